@@ -1,0 +1,1 @@
+"""The game of Crescent: dealing, rules, solver and hint."""

@@ -1,0 +1,1 @@
+"""The rules on arrays, compiled, and everything that searches or plays on them."""

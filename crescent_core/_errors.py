@@ -1,0 +1,29 @@
+"""The errors that a caller can cause. Each message names the cause and the place."""
+
+
+class InputError(ValueError):
+    """Something the caller gave is wrong."""
+
+
+class BoardError(InputError):
+    """A text is not a starting deal."""
+
+
+class MalformedMoveError(InputError):
+    """A text is not a move in any position."""
+
+
+class IllegalMoveError(InputError):
+    """A well-formed move breaks a rule in the position where it was played."""
+
+
+def quoted(text: str, limit: int = 24) -> str:
+    """Show a piece of the caller's text in a message: short, with control characters escaped."""
+    return repr(text if len(text) <= limit else text[:limit] + "…")
+
+
+def require_whole_number(name: str, value: int, lowest: int, highest: int) -> None:
+    if isinstance(value, bool) or not hasattr(value, "__index__") or not lowest <= value <= highest:
+        raise InputError(
+            f"{name} must be a whole number from {lowest:,} to {highest:,}, not {value!r}"
+        )

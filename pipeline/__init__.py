@@ -1,0 +1,1 @@
+"""The factory: grades deals, and stores, reports and exports them."""

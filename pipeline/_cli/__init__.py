@@ -1,0 +1,1 @@
+"""The `crescent` command. Commands import heavy libraries in their bodies, to keep help quick."""

@@ -1,0 +1,41 @@
+"""Options that several commands share, with their limits."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from crescent_core._budgets import DEEP_NODES, DEFAULT_NODES, MAX_NODES
+from crescent_core._dealing import MAX_SEED
+from crescent_core._rules import MAX_REDEALS
+
+DEFAULT_DATA = Path("data")
+DEFAULT_REPORTS = Path("reports")
+MAX_DEALS = 1_000_000_000
+MAX_JOBS = 1024
+
+Data = Annotated[Path, typer.Option(file_okay=False, help="Folder of the packs and shards.")]
+Reports = Annotated[Path, typer.Option(file_okay=False, help="Folder of the report.")]
+Seed = Annotated[int, typer.Option(min=0, max=MAX_SEED, help="Which stream of deals.")]
+Redeals = Annotated[int, typer.Option(min=0, max=MAX_REDEALS, help="Redeals that a game allows.")]
+Jobs = Annotated[
+    int | None, typer.Option(min=1, max=MAX_JOBS, help="Workers.", show_default="one a core")
+]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+Nodes = Annotated[
+    int | None,
+    typer.Option(
+        min=1,
+        max=MAX_NODES,
+        help="Positions that the solver may try on one deal.",
+        show_default=f"{DEFAULT_NODES:,}",
+    ),
+]
+Deep = Annotated[
+    bool,
+    typer.Option("--deep", help=f"Try up to {DEEP_NODES:,} positions, in under 4 GB a worker."),
+]
+
+
+def node_budget(nodes: int | None, deep: bool) -> int:
+    return nodes or (DEEP_NODES if deep else DEFAULT_NODES)

@@ -1,0 +1,1 @@
+"""From a board to its measurements, and from measurements to a level."""
