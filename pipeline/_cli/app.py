@@ -1,14 +1,38 @@
-"""Puts the commands together and turns errors into one message and an exit status."""
+"""Puts the commands together."""
 
+import io
 import sys
+from collections.abc import Sequence
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
-from crescent_core._errors import InputError
-from pipeline._errors import CheckError
+from .failures import explained_failures
+
+# The main jobs, then single deals, then the upkeep of a data folder.
+_ORDER = (
+    *("build", "nightly", "report", "export", "serve", "verify", "show"),
+    *("deal", "solve", "play", "grade", "hint", "check", "import", "audit", "compare"),
+    *("deepen", "regrade", "calibrate", "train", "vectors"),
+)
+
+
+class _Commands(TyperGroup):
+    def list_commands(self, ctx: Any) -> list[str]:
+        return sorted(self.commands, key=lambda name: (*_ORDER, name).index(name))
+
+    def invoke(self, ctx: Any) -> Any:
+        # Here and not only around the app, because Typer answers Ctrl-C and a closed pipe itself.
+        with explained_failures():
+            return super().invoke(ctx)
+
 
 app = typer.Typer(
+    cls=_Commands,
     help="Deal, solve and grade games of Crescent solitaire, and ship them as level packs.",
+    epilog="Exit status: 0 done, 1 a check failed, 2 bad input or usage.",
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -16,20 +40,36 @@ app = typer.Typer(
 )
 
 
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"crescent {version('crescent-solitaire')}")
+        raise typer.Exit
+
+
 @app.callback()
-def _root() -> None:
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
     pass
 
 
-def main() -> None:
+def run(arguments: Sequence[str] | None = None) -> int:
+    """Run one command line and give its exit status."""
     try:
-        app(prog_name="crescent")
-    except InputError as error:
-        _fail(str(error), 2)
-    except CheckError as error:
-        _fail(str(error), 1)
+        with explained_failures():
+            app(arguments, prog_name="crescent")
+    except SystemExit as ending:
+        return int(ending.code or 0)
+    return 0
 
 
-def _fail(message: str, status: int) -> None:
-    print(f"Error: {message}", file=sys.stderr)
-    sys.exit(status)
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A terminal that cannot show a suit symbol or a Russian name gets an escape instead.
+            stream.reconfigure(errors="backslashreplace")
+    sys.exit(run())

@@ -1,0 +1,61 @@
+"""Turns whatever ends a command early into one message and an exit status."""
+
+import errno
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from crescent_core._errors import InputError
+from pipeline._errors import CheckError
+
+from .printing import tell
+
+CHECK_FAILED, BAD_INPUT = 1, 2
+# A shell reports a program that a signal ended as 128 plus the signal's number.
+_INTERRUPTED = 128 + signal.SIGINT
+_PIPE_CLOSED = 128 + 13
+
+_WRONG_PATH = {errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.EEXIST, errno.ENAMETOOLONG}
+
+
+@contextmanager
+def explained_failures() -> Iterator[None]:
+    try:
+        try:
+            yield
+        finally:
+            # Output that cannot be written must fail here, and not unexplained as Python exits.
+            _flush_output()
+    except InputError as error:
+        _end(f"Error: {error}", BAD_INPUT)
+    except CheckError as error:
+        _end(f"Error: {error}", CHECK_FAILED)
+    except BrokenPipeError:
+        sys.exit(_PIPE_CLOSED)  # The reader has all it wants, as with `| head`.
+    except OSError as error:
+        path = error.filename2 or error.filename
+        place = f"{path}: " if path else ""
+        status = BAD_INPUT if error.errno in _WRONG_PATH else CHECK_FAILED
+        _end(f"Error: {place}{error.strerror or error}", status)
+    except MemoryError:
+        _end("Error: out of memory; fewer --jobs need less", CHECK_FAILED)
+    except KeyboardInterrupt:
+        _end("Interrupted.", _INTERRUPTED)
+
+
+def _flush_output() -> None:
+    if sys.stdout is None:
+        return
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise
+
+
+def _end(message: str, status: int) -> None:
+    with suppress(OSError):
+        tell(message)
+    sys.exit(status)
