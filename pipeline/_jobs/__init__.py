@@ -1,0 +1,1 @@
+"""Running long work: in parallel, with progress shown, and stoppable."""

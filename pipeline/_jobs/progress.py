@@ -1,0 +1,75 @@
+"""Messages and progress on standard error: a bar on a terminal, plain log lines elsewhere."""
+
+import sys
+import time
+from contextlib import suppress
+from datetime import timedelta
+from typing import Self
+
+import rich.progress
+from rich.console import Console
+
+_SECONDS_BETWEEN_LINES = 10.0
+
+
+def say(message: str) -> None:
+    # A closed terminal or a full log must not stop the work that is being described.
+    with suppress(OSError):
+        print(message, file=sys.stderr, flush=True)
+
+
+class Progress:
+    """Counts deals inside a `with` block. `total` may be None, and may be changed on the way."""
+
+    def __init__(self, label: str, total: int | None = None) -> None:
+        self.total = total
+        self._label = label
+        self._done = self._skipped = 0
+        self._started = self._logged = time.monotonic()
+        console = Console(stderr=True)
+        self._on_terminal = sys.stderr.isatty() and console.is_interactive
+        self._bar = rich.progress.Progress(
+            rich.progress.TextColumn("{task.description}", markup=False),
+            rich.progress.BarColumn(),
+            rich.progress.TextColumn("{task.fields[status]}", markup=False),
+            console=console,
+            transient=True,
+            refresh_per_second=4,
+            # Results must stay on standard output when that is a file or a pipe.
+            redirect_stdout=sys.stdout.isatty(),
+        )
+        self._task = self._bar.add_task(label, total=total, status="starting")
+
+    def __enter__(self) -> Self:
+        if self._on_terminal:
+            self._bar.start()
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        if self._on_terminal:
+            self._bar.stop()
+
+    def advance(self, deals: int = 1) -> None:
+        self._done += deals
+        now = time.monotonic()
+        if self._on_terminal:
+            status = self._status(now)
+            self._bar.update(self._task, completed=self._done, total=self.total, status=status)
+        elif now - self._logged >= _SECONDS_BETWEEN_LINES:
+            self._logged = now
+            say(f"{self._label}: {self._status(now)}")
+
+    def skip(self, deals: int = 1) -> None:
+        """Count deals that an earlier run did. They say nothing of the rate."""
+        self._skipped += deals
+        self.advance(deals)
+
+    def _status(self, now: float) -> str:
+        of_total = f" of {self.total:,}" if self.total else ""
+        parts = [f"{self._done:,}{of_total} deals"]
+        if rate := (self._done - self._skipped) / (now - self._started):
+            parts.append(f"{rate:,.1f} a second")
+            if self.total:
+                left = timedelta(seconds=round(max(self.total - self._done, 0) / rate))
+                parts.append(f"{left} left")
+        return ", ".join(parts)

@@ -1,0 +1,1 @@
+"""The files of a data folder: packs, shards and the records that describe them."""

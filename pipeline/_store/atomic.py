@@ -1,0 +1,55 @@
+"""Files that appear whole or not at all."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+LEFTOVERS = ".crescent-*.tmp"
+"""The temporary files that a killed process leaves behind."""
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a temporary path to write. It becomes `path` only if the block ends without error."""
+    if path.is_char_device() or path.is_fifo():
+        # A rename would replace /dev/stdout or a pipe instead of writing to it.
+        yield path
+        return
+    target = path.resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    temporary = target.with_name(LEFTOVERS.replace("*", os.urandom(8).hex()))
+    try:
+        yield temporary
+        flush_to_disk(temporary)
+        move(temporary, target)
+    except OSError as error:
+        if error.errno and error.filename in (None, str(temporary)):
+            raise OSError(error.errno, os.strerror(error.errno), str(path)) from None
+        raise
+    finally:
+        if temporary.exists():
+            temporary.unlink()
+
+
+def write_bytes(path: Path, content: bytes) -> None:
+    with replacing(path) as temporary:
+        temporary.write_bytes(content)
+
+
+def write_text(path: Path, text: str) -> None:
+    write_bytes(path, text.encode())
+
+
+def move(source: Path, target: Path) -> None:
+    """Rename, and make the new name survive a power cut."""
+    source.replace(target)
+    flush_to_disk(target.parent)
+
+
+def flush_to_disk(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

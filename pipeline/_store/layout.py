@@ -1,0 +1,51 @@
+"""Where each file of a data folder lies."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Layout:
+    root: Path
+
+    @property
+    def packs(self) -> Path:
+        return self.root / "packs"
+
+    @property
+    def manifest(self) -> Path:
+        return self.packs / "manifest.json"
+
+    @property
+    def deals(self) -> Path:
+        return self.root / "deals"
+
+    @property
+    def journal(self) -> Path:
+        return self.deals / "journal.json"
+
+    @property
+    def imports(self) -> Path:
+        return self.root / "imports"
+
+    @property
+    def lock(self) -> Path:
+        return self.root / ".lock"
+
+    @property
+    def staging(self) -> "Layout":
+        """The files of the next release, each at the place that it will take."""
+        return Layout(self.root / ".staging")
+
+    def pack(self, pack: str) -> Path:
+        return self.packs / f"{pack}.parquet"
+
+    def shards(self, source: str) -> Path:
+        return self.deals / source
+
+    def imported_boards(self, source: str) -> Path:
+        return self.imports / f"{source}.json"
+
+    def edition(self, number: int) -> Path:
+        """The packs of an edition that a later one has replaced."""
+        return self.root / "editions" / str(number)

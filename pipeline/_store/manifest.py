@@ -1,0 +1,111 @@
+"""What a data folder says of itself: the manifest of its packs and the journal of its shards."""
+
+import datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, Field, NonNegativeInt, PlainSerializer, PlainValidator
+
+from crescent_core._dealing import MAX_SEED
+from crescent_core._rules import MAX_REDEALS
+from crescent_core._versions import SOLVER_VERSION
+from pipeline._grading.calibration import Calibration
+from pipeline._grading.columns import PACKS
+from pipeline._store.formats import JsonFile, Record
+
+
+def _to_calibration(value: Any) -> Calibration:
+    try:
+        return value if isinstance(value, Calibration) else Calibration.from_json(value)
+    except (KeyError, TypeError, AttributeError) as error:
+        raise ValueError(f"not a calibration: {error}") from None
+
+
+def _require_every_pack(by_pack: dict[str, Any]) -> dict[str, Any]:
+    if set(by_pack) != set(PACKS):
+        raise ValueError(f"the packs must be {', '.join(PACKS)}")
+    return by_pack
+
+
+class Settings(Record):
+    """What all the deals of one folder share."""
+
+    redeals: int = Field(ge=0, le=MAX_REDEALS)
+    nodes: int = Field(ge=1)
+    hint_version: int
+    grader_version: int
+    calibration: Annotated[
+        Calibration, PlainValidator(_to_calibration), PlainSerializer(Calibration.to_json)
+    ]
+
+    @property
+    def settings(self) -> "Settings":
+        """These fields alone, without those that a subclass adds."""
+        return Settings(**{name: getattr(self, name) for name in Settings.model_fields})
+
+
+class Plan(Record):
+    """Which deals a release is to take: numbers 1 to `deals` of one source.
+
+    A source is a seed's stream or an imported file. Its name is also its folder of shards.
+    """
+
+    kind: Literal["build", "night", "import", "deepen"]
+    source: str = Field(pattern=r"^[a-z]+-[0-9a-f-]+$")
+    seed: int | None = Field(default=None, ge=0, le=MAX_SEED)
+    date: datetime.date | None = None
+    deals: NonNegativeInt
+    per_level: int | None = Field(default=None, ge=1)
+    publish: bool = True
+    solver_version: int = SOLVER_VERSION
+    deep_nodes: int | None = None
+
+
+class Span(Record):
+    """The positions that one release filled in one pack."""
+
+    first: int = Field(ge=1)
+    count: NonNegativeInt
+
+    @property
+    def positions(self) -> range:
+        return range(self.first, self.first + self.count)
+
+
+class Release(Plan):
+    """A plan that was carried out."""
+
+    packs: Annotated[dict[str, Span], AfterValidator(_require_every_pack)]
+
+    @property
+    def published(self) -> int:
+        return sum(span.count for span in self.packs.values())
+
+    @property
+    def plan(self) -> Plan:
+        return Plan(**self.model_dump(exclude={"packs"}))
+
+
+class PackFile(Record):
+    count: NonNegativeInt
+    sha256: str
+
+
+class Manifest(Settings, JsonFile):
+    edition: int = Field(ge=1)
+    packs: Annotated[dict[str, PackFile], AfterValidator(_require_every_pack)]
+    releases: tuple[Release, ...]
+
+    @property
+    def sources(self) -> dict[str, Release]:
+        """The latest release of each source, in the order in which the sources came."""
+        return {release.source: release for release in self.releases}
+
+
+class Journal(Settings, JsonFile):
+    """The state of the shards. It lies among them, since packs travel without their shards."""
+
+    sharded: tuple[str, ...] = ()
+    """The released sources whose shards were written in this folder."""
+    unfinished: Plan | None = None
+    regenerating: bool = False
+    """Whether the unfinished plan replaces the packs instead of adding to them."""

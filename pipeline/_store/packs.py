@@ -1,0 +1,88 @@
+"""Pack files, read and written a row group at a time."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from pipeline._store.atomic import replacing
+from pipeline._store.formats import DamagedFileError
+from pipeline._store.manifest import PackFile
+from pipeline._store.tables import PACK_SCHEMA, Row, open_table, open_writer
+
+# Fixed, so that the same rows give the same bytes however many releases brought them.
+_GROUP_ROWS = 2000
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def pack_damage(path: Path, expected: PackFile) -> str | None:
+    try:
+        count = open_table(path, PACK_SCHEMA).metadata.num_rows
+    except DamagedFileError as error:
+        return str(error)
+    if checksum(path) != expected.sha256:
+        return f"{path} does not match the manifest's checksum"
+    if count != expected.count:
+        return f"{path} holds {count:,} deals, but the manifest says {expected.count:,}"
+    return None
+
+
+def read_pack(path: Path, positions: range) -> Iterator[Row]:
+    """The rows at these positions, skipping the row groups that hold none of them."""
+    with pq.ParquetFile(path, pre_buffer=False) as file:
+        first = 1
+        for group in range(file.num_row_groups):
+            count = file.metadata.row_group(group).num_rows
+            start, stop = max(positions.start - first, 0), min(positions.stop - first, count)
+            if start < stop:
+                yield from file.read_row_group(group, use_threads=False)[start:stop].to_pylist()
+            first += count
+
+
+class PackWriter:
+    def __init__(self, pack: str, writer: pq.ParquetWriter) -> None:
+        self.count = 0
+        self.hint_wins = 0
+        self._pack = pack
+        self._writer = writer
+        self._rows: list[Row] = []
+
+    def copy(self, path: Path) -> None:
+        """Start with the rows of an existing pack."""
+        with open_table(path, PACK_SCHEMA) as file:
+            for index in range(file.num_row_groups):
+                group = file.read_row_group(index, use_threads=False)
+                if len(group) == _GROUP_ROWS and not self._rows:
+                    self._writer.write_table(group)
+                    self.count += len(group)
+                    self.hint_wins += group["hint_won"].to_pylist().count(True)
+                else:
+                    for row in group.to_pylist():
+                        self.add(row)
+
+    def add(self, row: Row) -> None:
+        self.count += 1
+        self.hint_wins += row["hint_won"]
+        self._rows.append(row | {"pack": self._pack, "position": self.count})
+        if len(self._rows) == _GROUP_ROWS:
+            self.flush()
+
+    def flush(self) -> None:
+        if self._rows:
+            self._writer.write_table(pa.Table.from_pylist(self._rows, PACK_SCHEMA))
+            self._rows = []
+
+
+@contextmanager
+def writing_pack(path: Path, pack: str) -> Iterator[PackWriter]:
+    with replacing(path) as temporary, open_writer(temporary, PACK_SCHEMA) as parquet:
+        writer = PackWriter(pack, parquet)
+        yield writer
+        writer.flush()

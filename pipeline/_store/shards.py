@@ -1,0 +1,126 @@
+"""Shards: runs of consecutive graded deals of one source, each file with its own checksum.
+
+The checksum lies inside the file, so one rename stores a shard and the proof that it is whole.
+"""
+
+import hashlib
+import io
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import pyarrow as pa
+
+from pipeline._store.atomic import write_bytes
+from pipeline._store.formats import DamagedFileError
+from pipeline._store.tables import SHARD_SCHEMA, Row, open_table, open_writer
+
+_NAME = re.compile(r"(\d{10})-(\d{10})\.parquet")
+_MARK = b"sha256:"
+_BLANK = b"0" * 64
+
+
+class Shard(NamedTuple):
+    first: int
+    last: int
+    path: Path
+
+    def rows(self) -> list[Row]:
+        rows: list[Row] = open_table(self.path, SHARD_SCHEMA).read(use_threads=False).to_pylist()
+        return rows
+
+    def damage(self) -> str | None:
+        try:
+            open_table(self.path, SHARD_SCHEMA)
+        except DamagedFileError as error:
+            return str(error)
+        content = self.path.read_bytes()
+        if content != _with_checksum(content, self.path):
+            return f"{self.path} does not match its checksum"
+        return None
+
+
+def list_shards(folder: Path, up_to: int | None = None) -> list[Shard]:
+    """The shards in stream order, without those that start after deal `up_to`."""
+    named = ((_NAME.fullmatch(path.name), path) for path in folder.glob("*.parquet"))
+    shards = sorted(Shard(int(name[1]), int(name[2]), path) for name, path in named if name)
+    return [shard for shard in shards if up_to is None or shard.first <= up_to]
+
+
+def inspect_shards(shards: Iterable[Shard]) -> tuple[list[Shard], dict[Shard, str]]:
+    """The sound shards, and what is wrong with each of the others."""
+    sound: list[Shard] = []
+    damaged = {}
+    for shard in shards:
+        if damage := shard.damage():
+            damaged[shard] = damage
+        elif sound and shard.first <= sound[-1].last:
+            damaged[shard] = f"{shard.path} repeats deals of {sound[-1].path.name}"
+        else:
+            sound.append(shard)
+    return sound, damaged
+
+
+def with_gaps(shards: Iterable[Shard], deals: int) -> Iterator[Shard | range]:
+    """Cover deals 1 to `deals`: with a shard where there is one, else with the missing numbers."""
+    number = 1
+    for shard in shards:
+        if shard.first > number:
+            yield range(number, shard.first)
+        yield shard
+        number = max(number, shard.last + 1)
+    if number <= deals:
+        yield range(number, deals + 1)
+
+
+def write_shard(folder: Path, rows: list[Row]) -> None:
+    path = folder / f"{rows[0]['number']:010}-{rows[-1]['number']:010}.parquet"
+    buffer = io.BytesIO()
+    with open_writer(buffer, SHARD_SCHEMA) as writer:
+        writer.write_table(pa.Table.from_pylist(rows, SHARD_SCHEMA))
+        writer.add_key_value_metadata({"crescent.checksum": _MARK + _BLANK})
+    write_bytes(path, _with_checksum(buffer.getvalue(), path))
+
+
+def drop_deals_after(folder: Path, deals: int) -> None:
+    for shard in list_shards(folder):
+        if shard.last > deals:
+            kept = shard.rows()[: deals - shard.first + 1] if shard.first <= deals else []
+            # In this order a kill leaves a gap, which the next run fills, and never an overlap.
+            shard.path.unlink()
+            if kept:
+                write_shard(folder, kept)
+
+
+class ShardWriter:
+    """Cuts consecutive rows into shards. However the block ends, it saves the rows it holds."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._rows: list[Row] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self._save()
+
+    def add(self, row: Row) -> None:
+        self._rows.append(row)
+        # Small shards lose little to a kill; larger ones keep a large run to few files.
+        if row["number"] % (100 if row["number"] < 10_000 else 1000) == 0:
+            self._save()
+
+    def _save(self) -> None:
+        if self._rows:
+            write_shard(self._folder, self._rows)
+            self._rows = []
+
+
+def _with_checksum(content: bytes, path: Path) -> bytes:
+    """Fill in the footer's checksum. It covers the name too, so a misplaced shard fails it."""
+    head, mark, rest = content.rpartition(_MARK)
+    tail = rest[len(_BLANK) :]
+    name = f"{path.parent.name}/{path.name}".encode()
+    return head + mark + hashlib.sha256(name + head + mark + tail).hexdigest().encode() + tail
