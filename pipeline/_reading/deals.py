@@ -8,13 +8,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from crescent_core._errors import InputError, quoted
-from crescent_core._rules import MAX_REDEALS
+from crescent_core._rules import DEFAULT_REDEALS, MAX_REDEALS
 from pipeline._grading.columns import PACKS
 
 from .formats import open_findings
 from .limits import MAX_DEALS_READ, MAX_NAME
 from .records import Fault, Finding, Record, Title, UnreadableError, level_named
-from .spelling import looks_like_board, read_board
+from .spelling import read_board
 
 _MOST_NOTES = 20
 
@@ -28,6 +28,10 @@ class Deal:
     name: str | None = None
     level: str | None = None
     redeals: int | None = None
+
+    @property
+    def redeal_limit(self) -> int:
+        return DEFAULT_REDEALS if self.redeals is None else self.redeals
 
 
 @dataclass
@@ -88,10 +92,6 @@ def _placed_findings(source: str | Path) -> Iterator[tuple[str, Finding]]:
         place = f"{name}, line {error.number}" if error.number else name
         raise InputError(f"{place}: {error}") from None
     except OSError as error:
-        if looks_like_board(name):
-            raise InputError(
-                "this command takes a file, not a board: try `echo BOARD | crescent COMMAND -`"
-            ) from None
         raise InputError(f"{name}: {error.strerror or error}") from None
 
 

@@ -38,7 +38,7 @@ def read_board(text: str) -> str:
     """The board in strict notation, or a `BoardError` that names the cause."""
     if len(text) > MAX_LINE:
         raise BoardError(f"a board may have at most {MAX_LINE:,} characters")
-    board = text if _STRICT.fullmatch(text) else "/".join(_piles(_plain(text)))
+    board = text if _STRICT.fullmatch(text) else "/".join(_piles(text))
     try:
         parse_board(board)
     except BoardError as error:
@@ -88,12 +88,15 @@ def _plain(text: str) -> str:
     return _INVISIBLE.sub("", unicodedata.normalize("NFKC", text)).upper()
 
 
-def _piles(text: str) -> list[str]:
+def _piles(written: str) -> list[str]:
+    text = _plain(written)
     groups = _groups(text)
     if len(groups) == PILES:
         return [read_pile(group, number) for number, group in enumerate(groups, 1)]
     if not groups:
         raise BoardError("the board is empty")
+    if not count_cards(text):
+        raise BoardError(f"{quoted(written.strip())} is not a board")
     if len(groups) > 1:
         raise BoardError(f"a board has {PILES} piles, this one has {len(groups)}")
     cards = _cards(text.replace("/", " "), "")

@@ -1,7 +1,6 @@
 """CSV and its kin: finding the separator, the header and the board column, then the rows."""
 
 import csv
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -23,8 +22,6 @@ from .records import (
 from .spelling import count_cards, looks_like_board
 
 _SEPARATORS = ",;\t|"
-# Spreadsheets, and our CSV export, put an apostrophe before text that would run as a formula.
-_TEXT_GUARD = re.compile(r"^'(?=\s*[=+\-@'\d])")
 
 _Row = tuple[int, list[str]]
 
@@ -69,8 +66,10 @@ def _finding(number: int, cells: list[str], board: str, layout: Layout) -> Findi
             f"the row has {len(cells)} cells and the header {len(layout.headings)}: "
             f"put quotes around a cell that holds {layout.separator!r}",
         )
+    # Our CSV export puts an apostrophe before a name that a spreadsheet would not keep as text.
+    guard = "'" if "hintversion" in layout.headings else ""
     others = {
-        heading: _TEXT_GUARD.sub("", cell)
+        heading: cell.removeprefix(guard)
         for column, (heading, cell) in enumerate(zip(layout.headings, cells, strict=False))
         if column != layout.board_column
     }
