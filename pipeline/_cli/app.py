@@ -8,6 +8,9 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
+from pipeline._jobs.stopping import stop_on_signals
+
+from . import auditing, dealing, exporting, one_game, playing, solving
 from .failures import explained_failures
 
 # The main jobs, then single deals, then the upkeep of a data folder.
@@ -24,7 +27,7 @@ class _Commands(TyperGroup):
 
     def invoke(self, ctx: Any) -> Any:
         # Here and not only around the app, because Typer answers Ctrl-C and a closed pipe itself.
-        with explained_failures():
+        with explained_failures(), stop_on_signals():
             return super().invoke(ctx)
 
 
@@ -38,6 +41,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+for module in (auditing, dealing, exporting, one_game, playing, solving):
+    app.add_typer(module.commands)
 
 
 def _print_version(wanted: bool) -> None:

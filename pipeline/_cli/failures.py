@@ -9,13 +9,13 @@ from contextlib import contextmanager, suppress
 
 from crescent_core._errors import InputError
 from pipeline._errors import CheckError
+from pipeline._jobs.stopping import Stopped
 
 from .printing import tell
 
 CHECK_FAILED, BAD_INPUT = 1, 2
 # A shell reports a program that a signal ended as 128 plus the signal's number.
-_INTERRUPTED = 128 + signal.SIGINT
-_PIPE_CLOSED = 128 + 13
+_SIGNALLED = 128
 
 _WRONG_PATH = {errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.EEXIST, errno.ENAMETOOLONG}
 
@@ -33,7 +33,7 @@ def explained_failures() -> Iterator[None]:
     except CheckError as error:
         _end(f"Error: {error}", CHECK_FAILED)
     except BrokenPipeError:
-        sys.exit(_PIPE_CLOSED)  # The reader has all it wants, as with `| head`.
+        sys.exit(_SIGNALLED + signal.SIGPIPE)  # The reader has all it wants, as with `| head`.
     except OSError as error:
         path = error.filename2 or error.filename
         place = f"{path}: " if path else ""
@@ -41,8 +41,9 @@ def explained_failures() -> Iterator[None]:
         _end(f"Error: {place}{error.strerror or error}", status)
     except MemoryError:
         _end("Error: out of memory; fewer --jobs need less", CHECK_FAILED)
-    except KeyboardInterrupt:
-        _end("Interrupted.", _INTERRUPTED)
+    except KeyboardInterrupt as stop:
+        number = stop.signal_number if isinstance(stop, Stopped) else signal.SIGINT
+        _end("Interrupted.", _SIGNALLED + number)
 
 
 def _flush_output() -> None:

@@ -3,7 +3,10 @@
 import json
 import sys
 import unicodedata
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from pipeline._wording import counted
 
 # Controls, line and paragraph separators, and the marks that reverse the direction of text.
 _UNSAFE_CATEGORIES = {"Cc", "Cs", "Zl", "Zp"}
@@ -28,5 +31,8 @@ def tell(message: str) -> None:
     print("\n".join(map(printable, message.split("\n"))), file=sys.stderr)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def tell_counts(counts: Counter[str], order: Iterable[str]) -> None:
+    """The closing line of a command that answered for several deals."""
+    if counts.total() > 1:
+        parts = ", ".join(f"{counts[kind]:,} {kind}" for kind in order)
+        tell(f"{counted(counts.total(), 'deal')}: {parts}.")

@@ -1,0 +1,1 @@
+"""Answers about deals that a user brings, which need no data folder."""

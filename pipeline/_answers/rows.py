@@ -1,0 +1,55 @@
+"""What each command finds out about one game, as a row of its JSON. These run in workers."""
+
+from dataclasses import asdict
+from typing import Any
+
+from crescent_core._hinting import play_hints
+from crescent_core._playing import play_games
+from crescent_core._solving import solve
+
+from pipeline._grading.calibration import Calibration
+from pipeline._grading.levels import grade
+from pipeline._grading.measuring import measure
+
+from .midgame import assess
+
+Row = dict[str, Any]
+
+
+def solved(board: str, redeals: int, nodes: int) -> Row:
+    return asdict(solve(board, redeals=redeals, nodes=nodes))
+
+
+def solved_after(board: str, redeals: int, nodes: int, after: str) -> Row:
+    moves = after.split()
+    prospect = assess(
+        len(moves), lambda n: solve(board, redeals=redeals, nodes=nodes, after=" ".join(moves[:n]))
+    )
+    return {
+        "after": after,
+        **asdict(prospect.now),
+        "last_winnable": prospect.last_winnable,
+        "last_solution": prospect.last_solution,
+        "lost_from": prospect.lost_from,
+    }
+
+
+def played_by_hints(board: str, redeals: int) -> Row:
+    game = play_hints(board, redeals=redeals)
+    return {"player": "hint", "won": game.won, "moves": game.moves, "cards_left": game.cards_left}
+
+
+def played(board: str, redeals: int, player: str, games: int, seed: int) -> Row:
+    tally = play_games(board, player, games, redeals=redeals, seed=seed)
+    return {"player": player, "games": tally.games, "wins": tally.wins, "solution": tally.solution}
+
+
+def graded(board: str, redeals: int, nodes: int, calibrations: dict[int, Calibration]) -> Row:
+    deal = grade(measure(board, redeals, nodes), calibrations[redeals])
+    return {"pack": None, "position": None, **deal}
+
+
+def audited(board: str, redeals: int, nodes: int) -> Row:
+    # All the players, not only the solver: any of them may find the win that a level promises.
+    found = measure(board, redeals, nodes)
+    return {"verdict": found["verdict"], "hint_won": found["hint_won"]}

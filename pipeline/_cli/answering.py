@@ -1,0 +1,80 @@
+"""Runs one question over many deals and prints the answers in the order of the input."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypeVar
+
+from crescent_core._dealing import deal_id
+from pipeline._reading import Deal
+
+from .printing import print_json, printable
+
+Row = dict[str, Any]
+Question = Callable[[str, int], Row]
+"""Takes a board and its redeal limit."""
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# A worker takes seconds to start, in which one process answers this many ordinary questions.
+_HANDFUL, _WORTH_EVERY_CORE = 8, 64
+
+
+@dataclass(frozen=True)
+class Batch:
+    """How to get through the deals. `slow` says that even a single deal is worth a worker."""
+
+    label: str
+    jobs: int | None
+    slow: bool = False
+
+    def map(self, function: Callable[[Item], Result], items: list[Item]) -> Iterator[Result]:
+        from pipeline._grading.measuring import warm_up
+        from pipeline._jobs.progress import Progress
+        from pipeline._jobs.workers import Workers
+
+        few = len(items) <= (_HANDFUL if self.jobs else _WORTH_EVERY_CORE)
+        workers = Workers(1 if few and not self.slow else self.jobs)
+        with (
+            Progress(self.label, len(items)) as progress,
+            closing(workers.map(function, items, warm_up)) as results,
+        ):
+            for result in results:
+                progress.advance()
+                yield result
+
+    def ask(self, question: Question, deals: list[Deal]) -> Iterator[tuple[Deal, Row]]:
+        for deal, answer in zip(deals, self.map(partial(_asked, question), deals), strict=True):
+            yield deal, {**identity(deal), **answer}
+
+
+def identity(deal: Deal) -> Row:
+    return {
+        "id": deal_id(deal.board),
+        "name": deal.name,
+        "board": deal.board,
+        "redeals": deal.redeal_limit,
+    }
+
+
+def title(deal: Deal) -> str:
+    """What a person knows a deal by: its id, after the name that they gave it."""
+    own_id = deal_id(deal.board)
+    return own_id if deal.name in (None, own_id) else f"{printable(deal.name or '')} ({own_id})"
+
+
+def print_answers(
+    answers: Iterable[tuple[Deal, Row]], as_json: bool, describe: Callable[[Row], list[str]]
+) -> Iterator[Row]:
+    """Prints each answer and passes it on. `describe` gives a headline, then any further lines."""
+    for deal, row in answers:
+        if as_json:
+            print_json(row)
+        else:
+            print(f"{title(deal)}: " + "\n  ".join(describe(row)), flush=True)
+        yield row
+
+
+def _asked(question: Question, deal: Deal) -> Row:
+    return question(deal.board, deal.redeal_limit)

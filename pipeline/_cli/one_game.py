@@ -1,0 +1,67 @@
+"""The `hint` and `check` commands, which look at one game."""
+
+from typing import Annotated
+
+import typer
+
+from crescent_core._errors import IllegalMoveError
+from crescent_core._notation import parse_board, parse_moves
+from crescent_core._rules import replay
+from pipeline._reading import read_moves
+from pipeline._wording import counted
+
+from .answering import identity
+from .failures import CHECK_FAILED
+from .inputs import BoardOrPysol, OwnRedeals, Pysol, choose_deal
+from .options import Json
+from .printing import print_json
+
+commands = typer.Typer()
+
+
+@commands.command()
+def hint(
+    board: BoardOrPysol = None,
+    after: Annotated[str, typer.Option(metavar="MOVES", help="The moves played so far.")] = "",
+    redeals: OwnRedeals = None,
+    pysol: Pysol = None,
+    as_json: Json = False,
+) -> None:
+    """Print the next hinted move, or none."""
+    deal, moves = choose_deal(board, pysol, redeals), read_moves(after)
+    from crescent_core import _hinting
+
+    move = _hinting.hint(deal.board, after=moves, redeals=deal.redeal_limit)
+    if as_json:
+        print_json({**identity(deal), "after": moves, "hint": move})
+    else:
+        print(move or "none")
+
+
+@commands.command()
+def check(
+    moves: Annotated[str, typer.Option("--moves", metavar="MOVES", help="The moves to replay.")],
+    board: BoardOrPysol = None,
+    redeals: OwnRedeals = None,
+    pysol: Pysol = None,
+    as_json: Json = False,
+) -> None:
+    """Replay moves by the rules: exit 0 for a win, else 1."""
+    deal, played = choose_deal(board, pysol, redeals), parse_moves(read_moves(moves))
+    cards_left, illegal = None, None
+    try:
+        cards_left = replay(parse_board(deal.board), played, deal.redeal_limit).cards_left()
+    except IllegalMoveError as error:
+        illegal = str(error)
+    won = cards_left == 0
+    if as_json:
+        print_json({**identity(deal), "won": won, "cards_left": cards_left, "illegal": illegal})
+    elif cards_left is None:
+        print(f"Not won: {illegal}.")
+    elif won:
+        print(f"Won in {counted(len(played), 'move')}.")
+    else:
+        left, after = counted(cards_left, "card"), counted(len(played), "legal move")
+        print(f"Not won: {left} left after {after}.")
+    if not won:
+        raise typer.Exit(CHECK_FAILED)

@@ -1,0 +1,1 @@
+"""Packs in the forms that game frontends take."""

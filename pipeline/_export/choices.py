@@ -1,0 +1,24 @@
+"""What a user can ask of an export. It imports nothing heavy, since the command line reads it."""
+
+import datetime
+from dataclasses import dataclass
+from typing import Literal
+
+from pipeline._grading.columns import PACKS
+
+FORMAT_VERSION = 1
+"""Of every exported file. Raise it only for a change that an older reader would misread."""
+
+Format = Literal["json", "jsonl", "csv", "sqlite", "web", "schema"]
+Order = Literal["position", "difficulty"]
+
+
+@dataclass(frozen=True)
+class Choice:
+    """`limit` counts the deals of each pack. `calendar` is the first day that gets a deal."""
+
+    packs: tuple[str, ...] = PACKS
+    limit: int | None = None
+    order: Order = "position"
+    solutions: bool = True
+    calendar: datetime.date | None = None
