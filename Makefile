@@ -3,18 +3,22 @@ BIN := .venv/bin
 UV_VERSION := 0.13.15
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraints requirements.lock
 
-.PHONY: packs test lint lock
+.PHONY: packs test browser lint lock
 
 packs: .venv/installed
 	$(BIN)/crescent build --data out/data --reports out/reports --seed 1 --deals 3000
 
-test: .venv/installed-dev
+test: browser
 	$(BIN)/pytest
 
-lint: .venv/installed-dev
+browser: .venv/installed-dev
+	$(BIN)/python -m tests.web.programs
+
+lint: .venv/installed-dev node_modules/.package-lock.json
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	npm run --silent lint
 
 lock: $(BIN)/uv
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras --group dev \
@@ -31,3 +35,6 @@ $(BIN)/uv:
 .venv/installed-dev: .venv/installed
 	$(INSTALL) --editable ".[dask]" --group dev
 	touch $@
+
+node_modules/.package-lock.json: package.json package-lock.json
+	npm ci --no-audit --no-fund --loglevel=error
