@@ -10,7 +10,20 @@ from typer.core import TyperGroup
 
 from pipeline._jobs.stopping import stop_on_signals
 
-from . import auditing, dealing, exporting, one_game, playing, solving
+from . import (
+    auditing,
+    building,
+    dealing,
+    exporting,
+    importing,
+    one_game,
+    playing,
+    reporting,
+    showing,
+    solving,
+    tuning,
+    upkeep,
+)
 from .failures import explained_failures
 
 # The main jobs, then single deals, then the upkeep of a data folder.
@@ -41,7 +54,20 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for module in (auditing, dealing, exporting, one_game, playing, solving):
+for module in (
+    auditing,
+    building,
+    dealing,
+    exporting,
+    importing,
+    one_game,
+    playing,
+    reporting,
+    showing,
+    solving,
+    tuning,
+    upkeep,
+):
     app.add_typer(module.commands)
 
 

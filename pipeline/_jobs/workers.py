@@ -72,7 +72,7 @@ class Workers:
     def require_reachable(self) -> None:
         """Refuse a wrong scheduler now, before anything is written."""
         with self._options(processes=1):
-            pass
+            return
 
     def _options(self, processes: int) -> AbstractContextManager[dict[str, Any]]:
         if not self.scheduler:

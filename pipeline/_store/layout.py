@@ -1,7 +1,10 @@
 """Where each file of a data folder lies."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
+
+SOURCE_NAME = r"^(seed|night|import)-[0-9a-f-]+$"
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,10 @@ class Layout:
 
     def shards(self, source: str) -> Path:
         return self.deals / source
+
+    def shard_folders(self) -> list[Path]:
+        """The folder of every source, released or not, and nothing else that a user put there."""
+        return sorted(path for path in self.deals.glob("*/") if re.match(SOURCE_NAME, path.name))
 
     def imported_boards(self, source: str) -> Path:
         return self.imports / f"{source}.json"

@@ -11,6 +11,7 @@ from crescent_core._versions import SOLVER_VERSION
 from pipeline._grading.calibration import Calibration
 from pipeline._grading.columns import PACKS
 from pipeline._store.formats import JsonFile, Record
+from pipeline._store.layout import SOURCE_NAME
 
 
 def _to_calibration(value: Any) -> Calibration:
@@ -46,11 +47,12 @@ class Settings(Record):
 class Plan(Record):
     """Which deals a release is to take: numbers 1 to `deals` of one source.
 
+    With `per_level` it takes at least that many, and goes on until every pack is full.
     A source is a seed's stream or an imported file. Its name is also its folder of shards.
     """
 
     kind: Literal["build", "night", "import", "deepen"]
-    source: str = Field(pattern=r"^[a-z]+-[0-9a-f-]+$")
+    source: str = Field(pattern=SOURCE_NAME)
     seed: int | None = Field(default=None, ge=0, le=MAX_SEED)
     date: datetime.date | None = None
     deals: NonNegativeInt

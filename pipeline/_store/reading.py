@@ -1,7 +1,9 @@
 """Reads a data folder. It takes no lock and writes nothing."""
 
+import heapq
 from collections.abc import Iterator
 from functools import cached_property
+from operator import itemgetter
 from pathlib import Path
 
 import polars as pl
@@ -10,7 +12,7 @@ from crescent_core._errors import InputError
 from pipeline._grading.columns import PACKS
 from pipeline._store.formats import DamagedFileError
 from pipeline._store.layout import Layout
-from pipeline._store.manifest import Journal, Manifest
+from pipeline._store.manifest import Journal, Manifest, Release
 from pipeline._store.packs import pack_damage, read_pack
 from pipeline._store.shards import Shard, inspect_shards, list_shards, with_gaps
 from pipeline._store.tables import Row
@@ -57,6 +59,16 @@ class Store:
         if positions is None:
             positions = range(1, self.manifest.packs[pack].count + 1)
         return read_pack(self.layout.pack(pack), positions)
+
+    def release_rows(self, release: Release) -> Iterator[Row]:
+        """The deals from which a release chose, in stream order. Without shards, those it chose."""
+        if release.source in self.shards:
+            for shard in self.shards[release.source]:
+                if shard.first <= release.deals:
+                    yield from shard.rows()[: release.deals - shard.first + 1]
+        else:
+            spans = (self.pack_rows(pack, span.positions) for pack, span in release.packs.items())
+            yield from heapq.merge(*spans, key=itemgetter("number"))
 
     def scan_pack(self, pack: str) -> pl.LazyFrame:
         # The limit keeps out a release that another process publishes while we read.

@@ -1,0 +1,77 @@
+"""What the commands that write a data folder share: the cluster option, stopping, the summary."""
+
+import errno
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from crescent_core._rules import DEFAULT_REDEALS, MAX_REDEALS
+from pipeline._errors import CheckError
+from pipeline._jobs.stopping import Stopped, stop_on_signals
+
+from .options import node_budget
+from .printing import tell
+
+if TYPE_CHECKING:
+    from pipeline._factory.folder import Folder
+
+FolderRedeals = Annotated[
+    int | None,
+    typer.Option(
+        min=0,
+        max=MAX_REDEALS,
+        help="Redeals that a game allows.",
+        show_default=f"the folder's own, or {DEFAULT_REDEALS}",
+    ),
+]
+Scheduler = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Work on this Dask scheduler's workers, not on --jobs."),
+]
+
+_GO_ON = "Finished work is kept: run the same command again to continue."
+_NO_ROOM = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG}
+
+
+def named_budget(nodes: int | None, deep: bool) -> int | None:
+    """The budget if the user named one. Otherwise the folder's own applies."""
+    return node_budget(nodes, deep) if nodes or deep else None
+
+
+@contextmanager
+def working_in(
+    data: Path, jobs: int | None, scheduler: str | None = None, deadline: float | None = None
+) -> Iterator["Folder"]:
+    """Hold the folder. On a signal or a full disk, stop at once and say how to go on."""
+    try:
+        with stop_on_signals():
+            from pipeline._factory.folder import holding
+            from pipeline._jobs.workers import Workers
+
+            with holding(data, Workers(jobs, scheduler), deadline) as folder:
+                yield folder
+    except Stopped as stop:
+        tell(f"Stopped. {_GO_ON}")
+        raise typer.Exit(128 + stop.signal_number) from None
+    except OSError as error:
+        if error.errno not in _NO_ROOM:
+            raise
+        place = f"{error.filename}: " if error.filename else ""
+        raise CheckError(f"{place}{error.strerror}. Make room on the disk. {_GO_ON}") from None
+
+
+def report_and_summarise(data: Path, reports: Path) -> None:
+    from pipeline._report import write_report
+
+    write_report(data, reports)
+    summarise(data, reports)
+
+
+def summarise(data: Path, reports: Path | None = None) -> None:
+    from pipeline._factory.summary import summary_lines
+    from pipeline._store.reading import Store
+
+    print("\n".join(summary_lines(Store(data), reports)))

@@ -1,0 +1,1 @@
+"""The jobs that write a data folder: build, nightly, import, deepen, regrade and repair."""

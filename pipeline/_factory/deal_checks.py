@@ -1,0 +1,103 @@
+"""Checks one stored deal against the rules, the hint and the calibration. Runs in a worker."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple, cast
+
+from crescent_core._hinting import play_hints
+
+from crescent_core._dealing import deal_id
+from crescent_core._errors import InputError
+from crescent_core._notation import parse_board, parse_moves
+from crescent_core._rules import replay
+from crescent_core._verdicts import VERDICTS
+from pipeline._grading.calibration import Calibration
+from pipeline._grading.columns import Measurements
+from pipeline._grading.levels import grade
+from pipeline._grading.promises import hint_promise_holds
+
+
+class Standard(NamedTuple):
+    """What deals are held to. Another release's hint or grader cannot be run again."""
+
+    redeals: int
+    same_hint: bool
+    calibration: Calibration | None
+
+
+class StoredDeal(NamedTuple):
+    place: str
+    row: dict[str, Any]
+    pack: str | None = None
+    position: int | None = None
+
+
+class Finding(NamedTuple):
+    pack: str | None
+    faults: list[str]
+    hint_won: bool | None
+    """None where the hints were not played: in a shard, or on a row that makes no sense."""
+
+
+def check_deal(standard: Standard, deal: StoredDeal) -> Finding:
+    row = deal.row
+    faults: list[str] = []
+    hint_won = None
+    try:
+        faults += _row_faults(standard, row)
+        if deal.pack:
+            faults += _place_faults(deal)
+        if deal.pack and standard.same_hint:
+            hint_won = play_hints(row["board"], redeals=standard.redeals).won
+            faults += _hint_faults(deal, hint_won)
+    except InputError as error:
+        faults.append(f"its board is wrong: {error}")
+    except (KeyError, TypeError, AttributeError, ZeroDivisionError):
+        faults.append("a value is missing or of the wrong type")
+    named = [f"{deal.place}, deal {row.get('id')}: {fault}" for fault in faults]
+    return Finding(deal.pack, named, hint_won)
+
+
+def _row_faults(standard: Standard, row: dict[str, Any]) -> Iterator[str]:
+    parse_board(row["board"])
+    if row["id"] != deal_id(row["board"]):
+        yield f"the id of its board is {deal_id(row['board'])}"
+    if row["redeals"] != standard.redeals:
+        yield f"it was graded under {row['redeals']} redeals, the store under {standard.redeals}"
+    if row["verdict"] not in VERDICTS:
+        yield f"{row['verdict']!r} is not a verdict"
+    elif row["verdict"] == "won":
+        yield from _solution_faults(row, standard.redeals)
+    elif row["solution"] is not None or row["hint_won"] or row["random_wins"]:
+        yield f"its verdict is {row['verdict']}, yet it has been won"
+    if standard.calibration:
+        graded = grade(cast(Measurements, row), standard.calibration)
+        if graded["level"] != row["level"]:
+            yield f"its level is {row['level']}, but its measurements give {graded['level']}"
+        elif graded["difficulty"] != row["difficulty"]:
+            yield f"its difficulty is {row['difficulty']}, not {graded['difficulty']}"
+
+
+def _solution_faults(row: dict[str, Any], redeals: int) -> Iterator[str]:
+    try:
+        end = replay(parse_board(row["board"]), parse_moves(row["solution"] or ""), redeals)
+    except InputError as error:
+        yield f"its solution fails: {error}"
+    else:
+        if not end.is_won():
+            yield f"its solution does not win: {end.cards_left()} cards are left"
+
+
+def _place_faults(deal: StoredDeal) -> Iterator[str]:
+    row = deal.row
+    if (row["pack"], row["position"]) != (deal.pack, deal.position):
+        yield f"its row says position {row['position']} of {row['pack']}"
+    if deal.pack not in ("any", row["level"]):
+        yield f"it is in the {deal.pack} pack, but its level is {row['level']}"
+
+
+def _hint_faults(deal: StoredDeal, hint_won: bool) -> Iterator[str]:
+    outcome = f"hints alone {'win' if hint_won else 'do not win'} it"
+    if deal.pack in ("easy", "hard") and not hint_promise_holds(deal.pack, 1, hint_won):
+        yield f"{outcome}, which breaks the promise of {deal.pack}"
+    elif hint_won != deal.row["hint_won"]:
+        yield f"{outcome}, but its row says otherwise"

@@ -1,0 +1,38 @@
+"""The work done on one deal in a worker. It imports no table library, so workers start fast."""
+
+from typing import Any, NamedTuple
+
+from crescent_core._solving import solve
+
+from crescent_core._versions import HINT_VERSION, SOLVER_VERSION
+from pipeline._errors import CheckError
+from pipeline._grading.calibration import GRADER_VERSION
+from pipeline._grading.columns import Measurements
+from pipeline._grading.measuring import measure, solution_columns
+
+VERSIONS = f"solver {SOLVER_VERSION}, hint {HINT_VERSION}, grader {GRADER_VERSION}"
+
+
+class Effort(NamedTuple):
+    redeals: int
+    nodes: int
+    versions: str = VERSIONS
+    """Those of the process that sends the task. A cluster's worker may have others installed."""
+
+
+def measure_board(effort: Effort, board: str) -> Measurements:
+    _require_same_versions(effort)
+    return measure(board, effort.redeals, effort.nodes)
+
+
+def solve_board(effort: Effort, board: str) -> dict[str, Any]:
+    _require_same_versions(effort)
+    return dict(solution_columns(solve(board, redeals=effort.redeals, nodes=effort.nodes)))
+
+
+def _require_same_versions(effort: Effort) -> None:
+    if effort.versions != VERSIONS:
+        raise CheckError(
+            f"a worker has {VERSIONS}, but this run has {effort.versions}. "
+            "Install the same Crescent on every machine."
+        )
