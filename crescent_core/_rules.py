@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from ._cards import ACE, KING, PILES, SUITS, Board, Card, are_neighbours
 from ._errors import IllegalMoveError, require_whole_number
 from ._moves import SIDES, Move, Redeal, Side, ToFoundation, ToPile, Transfer, other_side
+from ._notation import parse_board, parse_moves
 
 DEFAULT_REDEALS = 4
 MAX_REDEALS = 9
@@ -104,3 +105,8 @@ def replay(board: Board, moves: Iterable[Move], redeals: int = DEFAULT_REDEALS) 
         except IllegalMoveError as error:
             raise IllegalMoveError(f"move {number}, {move}, is illegal: {error}") from None
     return position
+
+
+def position_after(board: str, moves: str, redeals: int) -> Position:
+    """`replay` for a board and moves in notation."""
+    return replay(parse_board(board), parse_moves(moves), redeals)

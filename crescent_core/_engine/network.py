@@ -1,0 +1,71 @@
+"""The learned evaluation: the log-odds of a win, in integers.
+
+Each suit sums the rows of its cards. The rectified sums, and their rectified total, are weighed
+and added to a bias for the number of cards left. Each number of redeals left has its own weights.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .compiling import Array, Record, inlined, kernel
+from .features import FEATURES, ROWS, describe, suit_row
+from .lanes import WIDTH, add, load, rectified_dot, store
+
+STAGES = 5
+"""Sets of weights, for 0 to 4 redeals left. More redeals use the last."""
+
+ROW_SCALE = 256
+OUTPUT_SCALE = 1024
+VALUE_SCALE = 256
+"""A value of this much is one unit of log-odds."""
+
+_DIVISOR = ROW_SCALE * OUTPUT_SCALE // VALUE_SCALE
+
+
+class Weights(NamedTuple):
+    rows: Array  # int16: stage and row, lane
+    outputs: Array  # int16: stage and (a suit's sum, the total), lane
+    bias: Array  # int16: stage, cards left
+
+
+class Workspace(NamedTuple):
+    features: Array
+    sums: Array
+
+
+def new_workspace() -> Workspace:
+    return Workspace(np.zeros(1, FEATURES), aligned(np.zeros((4, WIDTH), np.int16)))
+
+
+def aligned(table: Array) -> Array:
+    """An int16 copy that starts on a cache line, so that no row straddles two."""
+    spare = np.empty(table.size + 32, np.int16)
+    start = -spare.ctypes.data % 64 // 2
+    copy = spare[start : start + table.size].reshape(table.shape)
+    copy[:] = table
+    return copy
+
+
+@inlined
+def stage_of(position: Record) -> int:
+    return min(position.redeals, STAGES - 1)
+
+
+@kernel
+def evaluate(position: Record, weights: Weights, workspace: Workspace) -> int:
+    features, sums = workspace.features[0], workspace.sums
+    describe(position, features)
+    stage = stage_of(position)
+    rows = weights.rows[stage * ROWS :]
+    for suit in range(4):
+        store(sums, suit, load(rows, suit_row(position, suit)))
+    for card in range(position.left):
+        seen = add(load(rows, features.rows[card, 0]), load(rows, features.rows[card, 1]))
+        seen = add(seen, load(rows, features.rows[card, 2]))
+        store(sums, features.suit[card], add(seen, load(sums, features.suit[card])))
+    total = add(add(load(sums, 0), load(sums, 1)), add(load(sums, 2), load(sums, 3)))
+    value = rectified_dot(total, load(weights.outputs, 2 * stage + 1))
+    for suit in range(4):
+        value += rectified_dot(load(sums, suit), load(weights.outputs, 2 * stage))
+    return value // _DIVISOR + weights.bias[stage, position.left]

@@ -1,0 +1,55 @@
+"""The commands that derive what the package ships: level thresholds and the solver's weights."""
+
+import json
+from contextlib import closing
+from functools import partial
+from typing import Annotated
+
+import typer
+
+from crescent_core._budgets import DEFAULT_NODES
+from crescent_core._dealing import deal
+from crescent_core._rules import DEFAULT_REDEALS
+
+from .options import DEFAULT_DATA, Data, Jobs, Redeals, Seed
+
+CALIBRATION_SEED = 7_000_000_000_001
+_MAX_CALIBRATION_DEALS = 1_000_000
+
+commands = typer.Typer()
+
+
+@commands.command()
+def calibrate(
+    data: Data = DEFAULT_DATA,
+    redeals: Redeals = DEFAULT_REDEALS,
+    deals: Annotated[
+        int, typer.Option(min=1, max=_MAX_CALIBRATION_DEALS, help="Deals to measure.")
+    ] = 10_000,
+    seed: Seed = CALIBRATION_SEED,
+    jobs: Jobs = None,
+) -> None:
+    """Derive the level thresholds for a redeal limit, and keep them in the data folder."""
+    from pipeline._grading import calibrating, measuring
+    from pipeline._grading.calibration import calibration_path
+    from pipeline._jobs.progress import Progress
+    from pipeline._jobs.workers import Workers
+    from pipeline._store.atomic import write_text
+
+    path = calibration_path(redeals, data)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    boards = (deal(seed, number) for number in range(1, deals + 1))
+    measure = partial(measuring.measure, redeals=redeals, nodes=DEFAULT_NODES)
+    measured = []
+    with (
+        Progress("Measuring", deals) as progress,
+        closing(Workers(jobs).map(measure, boards, measuring.warm_up)) as rows,
+    ):
+        for row in rows:
+            measured.append(row)
+            progress.advance()
+    calibration = calibrating.calibrate(measured, redeals, seed)
+    write_text(path, json.dumps(calibration.to_json(), indent=2) + "\n")
+    print(f"Easy: hints win and the difficulty is below {calibration.easy_below:g}.")
+    print(f"Hard: hints lose and the difficulty is {calibration.hard_from:g} or more.")
+    print(f"Written to {path}. Published packs change only with `crescent regrade`.")
