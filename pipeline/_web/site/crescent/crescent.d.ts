@@ -1,0 +1,97 @@
+/** Rank `A23456789TJQK`, then suit `CDHS`: `"TS"`. */
+export type Card = string;
+
+/** `"3>12"`, `"3>A"`, `"3>K"`, `"AS>K"`, `"KS>A"` or `"R"`. Piles count from 1. */
+export type Move = string;
+
+/** A pile, `"1"` to `"16"`, or a foundation by its starting card, `"AC"` to `"KS"`. */
+export type Place = string;
+
+export type Level = "easy" | "medium" | "hard";
+
+/** One moment of a game. It is frozen: later moves make new positions. */
+export interface Position {
+  /** 16 piles, each with its bottom card first. */
+  readonly piles: readonly (readonly Card[])[];
+  /** The rank, 1 to 13, on top of each foundation. */
+  readonly foundations: Readonly<Record<Place, number>>;
+  readonly redealsLeft: number;
+  /** Cards still in the piles. */
+  readonly cardsLeft: number;
+}
+
+/** What a move does to the table. */
+export interface CardMove {
+  readonly card: Card;
+  readonly from: Place;
+  readonly to: Place;
+}
+
+/** All that a game needs to start, or to go on. A `Deal` is one; so is a game's own JSON. */
+export interface GameRecord {
+  /** 16 piles joined by `/`. */
+  board: string;
+  /** The redeal limit, 0 to 9. The default is 4. */
+  redeals?: number;
+  /** The moves so far, separated by spaces. */
+  moves?: string;
+}
+
+export interface Deal {
+  id: string;
+  pack: string | null;
+  position: number | null;
+  board: string;
+  redeals: number;
+  verdict: "won" | "unwinnable" | "unknown";
+  level: Level | null;
+  /** 0 to 100, higher is harder. */
+  difficulty: number | null;
+  /** Null unless the deal is won and was exported with its solution. */
+  solution: string | null;
+}
+
+/** The hint that this module gives. Easy's promise holds for one version only. */
+export const HINT_VERSION: number;
+
+/**
+ * The deals of a `json` export or of one chunk of a `web` export, given as text or parsed.
+ * @throws {PackError} if it is damaged, in a newer format, or graded with another hint.
+ */
+export function readPack(source: unknown): Deal[];
+
+export class Game {
+  /** @throws {InputError} if the board, the redeal limit or one of the moves is wrong. */
+  constructor(record: GameRecord);
+
+  get position(): Position;
+  /** The moves that stand; undone ones are gone. */
+  get moves(): Move[];
+  get won(): boolean;
+
+  /** In order: to ace and king foundations and to piles, pile by pile; transfers; the redeal. */
+  legalMoves(): Move[];
+  /** The cards of a pile or a foundation, bottom card first. */
+  cardsAt(place: Place): readonly Card[];
+  /** What a legal move would do; null for the redeal. Throws as `play` does. */
+  describe(move: Move): CardMove | null;
+  /** @throws {MalformedMoveError | IllegalMoveError} and leaves the game as it was. */
+  play(move: Move): void;
+  /** Takes back the last move and returns it; null at the start. */
+  undo(): Move | null;
+  /** The next hinted move, or null if the hint has none. It depends on `toJSON()` alone. */
+  hint(): Move | null;
+  /** `new Game(JSON.parse(JSON.stringify(game)))` is the same game. */
+  toJSON(): Required<GameRecord>;
+}
+
+/** Something the caller gave is wrong. */
+export class InputError extends Error {}
+/** A text is not a starting deal. */
+export class BoardError extends InputError {}
+/** A text is not a move in any position. */
+export class MalformedMoveError extends InputError {}
+/** A well-formed move breaks a rule in this position. */
+export class IllegalMoveError extends InputError {}
+/** An export cannot be used by this module. */
+export class PackError extends InputError {}

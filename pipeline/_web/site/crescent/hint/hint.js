@@ -1,0 +1,40 @@
+// The hint: a plan is kept while the player follows it. docs/hint.md specifies it exactly, and any
+// change to what it answers needs a new version in Python too.
+
+import { REDEAL } from "../notation.js";
+import { findPlan } from "./search.js";
+
+/** @import { Move, Position } from "../crescent.js" */
+
+export const HINT_VERSION = 1;
+
+// Dropping the plan this often bounds the searches that a reloaded game has to repeat.
+const MOVES_BETWEEN_FRESH_PLANS = 100;
+
+/**
+ * Each position object stands for one history of moves, so a plan kept under it is right for as
+ * long as it lives, and an undo needs no care.
+ * @type {WeakMap<Position, readonly Move[]>}
+ */
+const plans = new WeakMap();
+
+/**
+ * @param {readonly Position[]} positions The position before each move, then the present one.
+ * @param {readonly Move[]} moves
+ * @returns {Move | null}
+ */
+export function nextHint(positions, moves) {
+  const sinceRedeal = moves.length - (moves.lastIndexOf(REDEAL) + 1);
+  /** @type {readonly Move[]} */
+  let plan = [];
+  for (
+    let at = moves.length - (sinceRedeal % MOVES_BETWEEN_FRESH_PLANS);
+    at <= moves.length;
+    at++
+  ) {
+    const isFollowed = plan.length > 1 && plan[0] === moves[at - 1];
+    plan = plans.get(positions[at]) ?? (isFollowed ? plan.slice(1) : findPlan(positions[at]));
+    plans.set(positions[at], plan);
+  }
+  return plan[0] ?? null;
+}
