@@ -13,7 +13,7 @@ from typing import Any, BinaryIO
 from .databases import read_parquet, read_sqlite
 from .decoding import decode_lines, is_remark, short_lines
 from .json_text import is_json_lines, read_json, read_json_lines, starts_json
-from .limits import MAX_TITLE_LINES
+from .limits import MAX_LINE, MAX_TITLE_LINES
 from .plain_text import read_plain_text
 from .records import Finding, Line, UnreadableError
 from .tables import find_layout, read_table
@@ -70,6 +70,17 @@ def _spooled(stream: BinaryIO, resources: ExitStack) -> Path:
     return path
 
 
+def _head(lines: Iterator[Line]) -> list[Line]:
+    """Enough lines to hold any title and the first rows, but few if they are very long."""
+    head, size = [], 0
+    for line in islice(lines, 2 * MAX_TITLE_LINES):
+        head.append(line)
+        size += len(line[1])
+        if size > 2 * MAX_LINE:
+            break
+    return head
+
+
 def _read_text(lines: Iterator[Line]) -> Iterator[Finding]:
     head: list[Line] = []
     opening: list[str] = []
@@ -83,7 +94,7 @@ def _read_text(lines: Iterator[Line]) -> Iterator[Finding]:
     if opening and starts_json(opening[0]):
         return read_json_lines(lines) if is_json_lines(opening) else read_json(lines)
     lines = short_lines(lines)
-    head = list(islice(lines, 2 * MAX_TITLE_LINES))
+    head = _head(lines)
     lines = chain(head, lines)
     layout = find_layout(head)
     return read_table(lines, layout) if layout else read_plain_text(lines)

@@ -23,7 +23,7 @@ from .records import (
 from .spelling import count_cards, looks_like_board
 
 _OPENING = re.compile(r'\s*(\{\s*(["\'}]|//|/\*|$)|\[\s*(["\[\]{]|//|/\*|$)|/\*)')
-_WHOLE_LINE = re.compile(r"\s*(\{.*\}|\[.*\])\s*,?\s*")
+_WHOLE_LINE = re.compile(r"\s*+(\{.*\}|\[.*\])[\s,]*+")
 _DEAL_LISTS = ("deals", "boards", "расклады")
 _NO_BOARD = 'there is no "board" here'
 

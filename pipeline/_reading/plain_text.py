@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import Literal
 
 from crescent_core._cards import PILE_SIZE, PILES
 from crescent_core._errors import BoardError
@@ -12,45 +13,47 @@ from .limits import MAX_TITLE_LINES
 from .records import Fault, Finding, Line, Record, Title, find_heading, is_known_heading
 from .spelling import count_cards, looks_like_board, read_pile, split_label
 
-_FEWEST_CARDS_OF_A_PILE = PILE_SIZE // 2
 _MOST_CARDS_OF_A_PILE = PILE_SIZE * 2
+_MOST_SLASHES_OF_A_TITLE = 4
+
+_Kind = Literal["board", "piles", "words"]
 
 
 @dataclass
 class _Block:
     """Lines that follow one another: a whole board, or piles, or a line that holds no cards."""
 
-    kind: str
-    lines: list[Line] = field(default_factory=list)
+    kind: _Kind
+    lines: list[Line]
 
 
 def read_plain_text(lines: Iterable[Line]) -> Iterator[Finding]:
-    heading: Line | None = None
-    titles_allowed = True
+    """Words name the grid below them. Others are a title above the first deal, else a mistake."""
+    words: list[Line] = []
+    at_top = True
     for block in _join_grids(_blocks(lines)):
         number, text = block.lines[0]
-        if block.kind == "piles":
-            yield _grid(block.lines, heading[1].strip(" \t,;:") if heading else "")
-            heading, titles_allowed = None, False
-            continue
-        if heading:
-            yield _stray(heading, titles_allowed)
-            heading = None
-        if block.kind == "board":
-            name, board = split_label(text)
-            yield Record(number, board, name)
-            titles_allowed = False
-        elif is_known_heading(text):
-            titles_allowed &= find_heading("board", [text]) is None
+        if block.kind == "words" and is_known_heading(text):
+            if find_heading("board", [text]):
+                yield from _passed_over(words, at_top)
+                words, at_top = [], False
+        elif block.kind == "words":
+            words.append((number, text))
+            if len(words) > MAX_TITLE_LINES:
+                yield from _passed_over(words, are_titles=False)
+                words, at_top = [], False
         else:
-            heading = number, text
-    if heading:
-        yield _stray(heading, titles_allowed=False)
+            is_grid = block.kind == "piles"
+            heading = words.pop()[1].strip(" \t,;:") if is_grid and words else ""
+            yield from _passed_over(words, at_top)
+            words, at_top = [], False
+            label, board = split_label(text)
+            yield _grid(block.lines, heading) if is_grid else Record(number, board, label)
+    yield from _passed_over(words, are_titles=False)
 
 
-def _stray(line: Line, titles_allowed: bool) -> Finding:
-    """Words that name no grid are a title at the top of the file, and elsewhere a wrong board."""
-    return Title(*line) if titles_allowed and line[0] <= MAX_TITLE_LINES else Record(*line)
+def _passed_over(words: list[Line], are_titles: bool) -> Iterator[Finding]:
+    return (Title(*line) if are_titles else Record(*line) for line in words)
 
 
 def _blocks(lines: Iterable[Line]) -> Iterator[_Block]:
@@ -73,16 +76,16 @@ def _blocks(lines: Iterable[Line]) -> Iterator[_Block]:
         yield _Block("piles", piles)
 
 
-def _kind(text: str) -> str | None:
+def _kind(text: str) -> _Kind | None:
     if not any(map(str.isalnum, text)):
         return None
-    if looks_like_board(text):
+    if looks_like_board(text) or text.count("/") > _MOST_SLASHES_OF_A_TITLE:
         return "board"
     cards_text = split_label(text)[1]
     cards = count_cards(cards_text)
     if cards > _MOST_CARDS_OF_A_PILE or (cards and "/" in cards_text.strip().strip("/")):
         return "board"
-    return "piles" if cards >= _FEWEST_CARDS_OF_A_PILE else "words"
+    return "piles" if cards else "words"
 
 
 def _join_grids(blocks: Iterable[_Block]) -> Iterator[_Block]:

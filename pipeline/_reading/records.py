@@ -16,7 +16,8 @@ HEADINGS = {
         *("name", "название", "имя", "dealname", "title", "id", "dealid"),
         *("number", "номер", "no", "#", "deal", "game"),
     ),
-    "level": ("level", "уровень", "claimedlevel", "claimed", "pack", "difficulty", "сложность"),
+    "level": ("level", "уровень", "claimedlevel", "claimed"),
+    "maybe level": ("pack", "difficulty", "сложность"),
     "redeals": ("redeals", "пересдачи"),
 }
 
@@ -90,8 +91,10 @@ def level_named(text: str) -> str | None:
 
 def record_of(number: int, board: str, cells: Mapping[str, str]) -> Record:
     """A record from a board and the other cells of its row, which are keyed by `heading_of`."""
-    name, level, redeals = (
-        next((cells[key] for key in HEADINGS[field] if cells.get(key, "").strip()), "")
-        for field in ("name", "level", "redeals")
-    )
-    return Record(number, board, name, level, redeals)
+
+    def first(headings: Iterable[str]) -> str:
+        return next((cells[key] for key in headings if cells.get(key, "").strip()), "")
+
+    maybe_levels = (key for key in HEADINGS["maybe level"] if level_named(cells.get(key, "")))
+    level = first(HEADINGS["level"]) or first(maybe_levels)
+    return Record(number, board, first(HEADINGS["name"]), level, first(HEADINGS["redeals"]))

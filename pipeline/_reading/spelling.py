@@ -30,8 +30,10 @@ _CONTENT = re.compile(f"[^{_PUNCTUATION}]")
 _STRICT = re.compile(r"[2-9TJQKACDHS]{12}(?:/[2-9TJQKACDHS]{12})*")
 # Emoji selectors, zero-width marks and soft hyphens come along when text is copied from a page.
 _INVISIBLE = re.compile("[\ufe0e\ufe0f\u200b-\u200f\u2060\ufeff\u00ad]")
+_ENOUGH_TO_TELL = 2_000
+_FEWEST_CARDS = DEALT // 3
 _PILE_MARKS = "/\n|];\t, "
-_LABEL = re.compile(r"\s*(?:([^/]{1,100}?)\s*(?::|[.)]\s)|(\d+)(?:[.)]|[\s,;]+(?=\d|\w\S)))")
+_LABEL = re.compile(r"\s*+(?:([^/]{1,100}?)(?::|[.)]\s)|(\d++)(?:[.)]|[\s,;]++(?=\d|\w\S)))")
 
 
 def read_board(text: str) -> str:
@@ -65,15 +67,19 @@ def read_moves(text: str) -> str:
 
 
 def count_cards(text: str) -> int:
-    """How many cards a text lists; 0 for prose that spells a few by chance, as "last deals" do."""
-    plain = _plain(text)
-    count = len(_CARD.findall(plain))
-    return count if 3 * count >= sum(map(str.isalnum, plain)) else 0
+    """How many cards a text lists; 0 for prose that spells a few by chance, as "that is" does."""
+    plain = _plain(text[:_ENOUGH_TO_TELL])
+    cards = len(_CARD.findall(plain))
+    other_letters = sum(map(str.isalnum, _CARD.sub("", plain)))
+    typos_allowed = cards if cards >= PILE_SIZE // 2 else 0
+    return cards if other_letters <= typos_allowed else 0
 
 
 def looks_like_board(text: str) -> bool:
     """Whether a text was meant as a whole board, be it right or wrong."""
-    return text.count("/") >= PILES - 2 or count_cards(text) >= DEALT // 3
+    if text.count("/") >= PILES - 2:
+        return True
+    return len(text) >= 2 * _FEWEST_CARDS and count_cards(text) >= _FEWEST_CARDS
 
 
 def split_label(text: str) -> tuple[str, str]:

@@ -22,6 +22,7 @@ from .records import (
 from .spelling import count_cards, looks_like_board
 
 _SEPARATORS = ",;\t|"
+_TOTALS = ("total", "totals", "итого", "всего")
 
 _Row = tuple[int, list[str]]
 
@@ -49,12 +50,19 @@ def read_table(lines: Iterable[Line], layout: Layout) -> Iterator[Finding]:
         board = cells[layout.board_column] if layout.board_column < len(cells) else ""
         if looks_like_board(board):
             in_title = False
-        elif is_remark(text) or [heading_of(cell) for cell in cells] == layout.headings:
+        elif is_remark(text) or _is_furniture(cells, layout):
             continue
         elif in_title and not any(count_cards(cell) >= PILE_SIZE for cell in cells):
             yield Title(number, text)
             continue
         yield _finding(number, cells, board, layout)
+
+
+def _is_furniture(cells: list[str], layout: Layout) -> bool:
+    """The header again, as in files joined together, or a spreadsheet's row of totals."""
+    headings = [heading_of(cell) for cell in cells]
+    is_total = headings[0] in _TOTALS and not any(map(count_cards, cells))
+    return is_total or headings == layout.headings
 
 
 def _finding(number: int, cells: list[str], board: str, layout: Layout) -> Finding:

@@ -77,13 +77,15 @@ def test_a_wrong_deal_is_named_or_skipped(read, form):
     [
         f"{FIRST[:60]}\n{SECOND}",
         f"{FIRST[:-1]}X\n{SECOND}",
+        f"2C9D\n{SECOND}",
+        f"a/b/c/d/e/f\n{SECOND}",
         f"board\nnone yet\n{SECOND}",
         f"name,board\nx,\ny,{SECOND}",
         f"x,{FIRST[:60]}\ny,{SECOND}",
         f'{{"board": "{FIRST}\n{{"board": "{SECOND}"}}',
         json.dumps({"games": [{"name": "x"}, {"board": SECOND}]}),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_a_wrong_first_deal_is_not_taken_for_a_title(read, content):
     reading = read(content, skip_bad=True)
@@ -94,6 +96,8 @@ UNREADABLE = {
     "empty": ("", "holds no deals"),
     "only a header": ("name,board\n", "holds no deals"),
     "only wrong deals": (WRONG, MISCOUNT),
+    "only words": ("hello\nworld", "line 1: skipped: 'hello' is not a board"),
+    "a long gap": (" " * 99_000 + "x", "'x' is not a board"),
     "open quote": (f'board,name\n{FIRST},"x\n{SECOND},y\n', "line 2: a quote opens here"),
     "json cut short": (INDENTED[:-5], "line 17: broken JSON"),
     "deep json": ("[" * 100_000, "nested at most 32 deep"),

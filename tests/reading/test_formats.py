@@ -39,6 +39,7 @@ def boards_of(reading):
 BOARDS_ONLY = {
     "a board a line": LINES,
     "comments, fence and empty rows": f"```\n# ours\n\n{LINES}  # the last\n,,\n```\n",
+    "titles that spell cards by chance": f"Атака\nThat is all, 2027/01/05\n\n{LINES}",
     "one column with its header": f"Board\n{LINES}",
     "numbered lines": numbered(LINES, "{}. "),
     "numbers and a space": numbered(LINES, "{} "),
@@ -86,6 +87,8 @@ WITH_NAMES_AND_LEVELS = {
     "russian headings": table(";")
     .replace("name;board;level", "Название;Расклад;Уровень")
     .replace("easy", "Лёгкий"),
+    "a row of totals": table() + "Total,3,\n",
+    "difficulty in words": table().replace("level", "Difficulty"),
     "no header": table().partition("\n")[2],
     "markdown": "| name | board | level |\n|--|--|--|\n"
     + "\n".join("| {name} | {board} | {level} |".format(**row) for row in ROWS),
