@@ -1,0 +1,101 @@
+"""`crescent show`: one stored deal."""
+
+import shlex
+import textwrap
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, cast
+
+import typer
+
+from crescent_core._errors import InputError, quoted
+from pipeline._drawing.links import link_by_board, link_by_id
+from pipeline._drawing.rounds import solution_rounds
+from pipeline._grading.columns import GradedDeal
+from pipeline._store.atomic import write_bytes
+from pipeline._wording import counted
+
+from .options import DEFAULT_DATA, Data, Json
+from .printing import print_json, printable, tell
+
+commands = typer.Typer()
+
+_PICTURE_KINDS = ("png", "svg")
+_WIDTH = 80
+
+
+@commands.command()
+def show(
+    deal_id: Annotated[str, typer.Argument(metavar="ID", help="The id of a stored deal.")],
+    data: Data = DEFAULT_DATA,
+    picture: Annotated[
+        Path | None, typer.Option(dir_okay=False, help="Also draw it in this .png or .svg file.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Show a deal: its table, level, reason and solution."""
+    if picture and _kind(picture) not in _PICTURE_KINDS:
+        raise InputError(f"--picture {picture}: the name must end in .png or .svg")
+    deal = _describe(deal_id, data)
+    if picture:
+        from pipeline._drawing.picture import draw_picture
+
+        caption = f"{deal['id']}: {_grade(deal)}"
+        write_bytes(picture, draw_picture(deal["board"], caption, _kind(picture)))
+        tell(f"Wrote {picture}")
+    if as_json:
+        print_json(deal)
+    else:
+        _print_deal(deal, data)
+
+
+def _kind(picture: Path) -> str:
+    return picture.suffix.lower().removeprefix(".")
+
+
+def _describe(deal_id: str, data: Path) -> dict[str, Any]:
+    from pipeline._grading.levels import explain
+    from pipeline._store.reading import Store
+
+    store = Store(data)
+    row = store.find(printable(deal_id.strip().lower()))
+    if row is None:
+        note = "" if store.has_every_shard else " Without its shards, only the packs are searched."
+        raise InputError(f"{data} holds no deal with the id {quoted(deal_id)}.{note}")
+    board, solution, redeals = row["board"], row["solution"], row["redeals"]
+    return row | {
+        "reason": explain(cast(GradedDeal, row), store.manifest.calibration),
+        "rounds": solution_rounds(board, solution, redeals) if solution else None,
+        "link": link_by_id(row["id"]) if row["pack"] else link_by_board(board, redeals),
+    }
+
+
+def _grade(deal: Mapping[str, Any]) -> str:
+    rules = counted(deal["redeals"], "redeal")
+    if deal["level"] is None:
+        return f"{deal['verdict']}, no level, {rules}"
+    return f"{deal['level']}, difficulty {deal['difficulty']:g}, {rules}"
+
+
+def _print_deal(deal: Mapping[str, Any], data: Path) -> None:
+    from rich.console import Console
+
+    from pipeline._drawing.terminal import draw_table
+
+    print(f"Deal {deal['id']}: {_grade(deal)}")
+    if deal["name"] is not None:
+        print(f"Imported as: {printable(deal['name'])}")
+    print(f"Pack {deal['pack']}, position {deal['position']}" if deal["pack"] else "In no pack")
+    print()
+    console = Console(soft_wrap=True)
+    console.print(draw_table(deal["board"], symbols=console.encoding.startswith("utf")))
+    print(f"\n{textwrap.fill(deal['reason'], _WIDTH)}")
+    if deal["rounds"]:
+        print(f"\nSolution in {counted(deal['solution_moves'], 'move')}")
+        for number, played in enumerate(deal["rounds"], 1):
+            left = played["cards_left"]
+            print(f"Round {number}, {'leaving ' + counted(left, 'card') if left else 'winning'}:")
+            print(textwrap.indent(textwrap.fill(played["moves"], _WIDTH - 2), "  "))
+    print(f"\nBoard: {deal['board']}")
+    print(f"\nTo play it, run `crescent serve --data {printable(shlex.quote(str(data)))}` and open")
+    print(deal["link"])

@@ -1,0 +1,1 @@
+"""Deals drawn for people: in the terminal and as pictures."""

@@ -1,0 +1,31 @@
+"""A deal's table as coloured text, 80 columns wide at most."""
+
+from rich.text import Text
+
+from crescent_core._cards import PILE_SIZE, PILES, Card
+from crescent_core._notation import parse_board
+
+from .faces import STARTING_FOUNDATIONS, face_of
+
+_CELL = 4
+
+
+def draw_table(board: str, *, symbols: bool) -> Text:
+    """Without `symbols`, cards are in the plain notation, which any terminal can show."""
+    piles = parse_board(board)
+    table = Text.assemble(
+        "Foundations   ", *(_cell(card, symbols) for card in STARTING_FOUNDATIONS)
+    )
+    table.append("\n\nPile  ")
+    table.append("".join(f"{number:>{_CELL}}" for number in range(1, PILES + 1)), "underline")
+    for height in range(PILE_SIZE):
+        label = {0: "bottom", PILE_SIZE - 1: "top"}.get(height, "")
+        cells = (_cell(pile[height], symbols) for pile in piles)
+        table.append(Text.assemble(f"\n{label:<6}", *cells, style="bold" if label == "top" else ""))
+    return table
+
+
+def _cell(card: Card, symbols: bool) -> Text:
+    face = face_of(card)
+    name = face.rank + face.symbol if symbols else str(card)
+    return Text(name.rjust(_CELL), style="red" if face.red else "")

@@ -1,0 +1,45 @@
+"""The names, colours and number formats that the page, the charts and the terminal share."""
+
+from .samples import Estimate
+
+PLAYERS = {
+    "random": "Random",
+    "noisy": "Short-sighted",
+    "hint": "Hints alone",
+    "undo": "A few undos",
+}
+
+COMPARED = PLAYERS | {"won": "Solver", "not_unwinnable": "Upper bound"}
+
+GROUPS = {"easy": "Easy", "medium": "Medium", "hard": "Hard", "any": "Any"}
+"""The deals that a win rate is taken over: each level, and random deals whatever their level."""
+
+# They differ in lightness as well as in hue, for colour-blind readers and for print.
+COLOURS = {"easy": "#2a9d8f", "medium": "#e9a820", "hard": "#b23a48", "any": "#7b8794"}
+
+NIGHT_MEASURES = {
+    "won": "Won",
+    "easy": "Easy",
+    "medium": "Medium",
+    "hard": "Hard",
+    "hint": "Hints win",
+    "hint_on_medium": "Hints on Medium",
+}
+NIGHTS_SHOWN = 30
+
+
+def percent(share: float) -> str:
+    """To a tenth of a point, where 0% and 100% are kept for none and all."""
+    if share in (0, 1):
+        return f"{share:.0%}"
+    if share < 0.0005:
+        return "<0.1%"
+    return ">99.9%" if share >= 0.9995 else f"{share:.1%}"
+
+
+def interval(estimate: Estimate, between: str = "–") -> str:
+    """In percentage points."""
+    ends = (
+        f"{100 * end:.1f}".replace("100.0", "100") for end in (estimate["low"], estimate["high"])
+    )
+    return between.join(ends)

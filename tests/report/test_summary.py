@@ -1,0 +1,147 @@
+"""The report's figures, on stores whose every measurement the test chose."""
+
+import shutil
+
+import pytest
+
+from crescent_core._budgets import DEFAULT_NODES
+from pipeline._report.summary import summarise
+from pipeline._store.layout import Layout
+from pipeline._store.reading import Store
+from tests.report.synthetic import build, imported, night, row, write_store
+
+# Every fourth deal goes to `any`: here one easy, one hard, one unknown and one unwinnable.
+KINDS = (
+    *("easy", "easy", "easy", "easy"),
+    *("medium", "medium", "medium", "hard"),
+    *("hard", "hard", "easy", "unknown"),
+    *("easy", "easy", "easy", "unwinnable"),
+)
+MIXED = [row(kind, hint_won=kind == "easy" or index == 4) for index, kind in enumerate(KINDS)]
+
+
+def summary_of(data, *sources):
+    return summarise(Store(write_store(data, *sources)))
+
+
+def counts(shares):
+    return {name: share["count"] for name, share in shares.items()}
+
+
+def values(rates):
+    return {name: rate and rate["value"] for name, rate in rates.items()}
+
+
+def test_figures_of_a_whole_store(tmp_path):
+    summary = summary_of(tmp_path, build(MIXED))
+    assert not summary["coverage"]["packs_only"]
+    assert counts(summary["verdicts"]) == {"won": 14, "unwinnable": 1, "unknown": 1}
+    assert counts(summary["levels"]) == {"easy": 8, "medium": 3, "hard": 3}
+    assert {level: values(rates) for level, rates in summary["win_rates"].items()} == {
+        "easy": {"random": 0.2, "noisy": 0.6, "hint": 1, "undo": 1},
+        "medium": {"random": 0.1, "noisy": 0.3, "hint": 0.333333, "undo": 0.8},
+        "hard": {"random": 0, "noisy": 0, "hint": 0, "undo": 0.1},
+        "any": {"random": 19 / 160, "noisy": 57 / 160, "hint": 9 / 16, "undo": 107 / 160},
+    }
+    assert {
+        pack: (promise["deals"], promise["hint_wins"], promise["held"])
+        for pack, promise in summary["promises"].items()
+    } == {"easy": (7, 7, True), "medium": (3, 1, True), "hard": (2, 0, True), "any": (4, 1, True)}
+    assert summary["promises"]["any"]["win_rates"]["undo_where_hints_lose"]["value"] == 0.033333
+    histogram = summary["difficulty"]["histogram"]
+    assert (histogram["easy"][5], histogram["medium"][25], histogram["hard"][49]) == (8, 3, 3)
+    assert [example["pack"] for example in summary["examples"]] == ["easy", "medium", "hard", "any"]
+
+
+def test_without_shards_only_the_any_pack_counts_as_random(tmp_path):
+    shutil.rmtree(Layout(write_store(tmp_path, build(MIXED))).deals)
+    summary = summarise(Store(tmp_path))
+    assert summary["coverage"]["packs_only"]
+    assert counts(summary["verdicts"]) == {"won": 2, "unwinnable": 1, "unknown": 1}
+    assert counts(summary["levels"]) == {"easy": 1, "medium": 0, "hard": 1}
+    assert summary["published"]["won"]["ours"]["value"] == 0.5
+    assert summary["published"]["random"]["ours"]["value"] == 0.05
+    assert summary["budget"][-1]["won"]["value"] == 0.5
+    assert summary["win_rates"]["easy"]["hint"]["deals"] == 8
+
+
+def test_a_night_on_top_of_shipped_packs_adds_all_its_deals(tmp_path):
+    write_store(tmp_path, build(MIXED), night(1, MIXED))
+    shutil.rmtree(Layout(tmp_path).shards("seed-1"))
+    summary = summarise(Store(tmp_path))
+    assert summary["coverage"] == {
+        "packs_only": False,
+        "sources_without_shards": 1,
+        "deals": 32,
+        "random_deals": 4 + 16,
+        "imported_deals": 0,
+    }
+
+
+@pytest.mark.parametrize("publish", [False, True])
+def test_imported_deals_are_never_random_ones(tmp_path, publish):
+    alone = summary_of(tmp_path / "alone", build(MIXED))
+    summary = summary_of(tmp_path / "both", build(MIXED), imported([row("hard")] * 8, publish))
+    for section in ("verdicts", "levels", "budget", "published", "sources"):
+        assert summary[section] == alone[section]
+    assert summary["win_rates"]["any"] == alone["win_rates"]["any"]
+    assert summary["coverage"]["imported_deals"] == 8
+    assert summary["win_rates"]["hard"]["hint"]["deals"] == 3 + 8
+    assert summary["promises"]["hard"]["deals"] == 2 + 8 * publish
+
+
+@pytest.mark.parametrize(
+    ("pack", "rows"),
+    [
+        ("easy", [row("easy"), row("easy", hint_won=False)]),
+        ("medium", [row("medium")] * 60),
+        ("hard", [row("hard"), row("hard", hint_won=True)]),
+        ("hard", [row("hard", verdict="unknown")]),
+    ],
+)
+def test_a_broken_promise_is_told(tmp_path, pack, rows):
+    promises = summary_of(tmp_path, build(rows))["promises"]
+    assert [name for name, promise in promises.items() if not promise["held"]] == [pack]
+
+
+def test_solution_lengths_and_redeals(tmp_path):
+    lengths = (150, 100, 110, 120, 130, 140, 300)
+    rows = [row("easy", solution_moves=moves, redeals_used=moves // 100) for moves in lengths]
+    solutions = summary_of(tmp_path, build(rows))["solutions"]
+    assert list(solutions["easy"]["moves"].values()) == [100, 110, 130, 150, 300]
+    assert solutions["easy"]["redeals_used"] == [0, 6, 0, 1, 0]
+    assert solutions["hard"] == {"moves": None, "redeals_used": [0] * 5}
+
+
+def test_budget_curve_runs_from_the_first_win_to_the_last(tmp_path):
+    rows = [row("easy", nodes=nodes) for nodes in (1000, 1001, DEFAULT_NODES + 9)]
+    rows += [row("hard", nodes=10**9, undo_wins=0), row("unknown")]
+    points = summary_of(tmp_path, build(rows))["budget"]
+    curve = {point["nodes"]: point["won"]["value"] for point in points}
+    assert (min(curve), max(curve)) == (1000, 10**9)
+    assert [curve[nodes] for nodes in (1000, 1500, DEFAULT_NODES, 10**9)] == [0.2, 0.4, 0.6, 0.8]
+
+
+def test_only_the_night_that_differs_is_flagged(tmp_path):
+    usual, harder = MIXED * 5, MIXED * 3 + [row("hard")] * 60
+    summary = summary_of(tmp_path, build(usual), night(1, usual), night(2, harder), night(3, usual))
+    assert {source["name"]: "hard" in source["drifted"] for source in summary["sources"]} == {
+        "Seed 1": False,
+        "2027-01-01": False,
+        "2027-01-02": True,
+        "2027-01-03": False,
+    }
+
+
+def test_a_deep_search_of_earlier_deals_is_not_drift(tmp_path):
+    deep_win = row("hard", nodes=10 * DEFAULT_NODES, undo_wins=0)
+    deepened = build([row("easy"), deep_win] * 40)
+    summary = summary_of(tmp_path, deepened, night(1, [row("easy"), row("unknown")] * 40))
+    assert summary["verdicts"]["won"]["count"] == 120
+    assert [source["drifted"] for source in summary["sources"]] == [[], []]
+
+
+def test_figures_do_not_depend_on_where_the_batches_end(tmp_path, monkeypatch):
+    whole = summary_of(tmp_path, build(MIXED * 2), night(1, MIXED), imported(MIXED))
+    monkeypatch.setattr("pipeline._report.tally._BATCH_ROWS", 7)
+    assert summarise(Store(tmp_path)) == whole
