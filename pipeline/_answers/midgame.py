@@ -1,11 +1,12 @@
 """Whether a game in progress can still be won, and if not, where it went wrong."""
 
-from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache
 
 from crescent_core._verdicts import Answer
+
+# A lost position can use up any budget, and a game may hold a hundred of them in a row.
+_QUICK_SHARE = 32
 
 
 @dataclass(frozen=True)
@@ -22,21 +23,22 @@ class Prospect:
     lost_from: int | None
 
 
-def assess(played: int, solve_after: Callable[[int], Answer]) -> Prospect:
-    """`solve_after(n)` is the solver's answer after the first n of the `played` moves."""
-    answer = cache(solve_after)
-    now = answer(played)
-    lost_from = None
-    if now.verdict == "unwinnable":
-        # A proof holds for every later position too, so none of those needs a search.
-        lost_from = bisect_left(
-            range(played), True, key=lambda n: answer(n).verdict == "unwinnable"
-        )
-    # A search that ran out says nothing of later positions, so here each must be tried.
-    for moves in reversed(range(played + 1 if lost_from is None else lost_from)):
-        found = answer(moves)
-        if found.verdict == "won":
-            return Prospect(now, moves, found.solution, lost_from)
-        if found.verdict == "unwinnable":
-            lost_from, now = moves, replace(now, verdict="unwinnable")
-    return Prospect(now, None, None, lost_from)
+def assess(played: int, nodes: int, solve_after: Callable[[int, int], Answer]) -> Prospect:
+    """`solve_after(n, nodes)` is the solver's answer after the first n of the `played` moves."""
+    answers = {played: solve_after(played, nodes)}
+    # Back with a quick search, at every position: one that ran out says nothing of the others.
+    moves = played
+    while moves > 0 and answers[moves].verdict != "won":
+        moves -= 1
+        answers[moves] = solve_after(moves, max(1, nodes // _QUICK_SHARE))
+    # Then forward with the whole budget, for as long as that still finds a win.
+    for later in range(moves, played):
+        if answers[later].verdict == "unknown":
+            answers[later] = solve_after(later, nodes)
+        if answers[later].verdict != "won":
+            break
+    last = max((n for n, answer in answers.items() if answer.verdict == "won"), default=None)
+    lost = min((n for n, answer in answers.items() if answer.verdict == "unwinnable"), default=None)
+    # A proof holds for every later position too.
+    now = answers[played] if lost is None else replace(answers[played], verdict="unwinnable")
+    return Prospect(now, last, None if last is None else answers[last].solution, lost)

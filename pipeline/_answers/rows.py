@@ -6,7 +6,7 @@ from typing import Any
 from crescent_core._hinting import play_hints
 from crescent_core._playing import play_games
 from crescent_core._solving import solve
-
+from crescent_core._verdicts import Answer
 from pipeline._grading.calibration import Calibration
 from pipeline._grading.levels import grade
 from pipeline._grading.measuring import measure
@@ -22,9 +22,11 @@ def solved(board: str, redeals: int, nodes: int) -> Row:
 
 def solved_after(board: str, redeals: int, nodes: int, after: str) -> Row:
     moves = after.split()
-    prospect = assess(
-        len(moves), lambda n: solve(board, redeals=redeals, nodes=nodes, after=" ".join(moves[:n]))
-    )
+
+    def solve_after(played: int, budget: int) -> Answer:
+        return solve(board, redeals=redeals, nodes=budget, after=" ".join(moves[:played]))
+
+    prospect = assess(len(moves), nodes, solve_after)
     return {
         "after": after,
         **asdict(prospect.now),

@@ -5,8 +5,7 @@ from typing import Annotated
 import typer
 
 from crescent_core._errors import IllegalMoveError
-from crescent_core._notation import parse_board, parse_moves
-from crescent_core._rules import replay
+from crescent_core._rules import position_after
 from pipeline._reading import read_moves
 from pipeline._wording import counted
 
@@ -47,10 +46,10 @@ def check(
     as_json: Json = False,
 ) -> None:
     """Replay moves by the rules: exit 0 for a win, else 1."""
-    deal, played = choose_deal(board, pysol, redeals), parse_moves(read_moves(moves))
+    deal, played = choose_deal(board, pysol, redeals), read_moves(moves)
     cards_left, illegal = None, None
     try:
-        cards_left = replay(parse_board(deal.board), played, deal.redeal_limit).cards_left()
+        cards_left = position_after(deal.board, played, deal.redeal_limit).cards_left()
     except IllegalMoveError as error:
         illegal = str(error)
     won = cards_left == 0
@@ -59,9 +58,9 @@ def check(
     elif cards_left is None:
         print(f"Not won: {illegal}.")
     elif won:
-        print(f"Won in {counted(len(played), 'move')}.")
+        print(f"Won in {counted(len(played.split()), 'move')}.")
     else:
-        left, after = counted(cards_left, "card"), counted(len(played), "legal move")
+        left, after = counted(cards_left, "card"), counted(len(played.split()), "legal move")
         print(f"Not won: {left} left after {after}.")
     if not won:
         raise typer.Exit(CHECK_FAILED)

@@ -8,8 +8,7 @@ import typer
 
 from crescent_core._budgets import DEFAULT_NODES
 from crescent_core._errors import IllegalMoveError
-from crescent_core._notation import parse_board, parse_moves
-from crescent_core._rules import replay
+from crescent_core._rules import position_after
 from crescent_core._verdicts import VERDICTS
 from pipeline._reading import Deal, read_moves
 from pipeline._wording import counted
@@ -55,7 +54,7 @@ def solve(
 def _legal_in_all(moves: str, deals: list[Deal]) -> str:
     for deal in deals:
         try:
-            replay(parse_board(deal.board), parse_moves(moves), deal.redeal_limit)
+            position_after(deal.board, moves, deal.redeal_limit)
         except IllegalMoveError as error:
             raise IllegalMoveError(f"{deal.place}: {error}") from None
     return moves

@@ -6,10 +6,8 @@ from itertools import count
 from typing import TypeVar
 
 from crescent_core._hinting import hint, play_hints
-
 from crescent_core._moves import Move, Redeal, ToFoundation
-from crescent_core._notation import parse_board, parse_moves
-from crescent_core._rules import Position, replay
+from crescent_core._rules import Position, position_after
 
 Option = TypeVar("Option")
 
@@ -38,7 +36,7 @@ class Recording:
         self.hints: list[str | None] = []
 
     def position(self) -> Position:
-        return replay(parse_board(self.board), parse_moves(self._after()), self.redeals)
+        return position_after(self.board, self._after(), self.redeals)
 
     def follow_hints(self, most: int | None = None) -> None:
         moves = play_hints(self.board, after=self._after(), redeals=self.redeals).moves

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from crescent_core._cards import PILES, SUITS
 from crescent_core._dealing import deal
 from crescent_core._moves import SIDES, Move, Redeal, ToFoundation, ToPile, Transfer
-from crescent_core._notation import format_board, parse_board, parse_moves
-from crescent_core._rules import replay
+from crescent_core._notation import format_board
+from crescent_core._rules import position_after
 from crescent_core._versions import HINT_VERSION
 from pipeline._store.atomic import replacing
 
@@ -66,7 +66,7 @@ def write_vectors(out: Path, deals: Iterable[DealVectors]) -> None:
 
 
 def _position(board: str, redeals: int, moves: str, dice: Dice) -> dict[str, object]:
-    position = replay(parse_board(board), parse_moves(moves), redeals)
+    position = position_after(board, moves, redeals)
     illegal = [[str(move) for move in kind if position.objection(move)] for kind in _MOVES_BY_KIND]
     some_illegal = {dice.pick(kind) for kind in illegal if kind for _ in range(_ILLEGAL_OF_A_KIND)}
     return {

@@ -1,0 +1,23 @@
+import pytest
+
+from crescent_core._dealing import deal
+from tests.commands.running import crescent
+
+
+@pytest.fixture(scope="session")
+def graded():
+    """What `grade --json` says of the first deals of the stream that the shared store holds."""
+    boards = "\n".join(deal(1, number) for number in range(1, 25))
+    return crescent("grade", "-", "--json", stdin=boards).rows
+
+
+@pytest.fixture(scope="session")
+def hints_win(graded):
+    return next(row for row in graded if row["hint_won"])
+
+
+@pytest.fixture(scope="session")
+def hints_lose(graded):
+    """A deal that the hints lose and the solver wins at little cost."""
+    lost = (row for row in graded if row["verdict"] == "won" and not row["hint_won"])
+    return min(lost, key=lambda row: row["nodes"])

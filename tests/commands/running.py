@@ -1,0 +1,30 @@
+"""Runs a command line in this process, as the tests of commands and of exports do."""
+
+import io
+import json
+import sys
+from contextlib import redirect_stderr, redirect_stdout
+from typing import NamedTuple
+from unittest.mock import patch
+
+from pipeline._cli.app import run
+
+
+class Outcome(NamedTuple):
+    out: str
+    err: str
+
+    @property
+    def rows(self):
+        return [json.loads(line) for line in self.out.splitlines()]
+
+
+def crescent(*arguments, stdin="", status=0):
+    with (
+        patch.object(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode()))),
+        redirect_stdout(io.StringIO()) as out,
+        redirect_stderr(io.StringIO()) as err,
+    ):
+        ending = run([str(argument) for argument in arguments])
+    assert ending == status, err.getvalue()
+    return Outcome(out.getvalue(), err.getvalue())

@@ -1,0 +1,70 @@
+import errno
+import os
+import subprocess
+import sys
+from importlib.metadata import version
+from pathlib import Path
+
+import pytest
+
+from crescent_core import _dealing
+from tests.commands.running import crescent
+
+MAIN = [sys.executable, "-c", "from pipeline._cli.app import main; main()"]
+HEAVY = {"numba", "numpy", "polars", "pyarrow", "matplotlib", "joblib"}
+
+
+def test_help_imports_no_heavy_library():
+    command = [sys.executable, "-X", "importtime", *MAIN[1:], "--help"]
+    result = subprocess.run(command, capture_output=True, text=True, check=True)
+    imported = {line.split("|")[-1].strip() for line in result.stderr.splitlines()}
+    assert "typer" in imported
+    assert not imported & HEAVY
+    assert result.stdout.split("Commands:")[1].split()[0] == "build"
+
+
+def test_version():
+    assert crescent("--version").out == f"crescent {version('crescent-solitaire')}\n"
+
+
+def test_a_reader_that_leaves_early_causes_no_message():
+    command = [*MAIN, "deal", "--count", "1000000"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        assert process.stdout.readline().decode().strip() == _dealing.deal(1)
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 141)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_output_to_a_full_disk_is_one_message():
+    with Path("/dev/full").open("w") as full:
+        result = subprocess.run([*MAIN, "deal"], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (result.returncode, result.stderr) == (1, "Error: No space left on device\n")
+
+
+def test_a_terminal_without_unicode_gets_escapes():
+    result = subprocess.run(
+        [*MAIN, "check", "Привет", "--moves", "R"],
+        capture_output=True,
+        env={**os.environ, "PYTHONIOENCODING": "ascii:strict"},
+    )
+    assert result.returncode == 2
+    assert result.stderr.startswith(rb"Error: '\u041f\u0440")
+
+
+@pytest.mark.parametrize(
+    ("failure", "status", "message"),
+    [
+        (PermissionError(errno.EACCES, "Permission denied", "a\x1b"), 1, r"a\x1b: Permission"),
+        (NotADirectoryError(errno.ENOTDIR, "Not a directory", "a/b"), 2, "a/b: Not a directory"),
+        (MemoryError(), 1, "out of memory"),
+        (KeyboardInterrupt(), 130, "Interrupted."),
+    ],
+)
+def test_a_failure_is_one_line(monkeypatch, failure, status, message):
+    def fail(*arguments):
+        raise failure
+
+    monkeypatch.setattr(_dealing, "deal", fail)
+    (line,) = crescent("deal", status=status).err.splitlines()
+    assert message in line

@@ -1,0 +1,126 @@
+import csv
+import errno
+import shutil
+import sqlite3
+from contextlib import closing
+from itertools import islice
+
+import jsonschema
+import pytest
+
+from pipeline._export.selection import Selection
+from pipeline._grading.columns import PACKS
+from pipeline._reading import read_deals
+from pipeline._store.reading import Store
+from tests.commands.running import crescent
+from tests.export.exported import FORMATS, NAMES, contents, read_json, read_rows
+
+CONTRACT_COLUMNS = [
+    *("id", "pack", "position", "board", "redeals", "verdict", "level", "difficulty", "solution"),
+    *("hint_won", "random_games", "random_wins"),
+]
+
+
+@pytest.fixture(scope="module")
+def stored(grown):
+    return [row for pack in PACKS for row in Store(grown).pack_rows(pack)]
+
+
+def in_contract(rows):
+    return [[row[column] for column in CONTRACT_COLUMNS] for row in rows]
+
+
+def test_json_lines_hold_the_packs(export, stored, grown):
+    rows = read_rows(export("jsonl"))
+    assert in_contract(rows) == in_contract(stored)
+    assert {row["hint_version"] for row in rows} == {Store(grown).manifest.hint_version}
+
+
+def test_json_holds_the_packs_and_fits_its_schema(export, stored):
+    schema = read_json(export("schema"))
+    document = read_json(export("json", "--calendar", "2027-01-01"))
+    assert in_contract(document["deals"]) == in_contract(stored)
+    jsonschema.validate(document, schema)
+    jsonschema.validate(read_json(export("json", "--no-solutions")), schema)
+    jsonschema.validate(read_json(export("web") / "data/packs/any/0.json"), schema)
+    first = document["deals"][0]
+    assert first.keys() == set(schema["$defs"]["deal"]["required"])
+    for damage in ({"board": first["board"][2:]}, {"level": None}, {"solution": "17>A"}):
+        with pytest.raises(jsonschema.ValidationError):
+            jsonschema.validate({**document, "deals": [first | damage]}, schema)
+
+
+def test_sqlite_holds_the_packs(export, stored):
+    with closing(sqlite3.connect(export("sqlite"))) as database:
+        database.row_factory = sqlite3.Row
+        assert in_contract(database.execute("SELECT * FROM deals")) == in_contract(stored)
+        assert dict(database.execute("SELECT * FROM meta").fetchall())["format_version"] == 1
+
+
+def test_no_csv_cell_turns_into_a_formula_and_no_id_or_name_into_a_number(export, stored):
+    path = export("csv")
+    assert path.read_bytes().startswith(b"\xef\xbb\xbfid,")
+    with path.open(encoding="utf-8-sig", newline="") as stream:
+        rows = list(csv.DictReader(stream))
+    assert [row["solution"] or None for row in rows] == [row["solution"] for row in stored]
+    assert not any(cell.startswith(tuple("=+-@")) for row in rows for cell in row.values())
+    assert all(row["id"].startswith("d") for row in rows)
+    names = {row["name"] for row in rows} - {""}
+    assert len(names) > len(NAMES) // 2
+    assert names <= {"'=1+1", "'007", "Вечер, тихий", "'@home", "''90s", "'-5"}
+
+
+@pytest.mark.parametrize("form", [*FORMATS, "data folder"])
+def test_our_reader_takes_every_export(export, stored, grown, form):
+    path = export(form, "--calendar", "2027-01-01") if form in FORMATS else grown
+    reading = read_deals(path, need_level=True)
+    assert [(deal.board, deal.name, deal.level, deal.redeals) for deal in reading.deals] == [
+        (row["board"], row["name"] or row["id"], row["level"] or "any", 4) for row in stored
+    ]
+    assert reading.notes == []
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_the_same_packs_give_the_same_bytes_even_without_shards(export, grown, tmp_path, form):
+    shutil.copytree(grown / "packs", tmp_path / "clone" / "packs")
+    options = ("--order", "difficulty", "--calendar", "2027-01-01")
+    first, second = export(form, *options), export(form, *options, data=tmp_path / "clone")
+    assert contents(first) == contents(second)
+
+
+@pytest.mark.parametrize("form", FORMATS)
+@pytest.mark.parametrize("has_older", [True, False])
+def test_a_full_disk_leaves_things_as_they_were(
+    export, grown, tmp_path, monkeypatch, form, has_older
+):
+    out = export(form, "--limit", 1) if has_older else tmp_path / "new"
+    before = contents(tmp_path), sorted(tmp_path.rglob("*"))
+    pack_rows = Selection.pack_rows
+
+    def until_full(selection, pack):
+        yield from islice(pack_rows(selection, pack), 2)
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(Selection, "pack_rows", until_full)
+    outcome = crescent("export", "--data", grown, "--format", form, "--out", out, status=1)
+    assert outcome.err == f"Error: {out}: No space left on device\n"
+    assert (contents(tmp_path), sorted(tmp_path.rglob("*"))) == before
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--out", "."], "is a folder"),
+        (["--out", "data/packs/manifest.json"], "among the stored deals"),
+        (["--out", "-"], "/dev/stdout"),
+        (["--out", "x", "--pack", "tricky"], "not 'tricky'"),
+        (["--out", "x", "--pack", "any", "--calendar", "2027-01-01"], "a calendar needs deals"),
+        (["--out", "x", "--calendar", "2027-02-30"], "--calendar"),
+        (["--out", "x", "--data", "nowhere"], "nowhere holds no packs"),
+    ],
+)
+def test_bad_usage_writes_nothing(data_copy, monkeypatch, options, cause):
+    monkeypatch.chdir(data_copy.parent)
+    before = contents(data_copy.parent)
+    assert cause in crescent("export", "--format", "json", *options, status=2).err
+    assert contents(data_copy.parent) == before

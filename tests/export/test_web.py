@@ -1,0 +1,106 @@
+import threading
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
+
+import pytest
+
+from pipeline._export import web_data, web_folder
+from pipeline._export.serving import game_server
+from tests.commands.running import crescent
+from tests.export.exported import contents, read_json
+
+
+def refusal(data, out):
+    before = contents(out)
+    message = crescent("export", "--data", data, "--format", "web", "--out", out, status=2).err
+    assert contents(out) == before
+    return message
+
+
+def test_every_deal_and_day_can_be_looked_up_in_small_files(export, monkeypatch):
+    monkeypatch.setattr(web_data, "_CHUNK_SIZE", 4)
+    monkeypatch.setattr(web_data, "_IDS_A_FILE", 2)
+    options = ("--order", "difficulty", "--calendar", "2027-12-20")
+    data, whole = export("web", *options) / "data", read_json(export("json", *options))
+    index = read_json(data / "index.json")
+    assert (index["packs"], index["id_digits"]) == (whole["packs"], 2)
+    assert len(list((data / "ids").iterdir())) == 256
+    for deal in whole["deals"]:
+        pack, number = read_json(data / "ids" / f"{deal['id'][:3]}.json")["deals"][deal["id"]]
+        chunk, at = divmod(number - 1, index["chunk_size"])
+        assert read_json(data / "packs" / pack / f"{chunk}.json")["deals"][at] == deal
+    for date, deal_id in whole["calendar"].items():
+        assert read_json(data / "calendar" / f"{date[:7]}.json")["days"][date] == deal_id
+    assert index["calendar"] == {"first": "2027-12-20", "last": max(whole["calendar"])}
+
+
+def test_a_new_export_replaces_the_old_and_keeps_what_the_user_added(export):
+    out = export("web", "--calendar", "2027-01-01")
+    old_stamp = read_json(out / "data/index.json")["stamp"]
+    (out / "CNAME").write_bytes(b"example.org")
+    export("web", "--pack", "easy", out=out)
+    assert contents(out) == contents(export("web", "--pack", "easy")) | {"CNAME": b"example.org"}
+    assert read_json(out / "data/index.json")["stamp"] != old_stamp
+
+
+@pytest.mark.parametrize("name", ["index.html", "data/index.json", ".git/config"])
+def test_another_folder_is_never_overwritten(grown, tmp_path, name):
+    (tmp_path / name).parent.mkdir(exist_ok=True)
+    (tmp_path / name).write_text("[]")
+    assert "is not a web export" in refusal(grown, tmp_path)
+    assert "is a file" in refusal(grown, tmp_path / name)
+
+
+def test_a_users_file_among_the_data_is_not_lost(export, grown):
+    out = export("web")
+    (out / "data" / "notes.txt").write_text("mine")
+    assert "notes.txt is not part of the export" in refusal(grown, out)
+
+
+def test_packs_graded_with_another_hint_do_not_go_into_the_game(grown, tmp_path, monkeypatch):
+    monkeypatch.setattr(web_folder, "HINT_VERSION", 99)
+    assert "Easy's promise would not hold" in refusal(grown, tmp_path)
+
+
+@contextmanager
+def serving(folder):
+    with game_server(folder, 0) as server:
+        thread = threading.Thread(target=server.serve_forever, args=[0.01])
+        thread.start()
+        try:
+            yield server
+        finally:
+            server.shutdown()
+            thread.join()
+
+
+def get(server, path):
+    with closing(HTTPConnection(*server.server_address, timeout=10)) as connection:
+        connection.request("GET", path)
+        response = connection.getresponse()
+        return response.status, response.getheader("Content-Type"), response.read()
+
+
+@pytest.mark.parametrize("is_exported", [True, False])
+def test_an_export_or_a_data_folder_is_served_on_loopback(export, grown, is_exported):
+    site = export("web")
+    with serving(site if is_exported else grown) as server:
+        assert server.server_address[0] == "127.0.0.1"
+        assert get(server, "/") == (200, "text/html", (site / "index.html").read_bytes())
+        assert get(server, "/crescent/crescent.js")[:2] == (200, "text/javascript")
+        assert get(server, "/data/index.json?v=1")[2] == (site / "data/index.json").read_bytes()
+
+
+def test_hidden_files_and_listings_are_not_served(export):
+    site = export("web")
+    (site / ".notes").write_text("mine")
+    with serving(site) as server:
+        for path in ("/.notes", "/%2Enotes", "/data/", "/missing"):
+            assert get(server, path)[0] == 404
+
+
+def test_serve_explains_a_busy_port_and_a_wrong_folder(export, tmp_path):
+    site = export("web")
+    with serving(site) as server:
+        assert "--port" in crescent("serve", site, "--port", server.server_port, status=2).err
+    assert "holds no packs" in crescent("serve", tmp_path, "--port", 0, status=2).err
