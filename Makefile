@@ -1,7 +1,8 @@
 PYTHON ?= $(shell command -v python3.11 || command -v python3)
 BIN := .venv/bin
 UV_VERSION := 0.13.15
-INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraints requirements.lock
+INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python \
+	--constraints requirements.lock
 
 .PHONY: packs test browser lint lock
 
