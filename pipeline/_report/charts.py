@@ -34,10 +34,14 @@ def draw_charts(summary: Summary) -> dict[str, bytes]:
 
 
 def draw_comparison(figures: ComparisonFigures) -> dict[str, bytes]:
+    deals = counted(figures["deals"], "deal")
     colours = {"redeals_3": "#a9c4de", "redeals_4": "#3a74ad"}
     with house_style():
         chart = Chart(
-            ("Three redeals or four", f"The same {counted(figures['deals'], 'deal')} under each"),
+            (
+                f"The same {deals}, played twice",
+                "The upper bound is all that is not proved unwinnable",
+            ),
             dict(zip(("3 redeals", "4 redeals"), colours.values(), strict=True)),
             height=4.4,
             left=1.1,
@@ -65,7 +69,10 @@ def _win_rates(summary: Summary) -> Figure:
 
 def _difficulty(summary: Summary) -> Figure:
     spread = summary["difficulty"]
-    chart = Chart(("Spread of difficulty", "Won deals, stacked by level"), _LEVEL_KEY, left=0.68)
+    coverage = summary["coverage"]
+    kind = "random" if coverage["deals"] == coverage["random_deals"] else "selected"
+    subtitle = f"The won ones of {counted(coverage['deals'], kind + ' deal')}, stacked"
+    chart = Chart(("Spread of difficulty", subtitle), _LEVEL_KEY, left=0.68)
     axes = chart.axes
     edges = range(0, 101, spread["bin_width"])
     floor = [0] * (len(edges) - 1)

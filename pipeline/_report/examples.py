@@ -28,6 +28,7 @@ def choose_examples(store: Store) -> Iterator[Example]:
             "pack": pack,
             "position": row["position"],
             "board": row["board"],
+            "level": row["level"],
             "difficulty": row["difficulty"],
             "solution_moves": row["solution_moves"],
             "reason": explain(cast(GradedDeal, row), store.manifest.calibration),

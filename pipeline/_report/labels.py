@@ -14,7 +14,7 @@ COMPARED = PLAYERS | {"won": "Solver", "not_unwinnable": "Upper bound"}
 GROUPS = {"easy": "Easy", "medium": "Medium", "hard": "Hard", "any": "Any"}
 """The deals that a win rate is taken over: each level, and random deals whatever their level."""
 
-# They differ in lightness as well as in hue, for colour-blind readers and for print.
+# Teal rather than green, which many readers cannot tell from red.
 COLOURS = {"easy": "#2a9d8f", "medium": "#e9a820", "hard": "#b23a48", "any": "#7b8794"}
 
 NIGHT_MEASURES = {

@@ -74,7 +74,7 @@ def draw_rate_bars(axes: Axes, rows: Mapping[str, Rates], colours: Mapping[str, 
     axes.set_yticks([row * pitch + middle for row in range(len(rows))], list(rows), color=INK)
     axes.set_ylim(len(rows) * pitch - 1, -0.8)
     axes.set_xticks([0, 0.25, 0.5, 0.75, 1])
-    axes.set_xlim(0, 1.15)
+    axes.set_xlim(0, 1.18)
     axes.spines["bottom"].set_bounds(0, 1)
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.set_xlabel("Games won, with 95% intervals")

@@ -62,6 +62,7 @@ class Example(TypedDict):
     pack: str
     position: int
     board: str
+    level: str | None
     difficulty: float | None
     solution_moves: int | None
     reason: str

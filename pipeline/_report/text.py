@@ -2,7 +2,7 @@
 
 from pipeline._wording import counted
 
-from .labels import COMPARED, GROUPS, interval, percent
+from .labels import COMPARED, GROUPS, NIGHTS_SHOWN, interval, percent
 from .samples import Estimate
 from .schema import ComparisonFigures, Summary
 
@@ -22,9 +22,16 @@ def describe_report(summary: Summary) -> str:
         lines.append(
             f"  {GROUPS[pack]:<8}" + (f"{outcome}, {wins}" if promise["deals"] else "empty")
         )
-    if drifted := [source["name"] for source in summary["sources"] if source["drifted"]]:
-        lines.append(f"Drift on {counted(len(drifted), 'night')}, most recently {drifted[-1]}.")
-    return "\n".join(lines)
+    return "\n".join(lines + drift_lines(summary))
+
+
+def drift_lines(summary: Summary) -> list[str]:
+    """One line if a night on the page is flagged, else none."""
+    recent = summary["sources"][-NIGHTS_SHOWN:]
+    drifted = [source["name"] for source in recent if source["drifted"]]
+    if not drifted:
+        return []
+    return [f"The report flags drift on {counted(len(drifted), 'night')}, last on {drifted[-1]}."]
 
 
 def describe_comparison(figures: ComparisonFigures) -> str:

@@ -12,6 +12,7 @@ from PIL import Image
 from pipeline._cli.app import run
 from pipeline._report import write_report
 from pipeline._report.page import render_page
+from pipeline._report.text import describe_report
 from pipeline._store.layout import Layout
 from tests.report.synthetic import build, imported, night, row, write_store
 
@@ -84,6 +85,17 @@ def test_page_opens_alone_and_fits_the_screen(browser, reports, tmp_path, width)
             assert article.locator("a").get_attribute("href").endswith(f"#deal={example['id']}")
             suits = article.locator(".felt b").evaluate_all("cards => cards.map(c => c.className)")
             assert suits == ["red" * (suit in "DH") for suit in example["board"] if suit in "CDHS"]
+
+
+def test_drift_raises_the_alarm_until_it_is_thirty_nights_old(reports):
+    summary = json.loads((reports / "summary.json").read_text())
+    assert describe_report(summary).endswith("flags drift on 1 night, last on 2027-01-02.")
+    assert "notice alarm" in render_page(summary, contents(reports))
+    summary["sources"] += summary["sources"][1:2] * 30
+    assert "drift" not in describe_report(summary)
+    page = render_page(summary, contents(reports))
+    assert "notice alarm" not in page
+    assert "1 of them flagged" in page
 
 
 def test_stored_text_stays_text(reports):
