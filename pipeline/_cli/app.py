@@ -38,6 +38,12 @@ class _Commands(TyperGroup):
     def list_commands(self, ctx: Any) -> list[str]:
         return sorted(self.commands, key=lambda name: (*_ORDER, name).index(name))
 
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        # Typer would cut a long summary short with dots; a given one it wraps.
+        for command in self.commands.values():
+            command.short_help = (command.help or "").partition("\n")[0]
+        super().format_commands(ctx, formatter)
+
     def invoke(self, ctx: Any) -> Any:
         # Here and not only around the app, because Typer answers Ctrl-C and a closed pipe itself.
         with explained_failures(), stop_on_signals():

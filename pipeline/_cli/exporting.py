@@ -121,4 +121,4 @@ def _packs(options: list[str]) -> tuple[str, ...]:
 
 def _require_path(out: Path) -> None:
     if str(out) == "-":
-        raise InputError("--out takes a path; for a pipe, give /dev/stdout")
+        raise InputError("--out takes the name of a file or a folder, not -")

@@ -48,6 +48,8 @@ def read_deals(source: str | Path, *, skip_bad: bool = False, need_level: bool =
 
     All of it is checked before anything is returned, so that no caller acts on half an input.
     """
+    if not source:
+        raise InputError("the name of the file is empty")
     reading = Reading()
     for place, finding in _placed_findings(source):
         try:

@@ -9,6 +9,9 @@ from unittest.mock import patch
 
 from pipeline._cli.app import run
 
+MAIN = [sys.executable, "-c", "from pipeline._cli.app import main; main()"]
+"""The command in a process of its own, for what only a process can show."""
+
 
 class Outcome(NamedTuple):
     out: str

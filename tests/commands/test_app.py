@@ -8,9 +8,8 @@ from pathlib import Path
 import pytest
 
 from crescent_core import _dealing
-from tests.commands.running import crescent
+from tests.commands.running import MAIN, crescent
 
-MAIN = [sys.executable, "-c", "from pipeline._cli.app import main; main()"]
 HEAVY = {"numba", "numpy", "polars", "pyarrow", "matplotlib", "joblib"}
 
 
@@ -21,6 +20,7 @@ def test_help_imports_no_heavy_library():
     assert "typer" in imported
     assert not imported & HEAVY
     assert result.stdout.split("Commands:")[1].split()[0] == "build"
+    assert "...\n" not in result.stdout.split("Commands:")[1]
 
 
 def test_version():

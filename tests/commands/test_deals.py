@@ -125,6 +125,7 @@ def test_a_name_cannot_command_the_terminal():
     [
         (["solve"], "give either"),
         (["solve", "-", "--pysol", 1], "give either"),
+        (["solve", ""], "name of the file is empty"),
         (["solve", "missing.txt"], "missing.txt: No such file"),
         (["solve", "-", "--after", "R 1>1"], "standard input, line 1: move 2, 1>1, is illegal"),
         (["solve", "-", "--redeals", 10], "--redeals"),

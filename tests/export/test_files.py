@@ -112,7 +112,7 @@ def test_a_full_disk_leaves_things_as_they_were(
     [
         (["--out", "."], "is a folder"),
         (["--out", "data/packs/manifest.json"], "among the stored deals"),
-        (["--out", "-"], "/dev/stdout"),
+        (["--out", "-"], "not -"),
         (["--out", "x", "--pack", "tricky"], "not 'tricky'"),
         (["--out", "x", "--pack", "any", "--calendar", "2027-01-01"], "a calendar needs deals"),
         (["--out", "x", "--calendar", "2027-02-30"], "--calendar"),

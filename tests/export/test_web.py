@@ -1,12 +1,15 @@
+import os
+import subprocess
 import threading
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
+from urllib.parse import urlsplit
 
 import pytest
 
 from pipeline._export import web_data, web_folder
 from pipeline._export.serving import game_server
-from tests.commands.running import crescent
+from tests.commands.running import MAIN, crescent
 from tests.export.exported import contents, read_json
 
 
@@ -68,14 +71,14 @@ def serving(folder):
         thread = threading.Thread(target=server.serve_forever, args=[0.01])
         thread.start()
         try:
-            yield server
+            yield server.server_address
         finally:
             server.shutdown()
             thread.join()
 
 
-def get(server, path):
-    with closing(HTTPConnection(*server.server_address, timeout=10)) as connection:
+def get(address, path):
+    with closing(HTTPConnection(*address, timeout=10)) as connection:
         connection.request("GET", path)
         response = connection.getresponse()
         return response.status, response.getheader("Content-Type"), response.read()
@@ -84,23 +87,37 @@ def get(server, path):
 @pytest.mark.parametrize("is_exported", [True, False])
 def test_an_export_or_a_data_folder_is_served_on_loopback(export, grown, is_exported):
     site = export("web")
-    with serving(site if is_exported else grown) as server:
-        assert server.server_address[0] == "127.0.0.1"
-        assert get(server, "/") == (200, "text/html", (site / "index.html").read_bytes())
-        assert get(server, "/crescent/crescent.js")[:2] == (200, "text/javascript")
-        assert get(server, "/data/index.json?v=1")[2] == (site / "data/index.json").read_bytes()
+    with serving(site if is_exported else grown) as address:
+        assert address[0] == "127.0.0.1"
+        assert get(address, "/") == (200, "text/html", (site / "index.html").read_bytes())
+        assert get(address, "/crescent/crescent.js")[:2] == (200, "text/javascript")
+        assert get(address, "/data/index.json?v=1")[2] == (site / "data/index.json").read_bytes()
+
+
+def test_serve_prints_its_address_and_cleans_up_when_stopped(grown, tmp_path):
+    command = [*MAIN, "serve", "--data", grown, "--port", "0"]
+    environment = {**os.environ, "TMPDIR": str(tmp_path)}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as process:
+        try:
+            url = urlsplit(process.stdout.readline().strip())
+            assert get((url.hostname, url.port), url.path)[0] == 200
+            assert list(tmp_path.glob("*/index.html"))
+        finally:
+            process.terminate()
+    assert process.returncode == 0
+    assert not list(tmp_path.iterdir())
 
 
 def test_hidden_files_and_listings_are_not_served(export):
     site = export("web")
     (site / ".notes").write_text("mine")
-    with serving(site) as server:
+    with serving(site) as address:
         for path in ("/.notes", "/%2Enotes", "/data/", "/missing"):
-            assert get(server, path)[0] == 404
+            assert get(address, path)[0] == 404
 
 
 def test_serve_explains_a_busy_port_and_a_wrong_folder(export, tmp_path):
     site = export("web")
-    with serving(site) as server:
-        assert "--port" in crescent("serve", site, "--port", server.server_port, status=2).err
+    with serving(site) as address:
+        assert "--port" in crescent("serve", site, "--port", address[1], status=2).err
     assert "holds no packs" in crescent("serve", tmp_path, "--port", 0, status=2).err

@@ -118,6 +118,19 @@ def test_some_files_are_refused_even_when_skipping(read, form):
         read(content, skip_bad=True)
 
 
+@pytest.mark.parametrize(
+    ("limit", "message"),
+    [
+        ("deals.MAX_DEALS_READ", "line 3: .*at most 2 deals"),
+        ("decoding.MAX_JSON_LINE", "of 2 char"),
+    ],
+)
+def test_the_large_limits_are_enforced(read, monkeypatch, limit, message):
+    monkeypatch.setattr(f"pipeline._reading.{limit}", 2)
+    with pytest.raises(InputError, match=message):
+        read(JSON_LINES, skip_bad=True)
+
+
 def test_a_claimed_level_must_be_one_of_ours(read):
     content = table().replace("medium", "expert")
     assert len(read(content).deals) == 3
