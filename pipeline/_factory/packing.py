@@ -65,7 +65,7 @@ class Packer:
             # A large sound pack must not hide a bad night.
             if plan.kind == "night":
                 _require_promise(pack, spans[pack].count, writer.hint_wins - hint_wins)
-        release = Release(**dict(plan) | {"deals": deals}, packs=spans)
+        release = Release(**plan.model_dump(exclude={"deals"}), deals=deals, packs=spans)
         if release.published or plan.kind != "deepen":
             self.releases.append(release)
         return release

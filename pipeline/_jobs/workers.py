@@ -1,11 +1,12 @@
 """An ordered, streaming parallel map that outlives the death of a worker."""
 
+import logging
 import os
 import signal
 import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass
 from itertools import chain, islice
 from multiprocessing import resource_tracker
@@ -14,6 +15,7 @@ from typing import Any, TypeVar
 from joblib import Parallel, cpu_count, delayed
 from joblib.externals.loky import BrokenProcessPool
 from joblib.externals.loky.backend import resource_tracker as loky_resource_tracker
+from joblib.externals.loky.process_executor import ShutdownExecutorError
 
 from crescent_core._errors import InputError
 from pipeline._errors import CheckError
@@ -102,21 +104,36 @@ def _feed(waiting: deque[Item], upcoming: Iterator[Item]) -> Iterator[Item]:
 
 @contextmanager
 def _running(parallel: Parallel, tasks: Iterable[Any]) -> Iterator[Iterator[Any]]:
-    # Workers inherit the mask, which spares them a traceback if Ctrl-C comes while they start.
-    # The trackers go first because starting one unblocks the signal again.
+    logging.getLogger("concurrent.futures").addFilter(_is_not_about_cancelling)
+    with ExitStack() as stack:
+        with _ctrl_c_held_back():
+            results = parallel(tasks)
+            stack.callback(_cancel, results)
+        yield results
+
+
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """Workers started here inherit the mask, so Ctrl-C gives no traceback while they load."""
+    # Starting a tracker unblocks the signal, so they go first.
     resource_tracker.ensure_running()
     loky_resource_tracker.ensure_running()
     mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
-        results = parallel(tasks)
+        yield
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, mask)
-    try:
-        yield results
-    finally:
-        # joblib warns of the tasks that it cancels, which is just what was asked of it.
-        with warnings.catch_warnings(action="ignore"):
-            results.close()
+
+
+def _cancel(results: Generator[Any, None, None]) -> None:
+    # joblib warns of the tasks that it cancels, which is just what was asked of it.
+    with warnings.catch_warnings(action="ignore"):
+        results.close()
+
+
+def _is_not_about_cancelling(record: logging.LogRecord) -> bool:
+    """A task that joblib submits in the moment of cancelling logs a harmless traceback."""
+    return not (record.exc_info and isinstance(record.exc_info[1], ShutdownExecutorError))
 
 
 def _report_death(deaths: int) -> None:

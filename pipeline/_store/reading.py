@@ -105,7 +105,7 @@ class Store:
         return [damage for damage in found if damage]
 
     def shard_faults(self) -> list[str]:
-        faults = []
+        faults: list[str] = []
         sources = self.manifest.sources
         for source, shards in self.shards.items():
             faults += inspect_shards(shards)[1].values()

@@ -1,0 +1,120 @@
+"""Runs commands in this process on real grades, each computed once for the whole session."""
+
+import json
+from dataclasses import replace
+from typing import NamedTuple
+
+import pytest
+
+import pipeline._report
+from benchmarks.stored_rows import shard_rows
+from crescent_core._budgets import DEFAULT_NODES
+from crescent_core._verdicts import Answer
+from pipeline._cli.app import run
+from pipeline._factory import tasks
+from pipeline._grading.calibration import load_calibration
+from pipeline._grading.columns import LADDER, Measurements
+from pipeline._grading.measuring import solution_columns
+
+real_measure = tasks.measure
+NOBODY_WON = {
+    **solution_columns(Answer("unknown", None, 1)),
+    **{f"{player}_wins": 0 for player in LADDER},
+}
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture(scope="session")
+def measured(built):
+    """Measurements at the default budget, by board and redeals."""
+    columns = Measurements.__annotations__
+    return {(row["board"], 4): {c: row[c] for c in columns} for row in shard_rows(built.data)}
+
+
+@pytest.fixture
+def graded(measured, monkeypatch):
+    """The boards that this process was asked to grade.
+
+    Really unknown deals are rare and slow. Under `--nodes 1`, those that the hints lose stand in.
+    """
+    boards = []
+
+    def measure(board, redeals, nodes):
+        boards.append(board)
+        assert nodes in (1, DEFAULT_NODES)
+        if (board, redeals) not in measured:
+            measured[board, redeals] = real_measure(board, redeals)
+        row = measured[board, redeals]
+        return row | NOBODY_WON if nodes == 1 and not row["hint_won"] else row
+
+    monkeypatch.setattr(tasks, "measure", measure)
+    return boards
+
+
+@pytest.fixture
+def reported(monkeypatch):
+    """The stores that a report was asked for. Drawing it is slow, and tested with the report."""
+    stores = []
+    monkeypatch.setattr(pipeline._report, "write_report", lambda data, _: stores.append(data))
+    return stores
+
+
+@pytest.fixture
+def data(tmp_path):
+    return tmp_path / "data"
+
+
+@pytest.fixture
+def crescent(graded, reported, data, tmp_path, capsys):
+    """`crescent("build --deals 8")` works on `data` with one worker, and must exit with 0."""
+
+    def command(line, *more, data=data, status=0):
+        name, *options = line.split()
+        arguments = [name, "--data", data]
+        if name in ("build", "nightly", "regrade"):
+            arguments += ["--reports", tmp_path / "reports"]
+        if name != "regrade":
+            arguments += ["--jobs", 1]
+        capsys.readouterr()
+        outcome = Outcome(
+            run(list(map(str, arguments + options + list(more)))), *capsys.readouterr()
+        )
+        assert outcome.status == status, outcome.err
+        return outcome
+
+    return command
+
+
+@pytest.fixture
+def unbroken(crescent, tmp_path_factory):
+    """The folder that these commands make when nothing disturbs them."""
+
+    def folder(*lines):
+        other = tmp_path_factory.mktemp("unbroken")
+        for line in lines:
+            crescent(line, data=other)
+        return other
+
+    return folder
+
+
+@pytest.fixture
+def recalibrate(data):
+    """Give the folder a calibration of its own: one under which `empty` gets no deals.
+
+    Without easy, the hints win all of medium, which breaks its promise from the seventh deal on.
+    """
+
+    def write(empty, folder=data):
+        easy_below, hard_from = {"easy": (0, 0), "medium": (100, 0), "hard": (100, 100)}[empty]
+        changed = replace(load_calibration(4), easy_below=easy_below, hard_from=hard_from)
+        path = folder / "calibration" / "redeals-4.json"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(changed.to_json()))
+
+    return write

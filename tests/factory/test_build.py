@@ -1,0 +1,205 @@
+import hashlib
+
+import pytest
+
+from benchmarks.stored_rows import pack_rows, shard_rows, stored_rows
+from crescent_core._dealing import deal
+from pipeline._factory import filling
+from pipeline._grading.columns import LEVELS
+from pipeline._store import packs
+from tests.factory.stores import (
+    NIGHT,
+    edit_json,
+    file_bytes,
+    keep_packs_only,
+    manifest,
+    only_appended,
+    shard_paths,
+    sources,
+)
+
+
+def numbers(rows):
+    return [row["number"] for row in rows]
+
+
+def test_every_fourth_deal_is_any_and_the_other_won_deals_go_to_their_level(built):
+    packed, deals = stored_rows(built.data)
+    assert [row["board"] for row in deals] == [deal(1, number) for number in range(1, 61)]
+    assert numbers(packed["any"]) == list(range(4, 61, 4))
+    for level in LEVELS:
+        assert numbers(packed[level]) == numbers(
+            row for row in deals if row["level"] == level and row["number"] % 4
+        )
+    for pack, rows in packed.items():
+        places = [{"pack": pack, "position": position} for position in range(1, len(rows) + 1)]
+        assert rows == [deals[row["number"] - 1] | at for row, at in zip(rows, places, strict=True)]
+
+
+def test_the_manifest_describes_the_packs(built):
+    described = manifest(built.data)
+    assert (described["format_version"], described["redeals"], described["edition"]) == (1, 4, 1)
+    assert [(each["seed"], each["deals"]) for each in described["releases"]] == [(1, 60)]
+    for pack, rows in pack_rows(built.data).items():
+        digest = hashlib.sha256((built.data / "packs" / f"{pack}.parquet").read_bytes())
+        assert described["packs"][pack] == {"count": len(rows), "sha256": digest.hexdigest()}
+
+
+def test_the_summary_gives_counts_rates_and_places(crescent, data, reported):
+    lines = crescent("build --deals 40").out.splitlines()
+    easy = len(pack_rows(data)["easy"])
+    assert lines[1].split()[:4] == ["easy", str(easy), "100.0%", "100.0%"]
+    assert lines[4].split()[:2] == ["any", "10"]
+    assert str(data / "packs") in lines[-3]
+    assert lines[-1].endswith("index.html")
+    assert reported == [data]
+
+
+def test_per_level_takes_the_first_deals_of_each_pack_and_stops(crescent, data, unbroken):
+    crescent("build --per-level 3")
+    packed, deals = stored_rows(data)
+    longer = pack_rows(unbroken(f"build --deals {len(deals)}"))
+    assert packed == {pack: rows[:3] for pack, rows in longer.items()}
+    assert {len(rows) for rows in packed.values()} == {3}
+    assert len(deals) == max(rows[-1]["number"] for rows in packed.values())
+
+
+def test_per_level_gives_up_on_a_level_that_does_not_fill(crescent, data, recalibrate, monkeypatch):
+    monkeypatch.setattr(filling, "_DEALS_BEFORE_JUDGING", 40)
+    recalibrate(empty="hard")
+    assert "hard pack does not fill: it has 0 of 2" in crescent("build --per-level 2", status=1).err
+    assert not (data / "packs").exists()
+    crescent("build --deals 5")
+    assert numbers(shard_rows(data)) == [1, 2, 3, 4, 5]
+
+
+@pytest.mark.parametrize("shards", ["kept", "deleted"])
+@pytest.mark.parametrize("sizes", [("--deals 9", "--deals 30"), ("--per-level 1", "--per-level 3")])
+def test_a_larger_size_gives_the_rows_of_one_large_run(crescent, data, unbroken, sizes, shards):
+    crescent(f"build {sizes[0]}")
+    if shards == "deleted":
+        keep_packs_only(data)
+    crescent(f"build {sizes[1]}")
+    assert stored_rows(data) == stored_rows(unbroken(f"build {sizes[1]}"))
+
+
+def test_pack_bytes_do_not_depend_on_the_releases(crescent, data, unbroken, monkeypatch):
+    monkeypatch.setattr(packs, "_GROUP_ROWS", 2)
+    crescent("build --deals 21")
+    crescent("build --deals 40")
+    assert manifest(data)["packs"] == manifest(unbroken("build --deals 40"))["packs"]
+
+
+@pytest.mark.parametrize("again", ["build --deals 12", "build"])
+def test_a_finished_build_run_again_changes_nothing(crescent, data, graded, again):
+    crescent("build --deals 12")
+    crescent(NIGHT)
+    before = file_bytes(data)
+    graded.clear()
+    assert "Nothing to add" in crescent(again).err
+    assert (file_bytes(data), graded) == (before, [])
+
+
+def test_a_fresh_clone_keeps_its_packs_and_its_report(crescent, data, tmp_path, reported):
+    crescent("build --per-level 1")
+    keep_packs_only(data)
+    (tmp_path / "reports").mkdir()
+    (tmp_path / "reports" / "index.html").touch()
+    before = file_bytes(data)
+    crescent("build")
+    assert (file_bytes(data), reported) == (before, [data])
+
+
+@pytest.mark.parametrize(
+    ("line", "difference"),
+    [
+        ("build --seed 2 --deals 8", "--seed 1, not 2"),
+        ("build --redeals 3 --deals 8", "--redeals 4, not 3"),
+        ("build --nodes 77 --deals 8", ", not 77"),
+        ("build --deals 4", "--deals 8, not --deals 4"),
+        ("build --per-level 50", "--deals 8, not --per-level 50"),
+        (f"{NIGHT} --redeals 3", "--redeals 4, not 3"),
+        (f"{NIGHT} --deep", "--nodes"),
+    ],
+)
+def test_other_settings_are_refused_with_the_difference(crescent, data, line, difference):
+    crescent("build --deals 8")
+    before = file_bytes(data)
+    message = crescent(line, status=2).err
+    assert difference in message
+    assert "--regenerate" in message
+    assert file_bytes(data) == before
+
+
+@pytest.mark.parametrize(
+    ("field", "way_out"), [("hint_version", "--regenerate"), ("grader_version", "crescent regrade")]
+)
+def test_deals_of_another_hint_or_grader_are_not_added_to(crescent, data, field, way_out):
+    crescent("build --deals 4")
+    keep_packs_only(data)
+    edit_json(data / "packs" / "manifest.json", **{field: 99})
+    message = crescent(NIGHT, status=2).err
+    assert "version 99" in message
+    assert way_out in message
+
+
+def test_shards_left_by_another_run_are_not_mixed_in(crescent, data, unbroken):
+    crescent("build --deals 4")
+    for path in (unbroken("build --deals 2 --redeals 3") / "packs").iterdir():
+        path.replace(data / "packs" / path.name)
+    assert "no shards" in crescent("verify").out
+    assert "belong to another run" in crescent(NIGHT, status=2).err
+
+
+def test_regenerate_replaces_everything_of_ours_and_nothing_else(crescent, data, unbroken):
+    crescent("build --deals 8")
+    crescent(NIGHT)
+    (data / "deals" / "mine").mkdir()
+    crescent("build --regenerate --deals 2 --redeals 3")
+    assert file_bytes(data) == file_bytes(unbroken("build --deals 2 --redeals 3"))
+    assert (data / "deals" / "mine").is_dir()
+
+
+def test_a_regeneration_that_cannot_start_or_end_keeps_the_packs(crescent, data, recalibrate):
+    crescent("build --deals 8")
+    before = file_bytes(data)
+    assert "calibrate" in crescent("build --regenerate --redeals 7", status=2).err
+    assert file_bytes(data) == before
+    packed = pack_rows(data)
+    recalibrate(empty="easy")
+    assert "promise of medium" in crescent("build --regenerate --deals 60", status=1).err
+    assert (pack_rows(data), shard_paths(data)) == (packed, [])
+    crescent(NIGHT)
+    assert only_appended(packed, data)
+
+
+def test_a_build_can_follow_nights(crescent, data):
+    crescent(NIGHT)
+    before = pack_rows(data)
+    crescent("build --deals 8")
+    assert sources(data) == ["night-2027-01-05", "seed-1"]
+    assert only_appended(before, data)
+
+
+def test_a_folder_name_is_not_a_pattern(crescent, tmp_path):
+    odd = tmp_path / "[a]*" / "x=1 пак"
+    assert "8 in all" in crescent("build --deals 8", data=odd).out
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("build --deals 4 --per-level 1", "not both"),
+        ("build --deals 0", "--deals"),
+        ("build --redeals 2", "calibrate"),
+        ("nightly --date 2027-02-30", "--date"),
+        ("nightly --minutes 0", "--minutes"),
+        ("nightly --minutes nan", "--minutes"),
+        ("deepen", "no folder"),
+        ("regrade", "no folder"),
+        ("verify", "no packs"),
+    ],
+)
+def test_bad_usage_gets_a_message_and_writes_nothing(crescent, data, line, cause):
+    assert cause in crescent(line, status=2).err
+    assert file_bytes(data) == {}

@@ -1,0 +1,70 @@
+"""Faults that need real processes. benchmarks/factory_faults.py runs them at full size."""
+
+import os
+import random
+import signal
+import time
+
+import pytest
+
+from benchmarks.processes import build_command, has_ended, joblib_workers, running, wait_for
+from benchmarks.stored_rows import stored_rows
+from tests.factory.stores import file_bytes, shard_paths
+
+ENDLESS = 1_000_000
+
+
+@pytest.fixture
+def log(tmp_path):
+    return tmp_path / "log"
+
+
+@pytest.fixture
+def start_build(tmp_path, log):
+    return lambda deals, jobs: running(
+        "crescent", *build_command(tmp_path, deals, "--jobs", jobs), log=log
+    )
+
+
+def test_a_killed_run_leaves_no_workers_and_no_lock_and_keeps_its_shards(
+    crescent, data, start_build, graded, unbroken
+):
+    crescent("build --deals 96")
+    with start_build(ENDLESS, jobs=2) as process:
+        wait_for(lambda: len(shard_paths(data)) > 1)
+        assert "another run is writing" in crescent("build --deals 104", status=2).err
+        workers = joblib_workers(process.pid)
+        assert len(workers) == 2
+        time.sleep(random.Random(1).uniform(0, 0.2))
+        process.kill()
+        process.wait()
+        wait_for(lambda: all(map(has_ended, workers)))
+    assert "--seed 1, not 2" in crescent("build --seed 2", status=2).err
+    graded.clear()
+    crescent("build --deals 104")
+    assert len(graded) <= 4
+    assert stored_rows(data) == stored_rows(unbroken("build --deals 104"))
+
+
+@pytest.mark.parametrize(("stop", "jobs"), [(signal.SIGINT, 2), (signal.SIGTERM, 1)])
+def test_a_signal_to_the_group_says_how_to_go_on(
+    crescent, data, start_build, log, unbroken, stop, jobs
+):
+    with start_build(ENDLESS, jobs) as process:
+        wait_for((data / "deals" / "journal.json").exists)
+        wait_for(lambda: jobs == 1 or joblib_workers(process.pid))
+        os.killpg(process.pid, stop)
+        assert process.wait(timeout=120) == 128 + stop
+    assert log.read_text().splitlines() == [
+        "Stopped. Finished work is kept: run the same command again to continue."
+    ]
+    crescent("build --deals 12")
+    assert stored_rows(data) == stored_rows(unbroken("build --deals 12"))
+
+
+def test_two_workers_give_the_files_of_one_even_if_one_is_killed(data, unbroken, start_build, log):
+    with start_build(16, jobs=2) as process:
+        wait_for(lambda: joblib_workers(process.pid))[0].kill()
+        assert process.wait(timeout=300) == 0
+    assert "A worker died" in log.read_text()
+    assert file_bytes(data) == file_bytes(unbroken("build --deals 16"))
