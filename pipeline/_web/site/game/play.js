@@ -94,7 +94,8 @@ export class Play {
    */
   #take(options, taken) {
     this.#play(taken.move);
-    this.#clicked = { options, taken };
+    // A transfer has no alternative: another click on that card is a transfer back.
+    if (!isFoundation(taken.from)) this.#clicked = { options, taken };
     return taken;
   }
 

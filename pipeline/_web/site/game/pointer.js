@@ -20,6 +20,8 @@ let isPressed = false;
 export function listenToPointer(session) {
   for (const place of PLACES) {
     slots[place].addEventListener("pointerdown", (press) => follow(press, place, session()));
+    // Else Chromium takes a quick drag for a fling, and spends the next tap on stopping it.
+    slots[place].addEventListener("touchmove", (move) => move.preventDefault(), { passive: false });
     slots[place].addEventListener("click", ({ detail: clicks }) => {
       if (clicks === 0) focusPlace(session().click(place));
       else if (!wasDragged) session().click(place);

@@ -1,0 +1,112 @@
+"""Real exports on a plain static host, and real Chromium at two widths."""
+
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from pipeline._cli.app import run
+from tests.web.game_page import GamePage
+from tests.web.programs import QUIET, find_chromium
+from tests.web.site import Site
+
+DEVICES = {
+    "desktop": {"viewport": {"width": 1280, "height": 720}},
+    "phone": {"viewport": {"width": 375, "height": 700}, "is_mobile": True, "has_touch": True},
+}
+
+# The default of five seconds is too little for a busy build machine.
+expect.set_options(timeout=20_000)
+
+
+class Host(NamedTuple):
+    folder: Path
+    url: str
+
+
+class QuietHandler(SimpleHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture(scope="session")
+def host(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("host")
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=folder)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield Host(folder, f"http://127.0.0.1:{server.server_port}")
+        server.shutdown()
+
+
+@pytest.fixture(scope="session")
+def publish(built, host):
+    """Exports the shared store into a new subfolder of the host."""
+
+    def export(*options):
+        name = f"game-{len(list(host.folder.iterdir()))}"
+        places = ["--data", str(built.data), "--out", str(host.folder / name)]
+        with pytest.MonkeyPatch.context() as patch:
+            # The store is small, so its files are made smaller still to have several of each.
+            patch.setattr("pipeline._export.web_data._CHUNK_SIZE", 3)
+            patch.setattr("pipeline._export.web_data._IDS_A_FILE", 10)
+            assert run(["export", "--format", "web", *places, *options]) == 0
+        return Site(host.folder / name, f"{host.url}/{name}/")
+
+    return export
+
+
+@pytest.fixture(scope="session")
+def site(publish):
+    return publish("--calendar", "2031-01-30")
+
+
+# Not for the session: while Playwright runs, no other test could start an event loop.
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as driver:
+        chromium = find_chromium(driver)
+        assert chromium, "no Chromium: `make test` installs one, or set CRESCENT_CHROMIUM"
+        launched = driver.chromium.launch(executable_path=chromium, args=QUIET)
+        yield launched
+        launched.close()
+
+
+def new_profile(browser, site, device, **options):
+    settings = {"locale": "en-GB", "reduced_motion": "reduce", **DEVICES[device], **options}
+    return GamePage(browser.new_context(**settings).new_page(), site, touch=device == "phone")
+
+
+@pytest.fixture
+def visit(browser, site):
+    """Opens a browser profile of the test's own, to change its clock, size or language."""
+    games = []
+
+    def open_profile(device="desktop", **options):
+        games.append(new_profile(browser, site, device, **options))
+        return games[-1]
+
+    yield open_profile
+    for game in games:
+        game.leave()
+        game.page.context.close()
+
+
+@pytest.fixture(scope="module")
+def shared_pages(browser, site):
+    """A new profile costs more than most tests do, so they share one for each device."""
+    return {device: new_profile(browser, site, device) for device in DEVICES}
+
+
+@pytest.fixture(params=DEVICES)
+def game(shared_pages, site, request):
+    page = shared_pages[request.param]
+    page.site = site
+    yield page
+    page.leave()

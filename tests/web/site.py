@@ -1,0 +1,38 @@
+"""A web export as the tests see it, and boards arranged for them."""
+
+import json
+from pathlib import Path
+from typing import NamedTuple
+
+from crescent_core._cards import DEALT_CARDS, PILE_SIZE, PILES
+
+
+class Site(NamedTuple):
+    folder: Path
+    url: str
+
+    def read(self, name):
+        return json.loads((self.folder / "data" / name).read_text(encoding="utf-8"))
+
+    def deals(self, pack):
+        chunks = len(list((self.folder / "data" / "packs" / pack).iterdir()))
+        return [
+            deal for k in range(chunks) for deal in self.read(f"packs/{pack}/{k}.json")["deals"]
+        ]
+
+
+def arranged(*tops):
+    """A board whose first piles end in the given cards, top card first.
+
+    The other piles are topped by spades and diamonds, so hearts and clubs go only where arranged.
+    """
+    piles = [top.split() for top in tops] + [[] for _ in range(PILES - len(tops))]
+    rest = sorted(map(str, DEALT_CARDS), key=lambda card: card[1] in "SD")
+    for pile in piles:
+        for card in pile:
+            rest.remove(card)
+    for depth in range(PILE_SIZE):
+        for pile in piles:
+            if len(pile) == depth:
+                pile.append(rest.pop())
+    return "/".join("".join(reversed(pile)) for pile in piles)

@@ -1,0 +1,128 @@
+"""Layout, settings and languages in Chromium."""
+
+import re
+from itertools import combinations, pairwise
+
+import pytest
+from playwright.sync_api import expect
+
+from crescent_core._dealing import deal
+from tests.web.site import arranged
+
+LONG_PILE = arranged("7C", "8C 7C 6C 5C 6C 5C", "4C 3C 4C 3C")
+
+# Each card's rank and suit, as boxes in the window.
+READ_INDEXES = """(place) => [...document.querySelectorAll(`.card[data-place="${place}"]`)]
+    .sort((a, b) => a.dataset.depth - b.dataset.depth)
+    .map((card) => card.querySelector('use').getBoundingClientRect().toJSON())"""
+
+
+def rows_of_piles(game):
+    stacks = game.stacks()
+    lefts = [stacks[str(pile)][0]["x"] for pile in range(1, 17)]
+    return 1 + sum(right < left for left, right in pairwise(lefts))
+
+
+def assert_tidy(game):
+    """No place overlaps another or sticks out at the side."""
+    width = game.page.viewport_size["width"]
+    boxes = [
+        (first["x"], first["y"], last["x"] + last["width"], last["y"] + last["height"])
+        for first, last in ((cards[0], cards[-1]) for cards in game.stacks().values())
+    ]
+    assert all(left >= 0 and right <= width for left, _, right, _ in boxes)
+    for a, b in combinations(boxes, 2):
+        assert a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1]
+    assert game.page.evaluate("document.body.scrollWidth") <= width
+
+
+def test_piles_lie_in_rows_that_suit_the_screen_and_large_cards_are_larger(game):
+    game.open_board(deal(1))
+    assert rows_of_piles(game) == (2 if game.touch else 1)
+    expect(game.page.locator("#more")).to_be_hidden()
+    card, suit = game.stacks()["1"][0], game.page.evaluate(READ_INDEXES, 1)[0]
+    game.press("#large")
+    game.reload()
+    expect(game.page.locator("#large")).to_have_attribute("aria-pressed", "true")
+    assert game.stacks()["1"][0]["width"] > 1.1 * card["width"]
+    assert game.page.evaluate(READ_INDEXES, 1)[0]["height"] > 1.3 * suit["height"] > 0
+    assert rows_of_piles(game) == (3 if game.touch else 1)
+
+
+def test_the_table_is_tidy_at_every_size(visit):
+    game = visit()
+    game.open_board(deal(1))
+    for _ in ("usual", "large"):
+        for size in [(320, 568), (667, 375), (844, 390), (820, 1180), (1024, 768), (2560, 1300)]:
+            game.page.set_viewport_size({"width": size[0], "height": size[1]})
+            for _ in range(3):
+                game.page.evaluate("() => new Promise(requestAnimationFrame)")
+            assert_tidy(game)
+        game.press("#large")
+
+
+def test_a_long_pile_stays_readable(game):
+    game.open_board(LONG_PILE)
+    for source in [2] * 6 + [3] * 4:
+        game.drag(source, 1)
+    for _ in ("usual", "large"):
+        cards, suits = game.stacks()["1"], game.page.evaluate(READ_INDEXES, 1)
+        assert len(cards) == 16
+        assert all(
+            suit["bottom"] <= card["y"] for suit, card in zip(suits, cards[1:], strict=False)
+        )
+        assert min(suit["height"] for suit in suits) >= 10
+        assert_tidy(game)
+        game.press("#large")
+    game.press("#large")
+    expect(game.page.locator("#large")).to_have_attribute("aria-pressed", "true")
+    game.page.evaluate("document.getElementById('felt').scrollTo(0, 0)")
+    game.press("#more")
+    expect(game.page.locator("#more")).to_be_hidden()
+
+
+def test_the_game_speaks_russian_and_english(game):
+    game.open()
+    game.press("#open-rules")
+    expect(game.page.locator("#rules h3")).to_have_text(["Rules", "Controls", "Tips"])
+    game.press("#rules .close")
+    game.press("#open-menu")
+    game.press("#language-ru")
+    game.reload()
+    expect(game.name).to_have_text("Лёгкий · № 1")
+    expect(game.page.locator("#redeal")).to_have_text(re.compile(r"Пересдать\s*4"))
+    expect(game.page.locator("#large")).to_have_text("Крупно")
+    expect(game.page.locator('.card[data-place="AS"]')).to_have_text("Т")
+    expect(game.page.locator("html")).to_have_attribute("lang", "ru")
+    game.press("#open-rules")
+    expect(game.page.locator("#rules h3")).to_have_text(["Правила", "Управление", "Советы"])
+    assert game.page.locator("[data-text]:empty, [data-label]:not([aria-label])").count() == 0
+
+
+@pytest.mark.parametrize(("locale", "label"), [("ru-RU", "Подсказка"), ("de-DE", "Hint")])
+def test_the_browser_chooses_the_first_language(visit, locale, label):
+    game = visit(locale=locale)
+    game.open()
+    expect(game.page.locator("#hint")).to_have_text(label)
+
+
+def test_suits_are_drawn_and_can_have_a_colour_each(game):
+    def colours():
+        cards = game.page.locator(".card")
+        return set(cards.evaluate_all("(all) => all.map((card) => getComputedStyle(card).color)"))
+
+    game.open()
+    assert not re.search("[♠-♧]", game.page.content())
+    assert len(colours()) == 2
+    game.press("#open-menu")
+    game.press("#four-colours")
+    assert len(colours()) == 4
+
+
+def test_cards_glide_to_their_places(visit):
+    game = visit(reduced_motion="no-preference")
+    game.open_board(LONG_PILE)
+    game.page.evaluate("addEventListener('transitionend', ({target}) => target.id = 'glided')")
+    game.click(2)
+    expect(game.page.locator('#glided[data-place="1"]')).to_have_attribute("data-card", "8C")
+    assert_tidy(game)

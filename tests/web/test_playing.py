@@ -1,0 +1,188 @@
+"""Moving cards in Chromium, at desktop and phone width."""
+
+from playwright.sync_api import expect
+
+from crescent_core._hinting import hint, play_hints
+from tests.web.game_page import CENTRE, slot
+from tests.web.site import arranged
+
+# After ten clicks the hearts stand at 7 and 9, and the 8 on pile 2 has four places to go.
+HEARTS = arranged("2H 3H 4H 5H 6H 7H", "QH JH TH 9H 8H", "7H", "9H", "5C", "6C", "TC")
+TO_THE_EIGHT = "1>A 1>A 1>A 1>A 1>A 1>A 2>K 2>K 2>K 2>K"
+
+
+def test_an_easy_deal_is_won_by_hints_and_clicks(game):
+    first, second = game.site.deals("easy")[:2]
+    game.open_deal(first)
+    moves = play_hints(first["board"]).moves
+    for move in moves.split():
+        game.tap("#hint")
+        assert game.marked() == move
+        game.tap(".source, #redeal.marked")
+    game.assert_shows(moves)
+    expect(game.page.locator("#win")).to_contain_text("You have won 1 deal at this level")
+    game.press("#win-next")
+    game.assert_shows_deal(second)
+    game.press("#open-picker")
+    expect(game.page.locator("#numbers .won")).to_have_text(["1"])
+
+
+def test_a_hard_deal_is_won_by_dragging_out_its_stored_solution(game):
+    deal = game.site.deals("hard")[0]
+    game.open_deal(deal)
+    moves = deal["solution"].split()
+    for played, move in enumerate(moves):
+        if move == "R":
+            game.tap("#redeal")
+            continue
+        source, target = move.split(">")
+        if target in "AK" and source.isdigit():
+            target += game.position(" ".join(moves[:played])).piles[int(source) - 1][-1].suit
+        elif target in "AK":
+            target += source[1]
+        game.drag(source, target)
+    assert game.stored_moves() == deal["solution"]
+    expect(game.page.locator("#win")).to_be_visible()
+    game.press("#win-again")
+    game.assert_shows("")
+
+
+def test_another_click_replaces_the_move_by_the_next_possible_one(game):
+    game.open_board(HEARTS)
+    game.click(*[1] * 6, *[2] * 4)
+    game.assert_shows(TO_THE_EIGHT)
+    for place, move in [(2, "2>A"), ("AH", "2>K"), ("KH", "2>3"), (3, "2>4"), (4, "2>A")]:
+        game.click(place)
+        game.assert_shows(f"{TO_THE_EIGHT} {move}")
+    game.press("#undo")
+    game.assert_shows(TO_THE_EIGHT)
+
+
+def test_any_other_click_on_a_foundation_is_a_transfer(game):
+    game.open_board(HEARTS)
+    game.click(*[1] * 6, *[2] * 4, "AH")
+    expect(game.message).to_contain_text("only when the two meet")
+    game.click(2, "KH", "KH", "AH", 5, "AH")
+    assert game.stored_moves() == f"{TO_THE_EIGHT} 2>A KH>A KH>A AH>K 5>6 AH>K"
+    expect(game.page.locator(".met .icon")).to_be_visible()
+    game.drag("AH", 4)
+    expect(game.message).to_contain_text("No card returns from a foundation")
+
+
+def test_a_card_that_cannot_move_brings_a_reminder(game):
+    game.open_board(HEARTS)
+    game.click(7)
+    expect(game.message).to_contain_text("one rank up or down on a pile")
+    game.click("AS")
+    expect(game.message).to_contain_text("never move")
+    covered = game.stacks()["7"][2]
+    game.tap_at(covered["x"] + 10, covered["y"] + 8)
+    expect(game.message).to_contain_text("Only the top card")
+    game.click(5, 6)
+    expect(game.message).to_contain_text("only move")
+    game.click(*[1] * 7)
+    expect(game.message).to_contain_text("Nothing goes on an empty pile")
+    game.assert_shows("5>6" + " 1>A" * 6)
+
+
+def test_a_dragged_card_follows_and_a_wrong_drop_goes_back(game):
+    game.open_board(HEARTS)
+    home = game.stacks()["5"][-1]
+    start = game.page.evaluate(CENTRE, slot(5))
+    game.hold(start, {"x": start["x"], "y": start["y"] - 20}, {"x": start["x"], "y": 20})
+    expect(game.page.locator(".welcoming")).to_have_attribute("data-place", "6")
+    game.page.evaluate("() => new Promise(requestAnimationFrame)")
+    assert game.stacks()["5"][-1]["y"] < 20
+    game.let_go()
+    assert game.stacks()["5"][-1] == home
+    for target, reminder in [(3, "A pile takes a card"), ("AC", "Foundations grow in suit")]:
+        game.drag(5, target)
+        expect(game.message).to_contain_text(reminder)
+    game.assert_shows("")
+    game.drag(6, 5)
+    game.click(1)
+    game.assert_shows("6>5 1>A")
+
+
+def test_redeals_are_counted_and_undo_goes_back_to_the_start(game):
+    game.open_board(HEARTS, redeals=2)
+    game.click(1)
+    for moves in ["1>A R", "1>A R R", "1>A R R"]:
+        game.tap("#redeal")
+        game.assert_shows(moves)
+    expect(game.message).to_have_text("No redeal is left.")
+    game.reload()
+    for moves in ["1>A R", "1>A", ""]:
+        game.press("#undo")
+        game.assert_shows(moves)
+    expect(game.page.locator("#undo")).to_be_disabled()
+
+
+def test_the_hint_key_works_in_any_layout(game):
+    game.open_board(HEARTS)
+    moves = ""
+    # English, Russian, Greek; in Dvorak both the letter and the key engraved H.
+    for key in [("h", "KeyH"), ("р", "KeyH"), ("Η", "KeyH"), ("h", "KeyJ"), ("d", "KeyH")]:
+        assert game.marked() is None
+        game.key(*key)
+        assert game.marked() == hint(HEARTS, after=moves)
+        moves += f" {game.marked()}"
+        game.page.keyboard.press("Enter")
+        game.assert_shows(moves)
+
+
+def test_the_hint_says_when_to_redeal_and_when_it_has_nothing(game):
+    # No top card can go home or has a neighbour.
+    tops = [rank + suit for suit in "CH" for rank in "35793579"]
+    game.open_board(arranged(*tops), redeals=1)
+    game.press("#hint")
+    assert game.marked() == "R"
+    expect(game.message).to_have_text("Time to redeal.")
+    game.open_board(game.board, redeals=0)
+    expect(game.message).to_contain_text("No move is left")
+    game.press("#hint")
+    expect(game.message).to_contain_text("no way forward")
+    assert game.marked() is None
+
+
+def test_a_game_is_played_by_keyboard(game):
+    game.open_board(HEARTS)
+    for keys, moves in [
+        ("ArrowRight Enter", "1>A"),
+        ("ArrowLeft ArrowLeft ArrowLeft ArrowLeft ArrowLeft ArrowRight ArrowDown", "1>A"),
+        ("r", "1>A R"),
+        ("u Control+z", ""),
+    ]:
+        for key in keys.split():
+            game.page.keyboard.press(key)
+        game.assert_shows(moves)
+    pile = int(game.page.locator(".slot:focus").get_attribute("data-place"))
+    for _ in range(abs(5 - pile)):
+        game.page.keyboard.press("ArrowRight" if pile < 5 else "ArrowLeft")
+    game.page.keyboard.press("Space")
+    game.assert_shows("5>6")
+    expect(game.page.locator(slot(6))).to_be_focused()
+    assert "pile 6: five of clubs, six of clubs" in game.page.get_attribute(slot(6), "aria-label")
+
+
+def test_the_solution_is_replayed_step_by_step_beside_the_players_game(game):
+    deal = game.site.deals("medium")[0]
+    moves = deal["solution"].split()
+    game.open_deal(deal)
+    game.press("#redeal")
+    game.press("#open-menu")
+    game.press("#show-solution")
+    game.assert_shows("")
+    for button, step in [("forward", 1), ("forward", 2), ("back", 1)]:
+        game.press(f"#replay-{button}")
+        game.assert_shows(" ".join(moves[:step]))
+        assert game.marked() == moves[step]
+    game.page.keyboard.press("ArrowRight")
+    expect(game.message).to_contain_text(f"Move 3 of {len(moves)}.")
+    game.page.fill("#replay-slider", str(len(moves) - 2))
+    game.press("#replay-play")
+    expect(game.message).to_contain_text("the whole solution")
+    game.assert_shows(deal["solution"])
+    expect(game.page.locator("#win")).to_be_hidden()
+    game.press("#replay-close")
+    game.assert_shows("R")
