@@ -65,9 +65,12 @@ def working_in(
 
 def report_and_summarise(data: Path, reports: Path) -> None:
     from pipeline._report import write_report
+    from pipeline._report.text import drift_lines
 
-    write_report(data, reports)
+    figures = write_report(data, reports)
     summarise(data, reports)
+    for line in drift_lines(figures):
+        print(line)
 
 
 def summarise(data: Path, reports: Path | None = None) -> None:

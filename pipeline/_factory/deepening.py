@@ -11,7 +11,7 @@ from pipeline._factory.folder import Folder
 from pipeline._factory.grading import with_grade
 from pipeline._factory.packing import manifest_for, packing
 from pipeline._factory.repairing import repair
-from pipeline._factory.settings import Wanted, open_journal, open_released
+from pipeline._factory.settings import open_released, require_same_grader
 from pipeline._factory.tasks import Effort, solve_board
 from pipeline._grading.measuring import warm_up
 from pipeline._jobs.progress import Progress, say
@@ -22,8 +22,7 @@ from pipeline._store.tables import Row
 
 
 def deepen(folder: Folder, nodes: int) -> None:
-    open_released(folder)
-    open_journal(folder, Wanted())
+    require_same_grader(folder, open_released(folder))
     repair(folder)
     store = Store(folder.layout.root)
     if not store.has_every_shard:

@@ -30,7 +30,7 @@ def until_full(
             raise UnpublishableError(
                 f"the {pack} pack does not fill: it has {count:,} of {plan.per_level:,} deals "
                 f"after {dealt:,} were graded. Nothing was published. Use --deals to take what "
-                "comes, or start again with more --nodes or after `crescent calibrate`."
+                "comes, or derive other thresholds with `crescent calibrate`."
             )
         elif count:
             progress.total = max(plan.deals, dealt * plan.per_level // count)

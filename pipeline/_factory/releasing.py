@@ -34,14 +34,17 @@ def catch_up(folder: Folder, journal: Journal, own_source: str) -> Journal:
 def release(folder: Folder, journal: Journal, plan: Plan) -> Journal:
     """Publish the plan's deals, and return the journal as it then stands."""
     journal = begin(folder, journal, plan)
+    size = f"until each pack holds {plan.per_level:,}" if plan.per_level else f"1 to {plan.deals:,}"
+    say(f"Grading {plan.source} with --redeals {journal.redeals}: deals {size}.")
     try:
         return _publish(folder, journal, plan)
     except UnpublishableError:
-        # Left in the journal, this plan would fail every later run.
-        if journal.regenerating:
-            discard_shards(folder.layout)
-        else:
+        # Left in the journal, this plan would fail every later run. And where nothing was
+        # published under these settings, the next run must be free to choose others.
+        if folder.manifest_to_extend(journal):
             forget_unfinished(folder.layout, journal)
+        else:
+            discard_shards(folder.layout)
         raise
 
 

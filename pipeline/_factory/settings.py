@@ -1,5 +1,6 @@
 """Which settings a run works under, and its refusal to mix them with a folder's own."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 from crescent_core._budgets import DEFAULT_NODES
@@ -7,7 +8,8 @@ from crescent_core._errors import InputError
 from crescent_core._rules import DEFAULT_REDEALS
 from crescent_core._versions import HINT_VERSION
 from pipeline._factory.folder import Folder
-from pipeline._grading.calibration import GRADER_VERSION, load_calibration
+from pipeline._grading.calibration import GRADER_VERSION, calibration_path, load_calibration
+from pipeline._jobs.progress import say
 from pipeline._store.formats import DamagedFileError
 from pipeline._store.layout import Layout
 from pipeline._store.manifest import Journal, Settings
@@ -43,12 +45,8 @@ def open_journal(folder: Folder, wanted: Wanted) -> Journal:
         {"--redeals": (journal.redeals, wanted.redeals), "--nodes": (journal.nodes, wanted.nodes)},
     )
     _require_same_hint(folder, journal)
-    if journal.grader_version != GRADER_VERSION:
-        raise InputError(
-            f"{folder.layout.root} was graded by grader version {journal.grader_version}, and this "
-            f"Crescent has version {GRADER_VERSION}. Make a new edition with `crescent regrade`, "
-            + WAY_OUT
-        )
+    require_same_grader(folder, journal)
+    _mention_unused_calibration(folder.layout, journal)
     return journal
 
 
@@ -62,6 +60,15 @@ def open_released(folder: Folder) -> Journal:
     manifest = Store(folder.layout.root, check=False).manifest
     _require_same_hint(folder, manifest)
     return journal or Journal(**dict(manifest.settings))
+
+
+def require_same_grader(folder: Folder, settings: Settings) -> None:
+    if settings.grader_version != GRADER_VERSION:
+        raise InputError(
+            f"{folder.layout.root} was graded by grader version {settings.grader_version}, and "
+            f"this Crescent has version {GRADER_VERSION}. Make a new edition with "
+            f"`crescent regrade`, {WAY_OUT}"
+        )
 
 
 def refuse_differences(folder: Folder, options: dict[str, tuple[int, int | None]]) -> None:
@@ -106,3 +113,13 @@ def _require_same_hint(folder: Folder, settings: Settings) -> None:
             f"Crescent has version {HINT_VERSION}, which would void Easy's promise. "
             f"Use the Crescent that made it, {WAY_OUT}"
         )
+
+
+def _mention_unused_calibration(layout: Layout, settings: Settings) -> None:
+    path = calibration_path(settings.redeals, layout.root)
+    with suppress(InputError):  # a file that is not used is no reason to stop
+        if (
+            path.exists()
+            and load_calibration(settings.redeals, layout.root) != settings.calibration
+        ):
+            say(f"The folder keeps its thresholds. `crescent regrade` applies those of {path}.")

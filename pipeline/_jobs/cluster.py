@@ -29,7 +29,7 @@ def cluster_options(address: str) -> Iterator[dict[str, Any]]:
     # Dask logs tracebacks for the faults that become one clear message here.
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     try:
-        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        client = _Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
         raise InputError(f"no Dask scheduler answers at {quoted(address, 80)}: {error}") from None
     backend = _WatchedBackend(client)
@@ -39,6 +39,11 @@ def cluster_options(address: str) -> Iterator[dict[str, Any]]:
     finally:
         backend.done.set()
         client.close()
+
+
+class _Client(Client):
+    def __del__(self) -> None:
+        """Dask's finalizer holds up the exit for a long time if the client never connected."""
 
 
 class _WatchedBackend(DaskDistributedBackend):  # type: ignore[misc]

@@ -10,6 +10,7 @@ import rich.progress
 from rich.console import Console
 
 _SECONDS_BETWEEN_LINES = 10.0
+_STARTING = "starting (the very first run compiles for a minute or two)"
 
 
 def say(message: str) -> None:
@@ -24,8 +25,11 @@ class Progress:
     def __init__(self, label: str, total: int | None = None) -> None:
         self.total = total
         self._label = label
-        self._done = self._skipped = 0
-        self._started = self._logged = time.monotonic()
+        self._done = 0
+        self._logged = time.monotonic()
+        # The rate counts from the first result, so that compiling does not spoil the time left.
+        self._first_result: float | None = None
+        self._timed = 0
         console = Console(stderr=True)
         self._on_terminal = sys.stderr.isatty() and console.is_interactive
         self._bar = rich.progress.Progress(
@@ -38,7 +42,7 @@ class Progress:
             # Results must stay on standard output when that is a file or a pipe.
             redirect_stdout=sys.stdout.isatty(),
         )
-        self._task = self._bar.add_task(label, total=total, status="starting")
+        self._task = self._bar.add_task(label, total=total, status=_STARTING)
 
     def __enter__(self) -> Self:
         if self._on_terminal:
@@ -50,6 +54,14 @@ class Progress:
             self._bar.stop()
 
     def advance(self, deals: int = 1) -> None:
+        if self._first_result is None:
+            self._first_result = time.monotonic()
+        else:
+            self._timed += deals
+        self.skip(deals)
+
+    def skip(self, deals: int = 1) -> None:
+        """Count deals that say nothing of the rate, such as those that an earlier run did."""
         self._done += deals
         now = time.monotonic()
         if self._on_terminal:
@@ -59,15 +71,11 @@ class Progress:
             self._logged = now
             say(f"{self._label}: {self._status(now)}")
 
-    def skip(self, deals: int = 1) -> None:
-        """Count deals that an earlier run did. They say nothing of the rate."""
-        self._skipped += deals
-        self.advance(deals)
-
     def _status(self, now: float) -> str:
         of_total = f" of {self.total:,}" if self.total else ""
         parts = [f"{self._done:,}{of_total} deals"]
-        if rate := (self._done - self._skipped) / (now - self._started):
+        if self._timed and self._first_result is not None and now > self._first_result:
+            rate = self._timed / (now - self._first_result)
             parts.append(f"{rate:,.1f} a second")
             if self.total:
                 left = timedelta(seconds=round(max(self.total - self._done, 0) / rate))

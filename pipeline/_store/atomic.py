@@ -1,6 +1,9 @@
 """Files that appear whole or not at all."""
 
 import os
+import re
+import shutil
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,9 +15,11 @@ LEFTOVERS = ".crescent-*.tmp"
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a temporary path to write. It becomes `path` only if the block ends without error."""
-    if path.is_char_device() or path.is_fifo():
-        # A rename would replace /dev/stdout or a pipe instead of writing to it.
-        yield path
+    if _is_stream(path):
+        with tempfile.TemporaryDirectory() as folder:
+            yield (whole := Path(folder) / "whole")
+            with whole.open("rb") as content, path.open("ab") as stream:
+                shutil.copyfileobj(content, stream)
         return
     target = path.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
@@ -53,3 +58,9 @@ def flush_to_disk(path: Path) -> None:
         os.fsync(descriptor)
     finally:
         os.close(descriptor)
+
+
+def _is_stream(path: Path) -> bool:
+    """A rename would replace a pipe, or the log to which the shell has sent /dev/stdout."""
+    descriptor = re.fullmatch(r"/dev/std(out|err)|/(dev|proc/\w+)/fd/\d+", str(path))
+    return bool(descriptor) or path.is_char_device() or path.is_fifo()

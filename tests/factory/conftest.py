@@ -57,10 +57,15 @@ def graded(measured, monkeypatch):
 
 
 @pytest.fixture
-def reported(monkeypatch):
+def reported(built, monkeypatch):
     """The stores that a report was asked for. Drawing it is slow, and tested with the report."""
     stores = []
-    monkeypatch.setattr(pipeline._report, "write_report", lambda data, _: stores.append(data))
+
+    def write_report(data, _reports):
+        stores.append(data)
+        return json.loads((built.reports / "summary.json").read_text())
+
+    monkeypatch.setattr(pipeline._report, "write_report", write_report)
     return stores
 
 

@@ -2,7 +2,7 @@ import hashlib
 
 import pytest
 
-from benchmarks.stored_rows import pack_rows, shard_rows, stored_rows
+from benchmarks.stored_rows import pack_rows, stored_rows
 from crescent_core._dealing import deal
 from pipeline._factory import filling
 from pipeline._grading.columns import LEVELS
@@ -69,8 +69,9 @@ def test_per_level_gives_up_on_a_level_that_does_not_fill(crescent, data, recali
     recalibrate(empty="hard")
     assert "hard pack does not fill: it has 0 of 2" in crescent("build --per-level 2", status=1).err
     assert not (data / "packs").exists()
+    recalibrate(empty="medium")
     crescent("build --deals 5")
-    assert numbers(shard_rows(data)) == [1, 2, 3, 4, 5]
+    assert manifest(data)["calibration"]["hard_from"] == 0
 
 
 @pytest.mark.parametrize("shards", ["kept", "deleted"])

@@ -84,7 +84,7 @@ def test_a_night_keeps_to_the_folders_rules_and_thresholds(crescent, data, recal
     crescent("build --deals 4 --regenerate")
     calibration = manifest(data)["calibration"]
     recalibrate(empty="hard")
-    crescent(NIGHT)
+    assert "keeps its thresholds" in crescent(NIGHT).err
     assert manifest(data)["calibration"] == calibration
     crescent("verify")
 

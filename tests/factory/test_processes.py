@@ -55,9 +55,8 @@ def test_a_signal_to_the_group_says_how_to_go_on(
         wait_for(lambda: jobs == 1 or joblib_workers(process.pid))
         os.killpg(process.pid, stop)
         assert process.wait(timeout=120) == 128 + stop
-    assert log.read_text().splitlines() == [
-        "Stopped. Finished work is kept: run the same command again to continue."
-    ]
+    assert "run the same command again to continue" in log.read_text()
+    assert "Traceback" not in log.read_text()
     crescent("build --deals 12")
     assert stored_rows(data) == stored_rows(unbroken("build --deals 12"))
 
