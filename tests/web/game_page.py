@@ -82,7 +82,7 @@ class GamePage:
     def drag(self, source, target):
         end = self.page.evaluate(CENTRE, slot(target))
         start = self.page.evaluate(CENTRE, slot(source))
-        self.hold(start, {axis: (start[axis] + end[axis]) / 2 for axis in "xy"}, end)
+        self.hold(start, end)
         self.let_go()
 
     def hold(self, start, *path):

@@ -62,8 +62,9 @@ test("a pack that cannot be used is refused with its cause", () => {
   for (const [source, message] of /** @type {[unknown, RegExp][]} */ ([
     [packText.slice(0, 200), /not JSON/],
     [null, /not a file of deals/],
-    [{ ...file, format_version: 2 }, /format version "2"/],
-    [{ ...file, hint_version: 99 }, /hint version "99"/],
+    [{ ...file, format_version: 2 }, /format version 2/],
+    [{ ...file, format_version: "1" }, /not a file of deals/],
+    [{ ...file, hint_version: 99 }, /hint version 99/],
     [{ ...file, deals: [null] }, /deal 1: id is "null"/],
     [withSecondDeal({ redeals: 10 }), /deal 2: redeals is "10"/],
     [withSecondDeal({ board: board.slice(2) }), /deal 2: pile 1 must have 6 cards/],

@@ -38,7 +38,7 @@ for (const kind of ["hinted", "strayed", "undone", "cold"]) {
     for (const vector of games) checkGame(vector, (game) => game.hint());
   });
 
-  test(`a reload changes no hint of a ${kind} game`, () => {
+  test(`a reload changes no hint of the first ${kind} game`, () => {
     let asked = 0;
     checkGame(games[0], (game) => (asked++ % 5 ? game : reloaded(game)).hint());
   });

@@ -37,18 +37,19 @@ const FIELDS = {
  */
 export function readPack(source) {
   const file = typeof source === "string" ? parseJson(source) : source;
-  if (file?.format !== FORMAT || !Array.isArray(file.deals)) {
+  const hasVersions = [file?.format_version, file?.hint_version].every(Number.isInteger);
+  if (file?.format !== FORMAT || !hasVersions || !Array.isArray(file.deals)) {
     throw new PackError("this is not a file of deals from `crescent export`");
   }
   if (file.format_version !== FORMAT_VERSION) {
     throw new PackError(
-      `the file has format version ${quoted(file.format_version)} and this module reads ` +
+      `the file has format version ${file.format_version} and this module reads ` +
         `version ${FORMAT_VERSION}: take the module from the same release as the file`,
     );
   }
   if (file.hint_version !== HINT_VERSION) {
     throw new PackError(
-      `the deals were graded with hint version ${quoted(file.hint_version)} and this module ` +
+      `the deals were graded with hint version ${file.hint_version} and this module ` +
         `has version ${HINT_VERSION}, so its hints might not win the easy ones`,
     );
   }

@@ -12,6 +12,12 @@ for (const dialog of dialogs) {
   );
   close.dataset.label = "close";
   dialog.prepend(close);
+  // The win screen opens under the player's last clicks, and must outlast them.
+  if (dialog.id !== "win") closeOnClickOutside(dialog);
+}
+
+/** @param {HTMLDialogElement} dialog */
+function closeOnClickOutside(dialog) {
   dialog.addEventListener("pointerdown", ({ clientX: x, clientY: y }) => {
     const { left, right, top, bottom } = dialog.getBoundingClientRect();
     const isOutside = x < left || x > right || y < top || y > bottom;

@@ -29,7 +29,7 @@ const bases = oneForEachPlace(() => html("div", { className: "base", ariaHidden:
 export const slots = oneForEachPlace((place) => {
   const slot = html("button", { className: "slot", tabIndex: place === PILES[0] ? 0 : -1 });
   slot.dataset.place = place;
-  if (isFoundation(place) && place.startsWith("A")) slot.append(icon("swap"));
+  if (isFoundation(place) && place.startsWith("K")) slot.append(icon("swap"));
   return slot;
 });
 

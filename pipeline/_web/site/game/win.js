@@ -27,6 +27,6 @@ export function showWin({ moves }, { listed }) {
   const redeals = moves.filter((move) => move === REDEAL).length;
   const facts = [texts().winFacts(moves.length - redeals, redeals)];
   if (listed) facts.push(texts().winsInLevel(progressIn(listed.pack).won.size));
-  byId("win-facts").textContent = facts.join(" ");
+  byId("win-facts").textContent = facts.join("\n");
   openDialog("win");
 }
