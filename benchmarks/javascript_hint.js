@@ -53,10 +53,11 @@ function compareHints(games) {
 
 /**
  * A first round of aimless moves between piles, which keeps the table full and every search long.
+ * With three redeals the hint searches further than with four.
  * @param {string} board
  */
 function aimlessGame(board) {
-  const game = new Game({ board });
+  const game = new Game({ board, redeals: 3 });
   for (let turn = 0; turn < WORST_ROUND; turn++) {
     const moves = game.legalMoves().filter((move) => /^\d+>\d+$/.test(move));
     if (moves.length > 0) game.play(moves[(turn * 7) % moves.length]);

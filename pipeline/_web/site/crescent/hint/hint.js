@@ -24,17 +24,16 @@ const plans = new WeakMap();
  * @returns {Move | null}
  */
 export function nextHint(positions, moves) {
+  const redeals = positions[0].redealsLeft;
   const sinceRedeal = moves.length - (moves.lastIndexOf(REDEAL) + 1);
+  const lastFreshPlan = moves.length - (sinceRedeal % MOVES_BETWEEN_FRESH_PLANS);
   /** @type {readonly Move[]} */
   let plan = [];
-  for (
-    let at = moves.length - (sinceRedeal % MOVES_BETWEEN_FRESH_PLANS);
-    at <= moves.length;
-    at++
-  ) {
+  for (let at = lastFreshPlan; at <= moves.length; at++) {
+    const position = positions[at];
     const isFollowed = plan.length > 1 && plan[0] === moves[at - 1];
-    plan = plans.get(positions[at]) ?? (isFollowed ? plan.slice(1) : findPlan(positions[at]));
-    plans.set(positions[at], plan);
+    plan = plans.get(position) ?? (isFollowed ? plan.slice(1) : findPlan(position, redeals));
+    plans.set(position, plan);
   }
   return plan[0] ?? null;
 }

@@ -8,9 +8,12 @@ import { Queue } from "./queue.js";
 
 /** @import { Move, Position } from "../crescent.js" */
 
-const NODE_BUDGET = 1500;
+const MOST_NODES = 1500;
 const LONGEST_PLAN = 50;
 const STEP_COST = 2;
+
+/** @param {number} redeals How many the game allows, not how many are left. */
+const nodeBudget = (redeals) => (redeals >= 4 ? 300 : MOST_NODES);
 
 /** @param {number} length */
 const pileCost = (length) => (length === 0 ? 8 : length * (length + 12));
@@ -22,7 +25,7 @@ const ROOT = 0;
 
 // The last node taken may pass the budget by all its steps: for each pile, home and four
 // neighbours. The root has up to 96 piles within its own, and each other node makes one at most.
-const CAPACITY = NODE_BUDGET + 5 * PILE_COUNT + 1;
+const CAPACITY = MOST_NODES + 5 * PILE_COUNT + 1;
 const nodes = new Nodes(CAPACITY);
 const piles = new Piles(CAPACITY + 96);
 const queue = new Queue(CAPACITY);
@@ -30,23 +33,27 @@ const tops = new Uint8Array(PILE_COUNT);
 
 /**
  * @param {Position} position
+ * @param {number} redeals How many the game allows.
  * @returns {Move[]}
  */
-export function findPlan(position) {
+export function findPlan(position, redeals) {
   if (position.cardsLeft === 0) return [];
   addRoot(position);
-  const best = search();
+  const best = search(nodeBudget(redeals));
   if (best !== ROOT) return movesTo(best);
   return position.redealsLeft > 0 ? [REDEAL] : [];
 }
 
-/** The cheapest node with a card home; the root if there is none. */
-function search() {
+/**
+ * The cheapest node with a card home; the root if there is none.
+ * @param {number} budget
+ */
+function search(budget) {
   const { cards, cost, steps } = nodes;
   let best = ROOT;
   queue.clear();
   queue.add(ROOT, cost[ROOT]);
-  while (queue.size > 0 && nodes.count < NODE_BUDGET) {
+  while (queue.size > 0 && nodes.count < budget) {
     const first = nodes.count;
     addChildren(queue.take());
     for (let node = first; node < nodes.count; node++) {
