@@ -3,7 +3,7 @@
 from collections import deque
 from dataclasses import dataclass
 
-from ._engine.planning import HINT_OUTLOOK, NO_PLAN, new_planner, plan
+from ._engine.planning import NO_PLAN, hint_outlook, new_planner, plan
 from ._engine.position import steps_to
 from ._engine.translating import spell_out, to_record
 from ._moves import Move, Redeal
@@ -30,7 +30,8 @@ class _Guide:
         round_start = max((at for at, move in enumerate(moves, 1) if move == Redeal()), default=0)
         fresh = len(moves) - (len(moves) - round_start) % _FRESH_PLAN_EVERY
         self.position = replay(piles, moves[:fresh], redeals)
-        self._planner = new_planner(HINT_OUTLOOK)
+        self._outlook = hint_outlook(redeals)
+        self._planner = new_planner(self._outlook)
         self._plan: deque[Move] = deque()
         self._moves_since_fresh = 0
         for move in moves[fresh:]:
@@ -53,7 +54,7 @@ class _Guide:
             self._plan.clear()
 
     def _new_plan(self, position: Position) -> list[Move]:
-        end = plan(self._planner, to_record(position), HINT_OUTLOOK, 0)
+        end = plan(self._planner, to_record(position), self._outlook, 0)
         if end != NO_PLAN:
             return spell_out(position, steps_to(self._planner.positions, end))
         return [Redeal()] if position.redeals_left else []

@@ -5,20 +5,20 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
 
+from ._budgets import MAX_GAMES
 from ._engine.compiling import Array, Record
-from ._engine.planning import HINT_OUTLOOK, Outlook, new_planner
+from ._engine.planning import Outlook, hint_outlook, new_planner
 from ._engine.players import Table, back_up, new_table, play_at_random, play_by_plans
 from ._engine.translating import to_record
 from ._errors import InputError, quoted, require_whole_number
-from ._rules import DEFAULT_REDEALS, Position, position_after
+from ._rules import DEFAULT_REDEALS, MAX_REDEALS, Position, position_after
 from ._solutions import to_solution
 
-MAX_GAMES = 100_000_000
-
-_SHORT_SIGHT = Outlook(nodes=100, noise=6)
-_SECOND_THOUGHTS = Outlook(nodes=700, noise=4)
-_UNDOS = (2, 3, 3, 3, 3, 3)
-"""Each undo goes back to the start of the round that has this many redeals left."""
+_SHORT_SIGHT = Outlook(nodes=150, noise=6)
+_UNDO_SIGHT_PERCENT = 38
+_UNDO_NOISE = 4
+_UNDOS = (2, MAX_REDEALS, MAX_REDEALS, MAX_REDEALS)
+"""Each undo goes back to the start of the round that has at most this many redeals left."""
 
 Game = Callable[[], int]
 """Plays the next game and returns the cards left."""
@@ -69,17 +69,18 @@ def _noisy_player(table: Table, start: Record) -> Game:
 
 def _undo_player(table: Table, start: Record) -> Game:
     """Plays the line that looks best, as the hint does; after a loss, backs up and varies it."""
-    first_left = play_by_plans(table, start, new_planner(HINT_OUTLOOK), HINT_OUTLOOK)
+    limit = int(start["redeals"])
+    sight = hint_outlook(limit)
+    first_left = play_by_plans(table, start, new_planner(sight), sight)
     first_steps, first_rounds = table.steps.copy(), table.round_starts.copy()
-    planner = new_planner(_SECOND_THOUGHTS)
+    outlook = Outlook(sight.nodes * _UNDO_SIGHT_PERCENT // 100, _UNDO_NOISE)
+    planner = new_planner(outlook)
 
     def play_game() -> int:
         table.steps[:], table.round_starts[:], left = first_steps, first_rounds, first_left
-        for redeals in _UNDOS:
+        for undo, redeals in enumerate(_UNDOS, 1):
             if left:
-                left = back_up(
-                    table, min(redeals, int(start["redeals"])), planner, _SECOND_THOUGHTS
-                )
+                left = back_up(table, min(redeals, limit), planner, outlook, undo)
         return left
 
     return play_game

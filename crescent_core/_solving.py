@@ -1,30 +1,25 @@
-"""The solver: hunts for a win under rising budgets, and proves a loss where the hunt runs dry."""
+"""The solver: a series of hunts for a win, and between them an exhaustive search for a proof."""
 
-from collections.abc import Callable, Iterator
-from functools import lru_cache, partial
-from itertools import count
+from collections.abc import Callable
+from functools import partial
 
 from ._budgets import DEFAULT_NODES, MAX_NODES
-from ._engine.compiling import Record
 from ._engine.hunt import Hunt, Tactics, advance, begin, new_hunt
 from ._engine.position import steps_to
 from ._engine.proof import Proof, explore, new_proof
 from ._engine.translating import to_record
 from ._engine.weights import shipped_weights
 from ._errors import require_whole_number
+from ._portfolio import attempts
 from ._rules import DEFAULT_REDEALS, Position, position_after
 from ._solutions import to_solution
 from ._verdicts import Answer
 
-_FIRST_ATTEMPT_NODES = 50_000
-_MAX_SEARCH_NODES = 12_000_000
-"""Bounds memory: a node takes at most about 250 bytes."""
+_MAX_PROOF_NODES = 14_000_000
+"""With the largest hunt, this bounds memory: either kind of node takes about 200 bytes."""
 
-_REUSED_NODES = 200_000
 _SLICE_NODES = 500_000
 """Compiled code ignores Ctrl-C, so it hands back control this often."""
-
-_reused_hunt = lru_cache(maxsize=8)(new_hunt)
 
 
 def solve(
@@ -38,47 +33,66 @@ def solve(
 def solve_position(start: Position, nodes: int) -> Answer:
     if start.is_won():
         return Answer("won", "", 0)
-    record, weights, spent = to_record(start), shipped_weights(), 0
-    for size, tactics in _attempts():
-        hunt = (_reused_hunt if size <= _REUSED_NODES else new_hunt)(size, start.redeals_left)
-        begin(hunt, record, weights, tactics)
-        resume = partial(advance, hunt, weights=weights, tactics=tactics)
-        ran_dry = not _run(hunt, resume, min(size, nodes - spent))
-        spent += int(hunt.progress[0]["nodes"])
-        if hunt.progress[0]["won"] >= 0:
-            return _won(start, hunt, spent)
-        del hunt, resume  # before the next search claims its memory
-        if ran_dry or spent >= nodes:
+    solver = _Solver(start, nodes)
+    for size, tactics in attempts():
+        if answer := solver.hunt(size, tactics) or solver.prove():
+            return answer
+        if solver.is_done():
             break
-    return _prove(start, record, spent, nodes) if spent < nodes else Answer("unknown", None, nodes)
+    return Answer("unknown", None, nodes)
 
 
-def _attempts() -> Iterator[tuple[int, Tactics]]:
-    for number in count():
-        size = min(_FIRST_ATTEMPT_NODES * 4**number, _MAX_SEARCH_NODES)
-        yield size, Tactics(60, 30, 0, 30, 40 * min(number, 1), number, 50, 50)
+class _Solver:
+    def __init__(self, start: Position, budget: int) -> None:
+        self._start, self._record, self._budget = start, to_record(start), budget
+        self._hunted = self._explored = 0
+        self._hunts_ran_dry = False
+        self._proof: Proof | None = None
 
+    def is_done(self) -> bool:
+        return self._hunts_ran_dry or self._left() <= 0
 
-def _prove(start: Position, record: Record, spent: int, nodes: int) -> Answer:
-    size = min(nodes - spent, _MAX_SEARCH_NODES)
-    proof = new_proof(record, size)
-    ran_dry = not _run(proof, partial(explore, proof), size)
-    spent += int(proof.progress[0]["nodes"])
-    if proof.progress[0]["won"] >= 0:
-        return _won(start, proof, spent)
-    return Answer("unwinnable", None, spent) if ran_dry else Answer("unknown", None, nodes)
+    def hunt(self, size: int, tactics: Tactics) -> Answer | None:
+        hunt, weights = new_hunt(size, self._start.redeals_left), shipped_weights()
+        begin(hunt, self._record, weights, tactics)
+        resume = partial(advance, hunt, weights=weights, tactics=tactics)
+        self._hunts_ran_dry = not _run(hunt, resume, min(size, self._left()))
+        self._hunted += int(hunt.progress[0]["nodes"])
+        return self._win_of(hunt)
+
+    def prove(self) -> Answer | None:
+        """Carry the proof on. Fewer redeals make it likelier, so it gets more nodes."""
+        share = (
+            self._budget if self._hunts_ran_dry else 4 * self._hunted >> self._start.redeals_left
+        )
+        room = min(self._budget, _MAX_PROOF_NODES)
+        self._proof = proof = self._proof or new_proof(self._record, room)
+        limit = min(share, room, self._budget - self._hunted)
+        ran_dry = not _run(proof, partial(explore, proof), limit)
+        self._explored = int(proof.progress[0]["nodes"])
+        if ran_dry and self._left() >= 0:
+            return Answer("unwinnable", None, self._spent())
+        return self._win_of(proof)
+
+    def _spent(self) -> int:
+        return self._hunted + self._explored
+
+    def _left(self) -> int:
+        return self._budget - self._spent()
+
+    def _win_of(self, search: Hunt | Proof) -> Answer | None:
+        # A search finishes the position that it is expanding, which may take it past the budget.
+        if (won := search.progress[0]["won"]) < 0 or self._left() < 0:
+            return None
+        return Answer(
+            "won", to_solution(self._start, steps_to(search.positions, won)), self._spent()
+        )
 
 
 def _run(search: Hunt | Proof, resume: Callable[[int], bool], nodes: int) -> bool:
     """False if the search runs out of positions before it wins or reaches `nodes`."""
-    for limit in range(_SLICE_NODES, nodes + _SLICE_NODES, _SLICE_NODES):
-        if not resume(min(limit, nodes)):
+    progress = search.progress[0]
+    while progress["won"] < 0 and progress["nodes"] < nodes:
+        if not resume(min(int(progress["nodes"]) + _SLICE_NODES, nodes)):
             return False
-        if search.progress[0]["won"] >= 0:
-            break
     return True
-
-
-def _won(start: Position, search: Hunt | Proof, spent: int) -> Answer:
-    steps = steps_to(search.positions, search.progress[0]["won"])
-    return Answer("won", to_solution(start, steps), spent)

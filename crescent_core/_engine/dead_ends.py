@@ -4,9 +4,15 @@ It plays a looser game in which a face, once shown, stays available for ever. If
 leaves a card buried, the real one is lost.
 """
 
+import numpy as np
+
 from .._cards import PILES
 from .compiling import Array, Record, inlined, kernel
 from .position import NEIGHBOURS, NO_CARD, face_of, rank_of, suit_of
+
+
+def new_scratch() -> Array:
+    return np.empty(PILES, np.uint8)
 
 
 @inlined
@@ -28,7 +34,7 @@ def _ranks_between(low: int, high: int) -> int:
 
 @kernel
 def is_dead(position: Record, uppermost: Array) -> bool:
-    """`uppermost` is scratch space for one card a pile."""
+    """`uppermost` is scratch space: each pile's highest card that has not yet been lifted off."""
     shown = 0
     for pile in range(PILES):
         card = uppermost[pile] = position.top[pile]

@@ -1,4 +1,4 @@
-"""What the solver's network sees of a position: three table rows for each card, one for each suit.
+"""What the solver's network sees of a position: two table rows for each card, one for each suit.
 
 Nothing here names a suit, and the two foundations of a suit are treated alike, so what is learned
 of one holds for the others.
@@ -6,14 +6,13 @@ of one holds for the others.
 
 import numpy as np
 
-from .._cards import ACE, DEALT, KING, PILES
+from .._cards import ACE, KING
 from .compiling import Array, Record, inlined
-from .position import FACE_ABOVE, FACE_BELOW, FACES, face_of, fits_on, suit_of
+from .position import fits_on, rank_of, suit_of
 
 _URGENCIES = 8
 _LEVELS = 6  # places from the bottom that are told apart; redeals lift them in this order
 _COVERS = 6
-_ON_TOP = 1 << (_LEVELS - 1)
 
 
 def _role(up: int, down: int, rank: int) -> tuple[tuple[str, int, int], int]:
@@ -33,90 +32,65 @@ def _role(up: int, down: int, rank: int) -> tuple[tuple[str, int, int], int]:
 
 def _role_tables() -> tuple[Array, Array, Array]:
     roles, urgencies = np.zeros((2, 256 * 16), np.uint8)
-    stages = np.zeros(256, np.uint8)
+    tops_rows = np.zeros(256, np.uint8)
     role_numbers: dict[tuple[str, int, int], int] = {}
-    stage_numbers: dict[tuple[int, int], int] = {}
+    tops_numbers: dict[tuple[int, int], int] = {}
     for up in range(ACE, KING + 1):
         for down in range(ACE, KING + 1):
-            stage = (0, 0) if up + 1 == down else min((up, down), (14 - down, 14 - up))
-            stages[up * 16 + down] = stage_numbers.setdefault(stage, len(stage_numbers))
+            tops = (0, 0) if up + 1 == down else min((up, down), (14 - down, 14 - up))
+            tops_rows[up * 16 + down] = tops_numbers.setdefault(tops, len(tops_numbers))
             for rank in range(ACE, KING + 1):
                 role, urgencies[(up * 16 + down) * 16 + rank] = _role(up, down, rank)
                 number = role_numbers.setdefault(role, len(role_numbers))
                 roles[(up * 16 + down) * 16 + rank] = number
-    return roles, urgencies, stages
+    return roles, urgencies, tops_rows
 
 
-_ROLE, _URGENCY, _STAGE = _role_tables()
-# Roughly how long a card of each urgency stays in the way of those beneath it.
-_STUBBORNNESS = np.array([0, 0, 1, 2, 0, 1, 2, 3], np.uint8)
-_PHASE = np.array([0, 1, 1, 1, 2, 2, 2, 3], np.uint8)
+_ROLE, _URGENCY, _TOPS_ROW = _role_tables()
+# Roughly how long a card of each urgency stays in the way of those beneath it, from 1.
+_STUBBORNNESS = np.array([1, 1, 2, 3, 1, 2, 3, 4], np.uint8)
+_BLOCKAGES = int(_STUBBORNNESS.max()) + 1
 
-_PLACE_ROWS = int(_STAGE.max()) + 1
+_PLACE_ROWS = int(_TOPS_ROW.max()) + 1
 _PAIR_ROWS = _PLACE_ROWS + (int(_ROLE.max()) + 1) * _LEVELS * _COVERS
-_COMPANY_ROWS = _PAIR_ROWS + _URGENCIES * _URGENCIES * 3 * 3 * 5
-ROWS = _COMPANY_ROWS + 4 * _LEVELS * 2 * 2**_LEVELS
+ROWS = _PAIR_ROWS + _URGENCIES * _URGENCIES * 3 * 3 * _BLOCKAGES
 
-CARD_ROWS = 3
-FEATURES = np.dtype(
-    [
-        ("suit", np.uint8, DEALT),
-        ("rows", np.uint16, (DEALT, CARD_ROWS)),
-        ("role", np.uint8, FACES),
-        ("urgency", np.uint8, FACES),
-        ("places", np.uint8, FACES),  # bits: at which levels, or on top, a face's copies lie
-    ],
-    align=True,
-)
+CARD_ROWS = 2
+FEATURES = np.dtype([("suit", np.uint16), ("rows", np.uint16, CARD_ROWS)], align=True)
+
+
+@inlined
+def _tops(position: Record, suit: int) -> int:
+    return position.up[suit] * 16 + position.down[suit]
 
 
 @inlined
 def suit_row(position: Record, suit: int) -> int:
-    return _STAGE[position.up[suit] * 16 + position.down[suit]]
+    return _TOPS_ROW[_tops(position, suit)]
 
 
 @inlined
-def _survey(position: Record, features: Record) -> None:
-    for suit in range(4):
-        first = (position.up[suit] * 16 + position.down[suit]) * 16
-        for rank in range(16):
-            features.role[suit * 16 + rank] = _ROLE[first + rank]
-            features.urgency[suit * 16 + rank] = _URGENCY[first + rank]
-            features.places[suit * 16 + rank] = 0
-    for pile in range(PILES):
-        card = position.top[pile]
-        features.places[face_of(card)] |= _ON_TOP
-        for index in range(position.size[pile] - 1, -1, -1):
-            features.places[face_of(card)] |= 1 << min(index, _LEVELS) & (_ON_TOP - 1)
-            card = position.beneath[card]
+def _role_index(position: Record, card: int) -> int:
+    return _tops(position, suit_of(card)) * 16 + rank_of(card)
 
 
 @inlined
-def describe(position: Record, features: Record) -> None:
-    """Fill in the suit and the rows of each card that is left."""
-    _survey(position, features)
-    count = np.uint64(0)
-    for pile in range(PILES):
-        card = position.top[pile]
-        cover = 0  # 0 on top, else 1 and the breaks in the chain of neighbours above
-        blockage = 0  # 0 on top, else 1 and the stubbornness of the worst card above
-        for index in range(position.size[pile] - 1, -1, -1):
-            face, under = face_of(card), position.beneath[card]
-            level, urgency = min(index, _LEVELS - 1), features.urgency[face]
-            linked = fits_on(card, under)
-
-            place = (features.role[face] * _LEVELS + level) * _COVERS + cover
-            kinship = linked + (suit_of(card) == suit_of(under) and index > 0)
-            pair = (urgency * _URGENCIES + features.urgency[face_of(under)]) * 3 + kinship
-            pair = (pair * 3 + min(index, 2)) * 5 + blockage
-            company = features.places[FACE_ABOVE[face]] | features.places[FACE_BELOW[face]]
-            company += ((_PHASE[urgency] * _LEVELS + level) * 2 + (cover > 0)) * 2**_LEVELS
-
-            features.suit[count] = suit_of(card)
-            features.rows[count, 0] = _PLACE_ROWS + place
-            features.rows[count, 1] = _PAIR_ROWS + pair
-            features.rows[count, 2] = _COMPANY_ROWS + company
-            count += np.uint64(1)
-            cover = min(max(cover, 1) + 1 - linked, _COVERS - 1)
-            blockage = max(blockage, 1 + _STUBBORNNESS[urgency])
-            card = under
+def describe_pile(position: Record, pile: int, features: Array) -> None:
+    """Fill in the suit and the rows of each card of the pile, by its index from the bottom."""
+    card = position.top[pile]
+    role_index = _role_index(position, card)
+    cover = 0  # 0 on top, else 1 and the breaks in the chain of neighbours above
+    blockage = 0  # 0 on top, else the stubbornness of the worst card above
+    for index in range(position.size[pile] - 1, -1, -1):
+        under = position.beneath[card]
+        under_index = _role_index(position, under)
+        urgency, linked = _URGENCY[role_index], fits_on(card, under)
+        kinship = linked + (suit_of(card) == suit_of(under))
+        place = (_ROLE[role_index] * _LEVELS + min(index, _LEVELS - 1)) * _COVERS + cover
+        pair = (urgency * _URGENCIES + _URGENCY[under_index]) * 3 + kinship * (index > 0)
+        features[index].suit = suit_of(card)
+        features[index].rows[0] = _PLACE_ROWS + place
+        features[index].rows[1] = _PAIR_ROWS + (pair * 3 + min(index, 2)) * _BLOCKAGES + blockage
+        cover = min(max(cover, 1) + 1 - linked, _COVERS - 1)
+        blockage = max(blockage, _STUBBORNNESS[urgency])
+        card, role_index = under, under_index

@@ -8,14 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._cards import PILES
 from .compiling import Array, Record, inlined, kernel
 from .containers import add_if_new, clear, pop, push, slots_for
-from .dead_ends import is_dead
+from .dead_ends import is_dead, new_scratch
 from .network import Weights, Workspace, evaluate, new_workspace
+from .planning import cost_of_piles
 from .position import (
     MAX_STEPS,
     POSITION,
+    PROGRESS,
     REDEAL,
     STEP_BITS,
     branch,
@@ -31,20 +32,17 @@ _COST_SHIFT = _PARENT_BITS + STEP_BITS
 _CROWD_SLOTS = 1 << 16
 _LOG2 = np.round(64 * np.log2(np.arange(1, 2**16 + 1))).astype(np.int16)
 
-PROGRESS = np.dtype([("nodes", np.int64), ("expanded", np.int64), ("won", np.int64)])
-
 
 class Tactics(NamedTuple):
     """How one attempt orders its positions. Costs are in the network's units."""
 
     crowding: int  # for each doubling of the positions seen with the same foundations and round
     entry_crowding: int  # the same, for the position that a redeal leads to
-    move_cost: int
-    card_cost: int
-    noise: int
+    move_cost: int  # for each move so far
+    greed: int  # for each 16 of the hint's cost, which falls steadily as a round goes well
+    noise: int  # the most that is added at random
     salt: int
     turn: int  # positions that a round expands before the next round's turn
-    last_turn: int
 
 
 class Hunt(NamedTuple):
@@ -54,7 +52,7 @@ class Hunt(NamedTuple):
     seen: Array
     crowds: Array
     steps: Array
-    uppermost: Array
+    scratch: Array
     workspace: Workspace
 
 
@@ -68,7 +66,7 @@ def new_hunt(nodes: int, redeals: int) -> Hunt:
         np.empty(slots_for(room), np.int64),
         np.empty(min(slots_for(room), _CROWD_SLOTS), np.uint16),
         new_steps(),
-        np.empty(PILES, np.uint8),
+        new_scratch(),
         new_workspace(),
     )
 
@@ -91,7 +89,7 @@ def _enqueue(hunt: Hunt, position: Record, weights: Weights, tactics: Tactics) -
     cost = (
         (crowding * _crowding(hunt, position) >> 6)
         + tactics.move_cost * (position.depth + position.transfers)
-        + tactics.card_cost * position.left
+        + (tactics.greed * cost_of_piles(position) >> 4)
         + reduce_below(scramble(position.key + tactics.salt), tactics.noise)
         - evaluate(position, weights, hunt.workspace)
     )
@@ -148,11 +146,11 @@ def take_best(hunt: Hunt, redeals: int) -> Record:
 def serve(hunt: Hunt, redeals: int, nodes: int, weights: Weights, tactics: Tactics) -> None:
     """Give one round its turn, which ends early on a win or at `nodes` nodes in all."""
     progress = hunt.progress[0]
-    for _ in range(tactics.turn if redeals else tactics.last_turn):
+    for _ in range(tactics.turn):
         if progress.won >= 0 or progress.nodes >= nodes or hunt.queues[redeals, 0] == 0:
             return
         position = take_best(hunt, redeals)
-        if redeals or not is_dead(position, hunt.uppermost):
+        if redeals or not is_dead(position, hunt.scratch):
             _expand(hunt, weights, tactics)
 
 

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._cards import DEALT
+from .._cards import DEALT, PILES
 from .compiling import Array, Record, inlined, kernel
-from .features import CARD_ROWS, FEATURES, ROWS, describe, suit_row
+from .features import CARD_ROWS, FEATURES, ROWS, describe_pile, suit_row
 from .lanes import WIDTH, add_float_row
 from .network import OUTPUT_SCALE, ROW_SCALE, STAGES, VALUE_SCALE, Weights, aligned, stage_of
 from .scrambling import draw_below
@@ -35,7 +35,7 @@ def new_model(seed: int) -> Model:
     # Before it has learned anything, the network prefers fewer cards left.
     bias = 0.1 * (15 * np.arange(1, STAGES + 1)[:, None] - np.arange(DEALT + 1))
     sums, slopes = np.zeros((2, _TOTAL + 1, WIDTH), np.float32)
-    return Model(rows, outputs, bias.astype(np.float32), np.zeros(1, FEATURES), sums, slopes)
+    return Model(rows, outputs, bias.astype(np.float32), np.zeros(DEALT, FEATURES), sums, slopes)
 
 
 @kernel
@@ -67,8 +67,11 @@ def _adjust(model: Model, stage: int, row: int, suit: int) -> None:
 
 @kernel
 def predict(model: Model, position: Record) -> float:
-    features, stage = model.features[0], stage_of(position)
-    describe(position, features)
+    features, stage = model.features, stage_of(position)
+    described = 0
+    for pile in range(PILES):
+        describe_pile(position, pile, features[described:])
+        described += position.size[pile]
     for suit in range(_TOTAL + 1):
         for lane in range(WIDTH):
             model.sums[suit, lane] = 0
@@ -76,7 +79,7 @@ def predict(model: Model, position: Record) -> float:
         _gather(model, stage, suit_row(position, suit), suit)
     for card in range(position.left):
         for kind in range(CARD_ROWS):
-            _gather(model, stage, features.rows[card, kind], features.suit[card])
+            _gather(model, stage, features[card].rows[kind], features[card].suit)
     for suit in range(4):
         add_float_row(model.sums, _TOTAL, model.sums, suit)
     value = model.bias[stage, position.left]
@@ -87,9 +90,9 @@ def predict(model: Model, position: Record) -> float:
 
 
 @kernel
-def learn(model: Model, position: Record, chance: float, rate: float) -> float:
-    """Move the prediction towards `chance` of a win, and return the cross-entropy before."""
-    features, stage = model.features[0], stage_of(position)
+def learn(model: Model, position: Record, chance: float, rate: float) -> None:
+    """Move the prediction towards `chance` of a win."""
+    features, stage = model.features, stage_of(position)
     guess = 1 / (1 + np.exp(-min(max(predict(model, position), -12.0), 12.0)))
     # Hard deals live at long odds, where the plain gradient would hardly move the weights.
     change = rate * (chance - guess) / np.sqrt(4 * guess * (1 - guess) + 0.04)
@@ -106,5 +109,4 @@ def learn(model: Model, position: Record, chance: float, rate: float) -> float:
         _adjust(model, stage, suit_row(position, suit), suit)
     for card in range(position.left):
         for kind in range(CARD_ROWS):
-            _adjust(model, stage, features.rows[card, kind], features.suit[card])
-    return -(chance * np.log(guess) + (1 - chance) * np.log(1 - guess))
+            _adjust(model, stage, features[card].rows[kind], features[card].suit)

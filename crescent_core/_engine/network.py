@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .._cards import DEALT, PILES
 from .compiling import Array, Record, inlined, kernel
-from .features import FEATURES, ROWS, describe, suit_row
+from .features import FEATURES, ROWS, describe_pile, suit_row
 from .lanes import WIDTH, add, load, rectified_dot, store
 
 STAGES = 5
@@ -31,11 +32,11 @@ class Weights(NamedTuple):
 
 class Workspace(NamedTuple):
     features: Array
-    sums: Array
+    sums: Array  # suit, lane
 
 
 def new_workspace() -> Workspace:
-    return Workspace(np.zeros(1, FEATURES), aligned(np.zeros((4, WIDTH), np.int16)))
+    return Workspace(np.zeros(DEALT, FEATURES), aligned(np.zeros((4, WIDTH), np.int16)))
 
 
 def aligned(table: Array) -> Array:
@@ -52,20 +53,30 @@ def stage_of(position: Record) -> int:
     return min(position.redeals, STAGES - 1)
 
 
-@kernel
-def evaluate(position: Record, weights: Weights, workspace: Workspace) -> int:
-    features, sums = workspace.features[0], workspace.sums
-    describe(position, features)
+@inlined
+def _add_pile(position: Record, pile: int, rows: Array, features: Array, sums: Array) -> None:
+    describe_pile(position, pile, features)
+    for index in range(position.size[pile]):
+        card = features[index]
+        seen = add(load(rows, card.rows[0]), load(rows, card.rows[1]))
+        store(sums, card.suit, add(seen, load(sums, card.suit)))
+
+
+@inlined
+def _output(position: Record, weights: Weights, sums: Array) -> int:
     stage = stage_of(position)
-    rows = weights.rows[stage * ROWS :]
-    for suit in range(4):
-        store(sums, suit, load(rows, suit_row(position, suit)))
-    for card in range(position.left):
-        seen = add(load(rows, features.rows[card, 0]), load(rows, features.rows[card, 1]))
-        seen = add(seen, load(rows, features.rows[card, 2]))
-        store(sums, features.suit[card], add(seen, load(sums, features.suit[card])))
     total = add(add(load(sums, 0), load(sums, 1)), add(load(sums, 2), load(sums, 3)))
     value = rectified_dot(total, load(weights.outputs, 2 * stage + 1))
     for suit in range(4):
         value += rectified_dot(load(sums, suit), load(weights.outputs, 2 * stage))
     return value // _DIVISOR + weights.bias[stage, position.left]
+
+
+@kernel
+def evaluate(position: Record, weights: Weights, workspace: Workspace) -> int:
+    rows, sums = weights.rows[stage_of(position) * ROWS :], workspace.sums
+    for suit in range(4):
+        store(sums, suit, load(rows, suit_row(position, suit)))
+    for pile in range(PILES):
+        _add_pile(position, pile, rows, workspace.features, sums)
+    return _output(position, weights, sums)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .._cards import PILES
 from .compiling import Array, Record, inlined, kernel
 from .containers import add_if_new, clear, pop, push, slots_for
 from .position import (
@@ -39,7 +40,9 @@ class Outlook(NamedTuple):
     noise: int
 
 
-HINT_OUTLOOK = Outlook(nodes=1500, noise=0)
+def hint_outlook(redeal_limit: int) -> Outlook:
+    """Hints should win about half of all deals, so that no level is thin."""
+    return Outlook(nodes=300 if redeal_limit >= 4 else 1500, noise=0)
 
 
 class Planner(NamedTuple):
@@ -65,6 +68,14 @@ def new_planner(outlook: Outlook) -> Planner:
 def _pile_cost(size: int) -> int:
     """Long piles bury cards, and an empty pile is a place lost for good."""
     return size * (size + _CARD_COST) if size else _EMPTY_PILE_COST
+
+
+@inlined
+def cost_of_piles(position: Record) -> int:
+    cost = 0
+    for pile in range(PILES):
+        cost += _pile_cost(position.size[pile])
+    return cost
 
 
 @inlined

@@ -23,6 +23,9 @@ from .scrambling import draw, draw_below
 PATIENCE = 15
 """Pile moves without a card home before the random player gives a round up."""
 
+_OPENING_REDEALS = 3
+"""The opening lasts while at least this many redeals are left."""
+
 # A card goes home, or a round ends, at least once in every so many steps.
 _MAX_GAME_STEPS = (DEALT + MAX_REDEALS + 1) * (max(MAX_PLAN_STEPS, PATIENCE) + 1)
 
@@ -79,11 +82,13 @@ def play_at_random(table: Table, start: Record) -> int:
 
 
 @kernel
-def _follow_plans(table: Table, planner: Planner, outlook: Outlook) -> None:
+def _follow_plans(table: Table, planner: Planner, outlook: Outlook, opening: int) -> None:
+    """`opening`, unless 0, fixes how the player misjudges the opening rounds; else the dice do."""
     position, salt = table.now[0], draw(table.dice)
     table.round_starts[position.redeals] = position
     while position.left:
-        end = plan(planner, position, outlook, salt)
+        in_opening = opening != 0 and position.redeals >= _OPENING_REDEALS
+        end = plan(planner, position, outlook, opening if in_opening else salt)
         if end != NO_PLAN:
             trace_steps(planner.positions, end, table.choices)
             for at in range(planner.positions[end].depth):
@@ -99,13 +104,13 @@ def _follow_plans(table: Table, planner: Planner, outlook: Outlook) -> None:
 def play_by_plans(table: Table, start: Record, planner: Planner, outlook: Outlook) -> int:
     """Follow plans to the end of the game. Returns the cards left."""
     table.now[0] = start
-    _follow_plans(table, planner, outlook)
+    _follow_plans(table, planner, outlook, 0)
     return table.now[0].left
 
 
 @kernel
-def back_up(table: Table, redeals: int, planner: Planner, outlook: Outlook) -> int:
+def back_up(table: Table, redeals: int, planner: Planner, outlook: Outlook, opening: int) -> int:
     """Undo a lost game to the start of the round with that many redeals left, and play on."""
     table.now[0] = table.round_starts[redeals]
-    _follow_plans(table, planner, outlook)
+    _follow_plans(table, planner, outlook, opening)
     return table.now[0].left

@@ -41,17 +41,20 @@ POSITION = np.dtype(
     align=True,
 )
 
+PROGRESS = np.dtype([("nodes", np.int64), ("expanded", np.int64), ("won", np.int64)])
+"""How far a search is. `won` is the index of a won position, or -1."""
 
-def _neighbour_faces(direction: int) -> Array:
-    faces = np.zeros(FACES, np.uint8)
+
+def _neighbours() -> Array:
+    faces = np.zeros(FACES, np.int64)
     for suit in range(4):
         for rank in range(ACE, KING + 1):
-            faces[suit * 16 + rank] = suit * 16 + (rank - 1 + direction) % KING + 1
+            for neighbour in (rank % KING + 1, (rank - 2) % KING + 1):
+                faces[suit * 16 + rank] |= 1 << suit * 16 + neighbour
     return faces
 
 
-FACE_ABOVE, FACE_BELOW = _neighbour_faces(1), _neighbour_faces(-1)
-NEIGHBOURS = (1 << FACE_ABOVE.astype(np.int64)) | (1 << FACE_BELOW.astype(np.int64))
+NEIGHBOURS = _neighbours()
 """For each face, the set of faces that it may lie on, as bits."""
 
 
@@ -203,7 +206,8 @@ def branch(positions: Array, parent: int, step: int, child: int) -> Record:
 def list_card_steps(position: Record, steps: Array, move_last_cards: bool) -> int:
     """Fill `steps`, pile by pile and home first, and return their number. No redeal is listed.
 
-    Without `move_last_cards`, a pile's last card only goes home. That can lose a win.
+    Without `move_last_cards`, a pile's last card only goes home. While a redeal is left, that
+    can lose a win.
     """
     showing = 0
     for pile in range(PILES):

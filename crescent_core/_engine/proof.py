@@ -1,6 +1,7 @@
 """The exhaustive search behind `unwinnable`. The argument is in docs/solver.md.
 
-It tries every step, compares whole positions rather than hashes, and cuts only dead ends.
+It compares whole positions rather than hashes. It cuts dead ends, and once no redeal is left it
+keeps last cards on their piles, which is then proved to lose no win.
 """
 
 from typing import NamedTuple
@@ -10,12 +11,12 @@ import numpy as np
 from .._cards import PILES
 from .compiling import Array, Record, inlined, kernel
 from .containers import slots_for
-from .dead_ends import is_dead
-from .hunt import PROGRESS
+from .dead_ends import is_dead, new_scratch
 from .position import (
     MAX_STEPS,
     NO_CARD,
     POSITION,
+    PROGRESS,
     REDEAL,
     branch,
     face_of,
@@ -29,7 +30,7 @@ class Proof(NamedTuple):
     positions: Array  # in the order found, which is also the order of expansion
     slots: Array  # an open-addressed set of 1 + index into `positions`
     steps: Array
-    uppermost: Array
+    scratch: Array
 
 
 def new_proof(start: Record, nodes: int) -> Proof:
@@ -39,7 +40,7 @@ def new_proof(start: Record, nodes: int) -> Proof:
         np.empty(room, POSITION),
         np.zeros(slots_for(room), np.int32),
         new_steps(),
-        np.empty(PILES, np.uint8),
+        new_scratch(),
     )
     proof.positions[0] = start
     return proof
@@ -81,9 +82,9 @@ def explore(proof: Proof, nodes: int) -> bool:
         parent = progress.expanded
         progress.expanded += 1
         position = proof.positions[parent]
-        if is_dead(position, proof.uppermost):
+        if is_dead(position, proof.scratch):
             continue
-        count = list_card_steps(position, proof.steps, True)
+        count = list_card_steps(position, proof.steps, position.redeals > 0)
         proof.steps[count] = REDEAL
         for at in range(count + (position.redeals > 0)):
             if branch(proof.positions, parent, proof.steps[at], progress.nodes).left == 0:

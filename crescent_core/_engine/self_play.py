@@ -19,7 +19,7 @@ from .scrambling import draw_below
 
 _LESSONS_A_ROUND = 6
 _TRUST_IN_OUTCOME = 0.4
-_DETOUR_PERCENT = 35
+_DETOUR_PERCENT = 15
 
 
 LESSON = np.dtype([("position", POSITION), ("chance", np.float32)], align=True)
@@ -30,7 +30,7 @@ class Pupil(NamedTuple):
     nodes: int  # for each round
     tactics: Tactics
     lessons: Array  # a ring
-    count: Array  # of the lessons ever written
+    written: Array  # the number of lessons so far
     chances: Array  # by redeals left, in the current game
     detoured: Array
     dice: Array
@@ -90,13 +90,13 @@ def _note_path(pupil: Pupil, end: int) -> None:
         depth = draw_below(pupil.dice, positions[end].depth) if lesson else 0
         while positions[index].depth > depth:
             index = positions[index].parent
-        pupil.lessons[pupil.count[0] % len(pupil.lessons)].position = positions[index]
-        pupil.count[0] += 1
+        pupil.lessons[pupil.written[0] % len(pupil.lessons)].position = positions[index]
+        pupil.written[0] += 1
 
 
 @inlined
 def _label_game(pupil: Pupil, last_round: int, first_round: int) -> None:
-    lesson, chance = pupil.count[0], pupil.chances[last_round]
+    lesson, chance = pupil.written[0], pupil.chances[last_round]
     for redeals in range(last_round, first_round + 1):
         chance = pupil.chances[redeals] + _TRUST_IN_OUTCOME * (chance - pupil.chances[redeals])
         # What followed a detour says nothing about the round before it.
@@ -130,10 +130,8 @@ def play_game(pupil: Pupil, start: Record, weights: Weights) -> bool:
 
 
 @kernel
-def study(pupil: Pupil, model: Model, lessons: int, rate: float) -> float:
-    """Learn from lessons drawn at random, and return their mean cross-entropy."""
-    loss = 0.0
+def study(pupil: Pupil, model: Model, lessons: int, rate: float) -> None:
+    """Learn from that many lessons, drawn at random."""
     for _ in range(lessons):
-        lesson = pupil.lessons[draw_below(pupil.dice, min(pupil.count[0], len(pupil.lessons)))]
-        loss += learn(model, lesson.position, lesson.chance, rate)
-    return loss / lessons
+        lesson = pupil.lessons[draw_below(pupil.dice, min(pupil.written[0], len(pupil.lessons)))]
+        learn(model, lesson.position, lesson.chance, rate)

@@ -1,11 +1,20 @@
-"""The trained weights that ship with the package."""
+"""Trained weights as bytes, and the ones that ship with the package."""
 
+import io
 from functools import cache
 from importlib.resources import files
 
 import numpy as np
 
 from .network import Weights, aligned
+
+_FORMAT_VERSION = 1
+
+
+def weights_to_bytes(weights: Weights) -> bytes:
+    stream = io.BytesIO()
+    np.savez_compressed(stream, format_version=_FORMAT_VERSION, **weights._asdict())
+    return stream.getvalue()
 
 
 @cache

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, cast
 
 import typer
 
-from crescent_core._budgets import DEFAULT_NODES
+from crescent_core._budgets import DEFAULT_NODES, MAX_GAMES
 from crescent_core._dealing import MAX_SEED
 from crescent_core._errors import InputError
 from pipeline._grading.columns import LEVELS, GradedDeal
@@ -22,7 +22,6 @@ commands = typer.Typer()
 
 _DEFAULT_GAMES = 100
 _MANY_GAMES = 10_000
-_MAX_GAMES = 100_000_000
 
 
 @commands.command()
@@ -37,7 +36,7 @@ def play(
     ] = "hint",
     games: Annotated[
         int | None,
-        typer.Option(min=1, max=_MAX_GAMES, help="Games a deal.", show_default=str(_DEFAULT_GAMES)),
+        typer.Option(min=1, max=MAX_GAMES, help="Games a deal.", show_default=str(_DEFAULT_GAMES)),
     ] = None,
     seed: Annotated[
         int, typer.Option(min=0, max=MAX_SEED, help="Another seed plays other games.")

@@ -3,18 +3,20 @@
 import json
 from contextlib import closing
 from functools import partial
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from crescent_core._budgets import DEFAULT_NODES
-from crescent_core._dealing import deal
+from crescent_core._dealing import MAX_SEED, deal
 from crescent_core._rules import DEFAULT_REDEALS
 
 from .options import DEFAULT_DATA, Data, Jobs, Redeals, Seed
 
-CALIBRATION_SEED = 7_000_000_000_001
+_CALIBRATION_SEED = 7_000_000_000_001
 _MAX_CALIBRATION_DEALS = 1_000_000
+_MAX_BATCHES = 100_000
 
 commands = typer.Typer()
 
@@ -26,7 +28,7 @@ def calibrate(
     deals: Annotated[
         int, typer.Option(min=1, max=_MAX_CALIBRATION_DEALS, help="Deals to measure.")
     ] = 10_000,
-    seed: Seed = CALIBRATION_SEED,
+    seed: Seed = _CALIBRATION_SEED,
     jobs: Jobs = None,
 ) -> None:
     """Derive the level thresholds for a redeal limit, and keep them in the data folder."""
@@ -53,3 +55,32 @@ def calibrate(
     print(f"Easy: hints win and the difficulty is below {calibration.easy_below:g}.")
     print(f"Hard: hints lose and the difficulty is {calibration.hard_from:g} or more.")
     print(f"Written to {path}. Published packs change only with `crescent regrade`.")
+
+
+@commands.command()
+def train(
+    out: Annotated[Path, typer.Option(dir_okay=False, help="File for the weights.")] = Path(
+        "weights.npz"
+    ),
+    seed: Annotated[int, typer.Option(min=0, max=MAX_SEED, help="Seed of the self-play.")] = 1,
+    batches: Annotated[
+        int, typer.Option(min=1, max=_MAX_BATCHES, help="Batches of 200 games.")
+    ] = 800,
+) -> None:
+    """Train the solver's evaluation by self-play. The defaults give the shipped weights."""
+    from crescent_core import _training
+    from crescent_core._engine.weights import shipped_weights, weights_to_bytes
+    from pipeline._jobs.progress import Progress
+    from pipeline._store.atomic import replacing
+
+    # Opened first, so that a path that cannot be written is refused before the work.
+    with replacing(out) as temporary, Progress("Training", batches, "batches") as progress:
+        temporary.touch()
+        for batch in _training.train(seed, batches):
+            progress.advance()
+            latest = batch
+        trained = weights_to_bytes(latest.weights)
+        temporary.write_bytes(trained)
+    same = trained == weights_to_bytes(shipped_weights())
+    print(f"The last batch won {latest.win_rate:.0%} of its games.")
+    print(f"Written to {out}: {'the same as' if same else 'not'} the shipped weights.")

@@ -12,7 +12,7 @@ GRADER_VERSION = 1
 """Raise it whenever the players, the difficulty formula or the shipped thresholds change."""
 
 _FORMAT_VERSION = 1
-_SHIPPED = Path(__file__).parent
+_SHIPPED = Path(__file__).parent / "shipped"
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from .calibration import Calibration
 from .columns import GradedDeal, Level, Measurements
 
 # Cards left in an average game of a hopeless deal, where these two parts of the score are full.
-_NOISY_CARDS_LEFT = 60
+_NOISY_CARDS_LEFT = 40
 _RANDOM_CARDS_LEFT = 80
 
 
@@ -41,6 +41,9 @@ def explain(deal: GradedDeal, calibration: Calibration) -> str:
         return "It has no level: a search of every line proved that it cannot be won."
     if deal["level"] is None:
         return "It has no level: no win was found, and none was ruled out."
+    level = level_of(deal["hint_won"], deal["difficulty"] or 0, calibration)
+    if level != deal["level"]:
+        return f"It was published as {deal['level']}, but its measurements say {level}."
     score = f"its difficulty, {deal['difficulty']:g},"
     easy, hard = f"{calibration.easy_below:g}", f"{calibration.hard_from:g}"
     reason = {
@@ -48,7 +51,7 @@ def explain(deal: GradedDeal, calibration: Calibration) -> str:
         ("medium", True): f"Hints alone win it, but mistakes cost: {score} is not below {easy}.",
         ("medium", False): f"Hints alone lose it, but thought helps: {score} is below {hard}.",
         ("hard", False): f"Hints alone lose it, and it resists undos: {score} is {hard} or more.",
-    }[deal["level"], deal["hint_won"]]
+    }[level, deal["hint_won"]]
     return (
         f"{reason} Of the simulated players, the one with a few undos won {deal['undo_wins']} of "
         f"{deal['undo_games']} games, the short-sighted one {deal['noisy_wins']} of "

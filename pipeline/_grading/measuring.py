@@ -5,13 +5,14 @@ from typing import TypedDict
 from crescent_core._budgets import DEFAULT_NODES
 from crescent_core._dealing import deal, deal_id
 from crescent_core._hinting import play_hints
+from crescent_core._notation import format_board, parse_board
 from crescent_core._playing import play_games
 from crescent_core._solving import solve
 from crescent_core._verdicts import Answer, Verdict
 
 from .columns import Measurements
 
-GAMES = {"random": 100, "noisy": 60, "undo": 16}
+GAMES = {"random": 100, "noisy": 60, "undo": 32}
 
 
 class SolutionColumns(TypedDict):
@@ -36,6 +37,7 @@ def solution_columns(answer: Answer) -> SolutionColumns:
 def measure(
     board: str, redeals: int, nodes: int = DEFAULT_NODES, playout_seed: int = 0
 ) -> Measurements:
+    board = format_board(parse_board(board))
     answer = solve(board, redeals=redeals, nodes=nodes)
     hinted = play_hints(board, redeals=redeals)
     random, noisy, undo = tallies = [

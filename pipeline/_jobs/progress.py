@@ -9,6 +9,8 @@ from typing import Self
 import rich.progress
 from rich.console import Console
 
+from pipeline._wording import counted
+
 _SECONDS_BETWEEN_LINES = 10.0
 _STARTING = "starting (the very first run compiles for a minute or two)"
 
@@ -72,8 +74,8 @@ class Progress:
             say(f"{self._label}: {self._status(now)}")
 
     def _status(self, now: float) -> str:
-        of_total = f" of {self.total:,}" if self.total else ""
-        parts = [f"{self._done:,}{of_total} deals"]
+        done = f"{self._done:,} of " if self.total else ""
+        parts = [done + counted(self.total or self._done, "deal")]
         if self._timed and self._first_result is not None and now > self._first_result:
             rate = self._timed / (now - self._first_result)
             parts.append(f"{rate:,.1f} a second")
