@@ -53,7 +53,9 @@ def kills_at_random_moments(trial: Trial) -> None:
         with trial.start("--jobs", 2) as process:
             if moments.random() < 0.5:
                 _wait_for_a_new_shard(trial, process)
-            time.sleep(moments.uniform(0, 3))
+                time.sleep(moments.uniform(0, 1))
+            else:
+                time.sleep(moments.uniform(0, 4))
             if process.poll() is not None:
                 raise SystemExit("The build ended before its last kill: give more --deals.")
             process.kill()

@@ -17,7 +17,7 @@ from pipeline._errors import CheckError
 _CONNECT_SECONDS = 10
 _NO_WORKER_SECONDS = 60.0
 _WATCH_SECONDS = 0.5
-_GO_ON = "Run the same command again when the cluster is back."
+_GO_ON = "Check that it runs, with this Crescent on every machine, and run the same command again."
 
 _Callback = Callable[[Any], None]
 _ONE_TASK_A_PROCESS = threading.Lock()
@@ -27,7 +27,8 @@ _ONE_TASK_A_PROCESS = threading.Lock()
 def cluster_options(address: str) -> Iterator[dict[str, Any]]:
     """Connect, and yield the arguments that send a `joblib.Parallel` to the cluster."""
     # Dask logs tracebacks for the faults that become one clear message here.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for name in ("distributed", "distributed.client", "tornado.application"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client = _Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
@@ -68,7 +69,8 @@ class _WatchedBackend(DaskDistributedBackend):  # type: ignore[misc]
 
     def retrieve_result_callback(self, out: Any) -> Any:
         if isinstance(out, BaseException):
-            raise CheckError(f"the Dask cluster failed: {out}. {_GO_ON}")
+            cause = str(out).strip().partition("\n")[0].rstrip(".") or type(out).__name__
+            raise CheckError(f"the Dask cluster failed: {cause}. {_GO_ON}")
         return super().retrieve_result_callback(out)
 
     def watch(self) -> None:

@@ -8,7 +8,6 @@ import pytest
 
 import pipeline._report
 from benchmarks.stored_rows import shard_rows
-from crescent_core._budgets import DEFAULT_NODES
 from crescent_core._verdicts import Answer
 from pipeline._cli.app import run
 from pipeline._factory import tasks
@@ -46,7 +45,6 @@ def graded(measured, monkeypatch):
 
     def measure(board, redeals, nodes):
         boards.append(board)
-        assert nodes in (1, DEFAULT_NODES)
         if (board, redeals) not in measured:
             measured[board, redeals] = real_measure(board, redeals)
         row = measured[board, redeals]

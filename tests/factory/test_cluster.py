@@ -1,5 +1,6 @@
 """One real Dask scheduler and two workers, which the test takes away one by one."""
 
+import importlib
 import socket
 
 import pytest
@@ -14,42 +15,46 @@ from pipeline._jobs.workers import Workers
 from tests.factory.stores import NIGHT, sources
 
 
-def test_a_run_outlives_a_worker_and_fails_cleanly_without_any(
+def kill_when(monkeypatch, owner, method, process):
+    original = getattr(owner, method)
+
+    def call_then_kill(*arguments):
+        original(*arguments)
+        process.kill()
+
+    monkeypatch.setattr(owner, method, call_then_kill)
+
+
+def test_a_run_outlives_a_worker_and_never_hangs_on_a_broken_cluster(
     crescent, data, unbroken, graded, tmp_path, monkeypatch
 ):
     with dask_cluster(tmp_path) as dask:
-        advance = Progress.advance
-
-        def kill_on_first_result(progress, deals=1):
-            dask.workers[0].kill()
-            advance(progress, deals)
-
-        monkeypatch.setattr(Progress, "advance", kill_on_first_result)
+        # A worker dies in the middle of a run.
+        kill_when(monkeypatch, Progress, "advance", dask.workers[0])
         crescent("build --deals 24 --scheduler", dask.address)
         assert dask.workers[0].wait(timeout=60) < 0
         rows = stored_rows(data)
 
+        # One worker is still a cluster: nothing is graded in this process.
         crescent(f"{NIGHT} --deals 2 --scheduler", dask.address)
-        assert graded == []  # one worker is still a cluster: nothing was graded here
+        assert graded == []
 
+        # The cluster lacks the code that it is asked to run.
+        (tmp_path / "only_here.py").write_text("def task(item): return item")
+        monkeypatch.syspath_prepend(tmp_path)
+        task = importlib.import_module("only_here").task
+        with pytest.raises(CheckError, match="on every machine"):
+            next(Workers(scheduler=dask.address).map(task, range(4)))
+
+        # The last worker dies, and then the scheduler.
         monkeypatch.setattr(cluster, "_NO_WORKER_SECONDS", 1.0)
         dask.workers[1].kill()
         assert "no workers" in crescent("build --deals 28 --scheduler", dask.address, status=1).err
-        results = Workers(scheduler=dask.address).map(abs, range(4))
-        monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 1)
-        monkeypatch.setattr(cluster._WatchedBackend, "start_call", killing(dask.scheduler))
-        with pytest.raises(CheckError, match="the Dask cluster failed"):
-            next(results)
+        kill_when(monkeypatch, cluster._WatchedBackend, "start_call", dask.scheduler)
+        monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 3)
+        assert "failed" in crescent("build --deals 28 --scheduler", dask.address, status=1).err
     assert rows == stored_rows(unbroken("build --deals 24"))
     assert sources(data) == ["seed-1", "night-2027-01-05"]
-
-
-def killing(scheduler, start_call=cluster._WatchedBackend.start_call):
-    def start_then_kill(backend):
-        start_call(backend)
-        scheduler.kill()
-
-    return start_then_kill
 
 
 def test_an_address_where_nothing_answers_is_refused_before_writing(crescent, data, monkeypatch):

@@ -1,9 +1,7 @@
 """Faults that need real processes. benchmarks/factory_faults.py runs them at full size."""
 
 import os
-import random
 import signal
-import time
 
 import pytest
 
@@ -35,7 +33,6 @@ def test_a_killed_run_leaves_no_workers_and_no_lock_and_keeps_its_shards(
         assert "another run is writing" in crescent("build --deals 104", status=2).err
         workers = joblib_workers(process.pid)
         assert len(workers) == 2
-        time.sleep(random.Random(1).uniform(0, 0.2))
         process.kill()
         process.wait()
         wait_for(lambda: all(map(has_ended, workers)))
