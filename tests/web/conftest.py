@@ -19,6 +19,9 @@ DEVICES = {
     "phone": {"viewport": {"width": 375, "height": 700}, "is_mobile": True, "has_touch": True},
 }
 
+# With no graphics card, drawing is most of what these tests cost. The layout is the same.
+LITTLE_DRAWING = {"reduced_motion": "reduce", "device_scale_factor": 0.5}
+
 # The default of five seconds is too little for a busy build machine.
 expect.set_options(timeout=20_000)
 
@@ -28,9 +31,13 @@ class Host(NamedTuple):
     url: str
 
 
-class QuietHandler(SimpleHTTPRequestHandler):
+class CachedFiles(SimpleHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
+
+    def end_headers(self):
+        self.send_header("Cache-Control", "max-age=3600")
+        super().end_headers()
 
     def log_message(self, *_):
         pass
@@ -39,7 +46,7 @@ class QuietHandler(SimpleHTTPRequestHandler):
 @pytest.fixture(scope="session")
 def host(tmp_path_factory):
     folder = tmp_path_factory.mktemp("host")
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=folder)) as server:
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(CachedFiles, directory=folder)) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield Host(folder, f"http://127.0.0.1:{server.server_port}")
         server.shutdown()
@@ -79,7 +86,7 @@ def browser():
 
 
 def new_profile(browser, site, device, **options):
-    settings = {"locale": "en-GB", "reduced_motion": "reduce", **DEVICES[device], **options}
+    settings = {"locale": "en-GB", **LITTLE_DRAWING, **DEVICES[device], **options}
     return GamePage(browser.new_context(**settings).new_page(), site, touch=device == "phone")
 
 

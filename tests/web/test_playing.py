@@ -28,7 +28,7 @@ def test_an_easy_deal_is_won_by_hints_and_clicks(game):
 
 
 def test_a_hard_deal_is_won_by_dragging_out_its_stored_solution(game):
-    deal = game.site.deals("hard")[0]
+    deal = min(game.site.deals("hard"), key=lambda deal: len(deal["solution"]))
     game.open_deal(deal)
     moves = deal["solution"].split()
     for played, move in enumerate(moves):
