@@ -15,7 +15,7 @@ from ._rules import DEFAULT_REDEALS, MAX_REDEALS, Position, position_after
 from ._solutions import to_solution
 
 _SHORT_SIGHT = Outlook(nodes=150, noise=6)
-_UNDO_SIGHT_PERCENT = 38
+_UNDO_SIGHT_PERCENT = 35
 _UNDO_NOISE = 4
 _UNDOS = (2, MAX_REDEALS, MAX_REDEALS, MAX_REDEALS)
 """Each undo goes back to the start of the round that has at most this many redeals left."""

@@ -63,7 +63,7 @@ class _Solver:
     def prove(self) -> Answer | None:
         """Carry the proof on. Fewer redeals make it likelier, so it gets more nodes."""
         share = (
-            self._budget if self._hunts_ran_dry else 4 * self._hunted >> self._start.redeals_left
+            self._budget if self._hunts_ran_dry else 2 * self._hunted >> self._start.redeals_left
         )
         room = min(self._budget, _MAX_PROOF_NODES)
         self._proof = proof = self._proof or new_proof(self._record, room)

@@ -13,13 +13,11 @@ from ._engine.self_play import new_pupil, play_game, shuffle_piles, study
 from ._engine.translating import to_record
 from ._rules import position_after
 
-_GAMES_A_BATCH = 200
+GAMES_A_BATCH = 200
 # A hard deal with four redeals is much like a common one with fewer, so fewer are practised most.
 _REDEALS = (3, 4, 3, 3, 2)
 _NODES_A_ROUND = 900
-_TACTICS = Tactics(
-    crowding=25, entry_crowding=0, move_cost=0, greed=50, noise=0, salt=0, turn=2**30
-)
+_TACTICS = Tactics(crowding=25, entry_crowding=0, greed=50, turn=2**30)
 _LESSONS_KEPT = 1_500_000
 _STUDIES_A_LESSON = 6
 _RATE = 0.002
@@ -39,11 +37,11 @@ def train(seed: int, batches: int) -> Iterator[Batch]:
     weights = to_weights(model)
     for batch in range(batches):
         known, wins = int(pupil.written[0]), 0
-        for game in range(_GAMES_A_BATCH):
+        for game in range(GAMES_A_BATCH):
             start["redeals"] = _REDEALS[game % len(_REDEALS)]
             shuffle_piles(start, cards, pupil.dice)
             wins += play_game(pupil, start, weights)
         rate = _RATE * min(1, 2 * (1 - batch / batches))
         study(pupil, model, (int(pupil.written[0]) - known) * _STUDIES_A_LESSON, rate)
         weights = to_weights(model)
-        yield Batch(weights, wins / _GAMES_A_BATCH)
+        yield Batch(weights, wins / GAMES_A_BATCH)

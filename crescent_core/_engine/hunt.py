@@ -4,7 +4,7 @@ It never moves a pile's last card to another pile and it trusts hashes, so runni
 positions proves nothing. A waiting position is one queue entry: its cost, its parent and a step.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -38,11 +38,11 @@ class Tactics(NamedTuple):
 
     crowding: int  # for each doubling of the positions seen with the same foundations and round
     entry_crowding: int  # the same, for the position that a redeal leads to
-    move_cost: int  # for each move so far
     greed: int  # for each 16 of the hint's cost, which falls steadily as a round goes well
-    noise: int  # the most that is added at random
-    salt: int
     turn: int  # positions that a round expands before the next round's turn
+    move_cost: int = 0  # for each move so far
+    noise: int = 0  # the most that is added at random
+    salt: int = 0
 
 
 class Hunt(NamedTuple):
@@ -74,7 +74,7 @@ def new_hunt(nodes: int, redeals: int) -> Hunt:
 @inlined
 def _crowding(hunt: Hunt, position: Record) -> int:
     """Count the position among those like it; most pile moves only wander over a plateau."""
-    kind = np.int64(position.redeals)
+    kind: Any = np.int64(position.redeals)  # signed, or Numba would mix it into a float
     for suit in range(4):
         tops = position.up[suit] * 16 + position.down[suit]
         kind = kind << 8 | (0 if foundations_meet(position, suit) else tops)

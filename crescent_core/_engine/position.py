@@ -70,7 +70,7 @@ def suit_of(card: int) -> int:
 
 @inlined
 def rank_of(card: int) -> int:
-    return np.int64(card) >> 1 & 15
+    return face_of(card) & 15
 
 
 @inlined
@@ -206,8 +206,7 @@ def branch(positions: Array, parent: int, step: int, child: int) -> Record:
 def list_card_steps(position: Record, steps: Array, move_last_cards: bool) -> int:
     """Fill `steps`, pile by pile and home first, and return their number. No redeal is listed.
 
-    Without `move_last_cards`, a pile's last card only goes home. While a redeal is left, that
-    can lose a win.
+    Without `move_last_cards`, a pile's last card only goes home. That can lose a win.
     """
     showing = 0
     for pile in range(PILES):

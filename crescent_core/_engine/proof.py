@@ -1,7 +1,6 @@
 """The exhaustive search behind `unwinnable`. The argument is in docs/solver.md.
 
-It compares whole positions rather than hashes. It cuts dead ends, and once no redeal is left it
-keeps last cards on their piles, which is then proved to lose no win.
+It tries every step, compares whole positions rather than hashes, and cuts only dead ends.
 """
 
 from typing import NamedTuple
@@ -84,7 +83,7 @@ def explore(proof: Proof, nodes: int) -> bool:
         position = proof.positions[parent]
         if is_dead(position, proof.scratch):
             continue
-        count = list_card_steps(position, proof.steps, position.redeals > 0)
+        count = list_card_steps(position, proof.steps, True)
         proof.steps[count] = REDEAL
         for at in range(count + (position.redeals > 0)):
             if branch(proof.positions, parent, proof.steps[at], progress.nodes).left == 0:

@@ -73,11 +73,12 @@ def train(
     from pipeline._jobs.progress import Progress
     from pipeline._store.atomic import replacing
 
+    games = batches * _training.GAMES_A_BATCH
     # Opened first, so that a path that cannot be written is refused before the work.
-    with replacing(out) as temporary, Progress("Training", batches, "batches") as progress:
+    with replacing(out) as temporary, Progress("Training", games) as progress:
         temporary.touch()
         for batch in _training.train(seed, batches):
-            progress.advance()
+            progress.advance(_training.GAMES_A_BATCH)
             latest = batch
         trained = weights_to_bytes(latest.weights)
         temporary.write_bytes(trained)

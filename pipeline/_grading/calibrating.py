@@ -25,7 +25,9 @@ def calibrate(deals: Iterable[Measurements], redeals: int, seed: int) -> Calibra
     player wins enough of medium. The other hint losses are medium, along with as many of the
     hardest hint wins as bring its hint rate to the middle of the promise.
     """
-    count, winners, losers = 0, [], []
+    count = 0
+    winners: list[tuple[float, float]] = []
+    losers: list[tuple[float, float]] = []
     for deal in deals:
         count += 1
         if deal["verdict"] == "won":

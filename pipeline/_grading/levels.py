@@ -13,11 +13,11 @@ def difficulty(deal: Measurements) -> float:
     noisy_left = deal["noisy_cards_left"] / deal["noisy_games"] / _NOISY_CARDS_LEFT
     random_left = deal["random_cards_left"] / deal["random_games"] / _RANDOM_CARDS_LEFT
     score = (
-        40 * (1 - deal["undo_wins"] / deal["undo_games"])
+        46 * (1 - deal["undo_wins"] / deal["undo_games"])
         + 5 * (not deal["hint_won"])
-        + 20 * (1 - deal["noisy_wins"] / deal["noisy_games"])
-        + 20 * min(noisy_left, 1)
-        + 15 * min(random_left, 1)
+        + 18 * (1 - deal["noisy_wins"] / deal["noisy_games"])
+        + 18 * min(noisy_left, 1)
+        + 13 * min(random_left, 1)
     )
     return round(score, 2)
 

@@ -70,6 +70,6 @@ def measure(
 
 def warm_up() -> None:
     """Compile or load every kernel, so that workers do not each compile them."""
-    # Without redeals the hints lose and a proof is needed; with nine, a win is shortened.
-    measure(deal(0), redeals=0)
+    # Without redeals the players lose and a proof is begun; with nine, a win is shortened.
+    measure(deal(0), redeals=0, nodes=30_000)
     measure(deal(0), redeals=9)

@@ -12,7 +12,7 @@ from rich.console import Console
 from pipeline._wording import counted
 
 _SECONDS_BETWEEN_LINES = 10.0
-_STARTING = "starting (the very first run compiles for a minute or two)"
+_STARTING = "starting (the very first run compiles for up to a minute)"
 
 
 def say(message: str) -> None:

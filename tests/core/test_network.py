@@ -1,0 +1,35 @@
+import numpy as np
+import pytest
+
+from crescent_core import deal
+from crescent_core._engine.learning import learn, new_model, predict, to_weights
+from crescent_core._engine.network import VALUE_SCALE, evaluate, new_workspace
+from crescent_core._engine.translating import to_record
+from crescent_core._engine.weights import shipped_weights
+from crescent_core._hinting import play_hints
+from crescent_core._rules import position_after
+
+
+def record_after(board, moves):
+    return to_record(position_after(board, " ".join(play_hints(board).moves.split()[:moves]), 4))
+
+
+@pytest.mark.parametrize(("moves", "chance"), [(0, 0.9), (40, 0.2), (80, 0.6)])
+def test_learning_reaches_its_label_and_integers_agree(moves, chance):
+    model, record = new_model(1), record_after(deal(61), moves)
+    for _ in range(2000):
+        learn(model, record, chance, 0.002)
+    odds = np.log(chance / (1 - chance))
+    assert predict(model, record) == pytest.approx(odds, abs=0.01)
+    in_integers = evaluate(record, to_weights(model), new_workspace()) / VALUE_SCALE
+    assert in_integers == pytest.approx(odds, abs=0.15)
+
+
+def test_the_evaluation_ignores_pile_order_and_suit_names():
+    board = deal(62)
+    twin = "/".join(reversed(board.translate(str.maketrans("CDHS", "DHSC")).split("/")))
+    values = [
+        evaluate(record_after(each, 0), shipped_weights(), new_workspace())
+        for each in (board, twin, deal(63))
+    ]
+    assert values[0] == values[1] != values[2]
