@@ -4,13 +4,21 @@ UV_VERSION := 0.13.15
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python \
 	--constraints requirements.lock
 
-.PHONY: packs test browser lint lock
+.PHONY: packs release-packs calibration test browser lint lock
 
 packs: .venv/installed
 	$(BIN)/crescent build --data out/data --reports out/reports --seed 1 --deals 3000
 
+# Replaces the tracked data/ and reports/ with the same rows.
+release-packs: .venv/installed
+	$(BIN)/crescent build --seed 1 --per-level 1000 --regenerate
+
+calibration: .venv/installed
+	$(BIN)/crescent calibrate --data pipeline/_grading/shipped --redeals 4
+	$(BIN)/crescent calibrate --data pipeline/_grading/shipped --redeals 3
+
 test: browser
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 browser: .venv/installed-dev
 	$(BIN)/python -m tests.web.programs

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from ._cards import DEALT_CARDS, PILE_SIZE, PILES, SUITS, Board, Card
-from ._errors import BoardError, MalformedMoveError, quoted
+from ._errors import BoardError, InputError, MalformedMoveError, quoted
 from ._moves import SIDES, Move, Redeal, ToFoundation, ToPile, Transfer
 
 _CARDS = {str(card): card for card in DEALT_CARDS}
@@ -20,7 +20,7 @@ _MISCOUNTS_SHOWN = 6
 
 
 def parse_board(text: str) -> Board:
-    piles = text.strip().split("/")
+    piles = _as_text("a board", text).strip().split("/")
     if len(piles) != PILES:
         raise BoardError(f"a board has {PILES} piles joined by '/', this one has {len(piles)}")
     board = tuple(_parse_pile(pile, number) for number, pile in enumerate(piles, 1))
@@ -34,7 +34,7 @@ def format_board(board: Iterable[Iterable[Card]]) -> str:
 
 def parse_moves(text: str) -> list[Move]:
     moves = []
-    for number, word in enumerate(text.split(), 1):
+    for number, word in enumerate(_as_text("moves", text).split(), 1):
         move = _MOVES.get(word.upper())
         if move is None:
             raise MalformedMoveError(
@@ -47,6 +47,12 @@ def parse_moves(text: str) -> list[Move]:
 
 def format_moves(moves: Iterable[Move]) -> str:
     return " ".join(map(str, moves))
+
+
+def _as_text(name: str, value: object) -> str:
+    if not isinstance(value, str):
+        raise InputError(f"{name} must be a string, not {type(value).__name__}")
+    return value
 
 
 def _parse_pile(text: str, number: int) -> tuple[Card, ...]:

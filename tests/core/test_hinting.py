@@ -4,6 +4,7 @@ import random
 import pytest
 
 from crescent_core import IllegalMoveError, deal, hint
+from crescent_core._cards import are_neighbours
 from crescent_core._hinting import play_hints
 from crescent_core._moves import Redeal, ToPile
 from crescent_core._rules import position_after
@@ -13,12 +14,17 @@ HINTED_GAMES = {1: "4e8d4e339897e3f3"}
 """A digest of whole games for each hint version. If it changes, so must the version."""
 
 
+def slides(position):
+    """Moves of a card from one neighbour to another, which can always be taken back."""
+    piles = position.piles
+    moves = [move for move in position.legal_moves() if isinstance(move, ToPile)]
+    return [m for m in moves if len(piles[m.pile]) > 1 and are_neighbours(*piles[m.pile][-2:])]
+
+
 def wander(board, moves, dice):
-    """Random pile moves, all in the first round."""
     position, made = position_after(board, "", 4), []
     for _ in range(moves):
-        legal = [move for move in position.legal_moves() if isinstance(move, ToPile)]
-        made.append(dice.choice([move for move in legal if len(position.piles[move.pile]) > 1]))
+        made.append(dice.choice(slides(position)))
         position.play(made[-1])
     return " ".join(map(str, made))
 
@@ -30,7 +36,8 @@ def test_the_hint_has_not_changed_under_its_version():
 
 @pytest.mark.parametrize("unaided", [0, 7, 95, 130])
 def test_asking_afresh_before_each_move_gives_the_hint_players_game(unaided):
-    board = deal(32, )
+    boards = (deal(32, number) for number in range(1, 100))
+    board = next(board for board in boards if slides(position_after(board, "", 4)))
     moves = wander(board, unaided, random.Random(unaided))
     game = play_hints(board, after=moves)
     for move in game.moves.split():

@@ -83,3 +83,10 @@ def test_board_survives_a_round_trip():
 def test_wrong_boards(text, message):
     with pytest.raises(BoardError, match=message):
         parse_board(text)
+
+
+def test_only_strings_are_parsed():
+    with pytest.raises(InputError, match="a board must be a string, not NoneType"):
+        parse_board(None)
+    with pytest.raises(InputError, match="moves must be a string, not list"):
+        parse_moves(["R"])

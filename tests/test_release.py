@@ -1,0 +1,55 @@
+"""What the repository ships: the documented examples, the packs and their report."""
+
+import doctest
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+import pipeline
+from crescent_core import InputError
+from pipeline._cli.app import run
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def test_the_python_examples_run(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    failed, attempted = doctest.testfile("docs/python.md", module_relative=False, encoding="utf-8")
+    assert (failed, attempted > 10) == (0, True)
+
+
+def test_the_shipped_packs_keep_their_promises():
+    assert run(["verify", "--data", str(ROOT / "data"), "--jobs", "1"]) == 0
+
+
+@pytest.mark.parametrize("pack", ["easy", "medium", "hard", "any"])
+def test_this_release_grades_the_shipped_deals_as_they_were_published(pack):
+    rows = list(pipeline.read_pack(pack, ROOT / "data"))
+    assert len(rows) >= 1000
+    for row in rows[:1000:200]:
+        assert pipeline.grade(row["board"]).items() <= row.items()
+
+
+def test_the_shipped_report_is_of_the_shipped_packs():
+    promises = json.loads((ROOT / "reports" / "summary.json").read_bytes())["promises"]
+    for pack, promise in promises.items():
+        hint_wins = sum(row["hint_won"] for row in pipeline.read_pack(pack, ROOT / "data"))
+        assert (promise["held"], promise["hint_wins"]) == (True, hint_wins)
+
+
+def test_an_unknown_pack_is_refused():
+    with pytest.raises(InputError, match="'expert' is not a pack"):
+        pipeline.read_pack("expert", ROOT / "data")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_between_pages_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        linked = page.parent / target if target else page
+        assert linked.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", linked.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
