@@ -14,7 +14,7 @@ from pipeline._factory.releasing import catch_up, release
 from pipeline._factory.settings import Wanted, open_journal
 from pipeline._factory.sources import ImportedBoards, NamedBoard
 from pipeline._reading import Deal
-from pipeline._store.manifest import Journal, Plan
+from pipeline._store.manifest import Journal, Manifest, Plan
 from pipeline._store.reading import Store
 from pipeline._store.shards import drop_deals_after
 from pipeline._store.tables import Row
@@ -31,22 +31,20 @@ class Imported(NamedTuple):
 def import_deals(
     folder: Folder, deals: Sequence[Deal], wanted: Wanted, publish: bool
 ) -> Iterator[Imported]:
-    # The same file makes the same source, so that the same command continues its import.
-    content = json.dumps([(deal.board, deal.name) for deal in deals])
-    source = f"import-{hashlib.sha256(content.encode()).hexdigest()[:16]}"
-    journal = catch_up(folder, _journal_for(folder, deals, wanted), source)
     layout = folder.layout
+    journal = _journal_for(folder, deals, wanted)
+    *earlier, source = _source_names(deals, folder.manifest_to_extend(journal))
+    journal = catch_up(folder, journal, source)
     store = Store(layout.root) if layout.manifest.exists() else None
     ids = [deal_id(deal.board) for deal in deals]
     duplicates = _duplicates(store, deals, ids)
+    if store and publish:
+        for plan in _unpublished(store, earlier):
+            journal = release(folder, journal, plan.model_copy(update={"publish": True}))
     boards = [
         NamedBoard(d.board, d.name) for d, why in zip(deals, duplicates, strict=True) if not why
     ]
-    earlier = store.manifest.sources.get(source) if store else None
-    if earlier:
-        if publish and not earlier.publish:
-            release(folder, journal, earlier.plan.model_copy(update={"publish": True}))
-    elif boards:
+    if boards:
         if journal.unfinished is None:
             drop_deals_after(layout.shards(source), 0)
         ImportedBoards(boards=boards).write(layout.imported_boards(source))
@@ -54,6 +52,25 @@ def import_deals(
         release(folder, journal, plan)
     rows = _stored_rows(Store(layout.root), ids)
     return map(Imported, deals, rows, duplicates)
+
+
+def _source_names(deals: Sequence[Deal], manifest: Manifest | None) -> Iterator[str]:
+    """The sources that this file has already made, then the one that it would make now.
+
+    The names follow from the file, so the same command continues its import. A file makes a
+    second source only for deals that have since been deleted with their shards.
+    """
+    name = json.dumps([(deal.board, deal.name) for deal in deals])
+    while True:
+        name = f"import-{hashlib.sha256(name.encode()).hexdigest()[:16]}"
+        yield name
+        if manifest is None or name not in manifest.sources:
+            return
+
+
+def _unpublished(store: Store, sources: list[str]) -> list[Plan]:
+    releases = (store.manifest.sources[source] for source in sources if source in store.shards)
+    return [each.plan for each in releases if not each.publish]
 
 
 def _journal_for(folder: Folder, deals: Sequence[Deal], wanted: Wanted) -> Journal:

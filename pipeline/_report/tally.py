@@ -70,7 +70,8 @@ class Tally:
     def __init__(self, store: Store) -> None:
         sources = store.manifest.sources
         self._budget = store.manifest.nodes
-        self.streams = {name: source for name, source in sources.items() if source.kind != "import"}
+        # By its seed and not its kind, which a deep search changes.
+        self.streams = {name: last for name, last in sources.items() if last.seed is not None}
         self.deals = self.imported_deals = 0
         self.by_pack = Sums("pack", EVERY_SCORE)
         self.by_level = Sums("level", PLAYER_SCORES)

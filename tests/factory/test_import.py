@@ -1,12 +1,22 @@
 import csv
 import json
+import shutil
 
 import pytest
 
 from benchmarks.stored_rows import pack_rows, shard_rows
 from crescent_core._dealing import deal, deal_id
+from pipeline._report.summary import summarise
 from pipeline._store.reading import Store
-from tests.factory.stores import file_bytes, keep_packs_only, only_appended, shard_paths, truncate
+from tests.factory.stores import (
+    DEEPEN,
+    file_bytes,
+    keep_packs_only,
+    manifest,
+    only_appended,
+    shard_paths,
+    truncate,
+)
 
 NAMES = ["007", "=1+1", "Расклад №3", "[red]\x1b[0m"]
 BOARDS = [deal(1, number) for number in range(9, 13)]
@@ -100,3 +110,29 @@ def test_the_rules_that_a_file_states_are_not_silently_changed(crescent, data, t
     assert "line 2: this deal is for --redeals 4" in crescent("import", path, status=2).err
     crescent("import --redeals 3", path)
     assert [row["redeals"] for row in shard_rows(data)] == [3, 3]
+
+
+@pytest.mark.parametrize("publish", [False, True])
+def test_deals_that_were_deleted_with_their_shards_can_be_imported_again(
+    crescent, data, file, publish
+):
+    first = crescent("import --json", file()).out
+    keep_packs_only(data)
+    shutil.rmtree(data / "imports")
+    again = crescent("import --json", file()).out
+    for old, new in zip(
+        *(map(json.loads, out.splitlines()) for out in (first, again)), strict=True
+    ):
+        assert old | {"source": None} == new | {"source": None}
+    assert "skipped 4 duplicates" in crescent("import" + publish * " --publish", file()).err
+    assert any(pack_rows(data).values()) == publish
+    crescent("verify")
+
+
+def test_imported_deals_do_not_pass_for_random_ones_after_a_deep_search(crescent, data, file):
+    crescent("import --publish --nodes 1", file())
+    crescent(DEEPEN)
+    assert manifest(data)["releases"][-1]["kind"] == "deepen"
+    figures = summarise(Store(data))
+    assert (figures["coverage"]["random_deals"], figures["coverage"]["imported_deals"]) == (0, 4)
+    assert figures["sources"] == []

@@ -5,6 +5,7 @@ from contextlib import ExitStack
 
 from crescent_core._budgets import DEFAULT_NODES
 from crescent_core._dealing import deal, deal_id
+from pipeline._factory.sources import night_plan
 from pipeline._grading.calibration import Calibration
 from pipeline._grading.columns import LADDER, PACKS
 from pipeline._store.layout import Layout
@@ -43,7 +44,7 @@ def build(rows, seed=1):
 
 def night(day, rows):
     date = datetime.date(2027, 1, 1) + datetime.timedelta(day - 1)
-    return {"kind": "night", "source": f"night-{date}", "date": date}, rows
+    return night_plan(date, len(rows)).model_dump(exclude={"deals"}), rows
 
 
 def imported(rows, publish=False):
