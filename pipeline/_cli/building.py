@@ -10,6 +10,7 @@ import typer
 from crescent_core._errors import InputError
 from crescent_core._rules import DEFAULT_REDEALS
 from pipeline._jobs.stopping import OutOfTime
+from pipeline._store.atomic import require_writable
 
 from .long_runs import (
     FolderRedeals,
@@ -89,6 +90,7 @@ def build(
     """
     if deals and per_level:
         raise InputError("give --deals or --per-level, not both")
+    require_writable(reports)
     with working_in(data, jobs, scheduler) as folder:
         from pipeline._factory import building
         from pipeline._factory.settings import Wanted
@@ -124,6 +126,7 @@ def nightly(
         raise InputError(f"--minutes must be above 0 and at most {_MAX_MINUTES:,}, not {minutes}")
     deadline = None if minutes is None else time.monotonic() + 60 * minutes
     night = date.date() if date else datetime.date.today()
+    require_writable(reports)
     with working_in(data, jobs, scheduler, deadline) as folder:
         from pipeline._factory import building
         from pipeline._factory.settings import Wanted

@@ -9,6 +9,7 @@ import typer
 
 from crescent_core._dealing import MAX_SEED, deal
 from crescent_core._errors import InputError
+from pipeline._store.atomic import require_writable
 
 from .inputs import SkipBad, load_deals
 from .options import (
@@ -79,7 +80,7 @@ def compare(
         count = len(boards)
     else:
         raise InputError("give either FILE or --seed and --deals, not both")
-    reports.mkdir(parents=True, exist_ok=True)
+    require_writable(reports)
 
     from pipeline._grading.measuring import warm_up
     from pipeline._jobs.progress import Progress

@@ -8,6 +8,7 @@ import typer
 from crescent_core._budgets import DEEP_NODES, MAX_NODES
 from crescent_core._errors import InputError
 from pipeline._errors import CheckError
+from pipeline._store.atomic import require_writable
 from pipeline._wording import counted
 
 from .long_runs import Scheduler, report_and_summarise, summarise, working_in
@@ -72,12 +73,15 @@ def deepen(
 
 
 @commands.command()
-def regrade(data: Data = DEFAULT_DATA, reports: Reports = DEFAULT_REPORTS) -> None:
+def regrade(
+    data: Data = DEFAULT_DATA, reports: Reports = DEFAULT_REPORTS, jobs: Jobs = None
+) -> None:
     """Sort the stored deals into a new edition of the packs, without solving.
 
     It applies the current calibration. Levels and positions may change; the old edition is kept.
     """
-    with working_in(_existing(data), jobs=None) as folder:
+    require_writable(reports)
+    with working_in(_existing(data), jobs) as folder:
         from pipeline._factory import regrading
 
         if regrading.regrade(folder):

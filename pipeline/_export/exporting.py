@@ -5,6 +5,7 @@ from pathlib import Path
 
 from crescent_core._errors import InputError
 from pipeline._errors import CheckError
+from pipeline._grading.calibration import calibration_path
 from pipeline._store.atomic import replacing, write_bytes
 from pipeline._store.reading import Store
 
@@ -55,6 +56,9 @@ def _require_no_folder(out: Path) -> None:
 
 
 def _require_apart(out: Path, store: Store) -> None:
-    for folder in (store.layout.packs, store.layout.deals):
-        if out.resolve().is_relative_to(folder.resolve()):
-            raise InputError(f"{out} is among the stored deals in {folder}: choose another place")
+    layout = store.layout
+    calibrations = calibration_path(store.manifest.redeals, layout.root).parent
+    stored = (layout.packs, layout.deals, layout.imports, layout.editions, calibrations)
+    for place in (*stored, layout.staging.root, layout.lock):
+        if out.resolve().is_relative_to(place.resolve()):
+            raise InputError(f"{out} is among the stored files of {layout.root}: write elsewhere")

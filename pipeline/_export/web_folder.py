@@ -1,13 +1,12 @@
 """Puts the web game into a folder, whole or not at all, and never over someone else's files."""
 
 import json
-import os
 import shutil
 from pathlib import Path
 
 from crescent_core._errors import InputError
 from crescent_core._versions import HINT_VERSION
-from pipeline._store.atomic import LEFTOVERS
+from pipeline._store.atomic import LEFTOVERS, temporary_in
 
 from .selection import Selection
 from .web_data import DATA_FILES, WEB_FORMAT, write_web_data
@@ -36,7 +35,7 @@ def write_web(selection: Selection, out: Path) -> None:
     _require_ours(out)
     is_update = out.is_dir()
     # Renames work only within one file system, and an existing folder may be a mount point.
-    staging = (out if is_update else out.parent) / LEFTOVERS.replace("*", os.urandom(8).hex())
+    staging = temporary_in(out if is_update else out.parent)
     try:
         site = [path.relative_to(_SITE) for path in sorted(_SITE.rglob("*")) if path.is_file()]
         for name in site:

@@ -38,6 +38,7 @@ def holding(data: Path, workers: Workers, deadline: float | None = None) -> Iter
     """Lock the folder, and clear up after a run that was killed."""
     workers.require_reachable()
     layout = Layout(data)
+    layout.refuse_packs_as_root()
     data.mkdir(parents=True, exist_ok=True)
     # The operating system holds this lock, so it ends with the process, however that ends.
     lock = FileLock(layout.lock, blocking=False)

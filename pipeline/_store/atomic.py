@@ -1,5 +1,6 @@
 """Files that appear whole or not at all."""
 
+import errno
 import os
 import re
 import shutil
@@ -7,6 +8,8 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+from crescent_core._errors import InputError
 
 LEFTOVERS = ".crescent-*.tmp"
 """The temporary files that a killed process leaves behind."""
@@ -22,8 +25,9 @@ def replacing(path: Path) -> Iterator[Path]:
                 shutil.copyfileobj(content, stream)
         return
     target = path.resolve()
+    require_writable(target.parent)
     target.parent.mkdir(parents=True, exist_ok=True)
-    temporary = target.with_name(LEFTOVERS.replace("*", os.urandom(8).hex()))
+    temporary = temporary_in(target.parent)
     try:
         yield temporary
         flush_to_disk(temporary)
@@ -35,6 +39,19 @@ def replacing(path: Path) -> Iterator[Path]:
     finally:
         if temporary.exists():
             temporary.unlink()
+
+
+def temporary_in(folder: Path) -> Path:
+    return folder / LEFTOVERS.replace("*", os.urandom(8).hex())
+
+
+def require_writable(folder: Path) -> None:
+    """Refuse a folder that cannot be made or written in, and make nothing."""
+    nearest = next(path for path in (folder, *folder.parents) if os.path.lexists(path))
+    if not nearest.is_dir():
+        raise InputError(f"{nearest} is not a folder, so nothing can be written in it")
+    if not os.access(nearest, os.W_OK | os.X_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(nearest))
 
 
 def write_bytes(path: Path, content: bytes) -> None:

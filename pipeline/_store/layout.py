@@ -1,8 +1,11 @@
 """Where each file of a data folder lies."""
 
+import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
+
+from crescent_core._errors import InputError
 
 SOURCE_NAME = r"^(seed|night|import)-[0-9a-f-]+$"
 
@@ -40,6 +43,17 @@ class Layout:
         """The files of the next release, each at the place that it will take."""
         return Layout(self.root / ".staging")
 
+    @property
+    def editions(self) -> Path:
+        return self.root / "editions"
+
+    def refuse_packs_as_root(self) -> None:
+        """`--data data/packs` is an easy slip, and a build would nest a new folder in the packs."""
+        root = self.root.resolve()
+        if root == Layout(root.parent).packs and Layout(root.parent).manifest.is_file():
+            above = os.path.relpath(root.parent)
+            raise InputError(f"{self.root} is the packs of a data folder: give --data {above}")
+
     def pack(self, pack: str) -> Path:
         return self.packs / f"{pack}.parquet"
 
@@ -55,4 +69,4 @@ class Layout:
 
     def edition(self, number: int) -> Path:
         """The packs of an edition that a later one has replaced."""
-        return self.root / "editions" / str(number)
+        return self.editions / str(number)

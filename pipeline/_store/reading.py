@@ -28,6 +28,7 @@ class Store:
         self.data = data
         self.layout = Layout(data)
         if not self.layout.manifest.is_file():
+            self.layout.refuse_packs_as_root()
             raise self._why_no_manifest()
         self.manifest = Manifest.read(self.layout.manifest)
         if check:

@@ -78,11 +78,9 @@ def crescent(graded, reported, data, tmp_path, capsys):
 
     def command(line, *more, data=data, status=0):
         name, *options = line.split()
-        arguments = [name, "--data", data]
+        arguments = [name, "--data", data, "--jobs", 1]
         if name in ("build", "nightly", "regrade"):
             arguments += ["--reports", tmp_path / "reports"]
-        if name != "regrade":
-            arguments += ["--jobs", 1]
         capsys.readouterr()
         outcome = Outcome(
             run(list(map(str, arguments + options + list(more)))), *capsys.readouterr()

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from crescent_core._errors import InputError
 from pipeline._store.atomic import replacing, write_text
 from tests.factory.stores import file_bytes
 
@@ -26,3 +27,9 @@ def test_a_log_behind_a_descriptor_keeps_what_it_held(tmp_path):
     with log.open("a") as redirected:
         write_text(Path(f"/dev/fd/{redirected.fileno()}"), "new")
     assert log.read_text() == "old new"
+
+
+def test_a_file_in_the_place_of_a_folder_is_named(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(InputError, match="file is not a folder"):
+        write_text(tmp_path / "file" / "inside", "new")

@@ -204,3 +204,20 @@ def test_a_folder_name_is_not_a_pattern(crescent, tmp_path):
 def test_bad_usage_gets_a_message_and_writes_nothing(crescent, data, line, cause):
     assert cause in crescent(line, status=2).err
     assert file_bytes(data) == {}
+
+
+def test_the_packs_folder_is_not_taken_for_a_data_folder(crescent, data):
+    crescent("build --deals 8")
+    before = file_bytes(data)
+    assert "give --data" in crescent("build --deals 8", data=data / "packs", status=2).err
+    assert file_bytes(data) == before
+
+
+@pytest.mark.parametrize("command", ["build --deals 8", "nightly --deals 8", "regrade"])
+def test_reports_that_cannot_be_written_are_refused_before_the_work(
+    crescent, data, tmp_path, command
+):
+    (tmp_path / "file").touch()
+    message = crescent(command, "--reports", tmp_path / "file" / "reports", status=2).err
+    assert "file is not a folder" in message
+    assert not data.exists()
