@@ -28,6 +28,8 @@ def find_faults(store: Store, workers: Workers) -> Iterator[str]:
     """Each fault names its file and, where one is to blame, its deal."""
     if store.layout.staging.manifest.exists():
         yield f"{store.layout.staging.root} holds a release that is only half in place"
+    if store.layout.shard_folders() and not store.layout.journal.exists():
+        yield f"{store.layout.journal} is missing, so the shards beside it cannot be used"
     yield from store.pack_faults()
     yield from store.shard_faults()
     yield from _manifest_faults(store)

@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Self
+from typing import ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -31,6 +31,7 @@ class Record(BaseModel):
 
 class JsonFile(Record):
     format_version: int = FORMAT_VERSION
+    if_damaged: ClassVar[str] = "Restore it from a backup."
 
     @classmethod
     def read(cls, path: Path) -> Self:
@@ -41,10 +42,11 @@ class JsonFile(Record):
             return cls.model_validate(content)
         except ValidationError as error:
             first = error.errors()[0]
-            cause = ": ".join(filter(None, [".".join(map(str, first["loc"])), first["msg"]]))
+            key = ".".join(map(str, first["loc"]))
+            cause = f"{key}: {first['msg']}" if key else "it is not a JSON object"
         except (json.JSONDecodeError, UnicodeDecodeError, RecursionError) as error:
             cause = f"it is not JSON: {error}"
-        raise DamagedFileError(f"{path} is damaged ({cause}). Restore it from a backup.")
+        raise DamagedFileError(f"{path} is damaged ({cause}). {cls.if_damaged}")
 
     def write(self, path: Path) -> None:
         write_text(path, self.model_dump_json(indent=1) + "\n")

@@ -111,3 +111,4 @@ class Journal(Settings, JsonFile):
     unfinished: Plan | None = None
     regenerating: bool = False
     """Whether the unfinished plan replaces the packs instead of adding to them."""
+    if_damaged = "Restore it from a backup, or delete its folder: the packs need no shards."

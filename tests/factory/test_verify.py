@@ -117,7 +117,8 @@ def test_new_packs_under_an_old_manifest_are_completed(crescent, data):
         ({"verdict": "unknown"}, "yet it has been won"),
         ({"id": "d0"}, "the id of its board"),
         ({"board": "AS"}, "its board is wrong"),
-        ({"board": None}, "missing or of the wrong type"),
+        ({"board": None}, "its board is wrong"),
+        ({"random_games": None}, "missing or of the wrong type"),
     ],
 )
 def test_a_wrong_deal_is_named_even_under_a_right_checksum(crescent, data, change, fault):
@@ -164,3 +165,18 @@ def test_a_newer_format_is_refused_and_left_alone(crescent, data, name, line):
     content = path.read_bytes()
     assert f"{path} has format version 2" in crescent(line, status=2).err
     assert path.read_bytes() == content
+
+
+def test_shards_that_have_lost_their_journal_do_not_pass(crescent, data):
+    (data / "deals" / "journal.json").unlink()
+    assert "journal.json is missing" in crescent("verify", status=1).err
+    assert "Delete that folder" in crescent("verify --repair", status=2).err
+
+
+def test_a_damaged_journal_has_a_way_out_without_a_backup(crescent, data):
+    (data / "deals" / "journal.json").write_text("[]")
+    message = crescent(NIGHT, status=1).err
+    assert "it is not a JSON object" in message
+    assert "delete its folder" in message
+    keep_packs_only(data)
+    crescent(NIGHT)
