@@ -7,9 +7,10 @@ from functools import partial
 from typing import Any, TypeVar
 
 from crescent_core._dealing import deal_id
+from pipeline._messages import printable
 from pipeline._reading import Deal
 
-from .printing import print_json, printable
+from .printing import print_json
 
 Row = dict[str, Any]
 Question = Callable[[str, int], Row]

@@ -105,6 +105,8 @@ def run(arguments: Sequence[str] | None = None) -> int:
 
 
 def main() -> None:
+    if sys.stderr is None:  # Closed by the shell. `print` would take None for standard output.
+        sys.stderr = io.StringIO()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A terminal that cannot show a suit symbol or a Russian name gets an escape instead.

@@ -9,13 +9,14 @@ import typer
 from crescent_core._budgets import DEFAULT_NODES
 from pipeline._answers.audit import Standing, judge
 from pipeline._grading.promises import MEDIUM_HINT_RATE, hint_promise_holds
+from pipeline._messages import printable, tell
 from pipeline._wording import counted
 
 from .answering import Batch, title
 from .failures import CHECK_FAILED
 from .inputs import DealsFile, OwnRedeals, SkipBad, load_deals, with_redeals
 from .options import Deep, Jobs, Json, Nodes, node_budget
-from .printing import print_json, printable, tell
+from .printing import print_json
 
 commands = typer.Typer()
 

@@ -10,6 +10,7 @@ import typer
 from crescent_core._errors import InputError
 from crescent_core._rules import DEFAULT_REDEALS
 from pipeline._jobs.stopping import OutOfTime
+from pipeline._messages import tell
 from pipeline._store.atomic import require_writable
 
 from .long_runs import (
@@ -33,7 +34,6 @@ from .options import (
     Seed,
     node_budget,
 )
-from .printing import tell
 
 commands = typer.Typer()
 

@@ -7,11 +7,12 @@ import typer
 from crescent_core import _dealing
 from crescent_core._errors import InputError
 from crescent_core._pysol import MAX_PYSOL_GAME, PYSOL_REDEALS
+from pipeline._messages import tell
 
 from .answering import identity
 from .inputs import Pysol, pysol_game
 from .options import MAX_DEALS, Json
-from .printing import print_json, tell
+from .printing import print_json
 
 commands = typer.Typer()
 

@@ -11,11 +11,11 @@ import typer
 from crescent_core._errors import InputError, quoted
 from pipeline._export.choices import Choice, Format, Order
 from pipeline._grading.columns import PACKS
+from pipeline._messages import tell
 from pipeline._wording import counted
 
 from .answering import Batch
 from .options import DEFAULT_DATA, MAX_DEALS, Data, Jobs, Seed
-from .printing import tell
 
 commands = typer.Typer()
 

@@ -5,17 +5,16 @@ import os
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 from crescent_core._errors import InputError
 from pipeline._errors import CheckError
 from pipeline._jobs.stopping import Stopped
-
-from .printing import tell
+from pipeline._messages import tell
 
 CHECK_FAILED, BAD_INPUT = 1, 2
 # A shell reports a program that a signal ended as 128 plus the signal's number.
-_SIGNALLED = 128
+SIGNALLED = 128
 
 _WRONG_PATH = {errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.EEXIST, errno.ENAMETOOLONG}
 
@@ -33,7 +32,7 @@ def explained_failures() -> Iterator[None]:
     except CheckError as error:
         _end(f"Error: {error}", CHECK_FAILED)
     except BrokenPipeError:
-        sys.exit(_SIGNALLED + signal.SIGPIPE)  # The reader has all it wants, as with `| head`.
+        sys.exit(SIGNALLED + signal.SIGPIPE)  # The reader has all it wants, as with `| head`.
     except OSError as error:
         path = error.filename2 or error.filename
         place = f"{path}: " if path else ""
@@ -43,7 +42,7 @@ def explained_failures() -> Iterator[None]:
         _end("Error: out of memory; fewer --jobs need less", CHECK_FAILED)
     except KeyboardInterrupt as stop:
         number = stop.signal_number if isinstance(stop, Stopped) else signal.SIGINT
-        _end("Interrupted.", _SIGNALLED + number)
+        _end("Interrupted.", SIGNALLED + number)
 
 
 def _flush_output() -> None:
@@ -57,6 +56,5 @@ def _flush_output() -> None:
 
 
 def _end(message: str, status: int) -> None:
-    with suppress(OSError):
-        tell(message)
+    tell(message)
     sys.exit(status)

@@ -4,12 +4,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from pipeline._messages import printable, tell
 from pipeline._wording import counted
 
 from .inputs import DealsFile, SkipBad, load_deals
 from .long_runs import FolderRedeals, Scheduler, named_budget, working_in
 from .options import DEFAULT_DATA, Data, Deep, Jobs, Json, Nodes
-from .printing import print_json, printable, tell
+from .printing import print_json
 
 if TYPE_CHECKING:
     from pipeline._factory.importing import Imported

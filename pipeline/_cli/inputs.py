@@ -10,10 +10,9 @@ from crescent_core._cards import PILE_SIZE
 from crescent_core._errors import InputError
 from crescent_core._pysol import MAX_PYSOL_GAME, PYSOL_REDEALS, pysol_deal
 from crescent_core._rules import DEFAULT_REDEALS, MAX_REDEALS
+from pipeline._messages import tell
 from pipeline._reading import Deal, count_cards, read_board, read_deals
 from pipeline._wording import counted
-
-from .printing import tell
 
 _FILE = typer.Argument(
     metavar="FILE",

@@ -11,9 +11,10 @@ import typer
 from crescent_core._rules import DEFAULT_REDEALS, MAX_REDEALS
 from pipeline._errors import CheckError
 from pipeline._jobs.stopping import Stopped, stop_on_signals
+from pipeline._messages import printable, tell
 
+from .failures import SIGNALLED
 from .options import node_budget
-from .printing import tell
 
 if TYPE_CHECKING:
     from pipeline._factory.folder import Folder
@@ -55,7 +56,7 @@ def working_in(
                 yield folder
     except Stopped as stop:
         tell(f"Stopped. {_GO_ON}")
-        raise typer.Exit(128 + stop.signal_number) from None
+        raise typer.Exit(SIGNALLED + stop.signal_number) from None
     except OSError as error:
         if error.errno not in _NO_ROOM:
             raise
@@ -77,4 +78,4 @@ def summarise(data: Path, reports: Path | None = None) -> None:
     from pipeline._factory.summary import summary_lines
     from pipeline._store.reading import Store
 
-    print("\n".join(summary_lines(Store(data), reports)))
+    print("\n".join(map(printable, summary_lines(Store(data), reports))))

@@ -9,6 +9,7 @@ import typer
 
 from crescent_core._dealing import MAX_SEED, deal
 from crescent_core._errors import InputError
+from pipeline._messages import printable, tell
 from pipeline._store.atomic import require_writable
 
 from .inputs import SkipBad, load_deals
@@ -24,7 +25,7 @@ from .options import (
     Reports,
     node_budget,
 )
-from .printing import print_json, printable, tell
+from .printing import print_json
 
 commands = typer.Typer()
 

@@ -12,11 +12,12 @@ from crescent_core._errors import InputError, quoted
 from pipeline._drawing.links import link_by_board, link_by_id
 from pipeline._drawing.rounds import solution_rounds
 from pipeline._grading.columns import GradedDeal
+from pipeline._messages import printable, tell
 from pipeline._store.atomic import write_bytes
 from pipeline._wording import counted
 
 from .options import DEFAULT_DATA, Data, Json
-from .printing import print_json, printable, tell
+from .printing import print_json
 
 commands = typer.Typer()
 

@@ -8,12 +8,12 @@ import typer
 from crescent_core._budgets import DEEP_NODES, MAX_NODES
 from crescent_core._errors import InputError
 from pipeline._errors import CheckError
+from pipeline._messages import printable, tell
 from pipeline._store.atomic import require_writable
 from pipeline._wording import counted
 
 from .long_runs import Scheduler, report_and_summarise, summarise, working_in
 from .options import DEFAULT_DATA, DEFAULT_REPORTS, Data, Jobs, Reports
-from .printing import tell
 
 commands = typer.Typer()
 
@@ -51,7 +51,7 @@ def verify(data: Data = DEFAULT_DATA, repair: _Repair = False, jobs: Jobs = None
         raise CheckError(f"{data} has {counted(faults, 'fault')}{shown}.{advice}")
     published = counted(sum(pack.count for pack in store.manifest.packs.values()), "deal")
     in_shards = f"{count_in_shards(store):,} in shards" if store.has_shards else "no shards"
-    print(f"Verified {data}: {published} in packs, {in_shards}. Every promise holds.")
+    print(printable(f"Verified {data}: {published} in packs, {in_shards}. Every promise holds."))
 
 
 @commands.command()

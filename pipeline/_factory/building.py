@@ -14,7 +14,7 @@ from pipeline._factory.settings import (
     refuse_differences,
 )
 from pipeline._factory.sources import build_plan, night_plan
-from pipeline._jobs.progress import say
+from pipeline._messages import tell
 from pipeline._store.formats import DamagedFileError
 from pipeline._store.manifest import Journal, Manifest, Plan, Release
 
@@ -45,7 +45,7 @@ def build(folder: Folder, seed: int, size: Size | None, wanted: Wanted, default:
     plan = build_plan(seed, size.deals or (built.deals if built else 0), size.per_level)
     journal = catch_up(folder, journal, plan.source)
     if built and size == _size_of(built) and _is_full(folder.read_manifest(), size):
-        say(f"Nothing to add: {folder.layout.root} already holds --seed {seed} {size}.")
+        tell(f"Nothing to add: {folder.layout.root} already holds --seed {seed} {size}.")
         if begun:
             forget_unfinished(folder.layout, journal)
     else:
@@ -78,7 +78,7 @@ def nightly(folder: Folder, date: datetime.date, deals: int, wanted: Wanted) -> 
         journal = begin(folder, journal, plan)  # before time can run out
     journal = catch_up(folder, journal, plan.source)
     if published:
-        say(f"Nothing to add: the deals of {date} are already published.")
+        tell(f"Nothing to add: the deals of {date} are already published.")
     else:
         release(folder, journal, plan)
 

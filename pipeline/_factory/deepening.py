@@ -14,7 +14,8 @@ from pipeline._factory.repairing import repair
 from pipeline._factory.settings import open_released, require_same_grader
 from pipeline._factory.tasks import Effort, solve_board
 from pipeline._grading.measuring import warm_up
-from pipeline._jobs.progress import Progress, say
+from pipeline._jobs.progress import Progress
+from pipeline._messages import tell
 from pipeline._store.reading import Store
 from pipeline._store.shards import write_shard
 from pipeline._store.staging import staging
@@ -26,7 +27,7 @@ def deepen(folder: Folder, nodes: int) -> None:
     repair(folder)
     store = Store(folder.layout.root)
     if not store.has_every_shard:
-        say("Deals without shards are not searched: there is nowhere to keep what is found.")
+        tell("Deals without shards are not searched: there is nowhere to keep what is found.")
     _search(folder, store, nodes)
     _publish_wins(store, nodes)
 
@@ -50,7 +51,7 @@ def _search(folder: Folder, store: Store, nodes: int) -> None:
             _keep(store, source, number, answer)
             verdicts[answer["verdict"]] += 1
             progress.advance()
-    say(
+    tell(
         f"Searched {len(open_deals):,} with up to {nodes:,} nodes each: {verdicts['won']:,} won, "
         f"{verdicts['unwinnable']:,} unwinnable, {verdicts['unknown']:,} still unknown."
     )
@@ -78,4 +79,4 @@ def _publish_wins(store: Store, nodes: int) -> None:
             )
         if added:
             manifest_for(staged, packer, manifest, manifest.edition).write(staged.manifest)
-    say(f"Added {added:,} to the packs.")
+    tell(f"Added {added:,} to the packs.")

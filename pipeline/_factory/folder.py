@@ -8,8 +8,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from crescent_core._errors import InputError
-from pipeline._jobs.progress import say
 from pipeline._jobs.workers import Workers
+from pipeline._messages import tell
 from pipeline._store.atomic import LEFTOVERS
 from pipeline._store.layout import Layout
 from pipeline._store.manifest import Journal, Manifest
@@ -51,7 +51,7 @@ def holding(data: Path, workers: Workers, deadline: float | None = None) -> Iter
         ) from None
     try:
         if layout.staging.manifest.exists():
-            say("Completing a release that was interrupted.")
+            tell("Completing a release that was interrupted.")
         settle(layout)
         for folder in (layout.deals, layout.imports):
             for leftover in folder.rglob(LEFTOVERS):

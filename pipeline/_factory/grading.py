@@ -12,7 +12,8 @@ from pipeline._factory.sources import board_lookup
 from pipeline._grading.calibration import Calibration
 from pipeline._grading.columns import Measurements
 from pipeline._grading.levels import grade
-from pipeline._jobs.progress import Progress, say
+from pipeline._jobs.progress import Progress
+from pipeline._messages import tell
 from pipeline._store.manifest import Plan, Settings
 from pipeline._store.shards import Shard, ShardWriter, inspect_shards, list_shards, with_gaps
 from pipeline._store.tables import Row
@@ -28,7 +29,7 @@ def discard_damaged(shards: list[Shard]) -> list[Shard]:
     """Delete the damaged shards, which leaves gaps to grade again, and return the others."""
     sound, damaged = inspect_shards(shards)
     for shard, damage in damaged.items():
-        say(f"{damage}. Its deals will be graded again.")
+        tell(f"{damage}. Its deals will be graded again.")
         shard.path.unlink(missing_ok=True)
     return sound
 

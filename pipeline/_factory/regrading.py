@@ -9,7 +9,8 @@ from pipeline._factory.packing import manifest_for, packing
 from pipeline._factory.repairing import repair, repair_shards
 from pipeline._factory.settings import Wanted, new_settings, open_released
 from pipeline._grading.calibration import Calibration
-from pipeline._jobs.progress import Progress, say
+from pipeline._jobs.progress import Progress
+from pipeline._messages import tell
 from pipeline._store.atomic import replacing
 from pipeline._store.layout import Layout
 from pipeline._store.manifest import Manifest
@@ -34,7 +35,7 @@ def regrade(folder: Folder) -> bool:
                 packer.take(release.plan, (with_grade(row, settings.calibration) for row in rows))
         new = manifest_for(staged, packer, settings, old.edition + 1)
         if new.settings == old.settings and new.packs == old.packs and not store.pack_faults():
-            say(f"Nothing to change: regrading gives edition {old.edition} again.")
+            tell(f"Nothing to change: regrading gives edition {old.edition} again.")
             return False
         _regrade_shards(layout, staged, settings.calibration)
         if layout.journal.exists():
@@ -43,7 +44,7 @@ def regrade(folder: Folder) -> bool:
             with replacing(staged.edition(old.edition) / path.name) as copy:
                 shutil.copyfile(path, copy)
         new.write(staged.manifest)
-    say(f"Wrote edition {new.edition}. Edition {old.edition} is in {layout.edition(old.edition)}.")
+    tell(f"Wrote edition {new.edition}. Edition {old.edition} is in {layout.edition(old.edition)}.")
     _warn_of_short_packs(new)
     return True
 
@@ -61,7 +62,7 @@ def _regrade_shards(layout: Layout, staged: Layout, calibration: Calibration) ->
 def _warn_of_short_packs(manifest: Manifest) -> None:
     per_level = max((release.per_level or 0 for release in manifest.releases), default=0)
     if short := [name for name, pack in manifest.packs.items() if pack.count < per_level]:
-        say(
+        tell(
             f"Fewer than {per_level:,} deals are left in {' and '.join(short)}. "
             "Run the same `crescent build` again to fill them."
         )

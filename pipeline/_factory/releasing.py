@@ -10,8 +10,9 @@ from pipeline._factory.grading import Grader
 from pipeline._factory.packing import UnpublishableError, manifest_for, packing
 from pipeline._factory.repairing import repair
 from pipeline._factory.settings import WAY_OUT
-from pipeline._jobs.progress import Progress, say
+from pipeline._jobs.progress import Progress
 from pipeline._jobs.stopping import stop_at
+from pipeline._messages import tell
 from pipeline._store.formats import DamagedFileError
 from pipeline._store.layout import Layout
 from pipeline._store.manifest import Journal, Plan
@@ -25,7 +26,7 @@ def catch_up(folder: Folder, journal: Journal, own_source: str) -> Journal:
         with stop_at(folder.deadline):
             repair(folder)
     if journal.unfinished and journal.unfinished.source != own_source:
-        say(f"First finishing {journal.unfinished.source}, which an earlier run began.")
+        tell(f"First finishing {journal.unfinished.source}, which an earlier run began.")
         plan = journal.unfinished.model_copy(update={"solver_version": SOLVER_VERSION})
         return release(folder, journal, plan)
     return journal
@@ -35,7 +36,7 @@ def release(folder: Folder, journal: Journal, plan: Plan) -> Journal:
     """Publish the plan's deals, and return the journal as it then stands."""
     journal = begin(folder, journal, plan)
     size = f"until each pack holds {plan.per_level:,}" if plan.per_level else f"1 to {plan.deals:,}"
-    say(f"Grading {plan.source} with --redeals {journal.redeals}: deals {size}.")
+    tell(f"Grading {plan.source} with --redeals {journal.redeals}: deals {size}.")
     try:
         return _publish(folder, journal, plan)
     except UnpublishableError:
@@ -64,7 +65,7 @@ def begin(folder: Folder, journal: Journal, plan: Plan) -> Journal:
     if manifest is None and set(journal.sharded) - {plan.source}:
         raise DamagedFileError(f"{layout.manifest} is missing. Restore it, {WAY_OUT}")
     if journal.unfinished and journal.unfinished.solver_version != SOLVER_VERSION:
-        say(f"Another solver began {plan.source}, so its new deals will be graded again.")
+        tell(f"Another solver began {plan.source}, so its new deals will be graded again.")
         released = manifest.sources.get(plan.source) if manifest else None
         drop_deals_after(layout.shards(plan.source), released.deals if released else 0)
     # A source whose shards were deleted has all of them again only when this plan is done.
@@ -89,5 +90,5 @@ def _publish(folder: Folder, journal: Journal, plan: Plan) -> Journal:
         finished.write(staged.journal)
         edition = manifest.edition if manifest else 1
         manifest_for(staged, packer, journal, edition).write(staged.manifest)
-    say(f"Released {plan.source}: {made.deals:,} graded, {made.published:,} added to the packs.")
+    tell(f"Released {plan.source}: {made.deals:,} graded, {made.published:,} added to the packs.")
     return finished

@@ -8,7 +8,8 @@ import pyarrow as pa
 from pipeline._factory.folder import Folder
 from pipeline._factory.grading import Grader, discard_damaged
 from pipeline._factory.packing import UnpublishableError, manifest_for, packing
-from pipeline._jobs.progress import Progress, say
+from pipeline._jobs.progress import Progress
+from pipeline._messages import tell
 from pipeline._store.formats import DamagedFileError
 from pipeline._store.manifest import Plan
 from pipeline._store.reading import Store
@@ -21,7 +22,7 @@ def repair(folder: Folder) -> None:
     repair_shards(folder)
     store = Store(folder.layout.root, check=False)
     if faults := store.pack_faults():
-        say(f"{faults[0]}. Sorting the stored deals into packs again.")
+        tell(f"{faults[0]}. Sorting the stored deals into packs again.")
         _restore_packs(store)
     if faults := store.pack_faults():
         other_way = "make a new edition from the shards with `crescent regrade`"
@@ -52,7 +53,7 @@ def _grade_again(folder: Folder, store: Store, plan: Plan, numbers: range) -> No
         published = _published_rows(store, plan, numbers)
         for row in rows:
             shards.add(published.get(row["id"], row))
-    say(f"Repaired {plan.source}: graded deals {numbers[0]:,} to {numbers[-1]:,} again.")
+    tell(f"Repaired {plan.source}: graded deals {numbers[0]:,} to {numbers[-1]:,} again.")
 
 
 def _published_rows(store: Store, plan: Plan, numbers: range) -> dict[str, Row]:

@@ -9,7 +9,7 @@ from crescent_core._rules import DEFAULT_REDEALS
 from crescent_core._versions import HINT_VERSION
 from pipeline._factory.folder import Folder
 from pipeline._grading.calibration import GRADER_VERSION, calibration_path, load_calibration
-from pipeline._jobs.progress import say
+from pipeline._messages import tell
 from pipeline._store.formats import DamagedFileError
 from pipeline._store.layout import Layout
 from pipeline._store.manifest import Journal, Settings
@@ -122,4 +122,4 @@ def _mention_unused_calibration(layout: Layout, settings: Settings) -> None:
             path.exists()
             and load_calibration(settings.redeals, layout.root) != settings.calibration
         ):
-            say(f"The folder keeps its thresholds. `crescent regrade` applies those of {path}.")
+            tell(f"The folder keeps its thresholds. `crescent regrade` applies those of {path}.")

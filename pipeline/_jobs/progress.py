@@ -1,24 +1,18 @@
-"""Messages and progress on standard error: a bar on a terminal, plain log lines elsewhere."""
+"""Progress on standard error: a bar on a terminal, plain log lines elsewhere."""
 
 import sys
 import time
-from contextlib import suppress
 from datetime import timedelta
 from typing import Self
 
 import rich.progress
 from rich.console import Console
 
+from pipeline._messages import tell
 from pipeline._wording import counted
 
 _SECONDS_BETWEEN_LINES = 10.0
 _STARTING = "starting (the very first run compiles for up to a minute)"
-
-
-def say(message: str) -> None:
-    # A closed terminal or a full log must not stop the work that is being described.
-    with suppress(OSError):
-        print(message, file=sys.stderr, flush=True)
 
 
 class Progress:
@@ -71,7 +65,7 @@ class Progress:
             self._bar.update(self._task, completed=self._done, total=self.total, status=status)
         elif now - self._logged >= _SECONDS_BETWEEN_LINES:
             self._logged = now
-            say(f"{self._label}: {self._status(now)}")
+            tell(f"{self._label}: {self._status(now)}")
 
     def _status(self, now: float) -> str:
         done = f"{self._done:,} of " if self.total else ""

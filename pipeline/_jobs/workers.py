@@ -19,8 +19,8 @@ from joblib.externals.loky.process_executor import ShutdownExecutorError
 
 from crescent_core._errors import InputError
 from pipeline._errors import CheckError
-from pipeline._jobs.progress import say
 from pipeline._jobs.worker_process import prepare_worker
+from pipeline._messages import tell
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -141,4 +141,4 @@ def _report_death(deaths: int) -> None:
         raise CheckError(
             f"a worker died {deaths} times in a row, perhaps for lack of memory. Try fewer --jobs."
         ) from None
-    say("A worker died. Its deals go to a new one.")
+    tell("A worker died. Its deals go to a new one.")

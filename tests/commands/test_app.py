@@ -1,4 +1,5 @@
 import errno
+import json
 import os
 import subprocess
 import sys
@@ -68,3 +69,10 @@ def test_a_failure_is_one_line(monkeypatch, failure, status, message):
     monkeypatch.setattr(_dealing, "deal", fail)
     (line,) = crescent("deal", status=status).err.splitlines()
     assert message in line
+
+
+def test_a_closed_standard_error_leaves_only_the_results():
+    command = ["sh", "-c", 'exec "$@" 2>&-', "sh", *MAIN, "play", "-", "--json"]
+    boards = f"{_dealing.deal(1, 1)}\n{_dealing.deal(1, 2)}\n"
+    result = subprocess.run(command, input=boards, stdout=subprocess.PIPE, text=True, check=True)
+    assert [json.loads(line)["board"] for line in result.stdout.splitlines()] == boards.split()

@@ -221,3 +221,10 @@ def test_reports_that_cannot_be_written_are_refused_before_the_work(
     message = crescent(command, "--reports", tmp_path / "file" / "reports", status=2).err
     assert "file is not a folder" in message
     assert not data.exists()
+
+
+def test_a_folders_name_cannot_command_the_terminal(crescent, tmp_path):
+    crescent("build --deals 8", data=(data := tmp_path / "\x1b[2J"))
+    again = crescent("build --deals 8", data=data)
+    assert "Nothing to add" in again.err
+    assert "\x1b" not in again.out + again.err + crescent("verify", data=data).out

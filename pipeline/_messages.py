@@ -1,0 +1,25 @@
+"""Messages on standard error, in which a user's text stays text."""
+
+import sys
+import unicodedata
+from contextlib import suppress
+
+# Controls, line and paragraph separators, and the marks that reverse the direction of text.
+_UNSAFE_CATEGORIES = {"Cc", "Cs", "Zl", "Zp"}
+_DIRECTION_MARKS = set("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+
+
+def printable(text: str) -> str:
+    """The text on one line, with whatever would command a terminal written as an escape."""
+    return "".join(
+        ascii(character)[1:-1]
+        if unicodedata.category(character) in _UNSAFE_CATEGORIES or character in _DIRECTION_MARKS
+        else character
+        for character in text
+    )
+
+
+def tell(message: str) -> None:
+    # A closed terminal or a full log must not stop the work that is being described.
+    with suppress(OSError):
+        print("\n".join(map(printable, message.split("\n"))), file=sys.stderr, flush=True)
