@@ -1,6 +1,6 @@
 """Runs one question over many deals and prints the answers in the order of the input."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
@@ -30,15 +30,17 @@ class Batch:
     jobs: int | None
     slow: bool = False
 
-    def map(self, function: Callable[[Item], Result], items: list[Item]) -> Iterator[Result]:
+    def map(
+        self, function: Callable[[Item], Result], items: Iterable[Item], count: int
+    ) -> Generator[Result, None, None]:
         from pipeline._grading.measuring import warm_up
         from pipeline._jobs.progress import Progress
         from pipeline._jobs.workers import Workers
 
-        few = len(items) <= (_HANDFUL if self.jobs else _WORTH_EVERY_CORE)
+        few = count <= (_HANDFUL if self.jobs else _WORTH_EVERY_CORE)
         workers = Workers(1 if few and not self.slow else self.jobs)
         with (
-            Progress(self.label, len(items)) as progress,
+            Progress(self.label, count) as progress,
             closing(workers.map(function, items, warm_up)) as results,
         ):
             for result in results:
@@ -46,7 +48,8 @@ class Batch:
                 yield result
 
     def ask(self, question: Question, deals: list[Deal]) -> Iterator[tuple[Deal, Row]]:
-        for deal, answer in zip(deals, self.map(partial(_asked, question), deals), strict=True):
+        answers = self.map(partial(_asked, question), deals, len(deals))
+        for deal, answer in zip(deals, answers, strict=True):
             yield deal, {**identity(deal), **answer}
 
 

@@ -17,13 +17,14 @@ from .long_runs import (
     FolderRedeals,
     Scheduler,
     named_budget,
-    report_and_summarise,
-    summarise,
+    print_summary,
+    report_and_print_summary,
     working_in,
 )
 from .options import (
     DEFAULT_DATA,
     DEFAULT_REPORTS,
+    DEFAULT_SEED,
     MAX_DEALS,
     Data,
     Deep,
@@ -74,7 +75,7 @@ _Minutes = Annotated[
 def build(
     data: Data = DEFAULT_DATA,
     reports: Reports = DEFAULT_REPORTS,
-    seed: Seed = 1,
+    seed: Seed = DEFAULT_SEED,
     deals: _BuildDeals = None,
     per_level: _PerLevel = None,
     redeals: Redeals = DEFAULT_REDEALS,
@@ -146,10 +147,11 @@ def nightly(
 
 
 def _close(data: Path, reports: Path) -> None:
+    from pipeline._report.writing import PAGE_FILE
     from pipeline._store.reading import Store
 
     # A fresh clone's report covers deals that the clone lacks, so rebuilding it would lose them.
-    if not Store(data).has_shards and (reports / "index.html").exists():
-        summarise(data, reports)
+    if not Store(data).has_shards and (reports / PAGE_FILE).exists():
+        print_summary(data, reports / PAGE_FILE)
     else:
-        report_and_summarise(data, reports)
+        report_and_print_summary(data, reports)

@@ -11,32 +11,22 @@ from pipeline._messages import tell
 
 from .answering import identity
 from .inputs import Pysol, pysol_game
-from .options import MAX_DEALS, Json
+from .options import DEFAULT_SEED, MAX_DEALS, Json, SeedIfGiven
 from .printing import print_json
 
 commands = typer.Typer()
 
-_DEFAULT_SEED = 1
-
 
 @commands.command()
 def deal(
-    seed: Annotated[
-        int | None,
-        typer.Option(
-            min=0,
-            max=_dealing.MAX_SEED,
-            help="Which stream of deals.",
-            show_default=str(_DEFAULT_SEED),
-        ),
-    ] = None,
+    seed: SeedIfGiven = None,
     count: Annotated[int, typer.Option(min=0, max=MAX_DEALS, help="How many boards.")] = 1,
     pysol: Pysol = None,
     as_json: Json = False,
 ) -> None:
     """Print a seed's first boards, or PySolFC's games from a number on."""
     if pysol is None:
-        _print_stream(_DEFAULT_SEED if seed is None else seed, count, as_json)
+        _print_stream(DEFAULT_SEED if seed is None else seed, count, as_json)
     elif seed is None:
         _print_pysol_games(range(pysol, pysol + count), as_json)
     else:

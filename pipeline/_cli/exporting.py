@@ -9,13 +9,14 @@ from typing import Annotated
 import typer
 
 from crescent_core._errors import InputError, quoted
+from pipeline._drawing.links import DEFAULT_PORT, LOOPBACK
 from pipeline._export.choices import Choice, Format, Order
 from pipeline._grading.columns import PACKS
 from pipeline._messages import tell
 from pipeline._wording import counted
 
 from .answering import Batch
-from .options import DEFAULT_DATA, MAX_DEALS, Data, Jobs, Seed
+from .options import DEFAULT_DATA, DEFAULT_SEED, MAX_DEALS, Data, Jobs, Seed
 
 commands = typer.Typer()
 
@@ -82,10 +83,12 @@ def serve(
         typer.Argument(metavar="FOLDER", help="A web export or a data folder; else --data."),
     ] = None,
     data: Data = DEFAULT_DATA,
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, help="0 takes any free port.")
+    ] = DEFAULT_PORT,
 ) -> None:
     """Serve the web game to this machine."""
-    from pipeline._export.serving import LOOPBACK, game_server
+    from pipeline._export.serving import game_server
 
     with game_server(folder or data, port) as server, suppress(KeyboardInterrupt):
         print(f"http://{LOOPBACK}:{server.server_port}/", flush=True)
@@ -99,15 +102,15 @@ def vectors(
     deals: Annotated[
         int, typer.Option(min=1, max=_MAX_VECTOR_DEALS, help="Deals to play, two games each.")
     ] = 33,
-    seed: Seed = 1,
+    seed: Seed = DEFAULT_SEED,
     jobs: Jobs = None,
 ) -> None:
     """Write conformance vectors for a port of the rules and hint."""
     _require_path(out)
     from pipeline._export.vectors import deal_vectors, write_vectors
 
-    numbers = list(range(1, deals + 1))
-    write_vectors(out, Batch("Recording", jobs).map(partial(deal_vectors, seed), numbers))
+    record, numbers = partial(deal_vectors, seed), range(1, deals + 1)
+    write_vectors(out, Batch("Recording", jobs).map(record, numbers, deals))
     tell(f"Wrote the vectors of {counted(deals, 'deal')} to {out}.")
 
 

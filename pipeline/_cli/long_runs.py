@@ -64,18 +64,19 @@ def working_in(
         raise CheckError(f"{place}{error.strerror}. Make room on the disk. {_GO_ON}") from None
 
 
-def report_and_summarise(data: Path, reports: Path) -> None:
+def report_and_print_summary(data: Path, reports: Path) -> None:
     from pipeline._report import write_report
     from pipeline._report.text import drift_lines
+    from pipeline._report.writing import PAGE_FILE
 
     figures = write_report(data, reports)
-    summarise(data, reports)
+    print_summary(data, reports / PAGE_FILE)
     for line in drift_lines(figures):
         print(line)
 
 
-def summarise(data: Path, reports: Path | None = None) -> None:
+def print_summary(data: Path, page: Path | None = None) -> None:
     from pipeline._factory.summary import summary_lines
     from pipeline._store.reading import Store
 
-    print("\n".join(map(printable, summary_lines(Store(data), reports))))
+    print("\n".join(map(printable, summary_lines(Store(data), page))))

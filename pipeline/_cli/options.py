@@ -11,12 +11,19 @@ from crescent_core._rules import MAX_REDEALS
 
 DEFAULT_DATA = Path("data")
 DEFAULT_REPORTS = Path("reports")
+DEFAULT_SEED = 1
 MAX_DEALS = 1_000_000_000
 MAX_JOBS = 1024
 
 Data = Annotated[Path, typer.Option(file_okay=False, help="Folder of the packs and shards.")]
 Reports = Annotated[Path, typer.Option(file_okay=False, help="Folder of the report.")]
 Seed = Annotated[int, typer.Option(min=0, max=MAX_SEED, help="Which stream of deals.")]
+SeedIfGiven = Annotated[
+    int | None,
+    typer.Option(
+        min=0, max=MAX_SEED, help="Which stream of deals.", show_default=str(DEFAULT_SEED)
+    ),
+]
 Redeals = Annotated[int, typer.Option(min=0, max=MAX_REDEALS, help="Redeals that a game allows.")]
 Jobs = Annotated[
     int | None, typer.Option(min=1, max=MAX_JOBS, help="Workers.", show_default="one a core")

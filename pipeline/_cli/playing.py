@@ -12,7 +12,7 @@ from crescent_core._dealing import MAX_SEED
 from crescent_core._errors import InputError
 from pipeline._grading.columns import LEVELS, GradedDeal
 from pipeline._messages import tell
-from pipeline._wording import counted
+from pipeline._wording import counted, percent
 
 from .answering import Batch, Row, print_answers
 from .inputs import FileOrPysol, OwnRedeals, Pysol, SkipBad, choose_deals
@@ -117,4 +117,5 @@ def _describe_games(row: Row) -> list[str]:
 
 
 def _record(player: str, wins: int, games: int) -> str:
-    return f"the {player} player wins {wins:,} of {counted(games, 'game')} ({wins / games:.1%})"
+    share = percent(wins / games)
+    return f"the {player} player wins {wins:,} of {counted(games, 'game')} ({share})"

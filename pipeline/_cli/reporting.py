@@ -7,15 +7,18 @@ from typing import Annotated
 
 import typer
 
-from crescent_core._dealing import MAX_SEED, deal
+from crescent_core._budgets import DEFAULT_NODES
+from crescent_core._dealing import deal
 from crescent_core._errors import InputError
 from pipeline._messages import printable, tell
 from pipeline._store.atomic import require_writable
 
+from .answering import Batch
 from .inputs import SkipBad, load_deals
 from .options import (
     DEFAULT_DATA,
     DEFAULT_REPORTS,
+    DEFAULT_SEED,
     MAX_DEALS,
     Data,
     Deep,
@@ -23,13 +26,14 @@ from .options import (
     Json,
     Nodes,
     Reports,
+    SeedIfGiven,
     node_budget,
 )
 from .printing import print_json
 
 commands = typer.Typer()
 
-_DEFAULT_SEED, _DEFAULT_DEALS = 1, 300
+_DEFAULT_DEALS = 300
 
 
 @commands.command()
@@ -54,12 +58,7 @@ def compare(
     file: Annotated[
         str | None, typer.Argument(metavar="FILE", help="Your own deals, instead of a seed's.")
     ] = None,
-    seed: Annotated[
-        int | None,
-        typer.Option(
-            min=0, max=MAX_SEED, help="Which stream of deals.", show_default=str(_DEFAULT_SEED)
-        ),
-    ] = None,
+    seed: SeedIfGiven = None,
     deals: Annotated[
         int | None,
         typer.Option(min=1, max=MAX_DEALS, help="How many.", show_default=str(_DEFAULT_DEALS)),
@@ -74,7 +73,7 @@ def compare(
     """Solve and play the same deals under 3 and 4 redeals."""
     boards: Iterable[str]
     if file is None:
-        seed, count = _DEFAULT_SEED if seed is None else seed, deals or _DEFAULT_DEALS
+        seed, count = DEFAULT_SEED if seed is None else seed, deals or _DEFAULT_DEALS
         boards = map(partial(deal, seed), range(1, count + 1))
     elif seed is None and deals is None:
         boards = [found.board for found in load_deals(file, skip_bad)]
@@ -83,21 +82,18 @@ def compare(
         raise InputError("give either FILE or --seed and --deals, not both")
     require_writable(reports)
 
-    from pipeline._grading.measuring import warm_up
-    from pipeline._jobs.progress import Progress
-    from pipeline._jobs.workers import Workers
     from pipeline._report.comparison import Comparison, measure_both
     from pipeline._report.text import describe_comparison
     from pipeline._report.writing import write_comparison
 
     comparison = Comparison(seed, node_budget(nodes, deep))
-    results = Workers(jobs).map(partial(measure_both, nodes=comparison.nodes), boards, warm_up)
-    with closing(results), Progress("Comparing", count) as progress:
+    measure = partial(measure_both, nodes=comparison.nodes)
+    batch = Batch("Comparing", jobs, slow=comparison.nodes > DEFAULT_NODES)
+    with closing(batch.map(measure, boards, count)) as results:
         for result in results:
             comparison.add(result)
             if as_json:
                 print_json(result)
-            progress.advance()
     figures = comparison.figures()
     (tell if as_json else print)(describe_comparison(figures))
     tell(f"Wrote {', '.join(map(str, write_comparison(figures, reports)))}")

@@ -12,7 +12,7 @@ from pipeline._messages import printable, tell
 from pipeline._store.atomic import require_writable
 from pipeline._wording import counted
 
-from .long_runs import Scheduler, report_and_summarise, summarise, working_in
+from .long_runs import Scheduler, print_summary, report_and_print_summary, working_in
 from .options import DEFAULT_DATA, DEFAULT_REPORTS, Data, Jobs, Reports
 
 commands = typer.Typer()
@@ -69,7 +69,7 @@ def deepen(
         from pipeline._factory import deepening
 
         deepening.deepen(folder, nodes)
-        summarise(data)
+        print_summary(data)
 
 
 @commands.command()
@@ -85,7 +85,7 @@ def regrade(
         from pipeline._factory import regrading
 
         if regrading.regrade(folder):
-            report_and_summarise(data, reports)
+            report_and_print_summary(data, reports)
 
 
 def _existing(data: Path) -> Path:

@@ -10,15 +10,13 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from itertools import islice, zip_longest
-from typing import Any
 
 from crescent_core._errors import InputError
 from pipeline._grading.columns import LEVELS, PACKS
 from pipeline._store.reading import Store
+from pipeline._store.tables import Row
 
 from .choices import FORMAT_VERSION, Choice
-
-Row = dict[str, Any]
 
 COLUMNS: dict[str, type] = {
     "id": str,

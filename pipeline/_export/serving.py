@@ -13,12 +13,11 @@ from typing import Any, BinaryIO
 from urllib.parse import unquote
 
 from crescent_core._errors import InputError
+from pipeline._drawing.links import LOOPBACK
 
 from .choices import Choice
 from .exporting import export
 from .web_folder import is_web_export
-
-LOOPBACK = "127.0.0.1"
 
 # Some systems map .js to text/plain, and browsers refuse to run such a module.
 _TYPES = {".js": "text/javascript", ".svg": "image/svg+xml", ".json": "application/json"}

@@ -5,7 +5,9 @@ import json
 from collections.abc import Iterable
 from typing import TextIO
 
-from .selection import COLUMNS, Row, Selection
+from pipeline._store.tables import Row
+
+from .selection import COLUMNS, Selection
 
 DEALS_FORMAT = "crescent-deals"
 

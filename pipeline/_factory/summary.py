@@ -8,11 +8,12 @@ import polars as pl
 from crescent_core._verdicts import VERDICTS
 from pipeline._grading.columns import PACKS
 from pipeline._store.reading import Store
+from pipeline._wording import percent
 
 _COLUMNS = "{:<8}{:>11}{:>11}{:>11}{:>19}"
 
 
-def summary_lines(store: Store, reports: Path | None) -> Iterator[str]:
+def summary_lines(store: Store, page: Path | None) -> Iterator[str]:
     yield _COLUMNS.format("Pack", "Deals", "Solved", "Hints win", "Random player wins")
     for pack in PACKS:
         yield _pack_line(store, pack)
@@ -25,8 +26,8 @@ def summary_lines(store: Store, reports: Path | None) -> Iterator[str]:
     yield f"Packs:   {store.layout.packs}"
     if store.has_shards:
         yield f"Shards:  {store.layout.deals}"
-    if reports:
-        yield f"Report:  {reports / 'index.html'}"
+    if page:
+        yield f"Report:  {page}"
 
 
 def _pack_line(store: Store, pack: str) -> str:
@@ -43,4 +44,4 @@ def _pack_line(store: Store, pack: str) -> str:
 
 
 def _rate(wins: int, games: int) -> str:
-    return f"{wins / games:.1%}" if games else "-"
+    return percent(wins / games) if games else "-"

@@ -5,9 +5,9 @@ from matplotlib.ticker import EngFormatter, MaxNLocator, NullLocator
 
 from pipeline._drawing.images import INK, house_style, render
 from pipeline._grading.columns import LEVELS
-from pipeline._wording import counted
+from pipeline._wording import counted, percent
 
-from .labels import COLOURS, COMPARED, GROUPS, NIGHTS_SHOWN, PLAYERS, percent
+from .labels import COLOURS, COMPARED, GROUPS, NIGHTS_SHOWN, PLAYERS
 from .plotting import Chart, draw_rate_bars
 from .schema import ComparisonFigures, Summary
 

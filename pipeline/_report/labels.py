@@ -28,15 +28,6 @@ NIGHT_MEASURES = {
 NIGHTS_SHOWN = 30
 
 
-def percent(share: float) -> str:
-    """To a tenth of a point, where 0% and 100% are kept for none and all."""
-    if share in (0, 1):
-        return f"{share:.0%}"
-    if share < 0.0005:
-        return "<0.1%"
-    return ">99.9%" if share >= 0.9995 else f"{share:.1%}"
-
-
 def interval(estimate: Estimate, between: str = "–") -> str:
     """In percentage points."""
     ends = (

@@ -9,7 +9,7 @@ from pipeline._drawing.faces import pile_faces
 from pipeline._grading.columns import LEVELS
 from pipeline._grading.promises import MEDIUM_CONFIDENCE, MEDIUM_HINT_RATE
 from pipeline._statistics import rate_interval
-from pipeline._wording import counted
+from pipeline._wording import counted, percent
 
 from . import labels
 from .drift import FALSE_ALARM_RATE
@@ -26,7 +26,7 @@ def render_page(summary: Summary, charts: Mapping[str, bytes]) -> str:
         keep_trailing_newline=True,
     )
     environment.filters.update(
-        percent=labels.percent,
+        percent=percent,
         interval=labels.interval,
         counted=counted,
         grouped="{:,}".format,

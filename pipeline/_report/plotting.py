@@ -8,8 +8,8 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
 from pipeline._drawing.images import INK, MUTED
+from pipeline._wording import percent
 
-from .labels import percent
 from .schema import Rates
 
 # In inches. Fixed margins cost half the time of Matplotlib's layout engines.

@@ -1,8 +1,8 @@
 """A report's and a comparison's headline figures, for the terminal."""
 
-from pipeline._wording import counted
+from pipeline._wording import counted, percent
 
-from .labels import COMPARED, GROUPS, NIGHTS_SHOWN, interval, percent
+from .labels import COMPARED, GROUPS, NIGHTS_SHOWN, interval
 from .samples import Estimate
 from .schema import ComparisonFigures, Summary
 

@@ -48,7 +48,7 @@ def test_the_manifest_describes_the_packs(built):
 def test_the_summary_gives_counts_rates_and_places(crescent, data, reported):
     lines = crescent("build --deals 40").out.splitlines()
     easy = len(pack_rows(data)["easy"])
-    assert lines[1].split()[:4] == ["easy", str(easy), "100.0%", "100.0%"]
+    assert lines[1].split()[:4] == ["easy", str(easy), "100%", "100%"]
     assert lines[4].split()[:2] == ["any", "10"]
     assert str(data / "packs") in lines[-3]
     assert lines[-1].endswith("index.html")

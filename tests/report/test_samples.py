@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from pipeline._report.drift import DriftWatch, fisher_p_value
-from pipeline._report.labels import percent
 from pipeline._report.samples import WHOLE, PairedSample, Sample
+from pipeline._wording import percent
 
 GAMES = 100
 TRIALS = 400
