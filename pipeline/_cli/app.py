@@ -1,8 +1,10 @@
 """Puts the commands together."""
 
 import io
+import os
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -106,7 +108,8 @@ def run(arguments: Sequence[str] | None = None) -> int:
 
 def main() -> None:
     if sys.stderr is None:  # Closed by the shell. `print` would take None for standard output.
-        sys.stderr = io.StringIO()
+        sys.stderr = Path(os.devnull).open("w")  # noqa: SIM115
+        os.set_inheritable(sys.stderr.fileno(), True)  # Workers do not start without it.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A terminal that cannot show a suit symbol or a Russian name gets an escape instead.

@@ -72,7 +72,7 @@ def test_a_failure_is_one_line(monkeypatch, failure, status, message):
 
 
 def test_a_closed_standard_error_leaves_only_the_results():
-    command = ["sh", "-c", 'exec "$@" 2>&-', "sh", *MAIN, "play", "-", "--json"]
-    boards = f"{_dealing.deal(1, 1)}\n{_dealing.deal(1, 2)}\n"
+    command = ["sh", "-c", 'exec "$@" 2>&-', "sh", *MAIN, "play", "-", "--json", "--jobs", "2"]
+    boards = "\n".join(_dealing.deal(1, number) for number in range(1, 11))
     result = subprocess.run(command, input=boards, stdout=subprocess.PIPE, text=True, check=True)
     assert [json.loads(line)["board"] for line in result.stdout.splitlines()] == boards.split()
