@@ -86,12 +86,6 @@ class Store:
         published = self.scan_packs().filter(unsharded).drop("pack", "position")
         return pl.concat([published, self._scan_shards()]) if self.has_shards else published
 
-    def scan_source(self, source: str) -> pl.LazyFrame:
-        """The part of `scan_deals` that came from one build, night or import."""
-        if source not in self.shards:
-            return self.scan_packs().filter(pl.col("source") == source).drop("pack", "position")
-        return _scan([shard.path for shard in self._checked_shards[source]])
-
     def find(self, deal_id: str) -> Row | None:
         """All that is known of a deal. `pack` and `position` are None if it is in no pack."""
         published = _row_with_id(self.scan_packs(), deal_id)
