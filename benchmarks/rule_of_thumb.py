@@ -32,13 +32,13 @@ def _appeal(position: Record, step: int, dice: Array) -> int:
     card = position.top[pile]
     under = position.beneath[card]
     if target_of(step) == HOME:
-        rank = 3
+        priority = 3
     elif fits_home(position, under):
-        rank = 2
+        priority = 2
     else:
-        rank = 1 - fits_on(card, under)
+        priority = 1 - fits_on(card, under)
     length: int = position.size[pile]
-    return 1000 * rank + 10 * length + draw_below(dice, 30)
+    return 1000 * priority + 10 * length + draw_below(dice, 30)
 
 
 @inlined

@@ -22,8 +22,10 @@ def quoted(text: str, limit: int = 24) -> str:
     return repr(text if len(text) <= limit else text[:limit] + "…")
 
 
-def require_whole_number(name: str, value: int, lowest: int, highest: int) -> None:
+def require_whole_number(name: str, value: int, lowest: int, highest: int) -> int:
+    """The value as a plain `int`: NumPy's small integers would overflow further on."""
     if isinstance(value, bool) or not hasattr(value, "__index__") or not lowest <= value <= highest:
         raise InputError(
             f"{name} must be a whole number from {lowest:,} to {highest:,}, not {value!r}"
         )
+    return int(value)

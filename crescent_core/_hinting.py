@@ -4,8 +4,8 @@ from collections import deque
 from dataclasses import dataclass
 
 from ._engine.planning import NO_PLAN, hint_outlook, new_planner, plan
-from ._engine.position import steps_to
 from ._engine.translating import spell_out, to_record
+from ._engine.tree import steps_to
 from ._moves import Move, Redeal
 from ._notation import format_moves, parse_board, parse_moves
 from ._rules import DEFAULT_REDEALS, Position, replay

@@ -43,7 +43,7 @@ def play_games(
     board: str, player: str, games: int, *, redeals: int = DEFAULT_REDEALS, seed: int = 0
 ) -> Tally:
     """The board, the player and `seed` fix every game, so any batch gets the same tally."""
-    require_whole_number("games", games, 1, MAX_GAMES)
+    games = require_whole_number("games", games, 1, MAX_GAMES)
     if player not in _PLAYERS:
         raise InputError(f"{quoted(player)} is not a player: choose from {', '.join(_PLAYERS)}")
     start = position_after(board, "", redeals)
@@ -68,7 +68,7 @@ def _noisy_player(table: Table, start: Record) -> Game:
 
 
 def _undo_player(table: Table, start: Record) -> Game:
-    """Plays the line that looks best, as the hint does; after a loss, backs up and varies it."""
+    """Plans without noise, as far ahead as the hint; after a loss, backs up and varies it."""
     limit = int(start["redeals"])
     sight = hint_outlook(limit)
     first_left = play_by_plans(table, start, new_planner(sight), sight)

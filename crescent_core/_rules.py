@@ -19,10 +19,9 @@ class Position:
     """A game in progress. `foundations[suit, side]` is the rank of that foundation's top card."""
 
     def __init__(self, board: Iterable[Iterable[Card]], redeals: int = DEFAULT_REDEALS) -> None:
-        require_whole_number("redeals", redeals, 0, MAX_REDEALS)
         self.piles = [list(pile) for pile in board]
         self.foundations = {(suit, side): _STARTING_RANK[side] for suit in SUITS for side in SIDES}
-        self.redeals_left = redeals
+        self.redeals_left = require_whole_number("redeals", redeals, 0, MAX_REDEALS)
 
     def copy(self) -> "Position":
         twin = Position(self.piles, self.redeals_left)

@@ -5,9 +5,9 @@ from functools import partial
 
 from ._budgets import DEFAULT_NODES, MAX_NODES
 from ._engine.hunt import Hunt, Tactics, advance, begin, new_hunt
-from ._engine.position import steps_to
 from ._engine.proof import Proof, explore, new_proof
 from ._engine.translating import to_record
+from ._engine.tree import steps_to
 from ._engine.weights import shipped_weights
 from ._errors import require_whole_number
 from ._portfolio import attempts
@@ -26,7 +26,7 @@ def solve(
     board: str, *, redeals: int = DEFAULT_REDEALS, nodes: int = DEFAULT_NODES, after: str = ""
 ) -> Answer:
     """Try to win the board, or the game after the moves `after`, within `nodes` positions."""
-    require_whole_number("nodes", nodes, 1, MAX_NODES)
+    nodes = require_whole_number("nodes", nodes, 1, MAX_NODES)
     return solve_position(position_after(board, after, redeals), nodes)
 
 

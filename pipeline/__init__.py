@@ -10,6 +10,7 @@ from typing import Any as _Any
 
 from crescent_core import _budgets, _rules
 from crescent_core._errors import InputError as _InputError
+from crescent_core._errors import require_whole_number as _require_whole_number
 from pipeline._errors import CheckError
 
 __all__ = ["CheckError", "grade", "read_pack"]
@@ -27,9 +28,9 @@ def grade(
     """Solve, play and grade a board. A calibration in `data` replaces the shipped one."""
     from pipeline._grading import calibration, levels, measuring
 
-    measurements = measuring.measure(board, redeals, nodes)
-    folder = None if data is None else _Path(data)
-    return dict(levels.grade(measurements, calibration.load_calibration(redeals, folder)))
+    redeals = _require_whole_number("redeals", redeals, 0, _rules.MAX_REDEALS)
+    thresholds = calibration.load_calibration(redeals, None if data is None else _folder(data))
+    return dict(levels.grade(measuring.measure(board, redeals, nodes), thresholds))
 
 
 def read_pack(pack: str, data: str | _PathLike[str] = "data") -> _Iterator[dict[str, _Any]]:
@@ -39,4 +40,10 @@ def read_pack(pack: str, data: str | _PathLike[str] = "data") -> _Iterator[dict[
 
     if pack not in PACKS:
         raise _InputError(f"{pack!r} is not a pack: choose from {', '.join(PACKS)}")
-    return map(dict, Store(_Path(data)).pack_rows(pack))
+    return map(dict, Store(_folder(data)).pack_rows(pack))
+
+
+def _folder(data: str | _PathLike[str]) -> _Path:
+    if not isinstance(data, str | _PathLike) or not _Path(data).is_dir():
+        raise _InputError(f"data must name a folder, and {data!r} does not")
+    return _Path(data)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import pipeline
-from crescent_core import InputError
+from crescent_core import InputError, deal
 from pipeline._cli.app import run
 
 ROOT = Path(__file__).parents[1]
@@ -40,7 +40,11 @@ def test_the_shipped_report_is_of_the_shipped_packs():
         assert (promise["held"], promise["hint_wins"]) == (True, hint_wins)
 
 
-def test_an_unknown_pack_is_refused():
+def test_wrong_arguments_are_refused():
+    with pytest.raises(InputError, match="'missing' does not"):
+        pipeline.grade(deal(1), data="missing")
+    with pytest.raises(InputError, match="must name a folder"):
+        pipeline.read_pack("easy", None)
     with pytest.raises(InputError, match="'expert' is not a pack"):
         pipeline.read_pack("expert", ROOT / "data")
 

@@ -16,16 +16,15 @@ from .planning import cost_of_piles
 from .position import (
     MAX_STEPS,
     POSITION,
-    PROGRESS,
     REDEAL,
     STEP_BITS,
-    branch,
     foundations_meet,
     key_after,
     list_card_steps,
     new_steps,
 )
 from .scrambling import reduce_below, scramble
+from .tree import PROGRESS, branch
 
 _PARENT_BITS = 26
 _COST_SHIFT = _PARENT_BITS + STEP_BITS

@@ -30,6 +30,9 @@ class Weights(NamedTuple):
     bias: Array  # int16: stage, cards left
 
 
+SHAPES = [(STAGES * ROWS, WIDTH), (STAGES * 2, WIDTH), (STAGES, DEALT + 1)]
+
+
 class Workspace(NamedTuple):
     features: Array
     sums: Array  # suit, lane

@@ -15,7 +15,6 @@ from .position import (
     HOME,
     MAX_STEPS,
     POSITION,
-    branch,
     key_after,
     list_card_steps,
     new_steps,
@@ -23,6 +22,7 @@ from .position import (
     target_of,
 )
 from .scrambling import reduce_below, scramble
+from .tree import branch
 
 MAX_PLAN_STEPS = 50
 NO_PLAN = 0

@@ -8,17 +8,9 @@ from .._cards import DEALT
 from .._rules import MAX_REDEALS
 from .compiling import Array, Record, inlined, kernel
 from .planning import MAX_PLAN_STEPS, NO_PLAN, Outlook, Planner, plan
-from .position import (
-    HOME,
-    POSITION,
-    REDEAL,
-    list_card_steps,
-    new_steps,
-    play,
-    target_of,
-    trace_steps,
-)
+from .position import HOME, POSITION, REDEAL, list_card_steps, new_steps, play, target_of
 from .scrambling import draw, draw_below
+from .tree import trace_steps
 
 PATIENCE = 15
 """Pile moves without a card home before the random player gives a round up."""

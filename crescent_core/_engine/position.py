@@ -18,7 +18,8 @@ NO_CARD = 0
 
 HOME = PILES
 REDEAL = PILES + 1
-STEP_BITS = 9
+TARGET_BITS = 5
+STEP_BITS = TARGET_BITS + 4
 # Each top card has a way home and at most four neighbours to go to.
 MAX_STEPS = PILES * 5 + 1
 
@@ -40,9 +41,6 @@ POSITION = np.dtype(
     ],
     align=True,
 )
-
-PROGRESS = np.dtype([("nodes", np.int64), ("expanded", np.int64), ("won", np.int64)])
-"""How far a search is. `won` is the index of a won position, or -1."""
 
 
 def _neighbours() -> Array:
@@ -75,17 +73,17 @@ def rank_of(card: int) -> int:
 
 @inlined
 def make_step(pile: int, target: int) -> int:
-    return pile << 5 | target
+    return pile << TARGET_BITS | target
 
 
 @inlined
 def source_of(step: int) -> int:
-    return step >> 5 & 15
+    return step >> TARGET_BITS
 
 
 @inlined
 def target_of(step: int) -> int:
-    return step & 31
+    return step & (2**TARGET_BITS - 1)
 
 
 @inlined
@@ -191,17 +189,6 @@ def key_after(position: Record, step: int) -> int:
     return key
 
 
-@inlined
-def branch(positions: Array, parent: int, step: int, child: int) -> Record:
-    """Write at `child` the position one step on from `parent`, with its way back."""
-    positions[child] = positions[parent]
-    position = positions[child]
-    play(position, step)
-    position.parent, position.step = parent, step
-    position.depth += 1
-    return position
-
-
 @kernel
 def list_card_steps(position: Record, steps: Array, move_last_cards: bool) -> int:
     """Fill `steps`, pile by pile and home first, and return their number. No redeal is listed.
@@ -223,20 +210,6 @@ def list_card_steps(position: Record, steps: Array, move_last_cards: bool) -> in
                 steps[count] = make_step(pile, target)
                 count += fits_on(card, position.top[target])
     return count
-
-
-@kernel
-def trace_steps(positions: Array, index: int, steps: Array) -> None:
-    """Fill `steps` with the way from the search's start to `positions[index]`."""
-    for depth in range(positions[index].depth - 1, -1, -1):
-        steps[depth] = positions[index].step
-        index = positions[index].parent
-
-
-def steps_to(positions: Array, index: int) -> Array:
-    steps = new_steps(positions[index]["depth"])
-    trace_steps(positions, index, steps)
-    return steps
 
 
 def new_steps(count: int = MAX_STEPS) -> Array:

@@ -11,17 +11,8 @@ from .._cards import PILES
 from .compiling import Array, Record, inlined, kernel
 from .containers import slots_for
 from .dead_ends import is_dead, new_scratch
-from .position import (
-    MAX_STEPS,
-    NO_CARD,
-    POSITION,
-    PROGRESS,
-    REDEAL,
-    branch,
-    face_of,
-    list_card_steps,
-    new_steps,
-)
+from .position import MAX_STEPS, NO_CARD, POSITION, REDEAL, face_of, list_card_steps, new_steps
+from .tree import PROGRESS, branch
 
 
 class Proof(NamedTuple):

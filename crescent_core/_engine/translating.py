@@ -8,7 +8,7 @@ from .._cards import SUITS
 from .._moves import Move, Redeal, ToFoundation, ToPile, Transfer
 from .._rules import Position
 from .compiling import Record
-from .position import FACES, HOME, NO_CARD, POSITION, REDEAL, rehash
+from .position import FACES, HOME, NO_CARD, POSITION, REDEAL, TARGET_BITS, rehash
 
 
 def to_record(position: Position) -> Record:
@@ -38,7 +38,7 @@ def spell_out(start: Position, steps: Iterable[int]) -> list[Move]:
     position = start.copy()
     moves = []
     for step in steps:
-        for move in _moves_of(position, *divmod(int(step), 32)):
+        for move in _moves_of(position, *divmod(int(step), 2**TARGET_BITS)):
             position.play(move)
             moves.append(move)
     return moves

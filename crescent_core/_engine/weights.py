@@ -6,7 +6,7 @@ from importlib.resources import files
 
 import numpy as np
 
-from .network import Weights, aligned
+from .network import SHAPES, Weights, aligned
 
 _FORMAT_VERSION = 1
 
@@ -20,4 +20,8 @@ def weights_to_bytes(weights: Weights) -> bytes:
 @cache
 def shipped_weights() -> Weights:
     with (files(__package__) / "weights.npz").open("rb") as stream, np.load(stream) as arrays:
-        return Weights(*(aligned(arrays[name]) for name in Weights._fields))
+        weights = Weights(*(aligned(arrays[name]) for name in Weights._fields))
+        # Compiled code would read past the end of weights made for another network.
+        if arrays["format_version"] != _FORMAT_VERSION or [w.shape for w in weights] != SHAPES:
+            raise RuntimeError("weights.npz was not trained for this engine: run `crescent train`")
+    return weights

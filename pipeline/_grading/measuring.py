@@ -44,10 +44,12 @@ def measure(
         play_games(board, player, games, redeals=redeals, seed=playout_seed)
         for player, games in GAMES.items()
     ]
-    if answer.verdict == "unknown":
+    if answer.verdict != "won":
         # A player's win is as good a proof as the solver's.
         found = [tally.solution for tally in tallies if tally.solution]
         if found := found + [hinted.moves] * hinted.won:
+            if answer.verdict == "unwinnable":
+                raise RuntimeError(f"a player won a deal that was proved lost: {board}")
             answer = Answer("won", min(found, key=lambda moves: moves.count(" ")), answer.nodes)
     return Measurements(
         id=deal_id(board),

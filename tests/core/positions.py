@@ -18,7 +18,10 @@ def position_of(piles, redeals=0):
     for suit in SUITS:
         left = {card.rank for pile in cards for card in pile if card.suit == suit}
         home = set(range(ACE, KING + 1)) - left
-        position.foundations[suit, "A"], position.foundations[suit, "K"] = max(home), min(home)
+        position.foundations[suit, "A"], position.foundations[suit, "K"] = (
+            max(home, default=0),
+            min(home, default=0),
+        )
     return position
 
 

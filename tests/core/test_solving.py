@@ -1,11 +1,12 @@
 from collections import Counter
 
+import numba
 import numpy as np
 import pytest
 
 from crescent_core import InputError, deal, solve
 from crescent_core._engine.dead_ends import is_dead
-from crescent_core._engine.proof import explore, new_proof
+from crescent_core._engine.proof import _same, explore, new_proof
 from crescent_core._engine.translating import to_record
 from crescent_core._notation import parse_moves
 from crescent_core._rules import position_after
@@ -105,6 +106,25 @@ def test_detours_are_taken_out():
     there, back, first_home, second_home = 1, 32, 16, 48
     steps = [there, back, there, second_home, second_home, first_home]
     assert to_solution(position_of("KCJC/QC"), steps) == "1>A 2>A 1>A"
+
+
+def test_a_card_does_not_go_home_only_to_be_transferred():
+    position = position_of("AC2C3C4C5CKCQCJCTC9C8C7C6C7C")
+    position.foundations["C", "A"], position.foundations["C", "K"] = 6, 8
+    assert to_solution(position, [16] * 14).split()[:3] == ["1>K", "1>K", "1>A"]
+
+
+def test_the_proof_tells_positions_apart_when_their_hashes_agree():
+    same = numba.njit(lambda position, other: _same(position, other))
+    first, twin, other = (to_record(position_of(p)) for p in ("KCQC/JC", "KCQC/JC", "KC/QCJC"))
+    other["key"] = first["key"]
+    assert (same(first, twin), same(first, other)) == (True, False)
+
+
+def test_small_numpy_integers_are_taken_as_numbers():
+    answer = solve(deal(21, 2), redeals=np.int8(0), nodes=np.int16(30_000))
+    assert answer == solve(deal(21, 2), redeals=0, nodes=30_000)
+    assert answer.nodes > 25_000
 
 
 def test_a_line_that_does_not_win_is_never_stored():

@@ -1,0 +1,33 @@
+"""If one of these digests changes, its version must too, or a store would mix two behaviours."""
+
+import hashlib
+
+from crescent_core import deal, solve
+from crescent_core._versions import SOLVER_VERSION
+from pipeline._grading.calibration import GRADER_VERSION, load_calibration
+from pipeline._grading.levels import difficulty
+from pipeline._grading.measuring import measure
+
+ANSWERS = {1: "62d3439ba74d6b07"}
+GRADES = {1: "d9cb61fa069c5cd5"}
+
+
+def digest(values):
+    return hashlib.sha256(repr(values).encode()).hexdigest()[:16]
+
+
+def answers():
+    return [solve(deal(71, n), redeals=n % 5, nodes=200_000) for n in range(1, 16)]
+
+
+def grades():
+    scores = [difficulty(measure(deal(72, n), 3 + n % 2, nodes=1)) for n in range(1, 16)]
+    return scores, [load_calibration(redeals).to_json() for redeals in (3, 4)]
+
+
+def test_the_solver_has_not_changed_under_its_version():
+    assert digest(answers()) == ANSWERS[SOLVER_VERSION]
+
+
+def test_the_grader_has_not_changed_under_its_version():
+    assert digest(grades()) == GRADES[GRADER_VERSION]
