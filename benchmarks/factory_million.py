@@ -16,11 +16,11 @@ from benchmarks.processes import build_command
 from benchmarks.stored_rows import shard_rows
 from benchmarks.usage import folder_bytes, measure_command
 from crescent_core._dealing import deal, deal_id
+from pipeline._grading.columns import Row
 from pipeline._grading.promises import MEDIUM_HINT_RATE
 from pipeline._store.layout import Layout
 from pipeline._store.manifest import Journal
 from pipeline._store.shards import ShardWriter
-from pipeline._store.tables import Row
 
 _REAL_DEALS = 300
 _EXPORTS = ("json", "jsonl", "csv", "sqlite", "web")

@@ -1,19 +1,17 @@
 """What each command finds out about one game, as a row of its JSON. These run in workers."""
 
 from dataclasses import asdict
-from typing import Any
 
 from crescent_core._hinting import play_hints
 from crescent_core._playing import play_games
 from crescent_core._solving import solve
 from crescent_core._verdicts import Answer
 from pipeline._grading.calibration import Calibration
+from pipeline._grading.columns import Row
 from pipeline._grading.levels import grade
 from pipeline._grading.measuring import measure
 
 from .midgame import assess
-
-Row = dict[str, Any]
 
 
 def solved(board: str, redeals: int, nodes: int) -> Row:

@@ -4,15 +4,15 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from crescent_core._dealing import deal_id
+from pipeline._grading.columns import Row
 from pipeline._messages import printable
 from pipeline._reading import Deal
 
 from .printing import print_json
 
-Row = dict[str, Any]
 Question = Callable[[str, int], Row]
 """Takes a board and its redeal limit."""
 Item = TypeVar("Item")

@@ -11,7 +11,6 @@ from crescent_core._errors import InputError
 from crescent_core._rules import DEFAULT_REDEALS
 from pipeline._jobs.stopping import OutOfTime
 from pipeline._messages import tell
-from pipeline._store.atomic import require_writable
 
 from .long_runs import (
     FolderRedeals,
@@ -35,6 +34,7 @@ from .options import (
     Seed,
     node_budget,
 )
+from .report_folder import require_report_folder
 
 commands = typer.Typer()
 
@@ -91,7 +91,7 @@ def build(
     """
     if deals and per_level:
         raise InputError("give --deals or --per-level, not both")
-    require_writable(reports)
+    require_report_folder(reports)
     with working_in(data, jobs, scheduler) as folder:
         from pipeline._factory import building
         from pipeline._factory.settings import Wanted
@@ -127,7 +127,7 @@ def nightly(
         raise InputError(f"--minutes must be above 0 and at most {_MAX_MINUTES:,}, not {minutes}")
     deadline = None if minutes is None else time.monotonic() + 60 * minutes
     night = date.date() if date else datetime.date.today()
-    require_writable(reports)
+    require_report_folder(reports)
     with working_in(data, jobs, scheduler, deadline) as folder:
         from pipeline._factory import building
         from pipeline._factory.settings import Wanted

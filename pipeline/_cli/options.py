@@ -40,7 +40,9 @@ Nodes = Annotated[
 ]
 Deep = Annotated[
     bool,
-    typer.Option("--deep", help=f"Try up to {DEEP_NODES:,} positions, in under 4 GB a worker."),
+    typer.Option(
+        "--deep", help=f"Raise the default of --nodes to {DEEP_NODES:,}; under 4 GB a worker."
+    ),
 ]
 
 

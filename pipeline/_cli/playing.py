@@ -10,11 +10,11 @@ import typer
 from crescent_core._budgets import DEFAULT_NODES, MAX_GAMES
 from crescent_core._dealing import MAX_SEED
 from crescent_core._errors import InputError
-from pipeline._grading.columns import LEVELS, GradedDeal
+from pipeline._grading.columns import LEVELS, GradedDeal, Row
 from pipeline._messages import tell
 from pipeline._wording import counted, percent
 
-from .answering import Batch, Row, print_answers
+from .answering import Batch, print_answers
 from .inputs import FileOrPysol, OwnRedeals, Pysol, SkipBad, choose_deals
 from .options import DEFAULT_DATA, Deep, Jobs, Json, Nodes, node_budget
 from .printing import tell_counts

@@ -11,7 +11,6 @@ from crescent_core._budgets import DEFAULT_NODES
 from crescent_core._dealing import deal
 from crescent_core._errors import InputError
 from pipeline._messages import printable, tell
-from pipeline._store.atomic import require_writable
 
 from .answering import Batch
 from .inputs import SkipBad, load_deals
@@ -30,6 +29,7 @@ from .options import (
     node_budget,
 )
 from .printing import print_json
+from .report_folder import require_report_folder
 
 commands = typer.Typer()
 
@@ -45,6 +45,7 @@ def report(
     from pipeline._report.text import describe_report
     from pipeline._report.writing import PAGE_FILE
 
+    require_report_folder(reports)
     summary = write_report(data, reports)
     if as_json:
         print_json(summary)
@@ -80,7 +81,7 @@ def compare(
         count = len(boards)
     else:
         raise InputError("give either FILE or --seed and --deals, not both")
-    require_writable(reports)
+    require_report_folder(reports)
 
     from pipeline._report.comparison import Comparison, measure_both
     from pipeline._report.text import describe_comparison

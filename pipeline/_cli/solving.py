@@ -10,10 +10,11 @@ from crescent_core._budgets import DEFAULT_NODES
 from crescent_core._errors import IllegalMoveError
 from crescent_core._rules import position_after
 from crescent_core._verdicts import VERDICTS
+from pipeline._grading.columns import Row
 from pipeline._reading import Deal, read_moves
 from pipeline._wording import counted
 
-from .answering import Batch, Row, print_answers
+from .answering import Batch, print_answers
 from .inputs import FileOrPysol, OwnRedeals, Pysol, SkipBad, choose_deals
 from .options import Deep, Jobs, Json, Nodes, node_budget
 from .printing import tell_counts

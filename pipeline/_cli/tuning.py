@@ -1,17 +1,16 @@
 """The commands that derive what the package ships: level thresholds and the solver's weights."""
 
 import json
-from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from crescent_core._budgets import DEFAULT_NODES
 from crescent_core._dealing import MAX_SEED, deal
 from crescent_core._rules import DEFAULT_REDEALS
 
+from .answering import Batch
 from .options import DEFAULT_DATA, Data, Jobs, Redeals, Seed
 
 _CALIBRATION_SEED = 7_000_000_000_001
@@ -34,22 +33,14 @@ def calibrate(
     """Derive the level thresholds for a redeal limit, and keep them in the data folder."""
     from pipeline._grading import calibrating, measuring
     from pipeline._grading.calibration import calibration_path
-    from pipeline._jobs.progress import Progress
-    from pipeline._jobs.workers import Workers
-    from pipeline._store.atomic import write_text
+    from pipeline._store.atomic import require_writable, write_text
 
     path = calibration_path(redeals, data)
-    path.parent.mkdir(parents=True, exist_ok=True)
+    require_writable(path.parent)
     boards = (deal(seed, number) for number in range(1, deals + 1))
-    measure = partial(measuring.measure, redeals=redeals, nodes=DEFAULT_NODES)
-    measured = []
-    with (
-        Progress("Measuring", deals) as progress,
-        closing(Workers(jobs).map(measure, boards, measuring.warm_up)) as rows,
-    ):
-        for row in rows:
-            measured.append(row)
-            progress.advance()
+    measured = Batch("Measuring", jobs).map(
+        partial(measuring.measure, redeals=redeals), boards, deals
+    )
     calibration = calibrating.calibrate(measured, redeals, seed)
     write_text(path, json.dumps(calibration.to_json(), indent=2) + "\n")
     print(f"Easy: hints win and the difficulty is below {calibration.easy_below:g}.")

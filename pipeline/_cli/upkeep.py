@@ -9,11 +9,11 @@ from crescent_core._budgets import DEEP_NODES, MAX_NODES
 from crescent_core._errors import InputError
 from pipeline._errors import CheckError
 from pipeline._messages import printable, tell
-from pipeline._store.atomic import require_writable
 from pipeline._wording import counted
 
 from .long_runs import Scheduler, print_summary, report_and_print_summary, working_in
 from .options import DEFAULT_DATA, DEFAULT_REPORTS, Data, Jobs, Reports
+from .report_folder import require_report_folder
 
 commands = typer.Typer()
 
@@ -80,7 +80,7 @@ def regrade(
 
     It applies the current calibration. Levels and positions may change; the old edition is kept.
     """
-    require_writable(reports)
+    require_report_folder(reports)
     with working_in(_existing(data), jobs) as folder:
         from pipeline._factory import regrading
 

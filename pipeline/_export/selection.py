@@ -12,9 +12,8 @@ from contextlib import closing
 from itertools import islice, zip_longest
 
 from crescent_core._errors import InputError
-from pipeline._grading.columns import LEVELS, PACKS
+from pipeline._grading.columns import LEVELS, PACKS, Row
 from pipeline._store.reading import Store
-from pipeline._store.tables import Row
 
 from .choices import FORMAT_VERSION, Choice
 

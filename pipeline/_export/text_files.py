@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterable
 from typing import TextIO
 
-from pipeline._store.tables import Row
+from pipeline._grading.columns import Row
 
 from .selection import COLUMNS, Selection
 

@@ -13,13 +13,13 @@ from pipeline._factory.packing import manifest_for, packing
 from pipeline._factory.repairing import repair
 from pipeline._factory.settings import open_released, require_same_grader
 from pipeline._factory.tasks import Effort, solve_board
+from pipeline._grading.columns import Row
 from pipeline._grading.measuring import warm_up
 from pipeline._jobs.progress import Progress
 from pipeline._messages import tell
 from pipeline._store.reading import Store
 from pipeline._store.shards import write_shard
 from pipeline._store.staging import staging
-from pipeline._store.tables import Row
 
 
 def deepen(folder: Folder, nodes: int) -> None:

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from pipeline._factory.packing import Packer, UnpublishableError
+from pipeline._grading.columns import Row
 from pipeline._jobs.progress import Progress
 from pipeline._store.manifest import Plan
-from pipeline._store.tables import Row
 
 # A calibrated level takes at least one deal in ten. At one in a hundred something is wrong.
 _MOST_DEALS_A_PLACE = 100

@@ -10,13 +10,12 @@ from crescent_core._dealing import MAX_SEED
 from pipeline._factory.folder import Folder
 from pipeline._factory.sources import board_lookup
 from pipeline._grading.calibration import Calibration
-from pipeline._grading.columns import Measurements
+from pipeline._grading.columns import Measurements, Row
 from pipeline._grading.levels import grade
 from pipeline._jobs.progress import Progress
 from pipeline._messages import tell
 from pipeline._store.manifest import Plan, Settings
 from pipeline._store.shards import Shard, ShardWriter, inspect_shards, list_shards, with_gaps
-from pipeline._store.tables import Row
 
 Rows = Generator[Row, None, None]
 

@@ -13,11 +13,11 @@ from pipeline._factory.folder import Folder
 from pipeline._factory.releasing import catch_up, release
 from pipeline._factory.settings import Wanted, open_journal
 from pipeline._factory.sources import ImportedBoards, NamedBoard
+from pipeline._grading.columns import Row
 from pipeline._reading import Deal
 from pipeline._store.manifest import Journal, Manifest, Plan
 from pipeline._store.reading import Store
 from pipeline._store.shards import drop_deals_after
-from pipeline._store.tables import Row
 
 
 class Imported(NamedTuple):

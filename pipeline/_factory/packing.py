@@ -6,12 +6,12 @@ from contextlib import ExitStack, contextmanager
 import numpy as np
 
 from pipeline._errors import CheckError
-from pipeline._grading.columns import PACKS
+from pipeline._grading.columns import PACKS, Row
 from pipeline._grading.promises import PROMISES, hint_promise_holds
 from pipeline._store.layout import Layout
 from pipeline._store.manifest import Manifest, PackFile, Plan, Release, Settings, Span
 from pipeline._store.packs import PackWriter, checksum, writing_pack
-from pipeline._store.tables import PACK_SCHEMA, Row, open_table
+from pipeline._store.tables import PACK_SCHEMA, open_table
 
 _ANY_EVERY = 4
 _ID = np.dtype("S21")

@@ -8,6 +8,7 @@ import pyarrow as pa
 from pipeline._factory.folder import Folder
 from pipeline._factory.grading import Grader, discard_damaged
 from pipeline._factory.packing import UnpublishableError, manifest_for, packing
+from pipeline._grading.columns import Row
 from pipeline._jobs.progress import Progress
 from pipeline._messages import tell
 from pipeline._store.formats import DamagedFileError
@@ -15,7 +16,6 @@ from pipeline._store.manifest import Plan
 from pipeline._store.reading import Store
 from pipeline._store.shards import ShardWriter, with_gaps
 from pipeline._store.staging import staging
-from pipeline._store.tables import Row
 
 
 def repair(folder: Folder) -> None:

@@ -13,13 +13,12 @@ import pyarrow.parquet as pq
 from crescent_core._versions import HINT_VERSION
 from pipeline._factory.deal_checks import Standard, StoredDeal, check_deal
 from pipeline._grading.calibration import GRADER_VERSION
-from pipeline._grading.columns import PACKS
+from pipeline._grading.columns import PACKS, Row
 from pipeline._grading.measuring import warm_up
 from pipeline._grading.promises import PROMISES, hint_promise_holds
 from pipeline._jobs.progress import Progress
 from pipeline._jobs.workers import Workers
 from pipeline._store.reading import Store
-from pipeline._store.tables import Row
 
 _BATCH_ROWS = 1000
 

@@ -1,10 +1,13 @@
 """The columns of a graded deal."""
 
-from typing import Literal, TypedDict
+from typing import Any, Literal, TypedDict
 
 from crescent_core._verdicts import Verdict
 
 Level = Literal["easy", "medium", "hard"]
+
+Row = dict[str, Any]
+"""A deal's columns, or an answer about it, where the set of keys varies."""
 
 LEVELS: tuple[Level, ...] = ("easy", "medium", "hard")
 PACKS = (*LEVELS, "any")

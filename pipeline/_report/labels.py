@@ -1,5 +1,7 @@
 """The names, colours and number formats that the page, the charts and the terminal share."""
 
+from math import ceil, floor
+
 from .samples import Estimate
 
 PLAYERS = {
@@ -29,8 +31,9 @@ NIGHTS_SHOWN = 30
 
 
 def interval(estimate: Estimate, between: str = "–") -> str:
-    """In percentage points."""
-    ends = (
-        f"{100 * end:.1f}".replace("100.0", "100") for end in (estimate["low"], estimate["high"])
+    """In percentage points, rounded outward so that an interval never looks like a point."""
+    # The inner rounding keeps an exact end from being pushed out by floating-point dust.
+    low, high = (round(1000 * end, 6) for end in (estimate["low"], estimate["high"]))
+    return between.join(
+        f"{end / 10:.1f}".replace("100.0", "100") for end in (floor(low), ceil(high))
     )
-    return between.join(ends)

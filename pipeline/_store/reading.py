@@ -9,13 +9,12 @@ from pathlib import Path
 import polars as pl
 
 from crescent_core._errors import InputError
-from pipeline._grading.columns import PACKS
+from pipeline._grading.columns import PACKS, Row
 from pipeline._store.formats import DamagedFileError
 from pipeline._store.layout import Layout
 from pipeline._store.manifest import Journal, Manifest, Release
 from pipeline._store.packs import pack_damage, read_pack
 from pipeline._store.shards import Shard, inspect_shards, list_shards, with_gaps
-from pipeline._store.tables import Row
 
 
 class Store:

@@ -12,9 +12,10 @@ from typing import NamedTuple, Self
 
 import pyarrow as pa
 
+from pipeline._grading.columns import Row
 from pipeline._store.atomic import write_bytes
 from pipeline._store.formats import DamagedFileError
-from pipeline._store.tables import SHARD_SCHEMA, Row, open_table, open_writer
+from pipeline._store.tables import SHARD_SCHEMA, open_table, open_writer
 
 _NAME = re.compile(r"(\d{10})-(\d{10})\.parquet")
 _MARK = b"sha256:"

@@ -9,8 +9,6 @@ import pyarrow.parquet as pq
 from pipeline._grading.columns import LADDER
 from pipeline._store.formats import FORMAT_VERSION, DamagedFileError, require_known_format
 
-Row = dict[str, Any]
-
 SHARD_SCHEMA = pa.schema(
     [
         ("id", pa.string()),

@@ -223,6 +223,15 @@ def test_reports_that_cannot_be_written_are_refused_before_the_work(
     assert not data.exists()
 
 
+@pytest.mark.parametrize("command", ["build --deals 8", "nightly --deals 8"])
+def test_a_report_never_replaces_an_exported_game(crescent, data, tmp_path, command):
+    index = tmp_path / "site" / "data" / "index.json"
+    index.parent.mkdir(parents=True)
+    index.write_text('{"format": "crescent-web"}')
+    assert "holds a web export" in crescent(command, "--reports", tmp_path / "site", status=2).err
+    assert not data.exists()
+
+
 def test_a_folders_name_cannot_command_the_terminal(crescent, tmp_path):
     crescent("build --deals 8", data=(data := tmp_path / "\x1b[2J"))
     again = crescent("build --deals 8", data=data)
