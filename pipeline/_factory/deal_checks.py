@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple, cast
 
-from crescent_core._hinting import play_hints
-
 from crescent_core._dealing import deal_id
 from crescent_core._errors import InputError
+from crescent_core._hinting import play_hints
 from crescent_core._notation import parse_board, parse_moves
 from crescent_core._rules import replay
 from crescent_core._verdicts import VERDICTS

@@ -3,7 +3,6 @@
 from typing import Any, NamedTuple
 
 from crescent_core._solving import solve
-
 from crescent_core._versions import HINT_VERSION, SOLVER_VERSION
 from pipeline._errors import CheckError
 from pipeline._grading.calibration import GRADER_VERSION
