@@ -122,9 +122,10 @@ def test_the_proof_tells_positions_apart_when_their_hashes_agree():
 
 
 def test_small_numpy_integers_are_taken_as_numbers():
-    answer = solve(deal(21, 2), redeals=np.int8(0), nodes=np.int16(30_000))
-    assert answer == solve(deal(21, 2), redeals=0, nodes=30_000)
-    assert answer.nodes > 25_000
+    """The deal takes the whole budget, whose shares would overflow 16 bits."""
+    answer = solve(deal(21, 1), redeals=np.int8(0), nodes=np.int16(30_000))
+    assert answer == solve(deal(21, 1), redeals=0, nodes=30_000)
+    assert (answer.nodes, type(answer.nodes)) == (30_000, int)
 
 
 def test_a_line_that_does_not_win_is_never_stored():
