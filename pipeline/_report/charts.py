@@ -7,7 +7,7 @@ from pipeline._drawing.images import INK, house_style, render
 from pipeline._grading.columns import LEVELS
 from pipeline._wording import counted, percent
 
-from .labels import COLOURS, COMPARED, GROUPS, NIGHTS_SHOWN, PLAYERS
+from .labels import COLOURS, COMPARED, COMPARED_FOOTNOTE, GROUPS, NIGHTS_SHOWN, PLAYERS
 from .plotting import Chart, draw_rate_bars
 from .schema import ComparisonFigures, Summary
 
@@ -38,10 +38,7 @@ def draw_comparison(figures: ComparisonFigures) -> dict[str, bytes]:
     colours = {"redeals_3": "#a9c4de", "redeals_4": "#3a74ad"}
     with house_style():
         chart = Chart(
-            (
-                f"The same {deals}, played twice",
-                "The upper bound is all that is not proved unwinnable",
-            ),
+            (f"The same {deals}, played twice", COMPARED_FOOTNOTE),
             dict(zip(("3 redeals", "4 redeals"), colours.values(), strict=True)),
             height=4.4,
             left=1.1,

@@ -11,7 +11,12 @@ PLAYERS = {
     "undo": "A few undos",
 }
 
-COMPARED = PLAYERS | {"won": "Solver", "not_unwinnable": "Upper bound"}
+COMPARED = (
+    PLAYERS
+    | {player: f"{PLAYERS[player]}*" for player in ("hint", "undo")}
+    | {"won": "Solver", "not_unwinnable": "Upper bound"}
+)
+COMPARED_FOOTNOTE = "* Searches further ahead with 3 redeals than with 4"
 
 GROUPS = {"easy": "Easy", "medium": "Medium", "hard": "Hard", "any": "Any"}
 """The deals that a win rate is taken over: each level, and random deals whatever their level."""

@@ -2,7 +2,7 @@
 
 from pipeline._wording import counted, percent
 
-from .labels import COMPARED, GROUPS, NIGHTS_SHOWN, interval
+from .labels import COMPARED, COMPARED_FOOTNOTE, GROUPS, NIGHTS_SHOWN, interval
 from .samples import Estimate
 from .schema import ComparisonFigures, Summary
 
@@ -47,6 +47,7 @@ def describe_comparison(figures: ComparisonFigures) -> str:
             "",
             *("{:<15}{:<21}{:<21}{}".format(*row) for row in rows),
             "",
+            f"{COMPARED_FOOTNOTE}, which hides part of the gain.",
             "The players are simulated. The winnable share lies between Solver and Upper bound,",
             "which counts every deal that was not proved unwinnable.",
         ]

@@ -56,6 +56,10 @@ def test_a_file_of_deals_gives_a_table(tmp_path, capsys):
     assert "the same 1 deal," in table
     assert all(name in table for name in ("3 redeals", "4 redeals", "Solver", "Hints alone"))
     assert json.loads((tmp_path / "compare.json").read_text())["seed"] is None
+    for output in (table, (tmp_path / "compare.svg").read_text()):
+        assert all(
+            note in output for note in ("Hints alone*", "A few undos*", "* Searches further")
+        )
 
 
 @pytest.mark.parametrize(
