@@ -98,6 +98,6 @@ class _WatchedBackend(DaskDistributedBackend):  # type: ignore[misc]
 
 
 def _alone(task: Callable[..., Any], *args: Any) -> Any:
-    """A Dask worker may have many threads, but a process has one search memory."""
+    """A Dask worker may have many threads, but the memory limit is for one search a process."""
     with _ONE_TASK_A_PROCESS:
         return task(*args)

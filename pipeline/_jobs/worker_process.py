@@ -14,7 +14,7 @@ _PARENT_CHECK_SECONDS = 0.2
 def prepare_worker(parent: int) -> None:
     # Ctrl-C reaches the whole process group. The parent answers it, and stops its workers.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # The solver keeps its search memory on purpose; joblib would restart the worker as leaking.
+    # joblib would take the memory of compiling or of a large search for a leak, and restart us.
     process_executor._MAX_MEMORY_LEAK_SIZE = math.inf
     threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
 

@@ -84,7 +84,7 @@ class Workers:
             from pipeline._jobs.cluster import cluster_options
         except ModuleNotFoundError:
             raise InputError(
-                "--scheduler needs Dask: pip install 'crescent-solitaire[dask]'"
+                "--scheduler needs Dask: in Crescent's folder, run pip install '.[dask]'"
             ) from None
         return cluster_options(self.scheduler)
 
