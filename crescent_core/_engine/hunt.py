@@ -11,7 +11,7 @@ import numpy as np
 from .compiling import Array, Record, inlined, kernel
 from .containers import add_if_new, clear, pop, push, slots_for
 from .dead_ends import is_dead, new_scratch
-from .network import Weights, Workspace, evaluate, new_workspace
+from .network import Weights, Workspace, evaluate_child, new_workspace, remember
 from .planning import cost_of_piles
 from .position import (
     MAX_STEPS,
@@ -90,7 +90,7 @@ def _enqueue(hunt: Hunt, position: Record, weights: Weights, tactics: Tactics) -
         + tactics.move_cost * (position.depth + position.transfers)
         + (tactics.greed * cost_of_piles(position) >> 4)
         + reduce_below(scramble(position.key + tactics.salt), tactics.noise)
-        - evaluate(position, weights, hunt.workspace)
+        - evaluate_child(hunt.positions[position.parent], position, weights, hunt.workspace)
     )
     entry = cost << _COST_SHIFT | position.parent << STEP_BITS | position.step
     push(hunt.queues[position.redeals], entry)
@@ -103,6 +103,7 @@ def _expand(hunt: Hunt, weights: Weights, tactics: Tactics) -> None:
     progress = hunt.progress[0]
     parent, spare = progress.expanded - 1, progress.expanded
     position = hunt.positions[parent]
+    remember(position, weights, hunt.workspace)
     count = list_card_steps(position, hunt.steps, False)
     hunt.steps[count] = REDEAL
     for at in range(count + (position.redeals > 0)):

@@ -16,6 +16,7 @@ WIDTH = 16
 _NARROW = ir.VectorType(ir.IntType(16), WIDTH)
 _WIDE = ir.VectorType(ir.IntType(32), WIDTH)
 _FLOATS = ir.VectorType(ir.FloatType(), WIDTH)
+_ZERO = ir.Constant(_NARROW, None)
 _DATA_FIELD = default_manager[types.int16[::1]].get_field_position("data")
 
 
@@ -35,6 +36,14 @@ _LANES = _LanesType("Lanes")
 def _row_address(builder: Any, table: Any, row: Any, row_type: Any = _NARROW) -> Any:
     data = builder.extract_value(table, _DATA_FIELD)
     return builder.gep(builder.bitcast(data, row_type.as_pointer()), [row])
+
+
+@intrinsic
+def zero(_typing: Any) -> Any:
+    def generate(*_unused: Any) -> Any:
+        return _ZERO
+
+    return _LANES(), generate
 
 
 @intrinsic
@@ -64,12 +73,20 @@ def add(_typing: Any, first: Any, second: Any) -> Any:
 
 
 @intrinsic
+def subtract(_typing: Any, first: Any, second: Any) -> Any:
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.sub(*arguments)
+
+    return _LANES(_LANES, _LANES), generate
+
+
+@intrinsic
 def rectified_dot(_typing: Any, values: Any, weights: Any) -> Any:
     """The sum of `max(value, 0) * weight` over the lanes."""
 
     def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        zero = ir.Constant(_NARROW, None)
-        positive = builder.select(builder.icmp_signed(">", arguments[0], zero), arguments[0], zero)
+        values = arguments[0]
+        positive = builder.select(builder.icmp_signed(">", values, _ZERO), values, _ZERO)
         products = builder.mul(builder.sext(positive, _WIDE), builder.sext(arguments[1], _WIDE))
         total = builder.module.declare_intrinsic(
             f"llvm.vector.reduce.add.v{WIDTH}i32", fnty=ir.FunctionType(ir.IntType(32), [_WIDE])

@@ -10,8 +10,10 @@ import numpy as np
 
 from .._cards import DEALT, PILES
 from .compiling import Array, Record, inlined, kernel
+from .containers import clear
 from .features import FEATURES, ROWS, describe_pile, suit_row
-from .lanes import WIDTH, add, load, rectified_dot, store
+from .lanes import WIDTH, add, load, rectified_dot, store, subtract, zero
+from .position import HOME, REDEAL, source_of, suit_of, target_of
 
 STAGES = 5
 """Sets of weights, for 0 to 4 redeals left. More redeals use the last."""
@@ -36,10 +38,16 @@ SHAPES = [(STAGES * ROWS, WIDTH), (STAGES * 2, WIDTH), (STAGES, DEALT + 1)]
 class Workspace(NamedTuple):
     features: Array
     sums: Array  # suit, lane
+    # What `remember` keeps of a position.
+    pile_sums: Array  # pile, suit, lane
+    card_sums: Array  # those of all its piles together
+    holders: Array  # by suit, the piles that hold it, as bits
 
 
 def new_workspace() -> Workspace:
-    return Workspace(np.zeros(DEALT, FEATURES), aligned(np.zeros((4, WIDTH), np.int16)))
+    sums = aligned(np.zeros((PILES + 2, 4, WIDTH), np.int16))
+    features, holders = np.zeros(DEALT, FEATURES), np.zeros(4, np.int64)
+    return Workspace(features, sums[0], sums[2:], sums[1], holders)
 
 
 def aligned(table: Array) -> Array:
@@ -83,3 +91,43 @@ def evaluate(position: Record, weights: Weights, workspace: Workspace) -> int:
     for pile in range(PILES):
         _add_pile(position, pile, rows, workspace.features, sums)
     return _output(position, weights, sums)
+
+
+@kernel
+def remember(position: Record, weights: Weights, workspace: Workspace) -> None:
+    """Keep each pile's part of the sums, for `evaluate_child`."""
+    rows, features = weights.rows[stage_of(position) * ROWS :], workspace.features
+    card_sums, holders = workspace.card_sums, workspace.holders
+    clear(holders)
+    for suit in range(4):
+        store(card_sums, suit, zero())
+    for pile in range(PILES):
+        sums = workspace.pile_sums[pile]
+        for suit in range(4):
+            store(sums, suit, zero())
+        _add_pile(position, pile, rows, features, sums)
+        for suit in range(4):
+            store(card_sums, suit, add(load(card_sums, suit), load(sums, suit)))
+        for index in range(position.size[pile]):
+            holders[features[index].suit] |= 1 << pile
+
+
+@kernel
+def evaluate_child(parent: Record, child: Record, weights: Weights, workspace: Workspace) -> int:
+    """What `evaluate` gives, but sooner, for a position one step on from the remembered one."""
+    source, target = source_of(child.step), target_of(child.step)
+    if target == REDEAL:
+        return evaluate(child, weights, workspace)
+    changed = 1 << source | 1 << target
+    if target == HOME:  # every card of that suit may have a new role
+        changed = workspace.holders[suit_of(parent.top[source])]
+    rows, sums = weights.rows[stage_of(child) * ROWS :], workspace.sums
+    for suit in range(4):
+        store(sums, suit, add(load(workspace.card_sums, suit), load(rows, suit_row(child, suit))))
+    for pile in range(PILES):
+        if changed >> pile & 1:
+            stale = workspace.pile_sums[pile]
+            for suit in range(4):
+                store(sums, suit, subtract(load(sums, suit), load(stale, suit)))
+            _add_pile(child, pile, rows, workspace.features, sums)
+    return _output(child, weights, sums)

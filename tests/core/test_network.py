@@ -3,7 +3,14 @@ import pytest
 
 from crescent_core import deal
 from crescent_core._engine.learning import learn, new_model, predict, to_weights
-from crescent_core._engine.network import VALUE_SCALE, evaluate, new_workspace
+from crescent_core._engine.network import (
+    VALUE_SCALE,
+    evaluate,
+    evaluate_child,
+    new_workspace,
+    remember,
+)
+from crescent_core._engine.position import REDEAL, list_card_steps, new_steps, play
 from crescent_core._engine.translating import to_record
 from crescent_core._engine.weights import shipped_weights
 from crescent_core._hinting import play_hints
@@ -33,3 +40,17 @@ def test_the_evaluation_ignores_pile_order_and_suit_names():
         for each in (board, twin, deal(63))
     ]
     assert values[0] == values[1] != values[2]
+
+
+@pytest.mark.parametrize("moves", range(0, 100, 7))
+def test_a_child_is_judged_alike_with_and_without_its_parents_sums(moves):
+    parent, steps = record_after(deal(64), moves), new_steps()
+    weights, workspace = shipped_weights(), new_workspace()
+    remember(parent, weights, workspace)
+    card_steps = steps[: list_card_steps(parent, steps, True)]
+    for step in [*card_steps, *[REDEAL] * bool(parent["redeals"])]:
+        child = parent.copy()
+        play(child, step)
+        child["step"] = step
+        afresh = evaluate(child, weights, new_workspace())
+        assert evaluate_child(parent, child, weights, workspace) == afresh
