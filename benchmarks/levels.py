@@ -66,7 +66,7 @@ def print_findings(deals: pl.DataFrame) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--deals", type=int, default=10_000)
-    parser.add_argument("--seed", type=int, default=2027)
+    parser.add_argument("--seed", type=int, default=31002)
     parser.add_argument("--redeals", type=int, default=4)
     parser.add_argument("--jobs", type=int)
     options = parser.parse_args()

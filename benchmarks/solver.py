@@ -111,7 +111,7 @@ def print_bounds(run: Run) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--deals", type=int, default=3000)
-    parser.add_argument("--seed", type=int, default=2026)
+    parser.add_argument("--seed", type=int, default=31001)
     parser.add_argument("--redeals", type=int, default=4)
     parser.add_argument("--chart", type=Path, help="also run smaller budgets and draw this file")
     parser.add_argument("--no-baseline", action="store_true")
