@@ -2,16 +2,15 @@
 
 import random
 
-from crescent_core._cards import ACE, KING, PILES, SUITS, Card
+from crescent_core._cards import ACE, KING, PILES, RANKS, SUITS, Card
 from crescent_core._moves import Redeal, ToFoundation, ToPile, Transfer
 from crescent_core._rules import Position
 
 
 def position_of(piles, redeals=0):
     """An ending from piles such as "2C3C/4C". Each suit's foundations wait for just those cards."""
-    ranks = "A23456789TJQK"
     cards = [
-        [Card(ranks.index(pile[at]) + 1, pile[at + 1]) for at in range(0, len(pile), 2)]
+        [Card(RANKS.index(pile[at]) + 1, pile[at + 1]) for at in range(0, len(pile), 2)]
         for pile in piles.split("/")
     ]
     position = Position(cards + [[]] * (PILES - len(cards)), redeals)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from crescent_core import InputError, deal, solve
-from crescent_core._engine.dead_ends import is_dead
+from crescent_core._engine.dead_ends import is_dead, new_scratch
 from crescent_core._engine.proof import _same, explore, new_proof
 from crescent_core._engine.translating import to_record
 from crescent_core._notation import parse_moves
@@ -24,7 +24,7 @@ LAST_CARD_ENDINGS = [
 
 
 def dead(position):
-    return is_dead(to_record(position), np.zeros(16, np.uint8))
+    return is_dead(to_record(position), new_scratch())
 
 
 def line_of(position, solution):
