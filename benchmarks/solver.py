@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from matplotlib.ticker import PercentFormatter
 
+from benchmarks.usage import children_cpu_seconds
 from crescent_core import deal, solve
 from crescent_core._budgets import DEEP_NODES, DEFAULT_NODES
 from pipeline._drawing.images import house_style, render
@@ -53,16 +54,12 @@ class Run(NamedTuple):
 
 
 def run_baseline(program: Path, boards: list[str], redeals: int, nodes: int) -> Run:
-    def children_seconds() -> float:
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
-
-    started = children_seconds()
+    started = children_cpu_seconds()
     command = [str(program), str(nodes), str(redeals)]
     output = subprocess.check_output(command, input="\n".join(boards), text=True)
     rows = [json.loads(line) for line in output.splitlines()]
     verdicts, solutions = ([row[key] for row in rows] for key in ("verdict", "solution"))
-    return Run(nodes, verdicts, solutions, children_seconds() - started)
+    return Run(nodes, verdicts, solutions, children_cpu_seconds() - started)
 
 
 def run_solver(boards: list[str], redeals: int, nodes: int) -> Run:

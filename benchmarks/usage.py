@@ -30,7 +30,7 @@ class Usage(NamedTuple):
 
 
 def measure_command(*arguments: object, log: Path) -> Usage:
-    started, cpu_before = time.monotonic(), _children_cpu_seconds()
+    started, cpu_before = time.monotonic(), children_cpu_seconds()
     main = worker = 0.0
     with running("crescent", *arguments, log=log) as process:
         while process.returncode is None:
@@ -42,14 +42,14 @@ def measure_command(*arguments: object, log: Path) -> Usage:
                 process.wait(_SAMPLE_SECONDS)
     if process.returncode:
         raise SystemExit(f"crescent {arguments[0]} failed:\n{log.read_text()}")
-    return Usage(time.monotonic() - started, _children_cpu_seconds() - cpu_before, main, worker)
+    return Usage(time.monotonic() - started, children_cpu_seconds() - cpu_before, main, worker)
 
 
 def folder_bytes(folder: Path) -> int:
     return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
 
 
-def _children_cpu_seconds() -> float:
+def children_cpu_seconds() -> float:
     used = resource.getrusage(resource.RUSAGE_CHILDREN)
     return used.ru_utime + used.ru_stime
 
