@@ -15,7 +15,7 @@ from pathlib import Path
 from benchmarks.processes import build_command
 from benchmarks.stored_rows import shard_rows
 from benchmarks.usage import folder_bytes, measure_command
-from crescent_core._dealing import deal, deal_id
+from crescent_core.deals import deal, deal_id
 from pipeline._grading.columns import Row
 from pipeline._grading.promises import MEDIUM_HINT_RATE
 from pipeline._store.layout import Layout

@@ -29,16 +29,16 @@ def build_with_one_worker(folder: Path, deals: int) -> TimedRun:
     """Build in this process, imports and report included, and time the solver and players."""
     started, cpu_started, grading = time.monotonic(), time.process_time(), 0.0
     from pipeline._cli.app import run
-    from pipeline._grading import measuring
+    from pipeline._grading import measurements
 
-    measuring.warm_up()  # loading the kernels counts as the pipeline's time
+    measurements.warm_up()  # loading the kernels counts as the pipeline's time
 
     def timed_measure(*arguments: Any) -> Any:
         nonlocal grading
         before = time.thread_time()
-        measurements = measuring.measure(*arguments)
+        measured = measurements.measure(*arguments)
         grading += time.thread_time() - before
-        return measurements
+        return measured
 
     with patch("pipeline._factory.tasks.measure", timed_measure), redirect_stdout(io.StringIO()):
         if status := run(list(map(str, build_command(folder, deals, "--jobs", 1)))):

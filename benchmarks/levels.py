@@ -16,7 +16,7 @@ from crescent_core import deal
 from pipeline._grading.calibration import load_calibration
 from pipeline._grading.columns import LEVELS
 from pipeline._grading.levels import grade
-from pipeline._grading.measuring import measure, warm_up
+from pipeline._grading.measurements import measure, warm_up
 from pipeline._jobs.workers import Workers
 
 _OUTSIDER_GAMES = 40

@@ -7,9 +7,10 @@ then a move off a card that is no neighbour; then any move. It redeals when it g
 
 import numba
 
-from crescent_core._engine.compiling import Array, Record, inlined
-from crescent_core._engine.players import Table, new_table
-from crescent_core._engine.position import (
+from crescent_core._engine.compiler import Array, Record, inlined
+from crescent_core._engine.dice import draw_below
+from crescent_core._engine.players.games import Table, new_table
+from crescent_core._engine.position.steps import (
     HOME,
     REDEAL,
     fits_home,
@@ -19,9 +20,8 @@ from crescent_core._engine.position import (
     source_of,
     target_of,
 )
-from crescent_core._engine.scrambling import draw_below
-from crescent_core._engine.translating import to_record
-from crescent_core._rules import position_after
+from crescent_core._engine.position.translation import to_record
+from crescent_core.rules import Position
 
 _PATIENCE = 12
 
@@ -72,5 +72,5 @@ _compiled_count_wins = numba.njit(_count_wins)
 
 
 def win_rate(board: str, redeals: int, games: int, seed: int) -> float:
-    start = to_record(position_after(board, "", redeals))
+    start = to_record(Position.start(board, redeals))
     return float(_compiled_count_wins(new_table(seed), start, games) / games)

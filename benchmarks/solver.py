@@ -17,10 +17,10 @@ from matplotlib.ticker import PercentFormatter
 
 from benchmarks.usage import children_cpu_seconds
 from crescent_core import deal, solve
-from crescent_core._budgets import DEEP_NODES, DEFAULT_NODES
+from crescent_core.solver import DEEP_NODES, DEFAULT_NODES
 from pipeline._drawing.images import house_style, render
-from pipeline._grading.measuring import warm_up
-from pipeline._report.plotting import Chart
+from pipeline._grading.measurements import warm_up
+from pipeline._report.chart_style import Chart
 from pipeline._statistics import rate_interval
 
 _BASELINE_NODES = 1_000_000

@@ -1,51 +1,48 @@
-"""The four kinds of move. `str` of a move is its notation; piles count from 0 in code only."""
+"""Every move's text, and what it means. Piles count from 0 in code only."""
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import NamedTuple
 
-Side = Literal["A", "K"]
-"""Which of a suit's two foundations: the one that starts with the ace, or with the king."""
+from .cards import PILES, SUITS
 
-SIDES: tuple[Side, Side] = ("A", "K")
+SIDES = "AK"
+"""A suit's two foundations: the one that starts with the ace, and the one with the king."""
 
-
-def other_side(side: Side) -> Side:
-    return "K" if side == "A" else "A"
+OTHER_SIDE = {"A": "K", "K": "A"}
+REDEAL_MOVE = "R"
 
 
-@dataclass(frozen=True, slots=True)
-class ToPile:
+class ToPile(NamedTuple):
     pile: int
     target: int
 
-    def __str__(self) -> str:
-        return f"{self.pile + 1}>{self.target + 1}"
 
-
-@dataclass(frozen=True, slots=True)
-class ToFoundation:
+class ToFoundation(NamedTuple):
     pile: int
-    side: Side
-
-    def __str__(self) -> str:
-        return f"{self.pile + 1}>{self.side}"
+    side: str
 
 
-@dataclass(frozen=True, slots=True)
-class Transfer:
+class Transfer(NamedTuple):
     """The top card of one foundation goes to the other foundation of its suit."""
 
     suit: str
-    source: Side
-
-    def __str__(self) -> str:
-        return f"{self.source}{self.suit}>{other_side(self.source)}"
+    source: str
 
 
-@dataclass(frozen=True, slots=True)
-class Redeal:
-    def __str__(self) -> str:
-        return "R"
+def to_pile(pile: int, target: int) -> str:
+    return f"{pile + 1}>{target + 1}"
 
 
-Move = ToPile | ToFoundation | Transfer | Redeal
+def to_foundation(pile: int, side: str) -> str:
+    return f"{pile + 1}>{side}"
+
+
+def transfer(suit: str, source: str) -> str:
+    return f"{source}{suit}>{OTHER_SIDE[source]}"
+
+
+MEANINGS: dict[str, ToPile | ToFoundation | Transfer | None] = {
+    **{to_foundation(p, side): ToFoundation(p, side) for p in range(PILES) for side in SIDES},
+    **{to_pile(p, target): ToPile(p, target) for p in range(PILES) for target in range(PILES)},
+    **{transfer(suit, side): Transfer(suit, side) for suit in SUITS for side in SIDES},
+    REDEAL_MOVE: None,
+}

@@ -8,9 +8,10 @@ from os import PathLike as _PathLike
 from pathlib import Path as _Path
 from typing import Any as _Any
 
-from crescent_core import _budgets, _rules
-from crescent_core._errors import InputError as _InputError
-from crescent_core._errors import require_whole_number as _require_whole_number
+from crescent_core import rules as _rules
+from crescent_core import solver as _solver
+from crescent_core.errors import InputError as _InputError
+from crescent_core.errors import require_whole_number as _require_whole_number
 from pipeline._errors import CheckError
 
 __all__ = ["CheckError", "grade", "read_pack"]
@@ -22,21 +23,21 @@ def grade(
     board: str,
     *,
     redeals: int = _rules.DEFAULT_REDEALS,
-    nodes: int = _budgets.DEFAULT_NODES,
+    nodes: int = _solver.DEFAULT_NODES,
     data: str | _PathLike[str] | None = None,
 ) -> dict[str, _Any]:
     """Solve, play and grade a board. A calibration in `data` replaces the shipped one."""
-    from pipeline._grading import calibration, levels, measuring
+    from pipeline._grading import calibration, levels, measurements
 
     redeals = _require_whole_number("redeals", redeals, 0, _rules.MAX_REDEALS)
     thresholds = calibration.load_calibration(redeals, None if data is None else _folder(data))
-    return dict(levels.grade(measuring.measure(board, redeals, nodes), thresholds))
+    return dict(levels.grade(measurements.measure(board, redeals, nodes), thresholds))
 
 
 def read_pack(pack: str, data: str | _PathLike[str] = "data") -> _Iterator[dict[str, _Any]]:
     """The rows of one pack of a data folder, by position, once its checksum has been checked."""
     from pipeline._grading.columns import PACKS
-    from pipeline._store.reading import Store
+    from pipeline._store.store import Store
 
     if pack not in PACKS:
         raise _InputError(f"{pack!r} is not a pack: choose from {', '.join(PACKS)}")

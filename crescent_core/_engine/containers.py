@@ -1,6 +1,6 @@
 """A priority queue and a set of keys, on arrays that the caller owns."""
 
-from .compiling import Array, inlined
+from .compiler import Array, inlined
 
 
 @inlined

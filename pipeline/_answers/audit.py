@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from crescent_core._verdicts import Verdict
+from crescent_core.solver import Verdict
 from pipeline._grading.promises import hint_promise_holds
 
 Standing = Literal["kept", "broken", "unconfirmed"]

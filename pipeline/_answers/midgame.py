@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from crescent_core._verdicts import Answer
+from crescent_core.solver import Answer
 
 # A lost position can use up any budget, and a game may hold a hundred of them in a row.
 _QUICK_SHARE = 32

@@ -2,14 +2,14 @@
 
 from dataclasses import asdict
 
-from crescent_core._hinting import play_hints
-from crescent_core._playing import play_games
-from crescent_core._solving import solve
-from crescent_core._verdicts import Answer
+from crescent_core import Position, solve
+from crescent_core.hints import play_hints
+from crescent_core.players import play_games
+from crescent_core.solver import Answer
 from pipeline._grading.calibration import Calibration
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import grade
-from pipeline._grading.measuring import measure
+from pipeline._grading.measurements import measure
 
 from .midgame import assess
 
@@ -35,12 +35,12 @@ def solved_after(board: str, redeals: int, nodes: int, after: str) -> Row:
 
 
 def played_by_hints(board: str, redeals: int) -> Row:
-    game = play_hints(board, redeals=redeals)
+    game = play_hints(Position.start(board, redeals))
     return {"player": "hint", "won": game.won, "moves": game.moves, "cards_left": game.cards_left}
 
 
 def played(board: str, redeals: int, player: str, games: int, seed: int) -> Row:
-    tally = play_games(board, player, games, redeals=redeals, seed=seed)
+    tally = play_games(Position.start(board, redeals), player, games, seed)
     return {"player": player, "games": tally.games, "wins": tally.wins, "solution": tally.solution}
 
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
-from crescent_core._dealing import deal_id
+from crescent_core.deals import deal_id
 from pipeline._grading.columns import Row
+from pipeline._input import Deal
 from pipeline._messages import printable
-from pipeline._reading import Deal
 
 from .printing import print_json
 
@@ -33,7 +33,7 @@ class Batch:
     def map(
         self, function: Callable[[Item], Result], items: Iterable[Item], count: int
     ) -> Generator[Result, None, None]:
-        from pipeline._grading.measuring import warm_up
+        from pipeline._grading.measurements import warm_up
         from pipeline._jobs.progress import Progress
         from pipeline._jobs.workers import Workers
 

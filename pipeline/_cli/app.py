@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from pipeline._jobs.stopping import stop_on_signals
+from pipeline._jobs.stops import stop_on_signals
 
 from . import (
     auditing,

@@ -6,11 +6,11 @@ from typing import get_args
 
 import typer
 
-from crescent_core._budgets import DEFAULT_NODES
+from crescent_core.solver import DEFAULT_NODES
 from pipeline._answers.audit import Standing, judge
 from pipeline._grading.promises import MEDIUM_HINT_RATE, hint_promise_holds
 from pipeline._messages import printable, tell
-from pipeline._wording import counted
+from pipeline._phrases import counted
 
 from .answering import Batch, title
 from .failures import CHECK_FAILED

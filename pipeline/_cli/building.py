@@ -7,9 +7,9 @@ from typing import Annotated
 
 import typer
 
-from crescent_core._errors import InputError
-from crescent_core._rules import DEFAULT_REDEALS
-from pipeline._jobs.stopping import OutOfTime
+from crescent_core.errors import InputError
+from crescent_core.rules import DEFAULT_REDEALS
+from pipeline._jobs.stops import OutOfTime
 from pipeline._messages import tell
 
 from .long_runs import (
@@ -93,16 +93,16 @@ def build(
         raise InputError("give --deals or --per-level, not both")
     require_report_folder(reports)
     with working_in(data, jobs, scheduler) as folder:
-        from pipeline._factory import building
+        from pipeline._factory import builds
         from pipeline._factory.settings import Wanted
 
-        size = building.Size(deals, per_level) if deals or per_level else None
-        default = building.Size(_BUILD_DEALS, None)
+        size = builds.Size(deals, per_level) if deals or per_level else None
+        default = builds.Size(_BUILD_DEALS, None)
         wanted = Wanted(redeals, node_budget(nodes, deep))
         if regenerate:
-            building.regenerate(folder, seed, size or default, wanted)
+            builds.regenerate(folder, seed, size or default, wanted)
         else:
-            building.build(folder, seed, size, wanted, default)
+            builds.build(folder, seed, size, wanted, default)
         _close(data, reports)
 
 
@@ -129,12 +129,12 @@ def nightly(
     night = date.date() if date else datetime.date.today()
     require_report_folder(reports)
     with working_in(data, jobs, scheduler, deadline) as folder:
-        from pipeline._factory import building
+        from pipeline._factory import builds
         from pipeline._factory.settings import Wanted
 
         before = folder.read_manifest()
         try:
-            building.nightly(folder, night, deals, Wanted(redeals, named_budget(nodes, deep)))
+            builds.nightly(folder, night, deals, Wanted(redeals, named_budget(nodes, deep)))
         except OutOfTime:
             journal = folder.read_journal()
             plan = journal.unfinished if journal else None
@@ -147,8 +147,8 @@ def nightly(
 
 
 def _close(data: Path, reports: Path) -> None:
-    from pipeline._report.writing import PAGE_FILE
-    from pipeline._store.reading import Store
+    from pipeline._report.report_files import PAGE_FILE
+    from pipeline._store.store import Store
 
     # A fresh clone's report covers deals that the clone lacks, so rebuilding it would lose them.
     if not Store(data).has_shards and (reports / PAGE_FILE).exists():

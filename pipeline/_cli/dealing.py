@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
-from crescent_core import _dealing
-from crescent_core._errors import InputError
-from crescent_core._pysol import MAX_PYSOL_GAME, PYSOL_REDEALS
+from crescent_core import deals
+from crescent_core.errors import InputError
+from crescent_core.pysol import MAX_PYSOL_GAME, PYSOL_REDEALS
 from pipeline._messages import tell
 
 from .answering import identity
@@ -35,9 +35,9 @@ def deal(
 
 def _print_stream(seed: int, count: int, as_json: bool) -> None:
     for number in range(1, count + 1):
-        board = _dealing.deal(seed, number)
+        board = deals.deal(seed, number)
         if as_json:
-            row = {"id": _dealing.deal_id(board), "board": board, "seed": seed, "number": number}
+            row = {"id": deals.deal_id(board), "board": board, "seed": seed, "number": number}
             print_json(row)
         else:
             print(board)

@@ -8,12 +8,12 @@ from typing import Annotated
 
 import typer
 
-from crescent_core._errors import InputError, quoted
+from crescent_core.errors import InputError, quoted
 from pipeline._drawing.links import DEFAULT_PORT, LOOPBACK
 from pipeline._export.choices import Choice, Format, Order
 from pipeline._grading.columns import PACKS
 from pipeline._messages import tell
-from pipeline._wording import counted
+from pipeline._phrases import counted
 
 from .answering import Batch
 from .options import DEFAULT_DATA, DEFAULT_SEED, MAX_DEALS, Data, Jobs, Seed
@@ -63,13 +63,13 @@ def export(
     first_day = calendar.date() if calendar else None
     choice = Choice(_packs(pack) if pack else PACKS, limit, order, not no_solutions, first_day)
     _require_path(out)
-    from pipeline._export import exporting
+    from pipeline._export import exports
 
     if form == "schema":
-        exporting.export_schema(out)
+        exports.export_schema(out)
         tell(f"Wrote the JSON Schema to {out}.")
         return
-    selection = exporting.export(data, out, form, choice)
+    selection = exports.export(data, out, form, choice)
     packs = ", ".join(f"{count:,} {name}" for name, count in selection.counts.items())
     tell(f"Wrote {counted(sum(selection.counts.values()), 'deal')} to {out}: {packs}.")
     if days := selection.calendar:
@@ -88,7 +88,7 @@ def serve(
     ] = DEFAULT_PORT,
 ) -> None:
     """Serve the web game to this machine."""
-    from pipeline._export.serving import game_server
+    from pipeline._export.server import game_server
 
     with game_server(folder or data, port) as server, suppress(KeyboardInterrupt):
         print(f"http://{LOOPBACK}:{server.server_port}/", flush=True)

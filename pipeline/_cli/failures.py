@@ -7,9 +7,9 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from crescent_core._errors import InputError
+from crescent_core.errors import InputError
 from pipeline._errors import CheckError
-from pipeline._jobs.stopping import Stopped
+from pipeline._jobs.stops import Stopped
 from pipeline._messages import tell
 
 CHECK_FAILED, BAD_INPUT = 1, 2

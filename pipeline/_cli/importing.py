@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from pipeline._messages import printable, tell
-from pipeline._wording import counted
+from pipeline._phrases import counted
 
 from .inputs import DealsFile, SkipBad, load_deals
 from .long_runs import FolderRedeals, Scheduler, named_budget, working_in
@@ -13,7 +13,7 @@ from .options import DEFAULT_DATA, Data, Deep, Jobs, Json, Nodes
 from .printing import print_json
 
 if TYPE_CHECKING:
-    from pipeline._factory.importing import Imported
+    from pipeline._factory.imports import Imported
 
 commands = typer.Typer()
 
@@ -41,7 +41,7 @@ def import_(
     """
     deals = load_deals(file, skip_bad)
     with working_in(data, jobs, scheduler) as folder:
-        from pipeline._factory.importing import import_deals
+        from pipeline._factory.imports import import_deals
         from pipeline._factory.settings import Wanted
 
         results = import_deals(folder, deals, Wanted(redeals, named_budget(nodes, deep)), publish)

@@ -6,13 +6,13 @@ from typing import Annotated
 
 import typer
 
-from crescent_core._cards import PILE_SIZE
-from crescent_core._errors import InputError
-from crescent_core._pysol import MAX_PYSOL_GAME, PYSOL_REDEALS, pysol_deal
-from crescent_core._rules import DEFAULT_REDEALS, MAX_REDEALS
+from crescent_core.cards import PILE_SIZE
+from crescent_core.errors import InputError
+from crescent_core.pysol import MAX_PYSOL_GAME, PYSOL_REDEALS, pysol_deal
+from crescent_core.rules import DEFAULT_REDEALS, MAX_REDEALS
+from pipeline._input import Deal, count_cards, read_board, read_deals
 from pipeline._messages import tell
-from pipeline._reading import Deal, count_cards, read_board, read_deals
-from pipeline._wording import counted
+from pipeline._phrases import counted
 
 _FILE = typer.Argument(
     metavar="FILE",

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from crescent_core._rules import DEFAULT_REDEALS, MAX_REDEALS
+from crescent_core.rules import DEFAULT_REDEALS, MAX_REDEALS
 from pipeline._errors import CheckError
-from pipeline._jobs.stopping import Stopped, stop_on_signals
+from pipeline._jobs.stops import Stopped, stop_on_signals
 from pipeline._messages import printable, tell
 
 from .failures import SIGNALLED
@@ -66,8 +66,8 @@ def working_in(
 
 def report_and_print_summary(data: Path, reports: Path) -> None:
     from pipeline._report import write_report
+    from pipeline._report.report_files import PAGE_FILE
     from pipeline._report.text import drift_lines
-    from pipeline._report.writing import PAGE_FILE
 
     figures = write_report(data, reports)
     print_summary(data, reports / PAGE_FILE)
@@ -76,7 +76,7 @@ def report_and_print_summary(data: Path, reports: Path) -> None:
 
 
 def print_summary(data: Path, page: Path | None = None) -> None:
-    from pipeline._factory.summary import summary_lines
-    from pipeline._store.reading import Store
+    from pipeline._factory.overview import summary_lines
+    from pipeline._store.store import Store
 
     print("\n".join(map(printable, summary_lines(Store(data), page))))

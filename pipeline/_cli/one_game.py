@@ -4,10 +4,11 @@ from typing import Annotated
 
 import typer
 
-from crescent_core._errors import IllegalMoveError
-from crescent_core._rules import position_after
-from pipeline._reading import read_moves
-from pipeline._wording import counted
+from crescent_core.errors import IllegalMoveError
+from crescent_core.hints import next_hint
+from crescent_core.rules import Position
+from pipeline._input import read_moves
+from pipeline._phrases import counted
 
 from .answering import identity
 from .failures import CHECK_FAILED
@@ -28,9 +29,7 @@ def hint(
 ) -> None:
     """Print the next hinted move, or none."""
     deal, moves = choose_deal(board, pysol, redeals), read_moves(after)
-    from crescent_core import _hinting
-
-    move = _hinting.hint(deal.board, after=moves, redeals=deal.redeal_limit)
+    move = next_hint(Position.start(deal.board, deal.redeal_limit), moves)
     if as_json:
         print_json({**identity(deal), "after": moves, "hint": move})
     else:
@@ -49,7 +48,7 @@ def check(
     deal, played = choose_deal(board, pysol, redeals), read_moves(moves)
     cards_left, illegal = None, None
     try:
-        cards_left = position_after(deal.board, played, deal.redeal_limit).cards_left()
+        cards_left = Position.start(deal.board, deal.redeal_limit).after(played).cards_left
     except IllegalMoveError as error:
         illegal = str(error)
     won = cards_left == 0

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from crescent_core._budgets import DEEP_NODES, DEFAULT_NODES, MAX_NODES
-from crescent_core._dealing import MAX_SEED
-from crescent_core._rules import MAX_REDEALS
+from crescent_core.deals import MAX_SEED
+from crescent_core.rules import MAX_REDEALS
+from crescent_core.solver import DEEP_NODES, DEFAULT_NODES, MAX_NODES
 
 DEFAULT_DATA = Path("data")
 DEFAULT_REPORTS = Path("reports")

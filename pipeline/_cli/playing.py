@@ -7,12 +7,13 @@ from typing import Annotated, Literal, cast
 
 import typer
 
-from crescent_core._budgets import DEFAULT_NODES, MAX_GAMES
-from crescent_core._dealing import MAX_SEED
-from crescent_core._errors import InputError
+from crescent_core.deals import MAX_SEED
+from crescent_core.errors import InputError
+from crescent_core.players import MAX_GAMES
+from crescent_core.solver import DEFAULT_NODES
 from pipeline._grading.columns import LEVELS, GradedDeal, Row
 from pipeline._messages import tell
-from pipeline._wording import counted, percent
+from pipeline._phrases import counted, percent
 
 from .answering import Batch, print_answers
 from .inputs import FileOrPysol, OwnRedeals, Pysol, SkipBad, choose_deals

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from pipeline._messages import tell
-from pipeline._wording import counted
+from pipeline._phrases import counted
 
 
 def print_json(row: Mapping[str, object]) -> None:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from crescent_core._errors import InputError
+from crescent_core.errors import InputError
 from pipeline._store.atomic import require_writable
 
 

@@ -7,9 +7,9 @@ from typing import Annotated
 
 import typer
 
-from crescent_core._budgets import DEFAULT_NODES
-from crescent_core._dealing import deal
-from crescent_core._errors import InputError
+from crescent_core.deals import deal
+from crescent_core.errors import InputError
+from crescent_core.solver import DEFAULT_NODES
 from pipeline._messages import printable, tell
 
 from .answering import Batch
@@ -42,8 +42,8 @@ def report(
 ) -> None:
     """Rebuild the difficulty report from stored deals."""
     from pipeline._report import write_report
+    from pipeline._report.report_files import PAGE_FILE
     from pipeline._report.text import describe_report
-    from pipeline._report.writing import PAGE_FILE
 
     require_report_folder(reports)
     summary = write_report(data, reports)
@@ -84,8 +84,8 @@ def compare(
     require_report_folder(reports)
 
     from pipeline._report.comparison import Comparison, measure_both
+    from pipeline._report.report_files import write_comparison
     from pipeline._report.text import describe_comparison
-    from pipeline._report.writing import write_comparison
 
     comparison = Comparison(seed, node_budget(nodes, deep))
     measure = partial(measure_both, nodes=comparison.nodes)

@@ -8,13 +8,13 @@ from typing import Annotated, Any, cast
 
 import typer
 
-from crescent_core._errors import InputError, quoted
+from crescent_core.errors import InputError, quoted
 from pipeline._drawing.links import link_by_board, link_by_id
 from pipeline._drawing.rounds import solution_rounds
 from pipeline._grading.columns import GradedDeal
 from pipeline._messages import printable, tell
+from pipeline._phrases import counted
 from pipeline._store.atomic import write_bytes
-from pipeline._wording import counted
 
 from .options import DEFAULT_DATA, Data, Json
 from .printing import print_json
@@ -56,7 +56,7 @@ def _kind(picture: Path) -> str:
 
 def _describe(deal_id: str, data: Path) -> dict[str, Any]:
     from pipeline._grading.levels import explain
-    from pipeline._store.reading import Store
+    from pipeline._store.store import Store
 
     store = Store(data)
     row = store.find(printable(deal_id.strip().lower()))

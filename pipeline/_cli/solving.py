@@ -6,13 +6,12 @@ from typing import Annotated
 
 import typer
 
-from crescent_core._budgets import DEFAULT_NODES
-from crescent_core._errors import IllegalMoveError
-from crescent_core._rules import position_after
-from crescent_core._verdicts import VERDICTS
+from crescent_core.errors import IllegalMoveError
+from crescent_core.rules import Position
+from crescent_core.solver import DEFAULT_NODES, VERDICTS
 from pipeline._grading.columns import Row
-from pipeline._reading import Deal, read_moves
-from pipeline._wording import counted
+from pipeline._input import Deal, read_moves
+from pipeline._phrases import counted
 
 from .answering import Batch, print_answers
 from .inputs import FileOrPysol, OwnRedeals, Pysol, SkipBad, choose_deals
@@ -55,7 +54,7 @@ def solve(
 def _legal_in_all(moves: str, deals: list[Deal]) -> str:
     for deal in deals:
         try:
-            position_after(deal.board, moves, deal.redeal_limit)
+            Position.start(deal.board, deal.redeal_limit).after(moves)
         except IllegalMoveError as error:
             raise IllegalMoveError(f"{deal.place}: {error}") from None
     return moves

@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from crescent_core._dealing import MAX_SEED, deal
-from crescent_core._rules import DEFAULT_REDEALS
+from crescent_core.deals import MAX_SEED, deal
+from crescent_core.rules import DEFAULT_REDEALS
 
 from .answering import Batch
 from .options import DEFAULT_DATA, Data, Jobs, Redeals, Seed
@@ -31,7 +31,7 @@ def calibrate(
     jobs: Jobs = None,
 ) -> None:
     """Derive the level thresholds for a redeal limit, and keep them in the data folder."""
-    from pipeline._grading import calibrating, measuring
+    from pipeline._grading import measurements, thresholds
     from pipeline._grading.calibration import calibration_path
     from pipeline._store.atomic import require_writable, write_text
 
@@ -39,9 +39,9 @@ def calibrate(
     require_writable(path.parent)
     boards = (deal(seed, number) for number in range(1, deals + 1))
     measured = Batch("Measuring", jobs).map(
-        partial(measuring.measure, redeals=redeals), boards, deals
+        partial(measurements.measure, redeals=redeals), boards, deals
     )
-    calibration = calibrating.calibrate(measured, redeals, seed)
+    calibration = thresholds.calibrate(measured, redeals, seed)
     write_text(path, json.dumps(calibration.to_json(), indent=2) + "\n")
     print(f"Easy: hints win and the difficulty is below {calibration.easy_below:g}.")
     print(f"Hard: hints lose and the difficulty is {calibration.hard_from:g} or more.")
@@ -59,20 +59,19 @@ def train(
     ] = 800,
 ) -> None:
     """Train the solver's evaluation by self-play. The defaults give the shipped weights."""
-    from crescent_core import _training
-    from crescent_core._engine.weights import shipped_weights, weights_to_bytes
+    from crescent_core import training
     from pipeline._jobs.progress import Progress
     from pipeline._store.atomic import replacing
 
-    games = batches * _training.GAMES_A_BATCH
+    games = batches * training.GAMES_A_BATCH
     # Opened first, so that a path that cannot be written is refused before the work.
     with replacing(out) as temporary, Progress("Training", games) as progress:
         temporary.touch()
-        for batch in _training.train(seed, batches):
-            progress.advance(_training.GAMES_A_BATCH)
+        for batch in training.train(seed, batches):
+            progress.advance(training.GAMES_A_BATCH)
             latest = batch
-        trained = weights_to_bytes(latest.weights)
+        trained = training.weights_to_bytes(latest.weights)
         temporary.write_bytes(trained)
-    same = trained == weights_to_bytes(shipped_weights())
+    same = trained == training.weights_to_bytes(training.shipped_weights())
     print(f"The last batch won {latest.win_rate:.0%} of its games.")
     print(f"Written to {out}: {'the same as' if same else 'not'} the shipped weights.")

@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
-from crescent_core._budgets import DEEP_NODES, MAX_NODES
-from crescent_core._errors import InputError
+from crescent_core.errors import InputError
+from crescent_core.solver import DEEP_NODES, MAX_NODES
 from pipeline._errors import CheckError
 from pipeline._messages import printable, tell
-from pipeline._wording import counted
+from pipeline._phrases import counted
 
 from .long_runs import Scheduler, print_summary, report_and_print_summary, working_in
 from .options import DEFAULT_DATA, DEFAULT_REPORTS, Data, Jobs, Reports
@@ -30,16 +30,16 @@ _DeepNodes = Annotated[
 @commands.command()
 def verify(data: Data = DEFAULT_DATA, repair: _Repair = False, jobs: Jobs = None) -> None:
     """Check the files, replay every solution and play every promise again."""
-    from pipeline._factory.verifying import count_in_shards, find_faults
+    from pipeline._factory.faults import count_in_shards, find_faults
     from pipeline._jobs.workers import Workers
-    from pipeline._store.reading import Store
+    from pipeline._store.store import Store
 
     if repair:
-        from pipeline._factory import repairing, settings
+        from pipeline._factory import repairs, settings
 
         with working_in(_existing(data), jobs) as folder:
             settings.open_released(folder)
-            repairing.repair(folder)
+            repairs.repair(folder)
     store = Store(data, check=False)
     faults = 0
     for faults, fault in enumerate(find_faults(store, Workers(jobs)), 1):
@@ -66,9 +66,9 @@ def deepen(
     Newly won deals are appended to their level's pack. Published deals do not change.
     """
     with working_in(_existing(data), jobs, scheduler) as folder:
-        from pipeline._factory import deepening
+        from pipeline._factory import deep_search
 
-        deepening.deepen(folder, nodes)
+        deep_search.deepen(folder, nodes)
         print_summary(data)
 
 
@@ -82,9 +82,9 @@ def regrade(
     """
     require_report_folder(reports)
     with working_in(_existing(data), jobs) as folder:
-        from pipeline._factory import regrading
+        from pipeline._factory import editions
 
-        if regrading.regrade(folder):
+        if editions.regrade(folder):
             report_and_print_summary(data, reports)
 
 

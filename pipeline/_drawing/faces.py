@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from crescent_core._cards import ACE, KING, RANKS, SUITS, Card
-from crescent_core._notation import parse_board
+from crescent_core.cards import SUITS
+from crescent_core.notation import parse_board
 
-STARTING_FOUNDATIONS = [Card(rank, suit) for rank in (ACE, KING) for suit in SUITS]
+STARTING_FOUNDATIONS = [rank + suit for rank in "AK" for suit in SUITS]
 
 _SYMBOLS = dict(zip(SUITS, "♣♦♥♠", strict=True))
 
@@ -16,8 +16,8 @@ class Face(NamedTuple):
     red: bool
 
 
-def face_of(card: Card) -> Face:
-    return Face(RANKS[card.rank - 1].replace("T", "10"), _SYMBOLS[card.suit], card.suit in "DH")
+def face_of(card: str) -> Face:
+    return Face(card[0].replace("T", "10"), _SYMBOLS[card[1]], card[1] in "DH")
 
 
 def pile_faces(board: str) -> list[list[Face]]:

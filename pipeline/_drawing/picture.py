@@ -4,7 +4,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyBboxPatch
 
-from crescent_core._cards import PILES
+from crescent_core.cards import PILES
 
 from .faces import STARTING_FOUNDATIONS, Face, face_of, pile_faces
 from .images import INK, house_style, render

@@ -2,9 +2,7 @@
 
 from typing import TypedDict
 
-from crescent_core._moves import Redeal
-from crescent_core._notation import format_moves, parse_board, parse_moves
-from crescent_core._rules import Position
+from crescent_core.rules import Position
 
 
 class Round(TypedDict):
@@ -15,15 +13,9 @@ class Round(TypedDict):
 
 
 def solution_rounds(board: str, solution: str, redeals: int) -> list[Round]:
-    position = Position(parse_board(board), redeals)
-    moves = parse_moves(solution)
+    position = Position.start(board, redeals)
     rounds: list[Round] = []
-    start = 0
-    for played, move in enumerate(moves, 1):
-        position.play(move)
-        if isinstance(move, Redeal) or played == len(moves):
-            rounds.append(
-                {"moves": format_moves(moves[start:played]), "cards_left": position.cards_left()}
-            )
-            start = played
+    for moves in filter(None, solution.replace("R", "R\n").split("\n")):
+        position = position.after(moves)
+        rounds.append({"moves": moves.strip(), "cards_left": position.cards_left})
     return rounds

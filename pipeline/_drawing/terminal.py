@@ -2,8 +2,8 @@
 
 from rich.text import Text
 
-from crescent_core._cards import PILE_SIZE, PILES, Card
-from crescent_core._notation import parse_board
+from crescent_core.cards import PILE_SIZE, PILES
+from crescent_core.notation import parse_board
 
 from .faces import STARTING_FOUNDATIONS, face_of
 
@@ -25,7 +25,7 @@ def draw_table(board: str, *, symbols: bool) -> Text:
     return table
 
 
-def _cell(card: Card, symbols: bool) -> Text:
+def _cell(card: str, symbols: bool) -> Text:
     face = face_of(card)
-    name = face.rank + face.symbol if symbols else str(card)
+    name = face.rank + face.symbol if symbols else card
     return Text(name.rjust(_CELL), style="red" if face.red else "")

@@ -11,9 +11,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from itertools import islice, zip_longest
 
-from crescent_core._errors import InputError
+from crescent_core.errors import InputError
 from pipeline._grading.columns import LEVELS, PACKS, Row
-from pipeline._store.reading import Store
+from pipeline._store.store import Store
 
 from .choices import FORMAT_VERSION, Choice
 

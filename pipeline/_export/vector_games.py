@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from itertools import count
 from typing import TypeVar
 
-from crescent_core._hinting import hint, play_hints
-from crescent_core._moves import Move, Redeal, ToFoundation
-from crescent_core._rules import Position, position_after
+from crescent_core.hints import next_hint, play_hints
+from crescent_core.rules import Position
 
 Option = TypeVar("Option")
 
@@ -31,15 +30,16 @@ class Recording:
 
     def __init__(self, board: str, redeals: int, dice: Dice) -> None:
         self.board, self.redeals, self._dice = board, redeals, dice
+        self._start = Position.start(board, redeals)
         self.standing: list[str] = []
         self.actions: list[str] = []
         self.hints: list[str | None] = []
 
     def position(self) -> Position:
-        return position_after(self.board, self._after(), self.redeals)
+        return self._start.after(self._after())
 
     def follow_hints(self, most: int | None = None) -> None:
-        moves = play_hints(self.board, after=self._after(), redeals=self.redeals).moves
+        moves = play_hints(self._start, self._after()).moves
         for move in moves.split()[:most]:
             self._record(move, move)
 
@@ -49,8 +49,8 @@ class Recording:
             move = self._random_move(position)
             if move is None:
                 return
-            self._record(str(move), self._hint() if ask else None)
-            position.play(move)
+            self._record(move, self._hint() if ask else None)
+            position = position.play(move)
 
     def undo(self, moves: int) -> None:
         for _ in range(min(moves, len(self.standing))):
@@ -61,19 +61,19 @@ class Recording:
         game = {"kind": kind, "board": self.board, "redeals": self.redeals}
         return {**game, "actions": self.actions, "hints": [*self.hints, self._hint()]}
 
-    def _random_move(self, position: Position) -> Move | None:
+    def _random_move(self, position: Position) -> str | None:
         """Leans towards the foundations, to get somewhere, and seldom redeals early."""
         legal = position.legal_moves()
-        homeward = [move for move in legal if isinstance(move, ToFoundation)]
-        in_round = [move for move in legal if move != Redeal()]
+        homeward = [move for move in legal if move[0].isdigit() and move[-1] in "AK"]
+        in_round = [move for move in legal if move != "R"]
         moves = self._dice.pick([legal, *[in_round] * 3, *[homeward or in_round] * 4]) or legal
-        return self._dice.pick(moves) if moves and not position.is_won() else None
+        return self._dice.pick(moves) if moves and not position.won else None
 
     def _after(self) -> str:
         return " ".join(self.standing)
 
     def _hint(self) -> str:
-        return hint(self.board, after=self._after(), redeals=self.redeals) or "none"
+        return next_hint(self._start, self._after()) or "none"
 
     def _record(self, action: str, due: str | None) -> None:
         self.actions.append(action)

@@ -4,12 +4,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from crescent_core._cards import PILES, SUITS
-from crescent_core._dealing import deal
-from crescent_core._moves import SIDES, Move, Redeal, ToFoundation, ToPile, Transfer
-from crescent_core._notation import format_board
-from crescent_core._rules import position_after
-from crescent_core._versions import HINT_VERSION
+from crescent_core.cards import PILES, SUITS
+from crescent_core.deals import deal
+from crescent_core.hints import HINT_VERSION
+from crescent_core.rules import Position
 from pipeline._store.atomic import replacing
 
 from .choices import FORMAT_VERSION
@@ -19,11 +17,12 @@ from .vector_games import Dice, record_game
 # Eleven limits against three kinds of game, so that every limit meets every kind.
 _REDEALS_IN_TURN = (4, 3, 4, 4, 0, 4, 9, 4, 3, 4, 1)
 _KINDS_IN_TURN = ("strayed", "undone", "cold")
-_MOVES_BY_KIND: list[list[Move]] = [
-    [ToPile(pile, target) for pile in range(PILES) for target in range(PILES)],
-    [ToFoundation(pile, side) for pile in range(PILES) for side in SIDES],
-    [Transfer(suit, side) for suit in SUITS for side in SIDES],
-    [Redeal()],
+_PILE_NUMBERS = range(1, PILES + 1)
+_MOVES_BY_KIND = [
+    [f"{pile}>{target}" for pile in _PILE_NUMBERS for target in _PILE_NUMBERS],
+    [f"{pile}>{side}" for pile in _PILE_NUMBERS for side in "AK"],
+    [f"{side}{suit}>{other}" for suit in SUITS for side, other in ("AK", "KA")],
+    ["R"],
 ]
 _ILLEGAL_OF_A_KIND = 4
 _MALFORMED_MOVES = ["0>1", "17>A", "1>17", "01>2", "1>", ">A", "1-2", "1>Q", "AS>A", "AX>K", "RR"]
@@ -66,18 +65,19 @@ def write_vectors(out: Path, deals: Iterable[DealVectors]) -> None:
 
 
 def _position(board: str, redeals: int, moves: str, dice: Dice) -> dict[str, object]:
-    position = position_after(board, moves, redeals)
-    illegal = [[str(move) for move in kind if position.objection(move)] for kind in _MOVES_BY_KIND]
+    position = Position.start(board, redeals).after(moves)
+    legal = position.legal_moves()
+    illegal = [[move for move in kind if move not in legal] for kind in _MOVES_BY_KIND]
     some_illegal = {dice.pick(kind) for kind in illegal if kind for _ in range(_ILLEGAL_OF_A_KIND)}
     return {
         "board": board,
         "redeals": redeals,
         "moves": moves,
-        "piles": format_board(position.piles),
-        "foundations": {side + suit: rank for (suit, side), rank in position.foundations.items()},
+        "piles": position.board,
+        "foundations": position.foundations,
         "redeals_left": position.redeals_left,
-        "won": position.is_won(),
-        "legal": [str(move) for move in position.legal_moves()],
+        "won": position.won,
+        "legal": legal,
         "illegal": sorted(some_illegal),
     }
 

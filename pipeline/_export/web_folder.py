@@ -4,8 +4,8 @@ import json
 import shutil
 from pathlib import Path
 
-from crescent_core._errors import InputError
-from crescent_core._versions import HINT_VERSION
+from crescent_core.errors import InputError
+from crescent_core.hints import HINT_VERSION
 from pipeline._store.atomic import LEFTOVERS, temporary_in
 
 from .selection import Selection

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple, cast
 
-from crescent_core._dealing import deal_id
-from crescent_core._errors import InputError
-from crescent_core._hinting import play_hints
-from crescent_core._notation import parse_board, parse_moves
-from crescent_core._rules import replay
-from crescent_core._verdicts import VERDICTS
+from crescent_core.deals import deal_id
+from crescent_core.errors import InputError
+from crescent_core.hints import play_hints
+from crescent_core.rules import Position
+from crescent_core.solver import VERDICTS
 from pipeline._grading.calibration import Calibration
 from pipeline._grading.columns import Measurements
 from pipeline._grading.levels import grade
@@ -42,11 +41,12 @@ def check_deal(standard: Standard, deal: StoredDeal) -> Finding:
     faults: list[str] = []
     hint_won = None
     try:
-        faults += _row_faults(standard, row)
+        start = Position.start(row["board"], standard.redeals)
+        faults += _row_faults(standard, row, start)
         if deal.pack:
             faults += _place_faults(deal)
         if deal.pack and standard.same_hint:
-            hint_won = play_hints(row["board"], redeals=standard.redeals).won
+            hint_won = play_hints(start).won
             faults += _hint_faults(deal, hint_won)
     except InputError as error:
         faults.append(f"its board is wrong: {error}")
@@ -56,8 +56,7 @@ def check_deal(standard: Standard, deal: StoredDeal) -> Finding:
     return Finding(deal.pack, named, hint_won)
 
 
-def _row_faults(standard: Standard, row: dict[str, Any]) -> Iterator[str]:
-    parse_board(row["board"])
+def _row_faults(standard: Standard, row: dict[str, Any], start: Position) -> Iterator[str]:
     if row["id"] != deal_id(row["board"]):
         yield f"the id of its board is {deal_id(row['board'])}"
     if row["redeals"] != standard.redeals:
@@ -65,7 +64,7 @@ def _row_faults(standard: Standard, row: dict[str, Any]) -> Iterator[str]:
     if row["verdict"] not in VERDICTS:
         yield f"{row['verdict']!r} is not a verdict"
     elif row["verdict"] == "won":
-        yield from _solution_faults(row, standard.redeals)
+        yield from _solution_faults(row, start)
     elif row["solution"] is not None or row["hint_won"] or row["random_wins"]:
         yield f"its verdict is {row['verdict']}, yet it has been won"
     if standard.calibration:
@@ -76,14 +75,14 @@ def _row_faults(standard: Standard, row: dict[str, Any]) -> Iterator[str]:
             yield f"its difficulty is {row['difficulty']}, not {graded['difficulty']}"
 
 
-def _solution_faults(row: dict[str, Any], redeals: int) -> Iterator[str]:
+def _solution_faults(row: dict[str, Any], start: Position) -> Iterator[str]:
     try:
-        end = replay(parse_board(row["board"]), parse_moves(row["solution"] or ""), redeals)
+        end = start.after(row["solution"] or "")
     except InputError as error:
         yield f"its solution fails: {error}"
     else:
-        if not end.is_won():
-            yield f"its solution does not win: {end.cards_left()} cards are left"
+        if not end.won:
+            yield f"its solution does not win: {end.cards_left} cards are left"
 
 
 def _place_faults(deal: StoredDeal) -> Iterator[str]:

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from crescent_core._errors import InputError
+from crescent_core.errors import InputError
 from pipeline._jobs.workers import Workers
 from pipeline._messages import tell
 from pipeline._store.atomic import LEFTOVERS
 from pipeline._store.layout import Layout
 from pipeline._store.manifest import Journal, Manifest
-from pipeline._store.staging import settle
+from pipeline._store.stage import settle
 
 
 @dataclass(frozen=True)

@@ -3,17 +3,17 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from crescent_core._budgets import DEFAULT_NODES
-from crescent_core._errors import InputError
-from crescent_core._rules import DEFAULT_REDEALS
-from crescent_core._versions import HINT_VERSION
+from crescent_core.errors import InputError
+from crescent_core.hints import HINT_VERSION
+from crescent_core.rules import DEFAULT_REDEALS
+from crescent_core.solver import DEFAULT_NODES
 from pipeline._factory.folder import Folder
 from pipeline._grading.calibration import GRADER_VERSION, calibration_path, load_calibration
 from pipeline._messages import tell
-from pipeline._store.formats import DamagedFileError
+from pipeline._store.json_files import DamagedFileError
 from pipeline._store.layout import Layout
 from pipeline._store.manifest import Journal, Settings
-from pipeline._store.reading import Store
+from pipeline._store.store import Store
 
 WAY_OUT = "choose another --data, or replace everything in it with `crescent build --regenerate`."
 

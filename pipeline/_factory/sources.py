@@ -4,8 +4,8 @@ import datetime
 from collections.abc import Callable
 from typing import NamedTuple
 
-from crescent_core._dealing import deal
-from pipeline._store.formats import DamagedFileError, JsonFile
+from crescent_core.deals import deal
+from pipeline._store.json_files import DamagedFileError, JsonFile
 from pipeline._store.layout import Layout
 from pipeline._store.manifest import Plan
 

@@ -2,12 +2,13 @@
 
 from typing import Any, NamedTuple
 
-from crescent_core._solving import solve
-from crescent_core._versions import HINT_VERSION, SOLVER_VERSION
+from crescent_core import solve
+from crescent_core.hints import HINT_VERSION
+from crescent_core.solver import SOLVER_VERSION
 from pipeline._errors import CheckError
 from pipeline._grading.calibration import GRADER_VERSION
 from pipeline._grading.columns import Measurements
-from pipeline._grading.measuring import measure, solution_columns
+from pipeline._grading.measurements import measure, solution_columns
 
 VERSIONS = f"solver {SOLVER_VERSION}, hint {HINT_VERSION}, grader {GRADER_VERSION}"
 

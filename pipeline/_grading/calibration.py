@@ -5,8 +5,8 @@ from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any
 
-from crescent_core._errors import InputError
-from crescent_core._versions import HINT_VERSION
+from crescent_core.errors import InputError
+from crescent_core.hints import HINT_VERSION
 
 GRADER_VERSION = 1
 """Raise it whenever the players, the difficulty formula or the shipped thresholds change."""

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, TypedDict
 
-from crescent_core._verdicts import Verdict
+from crescent_core.solver import Verdict
 
 Level = Literal["easy", "medium", "hard"]
 

@@ -11,7 +11,7 @@ from typing import Any
 from distributed import Client
 from joblib._dask import DaskDistributedBackend
 
-from crescent_core._errors import InputError, quoted
+from crescent_core.errors import InputError, quoted
 from pipeline._errors import CheckError
 
 _CONNECT_SECONDS = 10

@@ -9,7 +9,7 @@ import rich.progress
 from rich.console import Console
 
 from pipeline._messages import tell
-from pipeline._wording import counted
+from pipeline._phrases import counted
 
 _SECONDS_BETWEEN_LINES = 10.0
 _STARTING = "starting (the very first run compiles for up to a minute)"

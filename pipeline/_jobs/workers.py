@@ -17,7 +17,7 @@ from joblib.externals.loky import BrokenProcessPool
 from joblib.externals.loky.backend import resource_tracker as loky_resource_tracker
 from joblib.externals.loky.process_executor import ShutdownExecutorError
 
-from crescent_core._errors import InputError
+from crescent_core.errors import InputError
 from pipeline._errors import CheckError
 from pipeline._jobs.worker_process import prepare_worker
 from pipeline._messages import tell

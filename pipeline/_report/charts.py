@@ -5,10 +5,10 @@ from matplotlib.ticker import EngFormatter, MaxNLocator, NullLocator
 
 from pipeline._drawing.images import INK, house_style, render
 from pipeline._grading.columns import LEVELS
-from pipeline._wording import counted, percent
+from pipeline._phrases import counted, percent
 
+from .chart_style import Chart, draw_rate_bars
 from .labels import COLOURS, COMPARED, COMPARED_FOOTNOTE, GROUPS, NIGHTS_SHOWN, PLAYERS
-from .plotting import Chart, draw_rate_bars
 from .schema import ComparisonFigures, Summary
 
 NIGHTS_FILE = "nights.svg"

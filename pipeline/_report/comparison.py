@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, TypedDict
 
 from pipeline._grading.columns import LADDER, Measurements
-from pipeline._grading.measuring import measure
+from pipeline._grading.measurements import measure
 
 from .labels import COMPARED
 from .samples import WHOLE, PairedSample

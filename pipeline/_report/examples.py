@@ -7,7 +7,7 @@ from pipeline._drawing.links import link_by_id
 from pipeline._grading.columns import PACKS, GradedDeal
 from pipeline._grading.levels import explain
 from pipeline._grading.promises import hint_promise_holds
-from pipeline._store.reading import Store
+from pipeline._store.store import Store
 
 from .schema import Example
 

@@ -8,8 +8,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from pipeline._drawing.faces import pile_faces
 from pipeline._grading.columns import LEVELS
 from pipeline._grading.promises import MEDIUM_CONFIDENCE, MEDIUM_HINT_RATE
+from pipeline._phrases import counted, percent
 from pipeline._statistics import rate_interval
-from pipeline._wording import counted, percent
 
 from . import labels
 from .drift import FALSE_ALARM_RATE

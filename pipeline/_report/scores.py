@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import polars as pl
 
-from crescent_core._verdicts import VERDICTS
+from crescent_core.solver import VERDICTS
 from pipeline._grading.columns import LADDER, LEVELS
 
 from .samples import WHOLE

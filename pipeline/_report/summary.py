@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from crescent_core._verdicts import VERDICTS
+from crescent_core.solver import VERDICTS
 from pipeline._grading.columns import LEVELS, PACKS
 from pipeline._grading.promises import PROMISES, hint_promise_holds
-from pipeline._store.reading import Store
+from pipeline._store.store import Store
 
 from .distributions import budget_curve, difficulty_spread, solution_spread
 from .drift import DriftWatch

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from crescent_core._budgets import MAX_NODES
+from crescent_core.solver import MAX_NODES
 from pipeline._grading.columns import LEVELS
-from pipeline._store.reading import Store
+from pipeline._store.store import Store
 
 from .samples import Sample
 from .scores import EVERY_SCORE, PLAYER_SCORES, Scores, as_first_graded, nodes_to_win

@@ -1,6 +1,6 @@
 """A report's and a comparison's headline figures, for the terminal."""
 
-from pipeline._wording import counted, percent
+from pipeline._phrases import counted, percent
 
 from .labels import COMPARED, COMPARED_FOOTNOTE, GROUPS, NIGHTS_SHOWN, interval
 from .samples import Estimate

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from crescent_core._errors import InputError
+from crescent_core.errors import InputError
 
 LEFTOVERS = ".crescent-*.tmp"
 """The temporary files that a killed process leaves behind."""

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from crescent_core._errors import InputError
+from crescent_core.errors import InputError
 
 SOURCE_NAME = r"^(seed|night|import)-[0-9a-f-]+$"
 

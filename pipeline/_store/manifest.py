@@ -5,12 +5,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field, NonNegativeInt, PlainSerializer, PlainValidator
 
-from crescent_core._dealing import MAX_SEED
-from crescent_core._rules import MAX_REDEALS
-from crescent_core._versions import SOLVER_VERSION
+from crescent_core.deals import MAX_SEED
+from crescent_core.rules import MAX_REDEALS
+from crescent_core.solver import SOLVER_VERSION
 from pipeline._grading.calibration import Calibration
 from pipeline._grading.columns import PACKS
-from pipeline._store.formats import JsonFile, Record
+from pipeline._store.json_files import JsonFile, Record
 from pipeline._store.layout import SOURCE_NAME
 
 

@@ -10,9 +10,9 @@ import pyarrow.parquet as pq
 
 from pipeline._grading.columns import Row
 from pipeline._store.atomic import replacing
-from pipeline._store.formats import DamagedFileError
+from pipeline._store.json_files import DamagedFileError
 from pipeline._store.manifest import PackFile
-from pipeline._store.tables import PACK_SCHEMA, open_table, open_writer
+from pipeline._store.schemas import PACK_SCHEMA, open_table, open_writer
 
 # Fixed, so that the same rows give the same bytes however many releases brought them.
 _GROUP_ROWS = 2000

@@ -14,8 +14,8 @@ import pyarrow as pa
 
 from pipeline._grading.columns import Row
 from pipeline._store.atomic import write_bytes
-from pipeline._store.formats import DamagedFileError
-from pipeline._store.tables import SHARD_SCHEMA, open_table, open_writer
+from pipeline._store.json_files import DamagedFileError
+from pipeline._store.schemas import SHARD_SCHEMA, open_table, open_writer
 
 _NAME = re.compile(r"(\d{10})-(\d{10})\.parquet")
 _MARK = b"sha256:"

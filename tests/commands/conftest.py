@@ -1,6 +1,6 @@
 import pytest
 
-from crescent_core._dealing import deal
+from crescent_core.deals import deal
 from tests.commands.running import crescent
 
 

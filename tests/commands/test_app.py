@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from crescent_core import _dealing
+from crescent_core import deals
 from tests.commands.running import MAIN, crescent
 
 HEAVY = {"numba", "numpy", "polars", "pyarrow", "matplotlib", "joblib"}
@@ -31,7 +31,7 @@ def test_version():
 def test_a_reader_that_leaves_early_causes_no_message():
     command = [*MAIN, "deal", "--count", "1000000"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
-        assert process.stdout.readline().decode().strip() == _dealing.deal(1)
+        assert process.stdout.readline().decode().strip() == deals.deal(1)
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 141)
 
@@ -66,13 +66,13 @@ def test_a_failure_is_one_line(monkeypatch, failure, status, message):
     def fail(*arguments):
         raise failure
 
-    monkeypatch.setattr(_dealing, "deal", fail)
+    monkeypatch.setattr(deals, "deal", fail)
     (line,) = crescent("deal", status=status).err.splitlines()
     assert message in line
 
 
 def test_a_closed_standard_error_leaves_only_the_results():
     command = ["sh", "-c", 'exec "$@" 2>&-', "sh", *MAIN, "play", "-", "--json", "--jobs", "2"]
-    boards = "\n".join(_dealing.deal(1, number) for number in range(1, 11))
+    boards = "\n".join(deals.deal(1, number) for number in range(1, 11))
     result = subprocess.run(command, input=boards, stdout=subprocess.PIPE, text=True, check=True)
     assert [json.loads(line)["board"] for line in result.stdout.splitlines()] == boards.split()

@@ -1,19 +1,19 @@
 import pytest
 
-from crescent_core._dealing import deal, deal_id
-from crescent_core._pysol import pysol_deal
-from crescent_core._rules import position_after
+from crescent_core.deals import deal, deal_id
+from crescent_core.pysol import pysol_deal
+from crescent_core.rules import Position
 from pipeline._grading.columns import LADDER
 from pipeline._jobs import workers
-from pipeline._store.reading import Store
+from pipeline._store.store import Store
 from tests.commands.running import crescent
-from tests.reading.samples import BOARDS, RUSSIAN_RANKS, SYMBOLS, grid, miscounted, spelled
+from tests.input.samples import BOARDS, RUSSIAN_RANKS, SYMBOLS, grid, miscounted, spelled
 
 LINES = "\n".join(BOARDS)
 
 
 def wins(board, moves, redeals=4):
-    return position_after(board, moves, redeals).is_won()
+    return Position.start(board, redeals).after(moves).won
 
 
 def test_deal_prints_the_stream():

@@ -2,7 +2,7 @@ from itertools import product
 
 import pytest
 
-from crescent_core._verdicts import Answer
+from crescent_core.solver import Answer
 from pipeline._answers.midgame import assess
 from tests.commands.running import crescent
 

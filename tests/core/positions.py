@@ -2,9 +2,9 @@
 
 import random
 
-from crescent_core._cards import ACE, KING, PILES, RANKS, SUITS, Card
 from crescent_core._moves import Redeal, ToFoundation, ToPile, Transfer
-from crescent_core._rules import Position
+from crescent_core.cards import ACE, KING, PILES, RANKS, SUITS, Card
+from crescent_core.rules import Position
 
 
 def position_of(piles, redeals=0):
@@ -52,7 +52,7 @@ def can_be_won(start, move_last_cards=True):
     waiting, seen = [start], set()
     while waiting:
         position = waiting.pop()
-        if position.is_won():
+        if position.won:
             return True
         for move in _legal_moves(position, move_last_cards):
             after = position.copy()

@@ -4,9 +4,9 @@ from collections import Counter
 import pytest
 
 from crescent_core import InputError, deal
-from crescent_core._cards import DEALT, DEALT_CARDS
-from crescent_core._dealing import MAX_SEED, deal_id
-from crescent_core._notation import parse_board
+from crescent_core.cards import DEALT, DEALT_CARDS
+from crescent_core.deals import MAX_SEED, deal_id
+from crescent_core.notation import parse_board
 
 DEALS = 4000
 

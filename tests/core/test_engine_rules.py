@@ -5,11 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crescent_core import deal
-from crescent_core._cards import DEALT_CARDS, PILES, RANKS, SUITS
-from crescent_core._engine.position import REDEAL, list_card_steps, new_steps, play
-from crescent_core._engine.translating import spell_out, to_record
+from crescent_core._engine.position.steps import REDEAL, list_card_steps, new_steps, play
+from crescent_core._engine.position.translation import spell_out, to_record
 from crescent_core._moves import Redeal, ToFoundation, ToPile, Transfer
-from crescent_core._rules import Position, position_after
+from crescent_core.cards import DEALT_CARDS, PILES, RANKS, SUITS
+from crescent_core.rules import Position
 from tests.core.positions import small_position
 
 seeded = settings(max_examples=25, derandomize=True, deadline=None, database=None)
@@ -79,7 +79,7 @@ def walk(position, dice, length):
 @seeded
 @given(st.integers(0, 2**32), st.integers(0, 9))
 def test_the_engine_plays_whole_games_as_the_reference_does(seed, redeals):
-    walk(position_after(deal(seed), "", redeals), random.Random(seed), 150)
+    walk(Position.start(deal(seed), redeals), random.Random(seed), 150)
 
 
 @seeded

@@ -4,11 +4,10 @@ import random
 import pytest
 
 from crescent_core import IllegalMoveError, deal, hint
-from crescent_core._cards import are_neighbours
-from crescent_core._hinting import play_hints
 from crescent_core._moves import Redeal, ToPile
-from crescent_core._rules import position_after
-from crescent_core._versions import HINT_VERSION
+from crescent_core.cards import are_neighbours
+from crescent_core.hints import HINT_VERSION, play_hints
+from crescent_core.rules import Position
 
 HINTED_GAMES = {1: "4e8d4e339897e3f3"}
 """A digest of whole games for each hint version. If it changes, so must the version."""
@@ -22,7 +21,7 @@ def slides(position):
 
 
 def wander(board, moves, dice):
-    position, made = position_after(board, "", 4), []
+    position, made = Position.start(board, 4), []
     for _ in range(moves):
         made.append(dice.choice(slides(position)))
         position.play(made[-1])
@@ -37,14 +36,14 @@ def test_the_hint_has_not_changed_under_its_version():
 @pytest.mark.parametrize("unaided", [0, 7, 95, 130])
 def test_asking_afresh_before_each_move_gives_the_hint_players_game(unaided):
     boards = (deal(32, number) for number in range(1, 100))
-    board = next(board for board in boards if slides(position_after(board, "", 4)))
+    board = next(board for board in boards if slides(Position.start(board, 4)))
     moves = wander(board, unaided, random.Random(unaided))
     game = play_hints(board, after=moves)
     for move in game.moves.split():
         assert hint(board, after=moves) == move
         moves += f" {move}"
     assert hint(board, after=moves) is None
-    assert position_after(board, moves, 4).is_won() == game.won
+    assert Position.start(board, 4).after(moves).won == game.won
 
 
 def test_a_lost_game_uses_every_redeal_and_ends_with_no_card_that_fits_home():
@@ -52,8 +51,8 @@ def test_a_lost_game_uses_every_redeal_and_ends_with_no_card_that_fits_home():
     lost = {board: game for board, game in games.items() if not game.won}
     assert 0 < len(lost) < len(games)
     for board, game in lost.items():
-        position = position_after(board, game.moves, 4)
-        assert position.cards_left() == game.cards_left
+        position = Position.start(board, 4).after(game.moves)
+        assert position.cards_left == game.cards_left
         assert Redeal() not in position.legal_moves()
         assert not [
             move

@@ -2,23 +2,24 @@ import numpy as np
 import pytest
 
 from crescent_core import deal
-from crescent_core._engine.learning import learn, new_model, predict, to_weights
-from crescent_core._engine.network import (
+from crescent_core._engine.network.evaluation import (
     VALUE_SCALE,
     evaluate,
     evaluate_child,
     new_workspace,
     remember,
 )
-from crescent_core._engine.position import REDEAL, list_card_steps, new_steps, play
-from crescent_core._engine.translating import to_record
-from crescent_core._engine.weights import shipped_weights
-from crescent_core._hinting import play_hints
-from crescent_core._rules import position_after
+from crescent_core._engine.network.weights import shipped_weights
+from crescent_core._engine.position.steps import REDEAL, list_card_steps, new_steps, play
+from crescent_core._engine.position.translation import to_record
+from crescent_core._engine.training.model import learn, new_model, predict, to_weights
+from crescent_core.hints import play_hints
+from crescent_core.rules import Position
 
 
 def record_after(board, moves):
-    return to_record(position_after(board, " ".join(play_hints(board).moves.split()[:moves]), 4))
+    start = Position.start(board)
+    return to_record(start.after(" ".join(play_hints(start).moves.split()[:moves])))
 
 
 @pytest.mark.parametrize(("moves", "chance"), [(0, 0.9), (40, 0.2), (80, 0.6)])

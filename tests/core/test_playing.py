@@ -1,8 +1,8 @@
 import pytest
 
 from crescent_core import InputError, deal
-from crescent_core._playing import play_games
-from crescent_core._rules import position_after
+from crescent_core.players import play_games
+from crescent_core.rules import Position
 
 BOARDS = [deal(41, number) for number in range(1, 31)]
 
@@ -15,7 +15,7 @@ def test_a_players_win_replays_by_the_reference_rules(player, redeals):
     for board, tally in tallies.items():
         assert (tally.solution is None) == (tally.wins == 0)
         assert (tally.cards_left == 0) == (tally.wins == tally.games)
-        assert not tally.solution or position_after(board, tally.solution, redeals).is_won()
+        assert not tally.solution or Position.start(board, redeals).after(tally.solution).won
 
 
 def test_the_ladder_rises():

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from crescent_core._errors import BoardError, IllegalMoveError, InputError, MalformedMoveError
-from crescent_core._notation import format_board, parse_board, parse_moves
-from crescent_core._rules import Position, replay
+from crescent_core.errors import BoardError, IllegalMoveError, InputError, MalformedMoveError
+from crescent_core.notation import format_board, parse_board, parse_moves
+from crescent_core.rules import Position, replay
 
 CASES_FILE = Path(__file__).parents[1] / "cases" / "positions.jsonl"
 CASES = [json.loads(line) for line in CASES_FILE.read_text().splitlines()]
@@ -26,7 +26,7 @@ def count_lines(position, length):
 @pytest.mark.parametrize("case", CASES, ids=range(len(CASES)))
 def test_agrees_with_an_independent_implementation(case):
     position = replay(parse_board(case["board"]), parse_moves(case["moves"]), case["redeals"])
-    assert position.is_won() == case["won"]
+    assert position.won == case["won"]
     if not case["won"]:
         assert sorted(map(str, position.legal_moves())) == sorted(case["legal"])
         assert count_lines(position, 3) == case["lines_of_3"]

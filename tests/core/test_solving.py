@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 
 from crescent_core import InputError, deal, solve
-from crescent_core._engine.dead_ends import is_dead, new_scratch
-from crescent_core._engine.proof import _same, explore, new_proof
-from crescent_core._engine.translating import to_record
-from crescent_core._notation import parse_moves
-from crescent_core._rules import position_after
-from crescent_core._solutions import to_solution
-from crescent_core._solving import solve_position
+from crescent_core._engine.position.translation import to_record
+from crescent_core._engine.search.attempts import solve_position
+from crescent_core._engine.search.dead_ends import is_dead, new_scratch
+from crescent_core._engine.search.proof import _same, explore, new_proof
+from crescent_core._engine.search.solutions import to_solution
+from crescent_core.notation import parse_moves
+from crescent_core.rules import Position
 from tests.core.positions import can_be_won, position_of, small_position
 
 # Every win from these moves a pile's last card onto another pile.
@@ -32,7 +32,7 @@ def line_of(position, solution):
     for move in parse_moves(solution):
         yield position
         position.play(move)
-    assert position.is_won()
+    assert position.won
 
 
 @pytest.mark.parametrize("redeals", range(10))
@@ -41,7 +41,7 @@ def test_solutions_win_under_every_limit_and_pass_no_dead_end(redeals):
     for board, answer in answers.items():
         assert (answer.solution is not None) == (answer.verdict == "won")
         if answer.solution:
-            assert not any(map(dead, line_of(position_after(board, "", redeals), answer.solution)))
+            assert not any(map(dead, line_of(Position.start(board, redeals), answer.solution)))
     assert any(answer.verdict == "won" for answer in answers.values())
 
 
@@ -85,7 +85,7 @@ def test_no_budget_short_of_the_proof_gives_unwinnable():
 def test_a_blocked_deal_is_proved_unwinnable():
     board = deal(900_001, 5)
     assert solve(board, redeals=0).verdict == "unwinnable"
-    assert not can_be_won(position_after(board, "", 0))
+    assert not can_be_won(Position.start(board, 0))
 
 
 def test_an_answer_does_not_depend_on_the_deals_before_it():
@@ -98,7 +98,7 @@ def test_solving_from_the_middle_continues_the_game():
     board = deal(23)
     moves = solve(board).solution.split()
     opening = " ".join(moves[:60])
-    assert position_after(board, f"{opening} {solve(board, after=opening).solution}", 4).is_won()
+    assert Position.start(board).after(f"{opening} {solve(board, after=opening).solution}").won
     assert solve(board, after=" ".join(moves)).solution == ""
 
 

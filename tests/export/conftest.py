@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from crescent_core._dealing import deal
+from crescent_core.deals import deal
 from tests.commands.running import crescent
 from tests.export.exported import NAMES
 

@@ -10,8 +10,8 @@ import pytest
 
 from pipeline._export.selection import Selection
 from pipeline._grading.columns import PACKS
-from pipeline._reading import read_deals
-from pipeline._store.reading import Store
+from pipeline._input import read_deals
+from pipeline._store.store import Store
 from tests.commands.running import crescent
 from tests.export.exported import FORMATS, NAMES, contents, read_json, read_rows
 

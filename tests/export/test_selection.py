@@ -3,7 +3,7 @@ import datetime
 import pytest
 
 from pipeline._grading.columns import LEVELS
-from pipeline._store.reading import Store
+from pipeline._store.store import Store
 from tests.export.exported import read_json, read_rows
 
 CALENDAR = ("--calendar", "2028-02-20")

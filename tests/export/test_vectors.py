@@ -1,9 +1,9 @@
 import pytest
 
-from crescent_core._errors import BoardError, IllegalMoveError, MalformedMoveError
-from crescent_core._hinting import hint
-from crescent_core._notation import format_board, parse_board, parse_moves
-from crescent_core._rules import position_after
+from crescent_core.errors import BoardError, IllegalMoveError, MalformedMoveError
+from crescent_core.hints import hint
+from crescent_core.notation import format_board, parse_board, parse_moves
+from crescent_core.rules import Position
 from tests.commands.running import crescent
 from tests.export.exported import read_json
 
@@ -42,9 +42,9 @@ def test_positions_and_malformed_texts_are_true_to_the_rules(path):
     vectors = read_json(path)
     assert len(vectors["positions"]) == 12
     for case in vectors["positions"]:
-        position = position_after(case["board"], case["moves"], case["redeals"])
+        position = Position.start(case["board"], case["redeals"]).after(case["moves"])
         assert format_board(position.piles) == case["piles"]
-        assert position.foundations["H", "K"] == case["foundations"]["KH"]
+        assert position.foundations["KH"] == case["foundations"]["KH"]
         for move in parse_moves(" ".join(case["illegal"])):
             with pytest.raises(IllegalMoveError):
                 position.play(move)

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from pipeline._export import web_data, web_folder
-from pipeline._export.serving import game_server
+from pipeline._export.server import game_server
 from tests.commands.running import MAIN, crescent
 from tests.export.exported import contents, read_json
 

@@ -8,12 +8,12 @@ import pytest
 
 import pipeline._report
 from benchmarks.stored_rows import shard_rows
-from crescent_core._verdicts import Answer
+from crescent_core.solver import Answer
 from pipeline._cli.app import run
 from pipeline._factory import tasks
 from pipeline._grading.calibration import load_calibration
 from pipeline._grading.columns import LADDER, Measurements
-from pipeline._grading.measuring import solution_columns
+from pipeline._grading.measurements import solution_columns
 
 real_measure = tasks.measure
 NOBODY_WON = {

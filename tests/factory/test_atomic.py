@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from crescent_core._errors import InputError
+from crescent_core.errors import InputError
 from pipeline._store.atomic import replacing, write_text
 from tests.factory.stores import file_bytes
 

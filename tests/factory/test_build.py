@@ -3,8 +3,8 @@ import hashlib
 import pytest
 
 from benchmarks.stored_rows import pack_rows, stored_rows
-from crescent_core._dealing import deal
-from pipeline._factory import filling
+from crescent_core.deals import deal
+from pipeline._factory import quota
 from pipeline._grading.columns import LEVELS
 from pipeline._store import packs
 from tests.factory.stores import (
@@ -65,7 +65,7 @@ def test_per_level_takes_the_first_deals_of_each_pack_and_stops(crescent, data, 
 
 
 def test_per_level_gives_up_on_a_level_that_does_not_fill(crescent, data, recalibrate, monkeypatch):
-    monkeypatch.setattr(filling, "_DEALS_BEFORE_JUDGING", 40)
+    monkeypatch.setattr(quota, "_DEALS_BEFORE_JUDGING", 40)
     recalibrate(empty="hard")
     assert "hard pack does not fill: it has 0 of 2" in crescent("build --per-level 2", status=1).err
     assert not (data / "packs").exists()

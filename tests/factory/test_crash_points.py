@@ -10,10 +10,10 @@ from pathlib import Path
 import pytest
 
 from benchmarks.stored_rows import pack_rows, stored_rows
-from crescent_core._dealing import deal
-from crescent_core._errors import InputError
+from crescent_core.deals import deal
+from crescent_core.errors import InputError
 from pipeline._errors import CheckError
-from pipeline._store.reading import Store
+from pipeline._store.store import Store
 from tests.factory.stores import DEEPEN, NIGHT, STARVED, file_bytes, manifest
 
 COMMANDS = {

@@ -5,9 +5,9 @@ import shutil
 import pytest
 
 from benchmarks.stored_rows import pack_rows, shard_rows
-from crescent_core._dealing import deal, deal_id
+from crescent_core.deals import deal, deal_id
 from pipeline._report.summary import summarise
-from pipeline._store.reading import Store
+from pipeline._store.store import Store
 from tests.factory.stores import (
     DEEPEN,
     file_bytes,

@@ -9,7 +9,7 @@ import pytest
 from pipeline._errors import CheckError
 from pipeline._jobs import progress, workers
 from pipeline._jobs.progress import Progress
-from pipeline._jobs.stopping import OutOfTime, Stopped, stop_at, stop_on_signals
+from pipeline._jobs.stops import OutOfTime, Stopped, stop_at, stop_on_signals
 from pipeline._jobs.workers import Workers
 
 

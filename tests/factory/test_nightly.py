@@ -4,9 +4,9 @@ import time
 import pytest
 
 from benchmarks.stored_rows import pack_rows, shard_rows, stored_rows
-from crescent_core._dealing import deal
-from pipeline._factory import releasing, tasks
-from pipeline._store.reading import Store
+from crescent_core.deals import deal
+from pipeline._factory import releases, tasks
+from pipeline._store.store import Store
 from tests.factory.stores import (
     NEXT_NIGHT,
     NIGHT,
@@ -121,7 +121,7 @@ def test_an_unfinished_date_can_be_made_smaller(crescent, data, out_of_time, unb
 
 def test_two_solvers_are_not_mixed_in_one_night(crescent, out_of_time, graded, monkeypatch):
     out_of_time(NIGHT)
-    monkeypatch.setattr(releasing, "SOLVER_VERSION", 99)
+    monkeypatch.setattr(releases, "SOLVER_VERSION", 99)
     graded.clear()
     assert "Another solver" in crescent(NIGHT).err
     assert len(graded) == 12

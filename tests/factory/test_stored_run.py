@@ -10,11 +10,11 @@ from pathlib import Path
 import pytest
 
 from benchmarks.stored_rows import pack_rows, shard_rows
-from crescent_core._versions import HINT_VERSION
+from crescent_core.hints import HINT_VERSION
 from pipeline._cli.app import run
 from pipeline._factory.deal_checks import Standard, StoredDeal, check_deal
 from pipeline._grading.columns import PACKS
-from pipeline._store.reading import Store
+from pipeline._store.store import Store
 from tests.factory.stores import NEXT_NIGHT, manifest, only_appended, sources
 
 STORED_RUNS = Path(__file__).parent / "stored_runs"

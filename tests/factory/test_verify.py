@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.stored_rows import pack_rows, stored_rows
 from pipeline._errors import CheckError
-from pipeline._store.reading import Store
+from pipeline._store.store import Store
 from tests.factory.stores import (
     NEXT_NIGHT,
     NIGHT,

@@ -5,13 +5,13 @@ from dataclasses import replace
 import pytest
 
 from crescent_core import InputError, deal
-from crescent_core._rules import position_after
+from crescent_core.rules import Position
 from pipeline import CheckError
-from pipeline._grading.calibrating import calibrate
 from pipeline._grading.calibration import calibration_path, load_calibration
 from pipeline._grading.levels import difficulty, explain, grade, level_of
-from pipeline._grading.measuring import measure
+from pipeline._grading.measurements import measure
 from pipeline._grading.promises import hint_promise_holds
+from pipeline._grading.thresholds import calibrate
 
 CALIBRATION = replace(load_calibration(4), easy_below=20.0, hard_from=60.0)
 
@@ -132,7 +132,7 @@ def test_a_players_win_stands_in_when_the_solver_has_none():
     board = deal(51)
     row = measure(board, 4, nodes=1)
     assert row["verdict"] == "won"
-    assert position_after(board, row["solution"], 4).is_won()
+    assert Position.start(board, 4).after(row["solution"]).won
 
 
 def test_only_the_playout_seed_changes_the_measurements():

@@ -3,10 +3,10 @@
 import hashlib
 
 from crescent_core import deal, solve
-from crescent_core._versions import SOLVER_VERSION
+from crescent_core.solver import SOLVER_VERSION
 from pipeline._grading.calibration import GRADER_VERSION, load_calibration
 from pipeline._grading.levels import difficulty
-from pipeline._grading.measuring import measure
+from pipeline._grading.measurements import measure
 
 ANSWERS = {1: "62d3439ba74d6b07"}
 GRADES = {1: "d9cb61fa069c5cd5"}

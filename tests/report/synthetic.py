@@ -3,8 +3,8 @@
 import datetime
 from contextlib import ExitStack
 
-from crescent_core._budgets import DEFAULT_NODES
-from crescent_core._dealing import deal, deal_id
+from crescent_core.deals import deal, deal_id
+from crescent_core.solver import DEFAULT_NODES
 from pipeline._factory.sources import night_plan
 from pipeline._grading.calibration import Calibration
 from pipeline._grading.columns import LADDER, PACKS

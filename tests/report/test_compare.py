@@ -5,9 +5,9 @@ from statistics import mean
 
 import pytest
 
-from crescent_core._dealing import deal
+from crescent_core.deals import deal
 from pipeline._cli.app import run
-from pipeline._grading.measuring import measure
+from pipeline._grading.measurements import measure
 from pipeline._report.comparison import Comparison
 from tests.report.synthetic import row
 

@@ -5,9 +5,9 @@ from math import comb
 import numpy as np
 import pytest
 
+from pipeline._phrases import percent
 from pipeline._report.drift import DriftWatch, fisher_p_value
 from pipeline._report.samples import WHOLE, PairedSample, Sample
-from pipeline._wording import percent
 
 GAMES = 100
 TRIALS = 400

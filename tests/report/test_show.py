@@ -7,11 +7,11 @@ from xml.etree import ElementTree
 import pytest
 from PIL import Image
 
-from crescent_core._dealing import deal, deal_id
+from crescent_core.deals import deal, deal_id
 from pipeline._cli.app import run
 from pipeline._drawing.terminal import draw_table
 from pipeline._store.layout import Layout
-from pipeline._store.reading import Store
+from pipeline._store.store import Store
 from tests.report.synthetic import imported, row, write_store
 
 

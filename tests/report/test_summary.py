@@ -4,10 +4,10 @@ import shutil
 
 import pytest
 
-from crescent_core._budgets import DEFAULT_NODES
+from crescent_core.solver import DEFAULT_NODES
 from pipeline._report.summary import summarise
 from pipeline._store.layout import Layout
-from pipeline._store.reading import Store
+from pipeline._store.store import Store
 from tests.report.synthetic import build, imported, night, row, write_store
 
 # Every fourth deal goes to `any`: here one easy, one hard, one unknown and one unwinnable.

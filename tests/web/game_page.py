@@ -2,9 +2,8 @@
 
 from playwright.sync_api import expect
 
-from crescent_core._cards import Card
-from crescent_core._notation import parse_board, parse_moves
-from crescent_core._rules import replay
+from crescent_core import Position
+from crescent_core.cards import card_of
 
 READ_CARDS = """() => [...document.querySelectorAll('.card')].map((element) => {
     const {x, y, width, height} = element.getBoundingClientRect();
@@ -113,15 +112,15 @@ class GamePage:
         return stacks
 
     def position(self, moves):
-        return replay(parse_board(self.board), parse_moves(moves), self.redeals)
+        return Position.start(self.board, self.redeals).after(moves)
 
     def assert_shows(self, moves):
         """The table is what the reference rules make of these moves."""
         position, stacks = self.position(moves), self.stacks()
         for number, pile in enumerate(position.piles, 1):
             assert [card["card"] for card in stacks.get(str(number), [])] == list(map(str, pile))
-        for (suit, side), rank in position.foundations.items():
-            assert stacks[side + suit][-1]["card"] == str(Card(rank, suit))
+        for (side, suit), rank in position.foundations.items():
+            assert stacks[side + suit][-1]["card"] == card_of(rank, suit)
         assert self.page.text_content("#redeals-left") == str(position.redeals_left)
 
     def assert_shows_deal(self, deal):

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import NamedTuple
 
-from crescent_core._cards import DEALT_CARDS, PILE_SIZE, PILES
+from crescent_core.cards import DEALT_CARDS, PILE_SIZE, PILES
 
 
 class Site(NamedTuple):

@@ -6,7 +6,7 @@ from itertools import combinations, pairwise
 import pytest
 from playwright.sync_api import expect
 
-from crescent_core._dealing import deal
+from crescent_core.deals import deal
 from tests.web.site import arranged
 
 LONG_PILE = arranged("7C", "8C 7C 6C 5C 6C 5C", "4C 3C 4C 3C")

@@ -2,7 +2,8 @@
 
 from playwright.sync_api import expect
 
-from crescent_core._hinting import hint, play_hints
+from crescent_core import Position
+from crescent_core.hints import hint, play_hints
 from tests.web.game_page import CENTRE, slot
 from tests.web.site import arranged
 
@@ -14,7 +15,7 @@ TO_THE_EIGHT = "1>A 1>A 1>A 1>A 1>A 1>A 2>K 2>K 2>K 2>K"
 def test_an_easy_deal_is_won_by_hints_and_clicks(game):
     first, second = game.site.deals("easy")[:2]
     game.open_deal(first)
-    moves = play_hints(first["board"]).moves
+    moves = play_hints(Position.start(first["board"])).moves
     for move in moves.split():
         game.tap("#hint")
         assert game.marked() == move

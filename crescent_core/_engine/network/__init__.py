@@ -1,0 +1,1 @@
+"""The learned evaluation that guides the hunt."""

@@ -1,0 +1,1 @@
+"""The hint's planner and the simulated players."""

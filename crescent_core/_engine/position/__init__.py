@@ -1,0 +1,1 @@
+"""A position on arrays: its steps, its way back, and its translation to moves."""

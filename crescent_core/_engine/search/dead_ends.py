@@ -1,0 +1,58 @@
+"""A sound test for positions that cannot be won. The argument is in docs/solver.md.
+
+It plays a looser game in which a face, once shown, stays available for ever. If even that game
+leaves a card buried, the real one is lost.
+"""
+
+import numpy as np
+
+from crescent_core._engine.compiler import Array, Record, inlined, kernel
+from crescent_core._engine.position.steps import NEIGHBOURS, NO_CARD, face_of, rank_of, suit_of
+from crescent_core.cards import PILES
+
+
+def new_scratch() -> Array:
+    return np.empty(PILES, np.uint8)
+
+
+@inlined
+def _may_go_home(position: Record, card: int, shown: int) -> bool:
+    """Whether every rank that must go home before this card has been shown."""
+    suit, rank = suit_of(card), rank_of(card)
+    up, down = position.up[suit], position.down[suit]
+    hidden = ~(shown >> suit * 16)
+    if up < down and not hidden & _ranks_between(up, down):
+        return True
+    from_ace = rank > up and not hidden & _ranks_between(up, rank)
+    return from_ace or (rank < down and not hidden & _ranks_between(rank, down))
+
+
+@inlined
+def _ranks_between(low: int, high: int) -> int:
+    return (1 << high) - (2 << low)
+
+
+@kernel
+def is_dead(position: Record, uppermost: Array) -> bool:
+    """`uppermost` is scratch space: each pile's highest card that has not yet been lifted off."""
+    shown = 0
+    for pile in range(PILES):
+        card = uppermost[pile] = position.top[pile]
+        shown |= 1 << face_of(card)
+        for index in range(position.size[pile] - 1, -1, -1):
+            if index < position.redeals:
+                shown |= 1 << face_of(card)
+            card = position.beneath[card]
+    while True:
+        before, stuck = shown, False
+        for pile in range(PILES):
+            card = uppermost[pile]
+            while card != NO_CARD and (
+                NEIGHBOURS[face_of(card)] & shown or _may_go_home(position, card, shown)
+            ):
+                card = position.beneath[card]
+                shown |= 1 << face_of(card)
+            uppermost[pile] = card
+            stuck |= card != NO_CARD
+        if not stuck or shown == before:
+            return stuck

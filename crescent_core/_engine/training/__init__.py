@@ -1,0 +1,1 @@
+"""Self-play, which trains the network."""

@@ -1,0 +1,72 @@
+"""A position in a game, and the moves that the rules allow there."""
+
+from dataclasses import dataclass
+
+from ._moves import MEANINGS
+from ._referee import STARTING_FOUNDATIONS, Referee
+from .cards import Piles
+from .errors import MalformedMoveError, quoted, require_whole_number
+from .notation import format_board, parse_board, parse_moves
+
+__all__ = ["DEFAULT_REDEALS", "MAX_REDEALS", "Position"]
+
+DEFAULT_REDEALS = 4
+MAX_REDEALS = 9
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """Immutable and hashable. Make one with `start`; cards and moves are texts."""
+
+    piles: Piles
+    _foundation_ranks: tuple[int, ...]
+    redeals_left: int
+
+    @classmethod
+    def start(cls, board: str, redeals: int = DEFAULT_REDEALS) -> "Position":
+        piles, limit = parse_board(board), require_whole_number("redeals", redeals, 0, MAX_REDEALS)
+        return cls(piles, tuple(STARTING_FOUNDATIONS.values()), limit)
+
+    @property
+    def board(self) -> str:
+        """The piles in a board's notation."""
+        return format_board(self.piles)
+
+    @property
+    def foundations(self) -> dict[str, int]:
+        """The rank on top of each foundation, from 1 to 13, by the card that started it."""
+        return dict(zip(STARTING_FOUNDATIONS, self._foundation_ranks, strict=True))
+
+    @property
+    def cards_left(self) -> int:
+        return sum(map(len, self.piles))
+
+    @property
+    def won(self) -> bool:
+        return not any(self.piles)
+
+    def legal_moves(self) -> list[str]:
+        referee = self._referee()
+        return [move for move in MEANINGS if referee.objection(move) is None]
+
+    def play(self, move: str) -> "Position":
+        moves = parse_moves(move)
+        if len(moves) != 1:
+            raise MalformedMoveError(f"{quoted(move)} is not one move: `after` plays any number")
+        referee = self._referee()
+        referee.play(moves[0])
+        return self._of(referee)
+
+    def after(self, moves: str) -> "Position":
+        """The position after moves separated by spaces. The error names the first illegal one."""
+        referee = self._referee()
+        referee.replay(parse_moves(moves))
+        return self._of(referee)
+
+    def _referee(self) -> Referee:
+        return Referee(self.piles, self.foundations, self.redeals_left)
+
+    @classmethod
+    def _of(cls, referee: Referee) -> "Position":
+        piles = tuple(map(tuple, referee.piles))
+        return cls(piles, tuple(referee.foundations.values()), referee.redeals_left)

@@ -1,0 +1,64 @@
+"""Writes one export of a data folder."""
+
+import sqlite3
+from pathlib import Path
+
+from crescent_core.errors import InputError
+from pipeline._errors import CheckError
+from pipeline._grading.calibration import calibration_path
+from pipeline._store.atomic import replacing, write_bytes
+from pipeline._store.store import Store
+
+from .choices import Choice, Format
+from .database import write_sqlite
+from .selection import Selection
+from .text_files import write_csv, write_json, write_json_lines
+from .web_folder import write_web
+
+_SCHEMA = Path(__file__).with_name("deals.schema.json")
+_TEXT_WRITERS = {"json": write_json, "jsonl": write_json_lines, "csv": write_csv}
+
+
+def export(data: Path, out: Path, form: Format, choice: Choice) -> Selection:
+    """Write the chosen deals to `out`, and return what went out."""
+    store = Store(data)
+    _require_apart(out, store)
+    selection = Selection(store, choice)
+    try:
+        if form == "web":
+            write_web(selection, out)
+        else:
+            _write_file(selection, out, form)
+    except sqlite3.Error as error:
+        raise CheckError(f"{out} could not be written: {error}") from None
+    return selection
+
+
+def export_schema(out: Path) -> None:
+    """Write the JSON Schema of the `json` export and of the web game's chunks."""
+    _require_no_folder(out)
+    write_bytes(out, _SCHEMA.read_bytes())
+
+
+def _write_file(selection: Selection, out: Path, form: Format) -> None:
+    _require_no_folder(out)
+    with replacing(out) as temporary:
+        if form == "sqlite":
+            write_sqlite(selection, temporary)
+        else:
+            with temporary.open("w", encoding="utf-8", newline="") as stream:
+                _TEXT_WRITERS[form](selection, stream)
+
+
+def _require_no_folder(out: Path) -> None:
+    if out.is_dir():
+        raise InputError(f"{out} is a folder, and this export is one file: give --out a file name")
+
+
+def _require_apart(out: Path, store: Store) -> None:
+    layout = store.layout
+    calibrations = calibration_path(store.manifest.redeals, layout.root).parent
+    stored = (layout.packs, layout.deals, layout.imports, layout.editions, calibrations)
+    for place in (*stored, layout.staging.root, layout.lock):
+        if out.resolve().is_relative_to(place.resolve()):
+            raise InputError(f"{out} is among the stored files of {layout.root}: write elsewhere")

@@ -1,0 +1,78 @@
+"""Serves the web game to this machine alone."""
+
+import errno
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from http import HTTPStatus
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from typing import Any, BinaryIO
+from urllib.parse import unquote
+
+from crescent_core.errors import InputError
+from pipeline._drawing.links import LOOPBACK
+
+from .choices import Choice
+from .exports import export
+from .web_folder import is_web_export
+
+# Some systems map .js to text/plain, and browsers refuse to run such a module.
+_TYPES = {".js": "text/javascript", ".svg": "image/svg+xml", ".json": "application/json"}
+
+
+class _Handler(SimpleHTTPRequestHandler):
+    def guess_type(self, path: Any) -> str:
+        return _TYPES.get(Path(path).suffix) or super().guess_type(path)
+
+    def send_head(self) -> BinaryIO | None:
+        # An export may share its folder with .git and the like.
+        path = unquote(self.path.partition("?")[0])
+        if "/." in f"/{path}" or "\0" in path:
+            self.send_error(HTTPStatus.NOT_FOUND)
+            return None
+        return super().send_head()
+
+    def list_directory(self, path: Any) -> None:
+        self.send_error(HTTPStatus.NOT_FOUND)
+
+    def end_headers(self) -> None:
+        self.send_header("Cache-Control", "no-cache")
+        super().end_headers()
+
+    def log_message(self, format: str, *args: Any) -> None:
+        """A line for every request would bury the address."""
+
+
+class _Server(ThreadingHTTPServer):
+    # A page asks for all its modules at once.
+    request_queue_size = 64
+
+    def handle_error(self, request: Any, client_address: Any) -> None:
+        if not isinstance(sys.exception(), ConnectionError):
+            super().handle_error(request, client_address)
+
+
+@contextmanager
+def game_server(folder: Path, port: int) -> Iterator[ThreadingHTTPServer]:
+    """A listening server for a web export, or for a data folder, which is exported on the spot."""
+    with ExitStack() as resources:
+        site = folder
+        if not is_web_export(folder):
+            site = Path(resources.enter_context(tempfile.TemporaryDirectory(prefix="crescent-")))
+            export(folder, site, "web", Choice())
+        yield resources.enter_context(_listen(site, port))
+
+
+def _listen(site: Path, port: int) -> ThreadingHTTPServer:
+    try:
+        return _Server((LOOPBACK, port), partial(_Handler, directory=str(site)))
+    except OSError as error:
+        if error.errno not in (errno.EADDRINUSE, errno.EACCES):
+            raise
+        raise InputError(
+            f"port {port} cannot be used ({error.strerror}): choose another with --port, "
+            "or any free one with --port 0"
+        ) from None

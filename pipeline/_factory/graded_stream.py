@@ -1,0 +1,72 @@
+"""A source's graded deals in stream order: read where a shard has them, else graded and saved."""
+
+from collections.abc import Generator
+from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
+from typing import cast
+
+from crescent_core.deals import MAX_SEED
+from pipeline._factory.folder import Folder
+from pipeline._factory.sources import board_lookup
+from pipeline._grading.calibration import Calibration
+from pipeline._grading.columns import Measurements, Row
+from pipeline._grading.levels import grade
+from pipeline._jobs.progress import Progress
+from pipeline._messages import tell
+from pipeline._store.manifest import Plan, Settings
+from pipeline._store.shards import Shard, ShardWriter, inspect_shards, list_shards, with_gaps
+
+Rows = Generator[Row, None, None]
+
+
+def with_grade(row: Row, calibration: Calibration) -> Row:
+    return row | dict(grade(cast(Measurements, row), calibration))
+
+
+def discard_damaged(shards: list[Shard]) -> list[Shard]:
+    """Delete the damaged shards, which leaves gaps to grade again, and return the others."""
+    sound, damaged = inspect_shards(shards)
+    for shard, damage in damaged.items():
+        tell(f"{damage}. Its deals will be graded again.")
+        shard.path.unlink(missing_ok=True)
+    return sound
+
+
+@dataclass(frozen=True)
+class Grader:
+    folder: Folder
+    settings: Settings
+    plan: Plan
+    progress: Progress
+
+    def rows(self) -> Rows:
+        """Every deal of the plan. With `per_level` the stream has no end: close it."""
+        place = self.folder.layout.shards(self.plan.source)
+        last = MAX_SEED if self.plan.per_level else self.plan.deals
+        for part in with_gaps(discard_damaged(list_shards(place, last)), last):
+            if isinstance(part, Shard):
+                for row in part.rows()[: last - part.first + 1]:
+                    self.progress.skip()
+                    yield row
+            else:
+                with closing(self.grade(part)) as graded, ShardWriter(place) as shards:
+                    for row in graded:
+                        shards.add(row)
+                        yield row
+
+    def grade(self, numbers: range) -> Rows:
+        # Imported here, so that a run with nothing to grade does not wait for Numba.
+        from pipeline._factory.tasks import Effort, measure_board
+        from pipeline._grading.measurements import warm_up
+
+        lookup = board_lookup(self.folder.layout, self.plan)
+        task = partial(measure_board, Effort(self.settings.redeals, self.settings.nodes))
+        boards = (lookup(number).board for number in numbers)
+        imported = self.plan.seed is None
+        with closing(self.folder.workers.map(task, boards, warm_up)) as measured:
+            for number, measurements in zip(numbers, measured, strict=True):
+                name = lookup(number).name if imported else None
+                origin = {"source": self.plan.source, "number": number, "name": name}
+                self.progress.advance()
+                yield with_grade({**measurements, **origin}, self.settings.calibration)

@@ -1,0 +1,112 @@
+"""Grades a user's own deals into a store."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import polars as pl
+
+from crescent_core.deals import deal_id
+from crescent_core.errors import InputError
+from pipeline._factory.folder import Folder
+from pipeline._factory.releases import catch_up, release
+from pipeline._factory.settings import Wanted, open_journal
+from pipeline._factory.sources import ImportedBoards, NamedBoard
+from pipeline._grading.columns import Row
+from pipeline._input import Deal
+from pipeline._store.manifest import Journal, Manifest, Plan
+from pipeline._store.shards import drop_deals_after
+from pipeline._store.store import Store
+
+
+class Imported(NamedTuple):
+    deal: Deal
+    row: Row
+    """The deal as the store holds it, with its `pack` and `position` or None."""
+    duplicate: str | None
+    """Why this deal was not added."""
+
+
+def import_deals(
+    folder: Folder, deals: Sequence[Deal], wanted: Wanted, publish: bool
+) -> Iterator[Imported]:
+    layout = folder.layout
+    journal = _journal_for(folder, deals, wanted)
+    *earlier, source = _source_names(deals, folder.manifest_to_extend(journal))
+    journal = catch_up(folder, journal, source)
+    store = Store(layout.root) if layout.manifest.exists() else None
+    ids = [deal_id(deal.board) for deal in deals]
+    duplicates = _duplicates(store, deals, ids)
+    if store and publish:
+        for plan in _unpublished(store, earlier):
+            journal = release(folder, journal, plan.model_copy(update={"publish": True}))
+    boards = [
+        NamedBoard(d.board, d.name) for d, why in zip(deals, duplicates, strict=True) if not why
+    ]
+    if boards:
+        if journal.unfinished is None:
+            drop_deals_after(layout.shards(source), 0)
+        ImportedBoards(boards=boards).write(layout.imported_boards(source))
+        plan = Plan(kind="import", source=source, deals=len(boards), publish=publish)
+        release(folder, journal, plan)
+    rows = _stored_rows(Store(layout.root), ids)
+    return map(Imported, deals, rows, duplicates)
+
+
+def _source_names(deals: Sequence[Deal], manifest: Manifest | None) -> Iterator[str]:
+    """The sources that this file has already made, then the one that it would make now.
+
+    The names follow from the file, so the same command continues its import. A file makes a
+    second source only for deals that have since been deleted with their shards.
+    """
+    name = json.dumps([(deal.board, deal.name) for deal in deals])
+    while True:
+        name = f"import-{hashlib.sha256(name.encode()).hexdigest()[:16]}"
+        yield name
+        if manifest is None or name not in manifest.sources:
+            return
+
+
+def _unpublished(store: Store, sources: list[str]) -> list[Plan]:
+    releases = (store.manifest.sources[source] for source in sources if source in store.shards)
+    return [each.plan for each in releases if not each.publish]
+
+
+def _journal_for(folder: Folder, deals: Sequence[Deal], wanted: Wanted) -> Journal:
+    """Without --redeals, the rules that the file states must be the folder's, or become them."""
+    stated = [deal for deal in deals if deal.redeals is not None and wanted.redeals is None]
+    if stated and not (folder.layout.manifest.exists() or folder.layout.journal.exists()):
+        wanted = wanted._replace(redeals=stated[0].redeals)
+    journal = open_journal(folder, wanted)
+    for deal in stated:
+        if deal.redeals != journal.redeals:
+            raise InputError(
+                f"{deal.place}: this deal is for --redeals {deal.redeals}, but all the deals of "
+                f"{folder.layout.root} are graded under one limit, {journal.redeals}. "
+                f"Give --redeals {journal.redeals} to grade it so, or choose another --data."
+            )
+    return journal
+
+
+def _duplicates(store: Store | None, deals: Sequence[Deal], ids: list[str]) -> list[str | None]:
+    reasons = {}
+    if store:
+        stored = store.scan_deals().filter(pl.col("id").is_in(ids)).select("id", "source")
+        for known, source in stored.collect(engine="streaming").iter_rows():
+            reasons[known] = f"already stored, from {source}"
+    duplicates = []
+    for deal, each in zip(deals, ids, strict=True):
+        duplicates.append(reasons.get(each))
+        reasons.setdefault(each, f"the same deal as {deal.place}")
+    return duplicates
+
+
+def _stored_rows(store: Store, ids: list[str]) -> Iterator[Row]:
+    among = pl.col("id").is_in(ids)
+    places = store.scan_packs().filter(among).select("id", "pack", "position")
+    rows = store.scan_deals().filter(among).unique("id", keep="first")
+    in_order = pl.LazyFrame({"id": ids})
+    for table in (places, rows):
+        in_order = in_order.join(table, on="id", how="left", maintain_order="left")
+    return in_order.collect(engine="streaming").iter_rows(named=True)

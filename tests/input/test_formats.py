@@ -1,0 +1,169 @@
+import codecs
+import io
+import json
+import sys
+import unicodedata
+
+import pytest
+
+from pipeline._input import read_deals
+from tests.input.samples import (
+    BOARDS,
+    INDENTED,
+    JSON_LINES,
+    LEVELS,
+    LINES,
+    NAMES,
+    ROWS,
+    RUSSIAN_RANKS,
+    RUSSIAN_SUITS,
+    grid,
+    parquet_bytes,
+    piles_of,
+    spelled,
+    sqlite_bytes,
+    table,
+)
+
+GRIDS = [grid(board) for board in BOARDS]
+
+
+def numbered(text, label):
+    return "\n".join(label.format(n) + line for n, line in enumerate(text.split("\n"), 1))
+
+
+def boards_of(reading):
+    return [deal.board for deal in reading.deals]
+
+
+BOARDS_ONLY = {
+    "a board a line": LINES,
+    "comments, fence and empty rows": f"```\n# ours\n\n{LINES}  # the last\n,,\n```\n",
+    "titles that spell cards by chance": f"Атака\nThat is all, 2027/01/05\n\n{LINES}",
+    "one column with its header": f"Board\n{LINES}",
+    "numbered lines": numbered(LINES, "{}. "),
+    "numbers and a space": numbered(LINES, "{} "),
+    "commas between cards": "\n".join(spelled(board, ",") for board in BOARDS),
+    "commas under a header": "board\n" + "\n".join(spelled(board, ",") for board in BOARDS),
+    "a pile a cell": "\n".join(spelled(board, " ", ";") for board in BOARDS),
+    "trailing separators": LINES.replace("\n", ";\n"),
+    "joined files with marks": "\n".join("\ufeff" + board for board in BOARDS),
+    "grids": "\n\n".join(GRIDS),
+    "grids without a gap": "\n".join(GRIDS),
+    "grids double-spaced": "\n".join(GRIDS).replace("\n", "\n\n"),
+    "grids with a card a cell": "\n;;;;;\n".join(GRIDS).replace(" ", ";"),
+    "grids with pile labels": "\n".join(numbered(text, "Pile {}: ") for text in GRIDS),
+    "grids with pile numbers": "\n".join(numbered(text, "{}\t") for text in GRIDS),
+    "grids that start with digits": "\n".join(spelled(b, " ", "\n", {"T": "10"}) for b in BOARDS),
+    "grid among lines": f"{BOARDS[0]}\n{GRIDS[1]}\n{BOARDS[2]}",
+    "grids in quoted cells": "n,board\n" + "\n".join(f'1,"{text}"' for text in GRIDS),
+    "unknown headings": "a,b\n" + numbered(LINES, "{},"),
+    "a count called cards": "cards,start\n" + numbered(LINES, "96,"),
+    "json list of boards": json.dumps(BOARDS),
+    "json list of piles": json.dumps([board.split("/") for board in BOARDS]),
+    "json list of cards": json.dumps([piles_of(board) for board in BOARDS], indent=1),
+    "json piles under a key": json.dumps([{"Piles": piles_of(board)} for board in BOARDS]),
+    "json beside other data": json.dumps({"seeds": [1], "cards": 104, "games": BOARDS, "x": [{}]}),
+    "json with an empty pack": json.dumps([{"deals": []}, {"deals": BOARDS}]),
+    "json lines of strings": "\n".join(map(json.dumps, BOARDS)),
+    "json documents in a row": "".join(json.dumps(row, indent=1) for row in ROWS),
+}
+
+
+@pytest.mark.parametrize("form", BOARDS_ONLY)
+def test_boards_are_found(read, form):
+    assert boards_of(read(BOARDS_ONLY[form])) == BOARDS
+
+
+WITH_NAMES_AND_LEVELS = {
+    "csv": table(),
+    "tsv": table("\t"),
+    "semicolons": table(";"),
+    "space after the separator": table(", "),
+    "title and details above": "sep=;\nOur deals;;\nName;export 3\n\n" + table(";"),
+    "empty rows and a repeated header": table().replace(
+        "easy\n", "easy\n,,\n \nname,board,level\n"
+    ),
+    "russian headings": table(";")
+    .replace("name;board;level", "Название;Расклад;Уровень")
+    .replace("easy", "Лёгкий"),
+    "a row of totals": table() + "Total,3,\n",
+    "difficulty in words": table().replace("level", "Difficulty"),
+    "no header": table().partition("\n")[2],
+    "markdown": "| name | board | level |\n|--|--|--|\n"
+    + "\n".join("| {name} | {board} | {level} |".format(**row) for row in ROWS),
+    "decomposed letters": unicodedata.normalize("NFD", table()),
+    "json": json.dumps(ROWS),
+    "json indented": INDENTED,
+    "json edited by hand": "// ours\n" + INDENTED.replace('"hard"', '"hard", /* sure */'),
+    "json by level and name": json.dumps({r["level"]: {r["name"]: r["board"]} for r in ROWS}),
+    "json lines": JSON_LINES,
+    "json lines with commas": JSON_LINES.replace("\n", ",\n"),
+    "parquet": parquet_bytes(ROWS),
+    "sqlite": sqlite_bytes(ROWS),
+}
+
+
+@pytest.mark.parametrize("form", WITH_NAMES_AND_LEVELS)
+def test_names_and_levels_come_along(read, form):
+    deals = read(WITH_NAMES_AND_LEVELS[form], need_level=True).deals
+    assert [(deal.name, deal.board, deal.level) for deal in deals] == [
+        *zip(NAMES, BOARDS, LEVELS, strict=True)
+    ]
+
+
+@pytest.mark.parametrize("form", ["csv", "json", "parquet", "sqlite"])
+def test_standard_input_takes_every_format(monkeypatch, form):
+    content = WITH_NAMES_AND_LEVELS[form]
+    data = content if isinstance(content, bytes) else content.encode()
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+    reading = read_deals("-")
+    assert boards_of(reading) == BOARDS
+    assert reading.deals[0].place.startswith("standard input, ")
+
+
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+@pytest.mark.parametrize(
+    ("mark", "encoding"),
+    [
+        (codecs.BOM_UTF8, "utf-8"),
+        (codecs.BOM_UTF16_LE, "utf-16-le"),
+        (codecs.BOM_UTF16_BE, "utf-16-be"),
+        (codecs.BOM_UTF32_LE, "utf-32-le"),
+        (b"", "utf-16-le"),
+        (b"", "utf-16-be"),
+        (b"", "cp1251"),
+    ],
+)
+def test_encodings_and_line_ends(read, mark, encoding, line_end):
+    for text in (table(";"), INDENTED, JSON_LINES):
+        text = text.replace(BOARDS[0], spelled(BOARDS[0], " ", ranks=RUSSIAN_RANKS))
+        text = text.replace(BOARDS[1], spelled(BOARDS[1], "", "/", RUSSIAN_RANKS, RUSSIAN_SUITS))
+        deals = read(mark + text.replace("\n", line_end).encode(encoding)).deals
+        assert [(deal.name, deal.board) for deal in deals] == [*zip(NAMES, BOARDS, strict=True)]
+
+
+def test_a_western_name_is_not_turned_into_cyrillic(read):
+    assert read(f"name,board\nCafé Mädchen,{BOARDS[0]}".encode("cp1252")).deals[0].name == (
+        "Café Mädchen"
+    )
+
+
+def test_headings_and_labels_name_deals(read):
+    reading = read(f"Our deals\n\nDeal 1:\n{GRIDS[0]}\nDeal 2\n{GRIDS[1]}\nLast: {BOARDS[2]}")
+    assert [deal.name for deal in reading.deals] == ["Deal 1", "Deal 2", "Last"]
+    assert reading.notes == ["deals, line 1: 'Our deals' is taken for a title"]
+
+
+def test_names_stay_text(read):
+    rows = [f'{{"id": {name}, "board": "{BOARDS[0]}"}}' for name in ("1.50", "9" * 30, '"\\ud800"')]
+    assert [deal.name for deal in read("\n".join(rows)).deals] == ["1.50", "9" * 30, "\ufffd"]
+
+
+def test_a_redeals_column_is_kept(read):
+    deals = read(f"board,redeals\n{BOARDS[0]},3\n{BOARDS[1]},\n{BOARDS[2]},0.0").deals
+    assert [deal.redeals for deal in deals] == [3, None, 0]
+
+
+def test_a_minified_file_may_be_longer_than_a_line_of_text(read):
+    assert boards_of(read(json.dumps(BOARDS * 200))) == BOARDS * 200
