@@ -1,82 +1,26 @@
-"""Puts the commands together."""
+"""The `crescent` program: its own options, and how it starts and ends."""
 
 import io
 import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
-from typer.core import TyperGroup
 
-from pipeline._jobs.stops import stop_on_signals
-
-from . import (
-    auditing,
-    building,
-    dealing,
-    exporting,
-    importing,
-    one_game,
-    playing,
-    reporting,
-    showing,
-    solving,
-    tuning,
-    upkeep,
-)
+from .command_group import CommandGroup
 from .failures import explained_failures
 
-# The main jobs, then single deals, then the upkeep of a data folder.
-_ORDER = (
-    *("build", "nightly", "report", "export", "serve", "verify", "show"),
-    *("deal", "solve", "play", "grade", "hint", "check", "import", "audit", "compare"),
-    *("deepen", "regrade", "calibrate", "train", "vectors"),
-)
-
-
-class _Commands(TyperGroup):
-    def list_commands(self, ctx: Any) -> list[str]:
-        return sorted(self.commands, key=lambda name: (*_ORDER, name).index(name))
-
-    def format_commands(self, ctx: Any, formatter: Any) -> None:
-        # Typer would cut a long summary short with dots; a given one it wraps.
-        for command in self.commands.values():
-            command.short_help = (command.help or "").partition("\n")[0]
-        super().format_commands(ctx, formatter)
-
-    def invoke(self, ctx: Any) -> Any:
-        # Here and not only around the app, because Typer answers Ctrl-C and a closed pipe itself.
-        with explained_failures(), stop_on_signals():
-            return super().invoke(ctx)
-
-
 app = typer.Typer(
-    cls=_Commands,
+    cls=CommandGroup,
     help="Deal, solve and grade games of Crescent solitaire, and ship them as level packs.",
     epilog="Exit status: 0 done, 1 a check failed, 2 bad input or usage.",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     no_args_is_help=True,
-    add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for module in (
-    auditing,
-    building,
-    dealing,
-    exporting,
-    importing,
-    one_game,
-    playing,
-    reporting,
-    showing,
-    solving,
-    tuning,
-    upkeep,
-):
-    app.add_typer(module.commands)
 
 
 def _print_version(wanted: bool) -> None:

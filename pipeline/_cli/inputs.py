@@ -7,9 +7,9 @@ from typing import Annotated
 import typer
 
 from crescent_core.cards import PILE_SIZE
-from crescent_core.errors import InputError
+from crescent_core.errors import IllegalMoveError, InputError
 from crescent_core.pysol import MAX_PYSOL_GAME, PYSOL_REDEALS, pysol_deal
-from crescent_core.rules import DEFAULT_REDEALS, MAX_REDEALS
+from crescent_core.rules import DEFAULT_REDEALS, MAX_REDEALS, Position
 from pipeline._input import Deal, count_cards, read_board, read_deals
 from pipeline._messages import tell
 from pipeline._phrases import counted
@@ -86,3 +86,12 @@ def pysol_game(number: int) -> Deal:
 def with_redeals(deals: list[Deal], redeals: int | None) -> list[Deal]:
     """The option, where it is given, counts for more than what each deal says of itself."""
     return deals if redeals is None else [replace(deal, redeals=redeals) for deal in deals]
+
+
+def legal_in_all(moves: str, deals: list[Deal]) -> str:
+    for deal in deals:
+        try:
+            Position.start(deal.board, deal.redeal_limit).after(moves)
+        except IllegalMoveError as error:
+            raise IllegalMoveError(f"{deal.place}: {error}") from None
+    return moves

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from crescent_core.errors import InputError
 from crescent_core.rules import DEFAULT_REDEALS, MAX_REDEALS
 from pipeline._errors import CheckError
 from pipeline._jobs.stops import Stopped, stop_on_signals
@@ -80,3 +81,21 @@ def print_summary(data: Path, page: Path | None = None) -> None:
     from pipeline._store.store import Store
 
     print("\n".join(map(printable, summary_lines(Store(data), page))))
+
+
+def close_run(data: Path, reports: Path) -> None:
+    from pipeline._report.report_files import PAGE_FILE
+    from pipeline._store.store import Store
+
+    # A fresh clone's report covers deals that the clone lacks, so rebuilding it would lose them.
+    if not Store(data).has_shards and (reports / PAGE_FILE).exists():
+        print_summary(data, reports / PAGE_FILE)
+    else:
+        report_and_print_summary(data, reports)
+
+
+def existing(data: Path) -> Path:
+    """Taking the lock would make the folder, and a mistyped name should leave nothing behind."""
+    if not data.is_dir():
+        raise InputError(f"there is no folder {data}. Make packs with `crescent build`.")
+    return data

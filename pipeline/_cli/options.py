@@ -6,8 +6,10 @@ from typing import Annotated
 import typer
 
 from crescent_core.deals import MAX_SEED
+from crescent_core.errors import InputError, quoted
 from crescent_core.rules import MAX_REDEALS
 from crescent_core.solver import DEEP_NODES, DEFAULT_NODES, MAX_NODES
+from pipeline._grading.columns import PACKS
 
 DEFAULT_DATA = Path("data")
 DEFAULT_REPORTS = Path("reports")
@@ -48,3 +50,16 @@ Deep = Annotated[
 
 def node_budget(nodes: int | None, deep: bool) -> int:
     return nodes or (DEEP_NODES if deep else DEFAULT_NODES)
+
+
+def pack_names(options: list[str]) -> tuple[str, ...]:
+    names = tuple(name.strip().lower() for option in options for name in option.split(","))
+    for name in names:
+        if name not in PACKS:
+            raise InputError(f"--pack takes {', '.join(PACKS)}, not {quoted(name)}")
+    return names
+
+
+def require_path(out: Path) -> None:
+    if str(out) == "-":
+        raise InputError("--out takes the name of a file or a folder, not -")

@@ -20,8 +20,8 @@ def test_help_imports_no_heavy_library():
     imported = {line.split("|")[-1].strip() for line in result.stderr.splitlines()}
     assert "typer" in imported
     assert not imported & HEAVY
-    assert result.stdout.split("Commands:")[1].split()[0] == "build"
-    assert "...\n" not in result.stdout.split("Commands:")[1]
+    assert result.stdout.split("Make packs:")[1].split()[0] == "build"
+    assert "...\n" not in result.stdout.split("Make packs:")[1]
 
 
 def test_version():

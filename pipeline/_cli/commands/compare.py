@@ -1,4 +1,4 @@
-"""`crescent report` and `crescent compare`."""
+"""`crescent compare`."""
 
 from collections.abc import Iterable
 from contextlib import closing
@@ -10,16 +10,11 @@ import typer
 from crescent_core.deals import deal
 from crescent_core.errors import InputError
 from crescent_core.solver import DEFAULT_NODES
-from pipeline._messages import printable, tell
-
-from .answering import Batch
-from .inputs import SkipBad, load_deals
-from .options import (
-    DEFAULT_DATA,
+from pipeline._cli.inputs import SkipBad, load_deals
+from pipeline._cli.options import (
     DEFAULT_REPORTS,
     DEFAULT_SEED,
     MAX_DEALS,
-    Data,
     Deep,
     Jobs,
     Json,
@@ -28,33 +23,14 @@ from .options import (
     SeedIfGiven,
     node_budget,
 )
-from .printing import print_json
-from .report_folder import require_report_folder
-
-commands = typer.Typer()
+from pipeline._cli.output import print_json
+from pipeline._cli.report_folder import require_report_folder
+from pipeline._cli.workload import Workload
+from pipeline._messages import tell
 
 _DEFAULT_DEALS = 300
 
 
-@commands.command()
-def report(
-    data: Data = DEFAULT_DATA, reports: Reports = DEFAULT_REPORTS, as_json: Json = False
-) -> None:
-    """Rebuild the difficulty report from stored deals."""
-    from pipeline._report import write_report
-    from pipeline._report.report_files import PAGE_FILE
-    from pipeline._report.text import describe_report
-
-    require_report_folder(reports)
-    summary = write_report(data, reports)
-    if as_json:
-        print_json(summary)
-    else:
-        print(describe_report(summary))
-        print(f"Report: {printable(str(reports / PAGE_FILE))}")
-
-
-@commands.command()
 def compare(
     file: Annotated[
         str | None, typer.Argument(metavar="FILE", help="Your own deals, instead of a seed's.")
@@ -89,8 +65,8 @@ def compare(
 
     comparison = Comparison(seed, node_budget(nodes, deep))
     measure = partial(measure_both, nodes=comparison.nodes)
-    batch = Batch("Comparing", jobs, slow=comparison.nodes > DEFAULT_NODES)
-    with closing(batch.map(measure, boards, count)) as results:
+    workload = Workload("Comparing", jobs, slow=comparison.nodes > DEFAULT_NODES)
+    with closing(workload.map(measure, boards, count)) as results:
         for result in results:
             comparison.add(result)
             if as_json:

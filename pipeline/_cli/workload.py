@@ -6,12 +6,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
-from crescent_core.deals import deal_id
 from pipeline._grading.columns import Row
 from pipeline._input import Deal
-from pipeline._messages import printable
 
-from .printing import print_json
+from .output import identity
 
 Question = Callable[[str, int], Row]
 """Takes a board and its redeal limit."""
@@ -23,7 +21,7 @@ _HANDFUL, _WORTH_EVERY_CORE = 8, 64
 
 
 @dataclass(frozen=True)
-class Batch:
+class Workload:
     """How to get through the deals. `slow` says that even a single deal is worth a worker."""
 
     label: str
@@ -51,33 +49,6 @@ class Batch:
         answers = self.map(partial(_asked, question), deals, len(deals))
         for deal, answer in zip(deals, answers, strict=True):
             yield deal, {**identity(deal), **answer}
-
-
-def identity(deal: Deal) -> Row:
-    return {
-        "id": deal_id(deal.board),
-        "name": deal.name,
-        "board": deal.board,
-        "redeals": deal.redeal_limit,
-    }
-
-
-def title(deal: Deal) -> str:
-    """What a person knows a deal by: its id, after the name that they gave it."""
-    own_id = deal_id(deal.board)
-    return own_id if deal.name in (None, own_id) else f"{printable(deal.name or '')} ({own_id})"
-
-
-def print_answers(
-    answers: Iterable[tuple[Deal, Row]], as_json: bool, describe: Callable[[Row], list[str]]
-) -> Iterator[Row]:
-    """Prints each answer and passes it on. `describe` gives a headline, then any further lines."""
-    for deal, row in answers:
-        if as_json:
-            print_json(row)
-        else:
-            print(f"{title(deal)}: " + "\n  ".join(describe(row)), flush=True)
-        yield row
 
 
 def _asked(question: Question, deal: Deal) -> Row:

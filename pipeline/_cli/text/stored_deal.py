@@ -1,60 +1,22 @@
-"""`crescent show`: one stored deal."""
+"""One stored deal, as `show` tells of it."""
 
 import shlex
 import textwrap
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, cast
-
-import typer
+from typing import Any, cast
 
 from crescent_core.errors import InputError, quoted
 from pipeline._drawing.links import link_by_board, link_by_id
 from pipeline._drawing.rounds import solution_rounds
 from pipeline._grading.columns import GradedDeal
-from pipeline._messages import printable, tell
+from pipeline._messages import printable
 from pipeline._phrases import counted
-from pipeline._store.atomic import write_bytes
 
-from .options import DEFAULT_DATA, Data, Json
-from .printing import print_json
-
-commands = typer.Typer()
-
-_PICTURE_KINDS = ("png", "svg")
 _WIDTH = 80
 
 
-@commands.command()
-def show(
-    deal_id: Annotated[str, typer.Argument(metavar="ID", help="The id of a stored deal.")],
-    data: Data = DEFAULT_DATA,
-    picture: Annotated[
-        Path | None, typer.Option(dir_okay=False, help="Also draw it in this .png or .svg file.")
-    ] = None,
-    as_json: Json = False,
-) -> None:
-    """Show a deal: its table, level, reason and solution."""
-    if picture and _kind(picture) not in _PICTURE_KINDS:
-        raise InputError(f"--picture {picture}: the name must end in .png or .svg")
-    deal = _describe(deal_id, data)
-    if picture:
-        from pipeline._drawing.picture import draw_picture
-
-        caption = f"{deal['id']}: {_grade(deal)}"
-        write_bytes(picture, draw_picture(deal["board"], caption, _kind(picture)))
-        tell(f"Wrote {picture}")
-    if as_json:
-        print_json(deal)
-    else:
-        _print_deal(deal, data)
-
-
-def _kind(picture: Path) -> str:
-    return picture.suffix.lower().removeprefix(".")
-
-
-def _describe(deal_id: str, data: Path) -> dict[str, Any]:
+def describe_stored(deal_id: str, data: Path) -> dict[str, Any]:
     from pipeline._grading.levels import explain
     from pipeline._store.store import Store
 
@@ -71,19 +33,19 @@ def _describe(deal_id: str, data: Path) -> dict[str, Any]:
     }
 
 
-def _grade(deal: Mapping[str, Any]) -> str:
+def describe_grade(deal: Mapping[str, Any]) -> str:
     rules = counted(deal["redeals"], "redeal")
     if deal["level"] is None:
         return f"{deal['verdict']}, no level, {rules}"
     return f"{deal['level']}, difficulty {deal['difficulty']:g}, {rules}"
 
 
-def _print_deal(deal: Mapping[str, Any], data: Path) -> None:
+def print_stored(deal: Mapping[str, Any], data: Path) -> None:
     from rich.console import Console
 
     from pipeline._drawing.terminal import draw_table
 
-    print(f"Deal {deal['id']}: {_grade(deal)}")
+    print(f"Deal {deal['id']}: {describe_grade(deal)}")
     if deal["name"] is not None:
         print(f"Imported as: {printable(deal['name'])}")
     print(f"Pack {deal['pack']}, position {deal['position']}" if deal["pack"] else "In no pack")

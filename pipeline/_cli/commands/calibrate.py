@@ -1,0 +1,42 @@
+"""`crescent calibrate`."""
+
+import json
+from functools import partial
+from typing import Annotated
+
+import typer
+
+from crescent_core.deals import deal
+from crescent_core.rules import DEFAULT_REDEALS
+from pipeline._cli.options import DEFAULT_DATA, Data, Jobs, Redeals, Seed
+from pipeline._cli.workload import Workload
+
+_CALIBRATION_SEED = 7_000_000_000_001
+_MAX_CALIBRATION_DEALS = 1_000_000
+
+
+def calibrate(
+    data: Data = DEFAULT_DATA,
+    redeals: Redeals = DEFAULT_REDEALS,
+    deals: Annotated[
+        int, typer.Option(min=1, max=_MAX_CALIBRATION_DEALS, help="Deals to measure.")
+    ] = 10_000,
+    seed: Seed = _CALIBRATION_SEED,
+    jobs: Jobs = None,
+) -> None:
+    """Derive the level thresholds for a redeal limit, and keep them in the data folder."""
+    from pipeline._grading import measurements, thresholds
+    from pipeline._grading.calibration import calibration_path
+    from pipeline._store.atomic import require_writable, write_text
+
+    path = calibration_path(redeals, data)
+    require_writable(path.parent)
+    boards = (deal(seed, number) for number in range(1, deals + 1))
+    measured = Workload("Measuring", jobs).map(
+        partial(measurements.measure, redeals=redeals), boards, deals
+    )
+    calibration = thresholds.calibrate(measured, redeals, seed)
+    write_text(path, json.dumps(calibration.to_json(), indent=2) + "\n")
+    print(f"Easy: hints win and the difficulty is below {calibration.easy_below:g}.")
+    print(f"Hard: hints lose and the difficulty is {calibration.hard_from:g} or more.")
+    print(f"Written to {path}. Published packs change only with `crescent regrade`.")

@@ -1,0 +1,50 @@
+"""`crescent grade`."""
+
+from collections import Counter
+from functools import partial
+from pathlib import Path
+from typing import Annotated, cast
+
+import typer
+
+from crescent_core.solver import DEFAULT_NODES
+from pipeline._cli.inputs import FileOrPysol, OwnRedeals, Pysol, SkipBad, choose_deals
+from pipeline._cli.options import DEFAULT_DATA, Deep, Jobs, Json, Nodes, node_budget
+from pipeline._cli.output import print_answers, tell_counts
+from pipeline._cli.workload import Workload
+from pipeline._grading.columns import LEVELS, GradedDeal, Row
+
+
+def grade(
+    file: FileOrPysol = None,
+    nodes: Nodes = None,
+    deep: Deep = False,
+    redeals: OwnRedeals = None,
+    data: Annotated[
+        Path, typer.Option(file_okay=False, help="Folder whose own calibration, if any, is used.")
+    ] = DEFAULT_DATA,
+    pysol: Pysol = None,
+    skip_bad: SkipBad = False,
+    jobs: Jobs = None,
+    as_json: Json = False,
+) -> None:
+    """Solve, play and grade deals, and store nothing."""
+    from pipeline._grading.calibration import load_calibration
+    from pipeline._grading.levels import explain
+
+    deals = choose_deals(file, pysol, redeals, skip_bad)
+    limits = sorted({deal.redeal_limit for deal in deals})
+    calibrations = {limit: load_calibration(limit, data) for limit in limits}
+    from pipeline._answers.rows import graded
+
+    def describe(row: Row) -> list[str]:
+        won = row["verdict"] == "won"
+        headline = f"{row['level']}, difficulty {row['difficulty']:.1f}" if won else row["verdict"]
+        return [headline, explain(cast(GradedDeal, row), calibrations[row["redeals"]])]
+
+    budget = node_budget(nodes, deep)
+    question = partial(graded, nodes=budget, calibrations=calibrations)
+    answers = Workload("Grading", jobs, slow=budget > DEFAULT_NODES).ask(question, deals)
+    rows = print_answers(answers, as_json, describe)
+    counts = Counter(row["level"] or row["verdict"] for row in rows)
+    tell_counts(counts, (*LEVELS, "unwinnable", "unknown"))

@@ -1,0 +1,39 @@
+"""`crescent import`."""
+
+from typing import Annotated
+
+import typer
+
+from pipeline._cli.inputs import DealsFile, SkipBad, load_deals
+from pipeline._cli.long_runs import FolderRedeals, Scheduler, named_budget, working_in
+from pipeline._cli.options import DEFAULT_DATA, Data, Deep, Jobs, Json, Nodes
+from pipeline._cli.text.imports import print_imported
+
+_Publish = Annotated[
+    bool, typer.Option("--publish", help="Also append the won deals to their level's pack.")
+]
+
+
+def import_(
+    file: DealsFile,
+    data: Data = DEFAULT_DATA,
+    publish: _Publish = False,
+    skip_bad: SkipBad = False,
+    redeals: FolderRedeals = None,
+    nodes: Nodes = None,
+    deep: Deep = False,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    as_json: Json = False,
+) -> None:
+    """Grade your own deals into a data folder, keeping your name for each.
+
+    They stay out of the packs unless you ask. The folder's own --redeals and --nodes apply.
+    """
+    deals = load_deals(file, skip_bad)
+    with working_in(data, jobs, scheduler) as folder:
+        from pipeline._factory.imports import import_deals
+        from pipeline._factory.settings import Wanted
+
+        results = import_deals(folder, deals, Wanted(redeals, named_budget(nodes, deep)), publish)
+    print_imported(results, len(deals), data, as_json)

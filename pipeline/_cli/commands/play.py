@@ -1,0 +1,62 @@
+"""`crescent play`."""
+
+from functools import partial
+from typing import Annotated, Literal
+
+import typer
+
+from crescent_core.deals import MAX_SEED
+from crescent_core.errors import InputError
+from crescent_core.players import MAX_GAMES
+from pipeline._cli.inputs import FileOrPysol, OwnRedeals, Pysol, SkipBad, choose_deals
+from pipeline._cli.options import Jobs, Json
+from pipeline._cli.output import print_answers
+from pipeline._cli.text.games import describe_games, describe_hint_game, describe_wins
+from pipeline._cli.workload import Workload
+from pipeline._messages import tell
+from pipeline._phrases import counted
+
+_DEFAULT_GAMES = 100
+_MANY_GAMES = 10_000
+
+
+def play(
+    file: FileOrPysol = None,
+    player: Annotated[
+        Literal["hint", "random", "noisy", "undo"],
+        typer.Option(
+            help="hint follows the hints; random never looks ahead; noisy is short-sighted; "
+            "undo backs up a few times."
+        ),
+    ] = "hint",
+    games: Annotated[
+        int | None,
+        typer.Option(min=1, max=MAX_GAMES, help="Games a deal.", show_default=str(_DEFAULT_GAMES)),
+    ] = None,
+    seed: Annotated[
+        int, typer.Option(min=0, max=MAX_SEED, help="Another seed plays other games.")
+    ] = 0,
+    redeals: OwnRedeals = None,
+    pysol: Pysol = None,
+    skip_bad: SkipBad = False,
+    jobs: Jobs = None,
+    as_json: Json = False,
+) -> None:
+    """Play deals with a simulated player."""
+    if player == "hint" and (games or 1) > 1:
+        raise InputError("hints always play the same game: --games needs another --player")
+    deals = choose_deals(file, pysol, redeals, skip_bad)
+    from pipeline._answers.rows import played, played_by_hints
+
+    if player == "hint":
+        answers = Workload("Playing", jobs).ask(played_by_hints, deals)
+        wins = sum(row["won"] for row in print_answers(answers, as_json, describe_hint_game))
+        total = len(deals)
+    else:
+        games = games or _DEFAULT_GAMES
+        question = partial(played, player=player, games=games, seed=seed)
+        answers = Workload("Playing", jobs, slow=games >= _MANY_GAMES).ask(question, deals)
+        wins = sum(row["wins"] for row in print_answers(answers, as_json, describe_games))
+        total = games * len(deals)
+    if len(deals) > 1:
+        tell(f"{counted(len(deals), 'deal')}: {describe_wins(player, wins, total)}.")

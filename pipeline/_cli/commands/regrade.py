@@ -1,0 +1,24 @@
+"""`crescent regrade`."""
+
+from pipeline._cli.long_runs import (
+    existing,
+    report_and_print_summary,
+    working_in,
+)
+from pipeline._cli.options import DEFAULT_DATA, DEFAULT_REPORTS, Data, Jobs, Reports
+from pipeline._cli.report_folder import require_report_folder
+
+
+def regrade(
+    data: Data = DEFAULT_DATA, reports: Reports = DEFAULT_REPORTS, jobs: Jobs = None
+) -> None:
+    """Sort the stored deals into a new edition of the packs, without solving.
+
+    It applies the current calibration. Levels and positions may change; the old edition is kept.
+    """
+    require_report_folder(reports)
+    with working_in(existing(data), jobs) as folder:
+        from pipeline._factory import editions
+
+        if editions.regrade(folder):
+            report_and_print_summary(data, reports)

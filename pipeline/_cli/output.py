@@ -1,0 +1,49 @@
+"""How commands print their answers: a JSON line or a few words a deal, then the counts."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+
+from crescent_core.deals import deal_id
+from pipeline._grading.columns import Row
+from pipeline._input import Deal
+from pipeline._messages import printable, tell
+from pipeline._phrases import counted
+
+
+def print_json(row: Mapping[str, object]) -> None:
+    print(json.dumps(row), flush=True)
+
+
+def tell_counts(counts: Counter[str], order: Iterable[str]) -> None:
+    """The closing line of a command that answered for several deals."""
+    if counts.total() > 1:
+        parts = ", ".join(f"{counts[kind]:,} {kind}" for kind in order)
+        tell(f"{counted(counts.total(), 'deal')}: {parts}.")
+
+
+def identity(deal: Deal) -> Row:
+    return {
+        "id": deal_id(deal.board),
+        "name": deal.name,
+        "board": deal.board,
+        "redeals": deal.redeal_limit,
+    }
+
+
+def title(deal: Deal) -> str:
+    """What a person knows a deal by: its id, after the name that they gave it."""
+    own_id = deal_id(deal.board)
+    return own_id if deal.name in (None, own_id) else f"{printable(deal.name or '')} ({own_id})"
+
+
+def print_answers(
+    answers: Iterable[tuple[Deal, Row]], as_json: bool, describe: Callable[[Row], list[str]]
+) -> Iterator[Row]:
+    """Prints each answer and passes it on. `describe` gives a headline, then any further lines."""
+    for deal, row in answers:
+        if as_json:
+            print_json(row)
+        else:
+            print(f"{title(deal)}: " + "\n  ".join(describe(row)), flush=True)
+        yield row

@@ -1,0 +1,36 @@
+"""What became of each deal that `import` was given."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pipeline._cli.output import print_json
+from pipeline._messages import printable, tell
+from pipeline._phrases import counted
+
+if TYPE_CHECKING:
+    from pipeline._factory.imports import Imported
+
+
+def print_imported(results: "Iterable[Imported]", deals: int, data: Path, as_json: bool) -> None:
+    duplicates = 0
+    for result in results:
+        if result.duplicate:
+            duplicates += 1
+            tell(f"{result.deal.place}: duplicate of {result.row['id']}, {result.duplicate}")
+        if as_json:
+            name = result.deal.name or result.row["name"]
+            print_json(result.row | {"name": name, "duplicate": bool(result.duplicate)})
+        else:
+            print(_line(result))
+    tell(
+        f"Imported {counted(deals - duplicates, 'deal')} into {data}, "
+        f"skipped {counted(duplicates, 'duplicate')}."
+    )
+
+
+def _line(result: "Imported") -> str:
+    row = result.row
+    place = f"{row['pack']} {row['position']}" if row["pack"] else "in no pack"
+    name = printable(result.deal.name or result.deal.place)
+    return f"{row['id']}  {row['level'] or row['verdict']:<10}  {place:<14}  {name}"
