@@ -17,7 +17,7 @@ from benchmarks.stored_rows import shard_rows
 from benchmarks.usage import folder_bytes, measure_command
 from crescent_core.deals import deal, deal_id
 from pipeline._grading.columns import Row
-from pipeline._grading.promises import MEDIUM_HINT_RATE
+from pipeline._grading.levels import PROMISES
 from pipeline._store.layout import Layout
 from pipeline._store.manifest import Journal
 from pipeline._store.shards import ShardWriter
@@ -28,7 +28,7 @@ _EXPORTS = ("json", "jsonl", "csv", "sqlite", "web")
 
 def templates(real: list[Row]) -> list[Row]:
     """Real rows, less those medium ones that would break its promise when repeated so often."""
-    rate = sum(MEDIUM_HINT_RATE) / 2
+    rate = sum(PROMISES["medium"].hint_rate) / 2
     medium = [row for row in real if row["level"] == "medium"]
     won, lost = ([row for row in medium if row["hint_won"] == flag] for flag in (True, False))
     size = min(len(won) / rate, len(lost) / (1 - rate))

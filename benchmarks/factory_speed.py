@@ -30,17 +30,20 @@ def build_with_one_worker(folder: Path, deals: int) -> TimedRun:
     started, cpu_started, grading = time.monotonic(), time.process_time(), 0.0
     from pipeline._cli.app import run
     from pipeline._grading import measurements
+    from pipeline._grading.ladder_grader import LadderGrader
 
     measurements.warm_up()  # loading the kernels counts as the pipeline's time
+
+    measure = LadderGrader.measure
 
     def timed_measure(*arguments: Any) -> Any:
         nonlocal grading
         before = time.thread_time()
-        measured = measurements.measure(*arguments)
+        measured = measure(*arguments)
         grading += time.thread_time() - before
         return measured
 
-    with patch("pipeline._factory.tasks.measure", timed_measure), redirect_stdout(io.StringIO()):
+    with patch.object(LadderGrader, "measure", timed_measure), redirect_stdout(io.StringIO()):
         if status := run(list(map(str, build_command(folder, deals, "--jobs", 1)))):
             raise SystemExit(status)
     return TimedRun(time.monotonic() - started, time.process_time() - cpu_started, grading)

@@ -12,25 +12,24 @@ from typing import Any
 import polars as pl
 
 from benchmarks import rule_of_thumb
-from crescent_core import deal
-from pipeline._grading.calibration import load_calibration
-from pipeline._grading.columns import LEVELS
-from pipeline._grading.levels import grade
-from pipeline._grading.measurements import measure, warm_up
+from crescent_core import Position, deal
+from pipeline._grading.calibration import load_grader
+from pipeline._grading.levels import LEVELS
+from pipeline._grading.measurements import warm_up
 from pipeline._jobs.workers import Workers
 
 _OUTSIDER_GAMES = 40
 
 
 def examine(number: int, seed: int, redeals: int) -> dict[str, Any]:
-    board, calibration = deal(seed, number), load_calibration(redeals)
+    board, calibration = deal(seed, number), load_grader(redeals)
     started = time.process_time()
-    first = grade(measure(board, redeals), calibration)
+    first = calibration.grade(calibration.measure(Position.start(board, redeals)))
     seconds = time.process_time() - started
     # The solver has no seed, so it need not run twice.
-    replayed = measure(board, redeals, nodes=1, playout_seed=1)
+    replayed = calibration.measure(Position.start(board, redeals), 1, seed=1)
     replayed["verdict"] = first["verdict"]
-    again = grade(replayed, calibration)
+    again = calibration.grade(replayed)
     return {
         "level": first["level"],
         "difficulty": first["difficulty"],

@@ -5,7 +5,7 @@ from typing import Any
 
 import pyarrow.parquet as pq
 
-from pipeline._grading.columns import PACKS
+from pipeline._grading.levels import PACKS
 
 Rows = list[dict[str, Any]]
 

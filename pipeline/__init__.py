@@ -11,7 +11,6 @@ from typing import Any as _Any
 from crescent_core import rules as _rules
 from crescent_core import solver as _solver
 from crescent_core.errors import InputError as _InputError
-from crescent_core.errors import require_whole_number as _require_whole_number
 from pipeline._errors import CheckError
 
 __all__ = ["CheckError", "grade", "read_pack"]
@@ -27,16 +26,16 @@ def grade(
     data: str | _PathLike[str] | None = None,
 ) -> dict[str, _Any]:
     """Solve, play and grade a board. A calibration in `data` replaces the shipped one."""
-    from pipeline._grading import calibration, levels, measurements
+    from pipeline._grading.calibration import load_grader
 
-    redeals = _require_whole_number("redeals", redeals, 0, _rules.MAX_REDEALS)
-    thresholds = calibration.load_calibration(redeals, None if data is None else _folder(data))
-    return dict(levels.grade(measurements.measure(board, redeals, nodes), thresholds))
+    start = _rules.Position.start(board, redeals)
+    grader = load_grader(start.redeals_left, None if data is None else _folder(data))
+    return grader.grade(grader.measure(start, nodes))
 
 
 def read_pack(pack: str, data: str | _PathLike[str] = "data") -> _Iterator[dict[str, _Any]]:
     """The rows of one pack of a data folder, by position, once its checksum has been checked."""
-    from pipeline._grading.columns import PACKS
+    from pipeline._grading.levels import PACKS
     from pipeline._store.store import Store
 
     if pack not in PACKS:

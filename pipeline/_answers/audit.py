@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from crescent_core.solver import Verdict
 from pipeline._grading.columns import Row
-from pipeline._grading.promises import hint_promise_holds
+from pipeline._grading.levels import PROMISES
 
 Standing = Literal["kept", "broken", "unconfirmed"]
 
@@ -21,7 +21,7 @@ def judge(level: str, verdict: Verdict, hint_won: bool) -> Judgement:
         return Judgement("kept")
     if verdict == "unwinnable":
         return Judgement("broken", "it cannot be won (proved)")
-    if level != "medium" and not hint_promise_holds(level, 1, hint_won):
+    if level != "medium" and not PROMISES[level].holds(1, hint_won):
         return Judgement("broken", f"hints alone {'win' if hint_won else 'do not win'} it")
     if verdict == "unknown":
         return Judgement("unconfirmed", "no win was found within the budget; try --deep")
@@ -53,7 +53,7 @@ class Audit:
 
     @property
     def rate_holds(self) -> bool:
-        return hint_promise_holds("medium", self.medium_deals, self.medium_hint_wins)
+        return PROMISES["medium"].holds(self.medium_deals, self.medium_hint_wins)
 
     @property
     def passed(self) -> bool:

@@ -6,10 +6,10 @@ from crescent_core import Position, solve
 from crescent_core.hints import play_hints
 from crescent_core.players import play_games
 from crescent_core.solver import Answer
-from pipeline._grading.calibration import Calibration
 from pipeline._grading.columns import Row
-from pipeline._grading.levels import grade
-from pipeline._grading.measurements import measure
+from pipeline._grading.grader import Grader
+from pipeline._grading.ladder_grader import GAMES
+from pipeline._grading.measurements import solve_and_play
 
 from .midgame import assess
 
@@ -44,12 +44,13 @@ def played(board: str, redeals: int, player: str, games: int, seed: int) -> Row:
     return {"player": player, "games": tally.games, "wins": tally.wins, "solution": tally.solution}
 
 
-def graded(board: str, redeals: int, nodes: int, calibrations: dict[int, Calibration]) -> Row:
-    deal = grade(measure(board, redeals, nodes), calibrations[redeals])
+def graded(board: str, redeals: int, nodes: int, graders: dict[int, Grader]) -> Row:
+    grader = graders[redeals]
+    deal = grader.grade(grader.measure(Position.start(board, redeals), nodes))
     return {"pack": None, "position": None, **deal}
 
 
 def audited(board: str, redeals: int, nodes: int) -> Row:
     # All the players, not only the solver: any of them may find the win that a level promises.
-    found = measure(board, redeals, nodes)
+    found = solve_and_play(Position.start(board, redeals), nodes, GAMES, play_hints, None, 0)
     return {"verdict": found["verdict"], "hint_won": found["hint_won"]}

@@ -9,7 +9,7 @@ from crescent_core.deals import MAX_SEED
 from crescent_core.errors import InputError, quoted
 from crescent_core.rules import MAX_REDEALS
 from crescent_core.solver import DEEP_NODES, DEFAULT_NODES, MAX_NODES
-from pipeline._grading.columns import PACKS
+from pipeline._grading.levels import PACKS
 
 DEFAULT_DATA = Path("data")
 DEFAULT_REPORTS = Path("reports")

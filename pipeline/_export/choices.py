@@ -4,7 +4,7 @@ import datetime
 from dataclasses import dataclass
 from typing import Literal
 
-from pipeline._grading.columns import PACKS
+from pipeline._grading.levels import PACKS
 
 FORMAT_VERSION = 1
 """Of every exported file. Raise it only for a change that an older reader would misread."""

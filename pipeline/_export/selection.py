@@ -12,7 +12,8 @@ from contextlib import closing
 from itertools import islice, zip_longest
 
 from crescent_core.errors import InputError
-from pipeline._grading.columns import LEVELS, PACKS, Row
+from pipeline._grading.columns import Row
+from pipeline._grading.levels import LEVELS, PACKS
 from pipeline._store.store import Store
 
 from .choices import FORMAT_VERSION, Choice

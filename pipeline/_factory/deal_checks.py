@@ -1,17 +1,15 @@
 """Checks one stored deal against the rules, the hint and the calibration. Runs in a worker."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from crescent_core.deals import deal_id
 from crescent_core.errors import InputError
 from crescent_core.hints import play_hints
 from crescent_core.rules import Position
 from crescent_core.solver import VERDICTS
-from pipeline._grading.calibration import Calibration
-from pipeline._grading.columns import Measurements
-from pipeline._grading.levels import grade
-from pipeline._grading.promises import hint_promise_holds
+from pipeline._grading.grader import Grader
+from pipeline._grading.levels import PROMISES
 
 
 class Standard(NamedTuple):
@@ -19,7 +17,7 @@ class Standard(NamedTuple):
 
     redeals: int
     same_hint: bool
-    calibration: Calibration | None
+    calibration: Grader | None
 
 
 class StoredDeal(NamedTuple):
@@ -68,7 +66,7 @@ def _row_faults(standard: Standard, row: dict[str, Any], start: Position) -> Ite
     elif row["solution"] is not None or row["hint_won"] or row["random_wins"]:
         yield f"its verdict is {row['verdict']}, yet it has been won"
     if standard.calibration:
-        graded = grade(cast(Measurements, row), standard.calibration)
+        graded = standard.calibration.grade(row)
         if graded["level"] != row["level"]:
             yield f"its level is {row['level']}, but its measurements give {graded['level']}"
         elif graded["difficulty"] != row["difficulty"]:
@@ -95,7 +93,7 @@ def _place_faults(deal: StoredDeal) -> Iterator[str]:
 
 def _hint_faults(deal: StoredDeal, hint_won: bool) -> Iterator[str]:
     outcome = f"hints alone {'win' if hint_won else 'do not win'} it"
-    if deal.pack in ("easy", "hard") and not hint_promise_holds(deal.pack, 1, hint_won):
+    if deal.pack in ("easy", "hard") and not PROMISES[deal.pack].holds(1, hint_won):
         yield f"{outcome}, which breaks the promise of {deal.pack}"
     elif hint_won != deal.row["hint_won"]:
         yield f"{outcome}, but its row says otherwise"

@@ -8,10 +8,9 @@ import polars as pl
 
 from crescent_core.solver import SOLVER_VERSION
 from pipeline._factory.folder import Folder
-from pipeline._factory.graded_stream import with_grade
 from pipeline._factory.packer import manifest_for, packing
 from pipeline._factory.repairs import repair
-from pipeline._factory.settings import open_released, require_same_grader
+from pipeline._factory.settings import open_released
 from pipeline._factory.tasks import Effort, solve_board
 from pipeline._grading.columns import Row
 from pipeline._grading.measurements import warm_up
@@ -23,7 +22,7 @@ from pipeline._store.store import Store
 
 
 def deepen(folder: Folder, nodes: int) -> None:
-    require_same_grader(folder, open_released(folder))
+    open_released(folder)
     repair(folder)
     store = Store(folder.layout.root)
     if not store.has_every_shard:
@@ -41,7 +40,7 @@ def _search(folder: Folder, store: Store, nodes: int) -> None:
         .select("source", "number", "board")
         .collect(engine="streaming")
     )
-    task = partial(solve_board, Effort(store.manifest.redeals, nodes))
+    task = partial(solve_board, Effort(store.manifest.calibration, nodes))
     verdicts: Counter[str] = Counter()
     with (
         Progress("Searching", len(open_deals)) as progress,
@@ -61,7 +60,7 @@ def _keep(store: Store, source: str, number: int, answer: Row) -> None:
     shard = next(shard for shard in store.shards[source] if shard.last >= number)
     rows = shard.rows()
     at = number - shard.first
-    rows[at] = with_grade(rows[at] | answer, store.manifest.calibration)
+    rows[at] = store.manifest.calibration.grade(rows[at] | answer)
     write_shard(shard.path.parent, rows)
 
 

@@ -4,11 +4,11 @@ import shutil
 from pathlib import Path
 
 from pipeline._factory.folder import Folder
-from pipeline._factory.graded_stream import discard_damaged, with_grade
+from pipeline._factory.graded_stream import discard_damaged
 from pipeline._factory.packer import manifest_for, packing
 from pipeline._factory.repairs import repair, repair_shards
 from pipeline._factory.settings import Wanted, new_settings, open_released
-from pipeline._grading.calibration import Calibration
+from pipeline._grading.grader import Grader
 from pipeline._jobs.progress import Progress
 from pipeline._messages import tell
 from pipeline._store.atomic import replacing
@@ -32,7 +32,7 @@ def regrade(folder: Folder) -> bool:
         with packing(staged) as packer:
             for release in old.releases:
                 rows = store.release_rows(release)
-                packer.take(release.plan, (with_grade(row, settings.calibration) for row in rows))
+                packer.take(release.plan, map(settings.calibration.grade, rows))
         new = manifest_for(staged, packer, settings, old.edition + 1)
         if new.settings == old.settings and new.packs == old.packs and not store.pack_faults():
             tell(f"Nothing to change: regrading gives edition {old.edition} again.")
@@ -49,12 +49,12 @@ def regrade(folder: Folder) -> bool:
     return True
 
 
-def _regrade_shards(layout: Layout, staged: Layout, calibration: Calibration) -> None:
+def _regrade_shards(layout: Layout, staged: Layout, calibration: Grader) -> None:
     """Those of an unfinished run too, since it will go on under the new calibration."""
     with Progress("Regrading") as progress:
         for place in layout.shard_folders():
             for shard in discard_damaged(list_shards(place)):
-                rows = [with_grade(row, calibration) for row in shard.rows()]
+                rows = [calibration.grade(row) for row in shard.rows()]
                 write_shard(staged.shards(place.name), rows)
                 progress.advance(len(rows))
 

@@ -12,10 +12,9 @@ import pyarrow.parquet as pq
 
 from crescent_core.hints import HINT_VERSION
 from pipeline._factory.deal_checks import Standard, StoredDeal, check_deal
-from pipeline._grading.calibration import GRADER_VERSION
-from pipeline._grading.columns import PACKS, Row
+from pipeline._grading.columns import Row
+from pipeline._grading.levels import PACKS, PROMISES
 from pipeline._grading.measurements import warm_up
-from pipeline._grading.promises import PROMISES, hint_promise_holds
 from pipeline._jobs.progress import Progress
 from pipeline._jobs.workers import Workers
 from pipeline._store.store import Store
@@ -77,7 +76,7 @@ def _deal_faults(store: Store, workers: Workers) -> Iterator[str]:
     standard = Standard(
         manifest.redeals,
         same_hint=manifest.hint_version == HINT_VERSION,
-        calibration=manifest.calibration if manifest.grader_version == GRADER_VERSION else None,
+        calibration=manifest.calibration,
     )
     total = sum(pack.count for pack in manifest.packs.values()) + count_in_shards(store)
     games: Counter[tuple[str | None, bool | None]] = Counter()
@@ -92,10 +91,10 @@ def _deal_faults(store: Store, workers: Workers) -> Iterator[str]:
             games[finding.pack, finding.hint_won] += 1
             progress.advance()
     wins, played = games["medium", True], games["medium", True] + games["medium", False]
-    if not hint_promise_holds("medium", played, wins):
+    if not PROMISES["medium"].holds(played, wins):
         yield (
             f"{store.layout.pack('medium')}: hints alone win {wins:,} of {played:,} deals, "
-            f'which breaks the promise "{PROMISES["medium"]}"'
+            f'which breaks the promise "{PROMISES["medium"].text}"'
         )
     yield from unreadable
 

@@ -4,24 +4,17 @@ from collections.abc import Generator
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
-from typing import cast
 
 from crescent_core.deals import MAX_SEED
 from pipeline._factory.folder import Folder
 from pipeline._factory.sources import board_lookup
-from pipeline._grading.calibration import Calibration
-from pipeline._grading.columns import Measurements, Row
-from pipeline._grading.levels import grade
+from pipeline._grading.columns import Row
 from pipeline._jobs.progress import Progress
 from pipeline._messages import tell
 from pipeline._store.manifest import Plan, Settings
 from pipeline._store.shards import Shard, ShardWriter, inspect_shards, list_shards, with_gaps
 
 Rows = Generator[Row, None, None]
-
-
-def with_grade(row: Row, calibration: Calibration) -> Row:
-    return row | dict(grade(cast(Measurements, row), calibration))
 
 
 def discard_damaged(shards: list[Shard]) -> list[Shard]:
@@ -34,7 +27,7 @@ def discard_damaged(shards: list[Shard]) -> list[Shard]:
 
 
 @dataclass(frozen=True)
-class Grader:
+class GradedStream:
     folder: Folder
     settings: Settings
     plan: Plan
@@ -61,7 +54,7 @@ class Grader:
         from pipeline._grading.measurements import warm_up
 
         lookup = board_lookup(self.folder.layout, self.plan)
-        task = partial(measure_board, Effort(self.settings.redeals, self.settings.nodes))
+        task = partial(measure_board, Effort(self.settings.calibration, self.settings.nodes))
         boards = (lookup(number).board for number in numbers)
         imported = self.plan.seed is None
         with closing(self.folder.workers.map(task, boards, warm_up)) as measured:
@@ -69,4 +62,4 @@ class Grader:
                 name = lookup(number).name if imported else None
                 origin = {"source": self.plan.source, "number": number, "name": name}
                 self.progress.advance()
-                yield with_grade({**measurements, **origin}, self.settings.calibration)
+                yield self.settings.calibration.grade(measurements | origin)

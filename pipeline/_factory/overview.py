@@ -6,7 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from crescent_core.solver import VERDICTS
-from pipeline._grading.columns import PACKS
+from pipeline._grading.levels import PACKS
 from pipeline._phrases import percent
 from pipeline._store.store import Store
 

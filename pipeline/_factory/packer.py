@@ -6,8 +6,8 @@ from contextlib import ExitStack, contextmanager
 import numpy as np
 
 from pipeline._errors import CheckError
-from pipeline._grading.columns import PACKS, Row
-from pipeline._grading.promises import PROMISES, hint_promise_holds
+from pipeline._grading.columns import Row
+from pipeline._grading.levels import PACKS, PROMISES
 from pipeline._store.layout import Layout
 from pipeline._store.manifest import Manifest, PackFile, Plan, Release, Settings, Span
 from pipeline._store.packs import PackWriter, checksum, writing_pack
@@ -109,9 +109,9 @@ def manifest_for(staged: Layout, packer: Packer, settings: Settings, edition: in
 
 
 def _require_promise(pack: str, deals: int, hint_wins: int) -> None:
-    if not hint_promise_holds(pack, deals, hint_wins):
+    if not PROMISES[pack].holds(deals, hint_wins):
         raise UnpublishableError(
             f"the promise of {pack} is broken: hints alone win {hint_wins:,} of {deals:,} deals. "
-            f'It says: "{PROMISES[pack]}" Nothing was published. '
+            f'It says: "{PROMISES[pack].text}" Nothing was published. '
             "`crescent calibrate` derives new thresholds."
         )

@@ -5,7 +5,7 @@ from contextlib import closing
 
 from crescent_core.solver import SOLVER_VERSION
 from pipeline._factory.folder import Folder
-from pipeline._factory.graded_stream import Grader
+from pipeline._factory.graded_stream import GradedStream
 from pipeline._factory.packer import UnpublishableError, manifest_for, packing
 from pipeline._factory.quota import until_full
 from pipeline._factory.repairs import repair
@@ -82,7 +82,7 @@ def _publish(folder: Folder, journal: Journal, plan: Plan) -> Journal:
         with stop_at(folder.deadline), packing(staged) as packer, progress:
             if manifest:
                 packer.continue_from(layout, manifest)
-            with closing(Grader(folder, journal, plan, progress).rows()) as rows:
+            with closing(GradedStream(folder, journal, plan, progress).rows()) as rows:
                 made = packer.take(plan, until_full(rows, packer, plan, progress))
         drop_deals_after(layout.shards(plan.source), made.deals)
         sharded = tuple(sorted({*journal.sharded, plan.source}))

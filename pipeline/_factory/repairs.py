@@ -6,7 +6,7 @@ import polars as pl
 import pyarrow as pa
 
 from pipeline._factory.folder import Folder
-from pipeline._factory.graded_stream import Grader, discard_damaged
+from pipeline._factory.graded_stream import GradedStream, discard_damaged
 from pipeline._factory.packer import UnpublishableError, manifest_for, packing
 from pipeline._grading.columns import Row
 from pipeline._jobs.progress import Progress
@@ -47,7 +47,7 @@ def repair_shards(folder: Folder) -> None:
 def _grade_again(folder: Folder, store: Store, plan: Plan, numbers: range) -> None:
     with (
         Progress(f"Repairing {plan.source}", len(numbers)) as progress,
-        closing(Grader(folder, store.manifest, plan, progress).grade(numbers)) as rows,
+        closing(GradedStream(folder, store.manifest, plan, progress).grade(numbers)) as rows,
         ShardWriter(folder.layout.shards(plan.source)) as shards,
     ):
         published = _published_rows(store, plan, numbers)

@@ -8,7 +8,7 @@ from crescent_core.hints import HINT_VERSION
 from crescent_core.rules import DEFAULT_REDEALS
 from crescent_core.solver import DEFAULT_NODES
 from pipeline._factory.folder import Folder
-from pipeline._grading.calibration import GRADER_VERSION, calibration_path, load_calibration
+from pipeline._grading.calibration import calibration_path, load_grader
 from pipeline._messages import tell
 from pipeline._store.json_files import DamagedFileError
 from pipeline._store.layout import Layout
@@ -27,7 +27,7 @@ class Wanted(NamedTuple):
 
 def new_settings(layout: Layout, wanted: Wanted) -> Settings:
     redeals = DEFAULT_REDEALS if wanted.redeals is None else wanted.redeals
-    calibration = load_calibration(redeals, layout.root)
+    calibration = load_grader(redeals, layout.root)
     return Settings(
         redeals=redeals,
         nodes=wanted.nodes or DEFAULT_NODES,
@@ -45,7 +45,6 @@ def open_journal(folder: Folder, wanted: Wanted) -> Journal:
         {"--redeals": (journal.redeals, wanted.redeals), "--nodes": (journal.nodes, wanted.nodes)},
     )
     _require_same_hint(folder, journal)
-    require_same_grader(folder, journal)
     _mention_unused_calibration(folder.layout, journal)
     return journal
 
@@ -60,15 +59,6 @@ def open_released(folder: Folder) -> Journal:
     manifest = Store(folder.layout.root, check=False).manifest
     _require_same_hint(folder, manifest)
     return journal or Journal(**dict(manifest.settings))
-
-
-def require_same_grader(folder: Folder, settings: Settings) -> None:
-    if settings.grader_version != GRADER_VERSION:
-        raise InputError(
-            f"{folder.layout.root} was graded by grader version {settings.grader_version}, and "
-            f"this Crescent has version {GRADER_VERSION}. Make a new edition with "
-            f"`crescent regrade`, {WAY_OUT}"
-        )
 
 
 def refuse_differences(folder: Folder, options: dict[str, tuple[int, int | None]]) -> None:
@@ -118,8 +108,5 @@ def _require_same_hint(folder: Folder, settings: Settings) -> None:
 def _mention_unused_calibration(layout: Layout, settings: Settings) -> None:
     path = calibration_path(settings.redeals, layout.root)
     with suppress(InputError):  # a file that is not used is no reason to stop
-        if (
-            path.exists()
-            and load_calibration(settings.redeals, layout.root) != settings.calibration
-        ):
+        if path.exists() and load_grader(settings.redeals, layout.root) != settings.calibration:
             tell(f"The folder keeps its thresholds. `crescent regrade` applies those of {path}.")

@@ -1,75 +1,54 @@
-"""The two thresholds that turn a difficulty into a level, and where they are kept."""
+"""Where calibrations are kept, and which of them applies."""
 
 import json
-from dataclasses import asdict, dataclass, fields
 from pathlib import Path
-from typing import Any
+
+from pydantic import ValidationError
 
 from crescent_core.errors import InputError
 from crescent_core.hints import HINT_VERSION
 
-GRADER_VERSION = 1
-"""Raise it whenever the players, the difficulty formula or the shipped thresholds change."""
+from .grader import Grader
+from .graders import NEWEST_GRADER, grader_class, grader_from_json
 
-_FORMAT_VERSION = 1
 _SHIPPED = Path(__file__).parent / "shipped"
 
 
-@dataclass(frozen=True)
-class Calibration:
-    grader_version: int
-    hint_version: int
-    redeals: int
-    easy_below: float
-    hard_from: float
-    deals: int
-    seed: int
-
-    def to_json(self) -> dict[str, Any]:
-        return {"format_version": _FORMAT_VERSION, **asdict(self)}
-
-    @classmethod
-    def from_json(cls, stored: Any) -> "Calibration":
-        if not isinstance(stored, dict):
-            raise InputError("a calibration must be a JSON object")
-        if stored.get("format_version", _FORMAT_VERSION) != _FORMAT_VERSION:
-            raise InputError(
-                f"calibration format {stored['format_version']!r} is not one that this release "
-                f"reads ({_FORMAT_VERSION}): upgrade crescent"
-            )
-        for field in fields(cls):
-            value = stored.get(field.name)
-            if field.type is int and type(value) is not int:
-                raise InputError(f"{field.name} must be a whole number, not {value!r}")
-            if field.type is float and not (type(value) in (int, float) and 0 <= value <= 100):  # type: ignore[operator]
-                raise InputError(f"{field.name} must be a number from 0 to 100, not {value!r}")
-        return cls(**{field.name: stored[field.name] for field in fields(cls)})
+def calibration_path(redeals: int, folder: Path, version: int = 1) -> Path:
+    """Each grader has a file of its own, so that a folder can prepare its move to the next."""
+    suffix = "" if version == 1 else f"-grader-{version}"
+    return folder / "calibration" / f"redeals-{redeals}{suffix}.json"
 
 
-def calibration_path(redeals: int, folder: Path) -> Path:
-    return folder / "calibration" / f"redeals-{redeals}.json"
+def load_grader(redeals: int, data: Path | None = None, version: int | None = None) -> Grader:
+    """The data folder's own calibration for these rules if it has one, else the shipped one.
 
-
-def load_calibration(redeals: int, data: Path | None = None) -> Calibration:
-    """The data folder's own calibration for these rules if it has one, else the shipped one."""
+    Without a `version`, it is of the newest grader that the first of those two places has.
+    """
+    versions = range(NEWEST_GRADER, 0, -1) if version is None else [grader_class(version).version]
     for folder in filter(None, (data, _SHIPPED)):
-        if (path := calibration_path(redeals, folder)).is_file():
-            return _read(path, redeals)
+        for each in versions:
+            if (path := calibration_path(redeals, folder, each)).is_file():
+                return _read(path, redeals, each)
+    option = "" if version is None or NEWEST_GRADER == 1 else f" --grader {version}"
     raise InputError(
         f"levels are not calibrated for {redeals} redeals: first run "
-        f"`crescent calibrate --redeals {redeals} --data {data or 'data'}`"
+        f"`crescent calibrate --redeals {redeals}{option} --data {data or 'data'}`"
     )
 
 
-def _read(path: Path, redeals: int) -> Calibration:
+def _read(path: Path, redeals: int, version: int) -> Grader:
     try:
-        calibration = Calibration.from_json(json.loads(path.read_bytes()))
+        grader = grader_from_json(json.loads(path.read_bytes()))
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise InputError(f"{path}: {'.'.join(map(str, first['loc']))}: {first['msg']}") from None
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: {error}") from None
-    found = calibration.redeals, calibration.hint_version, calibration.grader_version
-    if found != (redeals, HINT_VERSION, GRADER_VERSION):
+    found = grader.redeals, grader.hint_version, grader.version
+    if found != (redeals, HINT_VERSION, version):
         raise InputError(
             f"{path} is for {found[0]} redeals, hint {found[1]} and grader {found[2]}, not for "
-            f"{redeals}, {HINT_VERSION} and {GRADER_VERSION}: run `crescent calibrate` again"
+            f"{redeals}, {HINT_VERSION} and {version}: run `crescent calibrate` again"
         )
-    return calibration
+    return grader

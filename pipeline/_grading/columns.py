@@ -1,45 +1,47 @@
-"""The columns of a graded deal."""
+"""The one table of a stored deal's columns."""
 
-from typing import Any, Literal, TypedDict
+from typing import Any, NamedTuple
 
-from crescent_core.solver import Verdict
-
-Level = Literal["easy", "medium", "hard"]
+from .roster import HINT, PLAYERS
 
 Row = dict[str, Any]
-"""A deal's columns, or an answer about it, where the set of keys varies."""
-
-LEVELS: tuple[Level, ...] = ("easy", "medium", "hard")
-PACKS = (*LEVELS, "any")
-
-LADDER = ("random", "noisy", "undo")
-"""The seeded players, weakest first. Each has `_games`, `_wins` and `_cards_left` columns."""
+"""A deal's columns, or an answer about it."""
 
 
-class Measurements(TypedDict):
-    """What solving and playing one deal found. `_cards_left` is summed over a player's games."""
-
-    id: str
-    board: str
-    redeals: int
-    verdict: Verdict
-    solution: str | None
-    solution_moves: int | None
-    redeals_used: int | None
-    nodes: int
-    hint_won: bool
-    hint_cards_left: int
-    random_games: int
-    random_wins: int
-    random_cards_left: int
-    noisy_games: int
-    noisy_wins: int
-    noisy_cards_left: int
-    undo_games: int
-    undo_wins: int
-    undo_cards_left: int
+class Column(NamedTuple):
+    name: str
+    type: type
+    since_grader: int = 1
+    packs_only: bool = False
 
 
-class GradedDeal(Measurements):
-    level: Level | None
-    difficulty: float | None
+COLUMNS = (
+    Column("id", str),
+    Column("pack", str, packs_only=True),
+    Column("position", int, packs_only=True),
+    Column("board", str),
+    Column("redeals", int),
+    Column("verdict", str),
+    Column("level", str),
+    Column("difficulty", float),
+    Column("solution", str),
+    Column("solution_moves", int),
+    Column("redeals_used", int),
+    Column("nodes", int),
+    Column("hint_won", bool),
+    Column("hint_cards_left", int),
+    *(
+        Column(f"{name}_{figure}", int, player.since_grader)
+        for name, player in PLAYERS.items()
+        if name != HINT
+        for figure in ("games", "wins", "cards_left")
+    ),
+    Column("source", str),
+    Column("number", int),
+    Column("name", str),
+)
+
+
+def columns_of(grader_version: int) -> tuple[Column, ...]:
+    """In their stored order. A later grader only adds columns."""
+    return tuple(column for column in COLUMNS if column.since_grader <= grader_version)

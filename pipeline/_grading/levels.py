@@ -1,59 +1,59 @@
-"""Difficulty and level, as pure functions of a deal's measurements."""
+"""The one table of levels, and the one test of a level's promise."""
 
-from .calibration import Calibration
-from .columns import GradedDeal, Level, Measurements
+from typing import NamedTuple
 
-# Cards left in an average game of a hopeless deal, where these two parts of the score are full.
-_NOISY_CARDS_LEFT = 40
-_RANDOM_CARDS_LEFT = 80
+from pipeline._statistics import rate_interval
 
-
-def difficulty(deal: Measurements) -> float:
-    """0 to 100: how badly the ladder fares. Cards left tell deals apart where wins are rare."""
-    noisy_left = deal["noisy_cards_left"] / deal["noisy_games"] / _NOISY_CARDS_LEFT
-    random_left = deal["random_cards_left"] / deal["random_games"] / _RANDOM_CARDS_LEFT
-    score = (
-        46 * (1 - deal["undo_wins"] / deal["undo_games"])
-        + 5 * (not deal["hint_won"])
-        + 18 * (1 - deal["noisy_wins"] / deal["noisy_games"])
-        + 18 * min(noisy_left, 1)
-        + 13 * min(random_left, 1)
-    )
-    return round(score, 2)
+RATE_CONFIDENCE = 0.999
 
 
-def level_of(hint_won: bool, score: float, calibration: Calibration) -> Level:
-    if hint_won:
-        return "easy" if score < calibration.easy_below else "medium"
-    return "hard" if score >= calibration.hard_from else "medium"
+class Promise(NamedTuple):
+    """What a pack promises its players. `hint_rate` bounds the share that hints alone win."""
+
+    title: str
+    russian_title: str
+    text: str
+    hint_rate: tuple[float, float]
+    colour: str
+
+    @property
+    def hints_win(self) -> bool | None:
+        """What the hints must do on every single deal, or None if they may do either."""
+        low, high = self.hint_rate
+        return bool(low) if low == high else None
+
+    @property
+    def is_a_rate(self) -> bool:
+        return self.hints_win is None and self.hint_rate != (0, 1)
+
+    def holds(self, deals: int, hint_wins: int) -> bool:
+        """A rate is broken only beyond doubt, so a small pack never fails by chance."""
+        if self.hints_win is not None:
+            return hint_wins == deals * self.hints_win
+        low, high = rate_interval(hint_wins, deals, RATE_CONFIDENCE)
+        return high >= self.hint_rate[0] and low <= self.hint_rate[1]
 
 
-def grade(deal: Measurements, calibration: Calibration) -> GradedDeal:
-    if deal["verdict"] != "won":
-        return {**deal, "level": None, "difficulty": None}
-    score = difficulty(deal)
-    return {**deal, "level": level_of(deal["hint_won"], score, calibration), "difficulty": score}
+EASY, MEDIUM, HARD, ANY = "easy", "medium", "hard", "any"
 
+# Teal rather than green, which many readers cannot tell from red.
+PROMISES = {
+    EASY: Promise(
+        "Easy", "Лёгкий", "Following the hints alone wins every deal.", (1, 1), "#2a9d8f"
+    ),
+    MEDIUM: Promise(
+        "Medium",
+        "Средний",
+        "Hints alone win about one deal in three; the rest fall to thought and a few undos.",
+        (0.30, 0.37),
+        "#e9a820",
+    ),
+    HARD: Promise(
+        "Hard", "Сложный", "A solution exists, but hints alone never find it.", (0, 0), "#b23a48"
+    ),
+    ANY: Promise("Any", "Любой", "A random deal, unfiltered; it may be lost.", (0, 1), "#7b8794"),
+}
 
-def explain(deal: GradedDeal, calibration: Calibration) -> str:
-    """Why the deal has its level, in plain words."""
-    if deal["verdict"] == "unwinnable":
-        return "It has no level: a search of every line proved that it cannot be won."
-    if deal["level"] is None:
-        return "It has no level: no win was found, and none was ruled out."
-    level = level_of(deal["hint_won"], deal["difficulty"] or 0, calibration)
-    if level != deal["level"]:
-        return f"It was published as {deal['level']}, but its measurements say {level}."
-    score = f"its difficulty, {deal['difficulty']:g},"
-    easy, hard = f"{calibration.easy_below:g}", f"{calibration.hard_from:g}"
-    reason = {
-        ("easy", True): f"Hints alone win it, and it forgives mistakes: {score} is below {easy}.",
-        ("medium", True): f"Hints alone win it, but mistakes cost: {score} is not below {easy}.",
-        ("medium", False): f"Hints alone lose it, but thought helps: {score} is below {hard}.",
-        ("hard", False): f"Hints alone lose it, and it resists undos: {score} is {hard} or more.",
-    }[level, deal["hint_won"]]
-    return (
-        f"{reason} Of the simulated players, the one with a few undos won {deal['undo_wins']} of "
-        f"{deal['undo_games']} games, the short-sighted one {deal['noisy_wins']} of "
-        f"{deal['noisy_games']} and the random one {deal['random_wins']} of {deal['random_games']}."
-    )
+PACKS = tuple(PROMISES)
+LEVELS = tuple(pack for pack in PACKS if pack != ANY)
+"""Easiest first. Every won deal has one of them."""

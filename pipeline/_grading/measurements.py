@@ -1,75 +1,63 @@
 """Solves and plays one deal."""
 
-from typing import TypedDict
+from collections.abc import Callable, Mapping
 
 from crescent_core.deals import deal, deal_id
-from crescent_core.hints import play_hints
+from crescent_core.hints import HintGame, play_hints
 from crescent_core.players import play_games
 from crescent_core.rules import Position
-from crescent_core.solver import DEFAULT_NODES, Answer, Verdict, solve_position
+from crescent_core.solver import Answer, solve_position
 
-from .columns import Measurements
+from .columns import Row
 
-GAMES = {"random": 100, "noisy": 60, "undo": 32}
-
-
-class SolutionColumns(TypedDict):
-    verdict: Verdict
-    solution: str | None
-    solution_moves: int | None
-    redeals_used: int | None
-    nodes: int
+Hint = Callable[[Position, str], HintGame]
+"""Follows a hint to the end, from a deal and the moves already played."""
 
 
-def solution_columns(answer: Answer) -> SolutionColumns:
+def solution_columns(answer: Answer) -> Row:
     moves = None if answer.solution is None else answer.solution.split()
-    return SolutionColumns(
-        verdict=answer.verdict,
-        solution=answer.solution,
-        solution_moves=None if moves is None else len(moves),
-        redeals_used=None if moves is None else moves.count("R"),
-        nodes=answer.nodes,
-    )
+    return {
+        "verdict": answer.verdict,
+        "solution": answer.solution,
+        "solution_moves": None if moves is None else len(moves),
+        "redeals_used": None if moves is None else moves.count("R"),
+        "nodes": answer.nodes,
+    }
 
 
-def measure(
-    board: str, redeals: int, nodes: int = DEFAULT_NODES, playout_seed: int = 0
-) -> Measurements:
-    start = Position.start(board, redeals)
+def solve_and_play(
+    start: Position, nodes: int, games: Mapping[str, int], hint: Hint, known: Row | None, seed: int
+) -> Row:
+    """The columns of the solver, the hint and the players in `games`, unless they are known."""
     board = start.board
-    answer = solve_position(start, nodes)
-    hinted = play_hints(start)
-    random, noisy, undo = tallies = [
-        play_games(start, player, games, playout_seed) for player, games in GAMES.items()
-    ]
-    if answer.verdict != "won":
+    row = {"id": deal_id(board), "board": board, "redeals": start.redeals_left, **(known or {})}
+    if "verdict" not in row:
+        row |= solution_columns(solve_position(start, nodes))
+    hinted = hint(start, "") if row.get("hint_won") is None else None
+    if hinted:
+        row |= {"hint_won": hinted.won, "hint_cards_left": hinted.cards_left}
+    wins = []
+    for player, count in games.items():
+        if row.get(f"{player}_games") is None:
+            played = play_games(start, player, count, seed)
+            row[f"{player}_games"], row[f"{player}_wins"] = played.games, played.wins
+            row[f"{player}_cards_left"] = played.cards_left
+            if row["verdict"] != "won" and played.solution:
+                wins.append(played.solution)
+    if row["verdict"] != "won" and hinted and hinted.won:
+        wins.append(hinted.moves)
+    if wins:
         # A player's win is as good a proof as the solver's.
-        found = [tally.solution for tally in tallies if tally.solution]
-        if found := found + [hinted.moves] * hinted.won:
-            if answer.verdict == "unwinnable":
-                raise RuntimeError(f"a player won a deal that was proved lost: {board}")
-            answer = Answer("won", min(found, key=lambda moves: moves.count(" ")), answer.nodes)
-    return Measurements(
-        id=deal_id(board),
-        board=board,
-        redeals=redeals,
-        **solution_columns(answer),
-        hint_won=hinted.won,
-        hint_cards_left=hinted.cards_left,
-        random_games=random.games,
-        random_wins=random.wins,
-        random_cards_left=random.cards_left,
-        noisy_games=noisy.games,
-        noisy_wins=noisy.wins,
-        noisy_cards_left=noisy.cards_left,
-        undo_games=undo.games,
-        undo_wins=undo.wins,
-        undo_cards_left=undo.cards_left,
-    )
+        if row["verdict"] == "unwinnable":
+            raise RuntimeError(f"a player won a deal that was proved lost: {board}")
+        shortest = min(wins, key=lambda moves: moves.count(" "))
+        row |= solution_columns(Answer("won", shortest, row["nodes"]))
+    return row
 
 
 def warm_up() -> None:
     """Compile or load every kernel, so that workers do not each compile them."""
     # Without redeals the players lose and a proof is begun; with nine, a win is shortened.
-    measure(deal(0), redeals=0, nodes=30_000)
-    measure(deal(0), redeals=9)
+    games = {"random": 1, "noisy": 1, "undo": 1}
+    for redeals in (0, 9):
+        solve_and_play(Position.start(deal(0), redeals), 30_000, games, play_hints, None, 0)

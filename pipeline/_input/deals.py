@@ -9,7 +9,7 @@ from pathlib import Path
 
 from crescent_core.errors import InputError, quoted
 from crescent_core.rules import DEFAULT_REDEALS, MAX_REDEALS
-from pipeline._grading.columns import PACKS
+from pipeline._grading.levels import PACKS
 
 from .limits import MAX_DEALS_READ, MAX_NAME
 from .records import Fault, Finding, Record, Title, UnreadableError, level_named

@@ -4,7 +4,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, MaxNLocator, NullLocator
 
 from pipeline._drawing.images import INK, house_style, render
-from pipeline._grading.columns import LEVELS
+from pipeline._grading.levels import LEVELS
 from pipeline._phrases import counted, percent
 
 from .chart_style import Chart, draw_rate_bars

@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 from typing import Any, TypedDict
 
-from pipeline._grading.columns import LADDER, Measurements
-from pipeline._grading.measurements import measure
+from crescent_core import Position
+from pipeline._grading.calibration import load_grader
+from pipeline._grading.columns import Row
+from pipeline._grading.roster import LADDER
 
 from .labels import COMPARED
 from .samples import WHOLE, PairedSample
@@ -13,15 +15,15 @@ from .schema import FORMAT_VERSION, ComparisonFigures
 
 class MeasuredTwice(TypedDict):
     board: str
-    redeals_3: Measurements
-    redeals_4: Measurements
+    redeals_3: Row
+    redeals_4: Row
 
 
 def measure_both(board: str, nodes: int) -> MeasuredTwice:
     return {
         "board": board,
-        "redeals_3": measure(board, 3, nodes),
-        "redeals_4": measure(board, 4, nodes),
+        "redeals_3": load_grader(3).measure(Position.start(board, 3), nodes),
+        "redeals_4": load_grader(4).measure(Position.start(board, 4), nodes),
     }
 
 

@@ -4,15 +4,15 @@ from bisect import bisect_left
 from collections import Counter
 from itertools import accumulate
 
-from pipeline._grading.calibration import Calibration
-from pipeline._grading.columns import LEVELS
+from pipeline._grading.ladder_grader import LadderGrader
+from pipeline._grading.levels import LEVELS
 
 from .samples import Sample
 from .schema import BudgetPoint, Difficulty, Lengths, Solutions
 from .tally import BIN_WIDTH, BINS, Tally
 
 
-def difficulty_spread(tally: Tally, calibration: Calibration) -> Difficulty:
+def difficulty_spread(tally: Tally, calibration: LadderGrader) -> Difficulty:
     counts = tally.difficulty_bins
     return {
         "easy_below": calibration.easy_below,

@@ -1,12 +1,9 @@
 """Chooses the deal that stands for each pack in the report."""
 
 from collections.abc import Iterator
-from typing import cast
 
 from pipeline._drawing.links import link_by_id
-from pipeline._grading.columns import PACKS, GradedDeal
-from pipeline._grading.levels import explain
-from pipeline._grading.promises import hint_promise_holds
+from pipeline._grading.levels import ANY, PACKS, PROMISES
 from pipeline._store.store import Store
 
 from .schema import Example
@@ -19,7 +16,7 @@ def choose_examples(store: Store) -> Iterator[Example]:
     """For each pack, a deal of middling difficulty, and never one that breaks its promise."""
     for pack in PACKS:
         first = store.pack_rows(pack, range(1, _CANDIDATES + 1))
-        rows = [row for row in first if hint_promise_holds(row["level"], 1, row["hint_won"])]
+        rows = [row for row in first if PROMISES[row["level"] or ANY].holds(1, row["hint_won"])]
         if not rows:
             continue
         row = sorted(rows, key=lambda row: row["difficulty"] or 0)[len(rows) // 2]
@@ -31,6 +28,6 @@ def choose_examples(store: Store) -> Iterator[Example]:
             "level": row["level"],
             "difficulty": row["difficulty"],
             "solution_moves": row["solution_moves"],
-            "reason": explain(cast(GradedDeal, row), store.manifest.calibration),
+            "reason": store.manifest.calibration.explain(row),
             "link": link_by_id(row["id"]),
         }

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 import polars as pl
 
 from crescent_core.solver import VERDICTS
-from pipeline._grading.columns import LADDER, LEVELS
+from pipeline._grading.levels import LEVELS
+from pipeline._grading.roster import LADDER
 
 from .samples import WHOLE
 

@@ -1,10 +1,11 @@
 """The report's figures, from a store."""
 
 from collections.abc import Iterable, Iterator
+from typing import cast
 
 from crescent_core.solver import VERDICTS
-from pipeline._grading.columns import LEVELS, PACKS
-from pipeline._grading.promises import PROMISES, hint_promise_holds
+from pipeline._grading.ladder_grader import LadderGrader
+from pipeline._grading.levels import LEVELS, PACKS, PROMISES
 from pipeline._store.store import Store
 
 from .distributions import budget_curve, difficulty_spread, solution_spread
@@ -42,7 +43,7 @@ def summarise(store: Store) -> Summary:
         "levels": _shares(random, LEVELS),
         "win_rates": {level: _rates(by_level[level], PLAYERS) for level in LEVELS}
         | {"any": _rates(random, PLAYERS)},
-        "difficulty": difficulty_spread(tally, manifest.calibration),
+        "difficulty": difficulty_spread(tally, cast(LadderGrader, manifest.calibration)),
         "solutions": solution_spread(tally, manifest.redeals),
         "budget": budget_curve(tally, random["won"], manifest.nodes),
         "examples": list(choose_examples(store)),
@@ -65,8 +66,8 @@ def _promise(pack: str, samples: Samples) -> Promise:
     hint, won = samples["hint"], samples["won"]
     winnable = pack == "any" or won.hits == won.deals
     return {
-        "text": PROMISES[pack],
-        "held": winnable and hint_promise_holds(pack, hint.deals, hint.hits),
+        "text": PROMISES[pack].text,
+        "held": winnable and PROMISES[pack].holds(hint.deals, hint.hits),
         "deals": hint.deals,
         "won": won.hits,
         "hint_wins": hint.hits,

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 import polars as pl
 
 from crescent_core.solver import MAX_NODES
-from pipeline._grading.columns import LEVELS
+from pipeline._grading.levels import LEVELS
 from pipeline._store.store import Store
 
 from .samples import Sample

@@ -8,17 +8,11 @@ from pydantic import AfterValidator, Field, NonNegativeInt, PlainSerializer, Pla
 from crescent_core.deals import MAX_SEED
 from crescent_core.rules import MAX_REDEALS
 from crescent_core.solver import SOLVER_VERSION
-from pipeline._grading.calibration import Calibration
-from pipeline._grading.columns import PACKS
+from pipeline._grading.grader import Grader
+from pipeline._grading.graders import grader_from_json
+from pipeline._grading.levels import PACKS
 from pipeline._store.json_files import JsonFile, Record
 from pipeline._store.layout import SOURCE_NAME
-
-
-def _to_calibration(value: Any) -> Calibration:
-    try:
-        return value if isinstance(value, Calibration) else Calibration.from_json(value)
-    except (KeyError, TypeError, AttributeError) as error:
-        raise ValueError(f"not a calibration: {error}") from None
 
 
 def _require_every_pack(by_pack: dict[str, Any]) -> dict[str, Any]:
@@ -35,7 +29,7 @@ class Settings(Record):
     hint_version: int
     grader_version: int
     calibration: Annotated[
-        Calibration, PlainValidator(_to_calibration), PlainSerializer(Calibration.to_json)
+        Grader, PlainValidator(grader_from_json), PlainSerializer(Grader.model_dump)
     ]
 
     @property

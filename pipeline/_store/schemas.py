@@ -6,7 +6,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from pipeline._grading.columns import LADDER
+from pipeline._grading.roster import LADDER
 from pipeline._store.json_files import FORMAT_VERSION, DamagedFileError, require_known_format
 
 SHARD_SCHEMA = pa.schema(

@@ -9,7 +9,8 @@ from pathlib import Path
 import polars as pl
 
 from crescent_core.errors import InputError
-from pipeline._grading.columns import PACKS, Row
+from pipeline._grading.columns import Row
+from pipeline._grading.levels import PACKS
 from pipeline._store.json_files import DamagedFileError
 from pipeline._store.layout import Layout
 from pipeline._store.manifest import Journal, Manifest, Release

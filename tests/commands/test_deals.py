@@ -3,7 +3,7 @@ import pytest
 from crescent_core.deals import deal, deal_id
 from crescent_core.pysol import pysol_deal
 from crescent_core.rules import Position
-from pipeline._grading.columns import LADDER
+from pipeline._grading.roster import LADDER
 from pipeline._jobs import workers
 from pipeline._store.store import Store
 from tests.commands.running import crescent

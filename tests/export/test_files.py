@@ -9,7 +9,7 @@ import jsonschema
 import pytest
 
 from pipeline._export.selection import Selection
-from pipeline._grading.columns import PACKS
+from pipeline._grading.levels import PACKS
 from pipeline._input import read_deals
 from pipeline._store.store import Store
 from tests.commands.running import crescent

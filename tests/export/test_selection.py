@@ -2,7 +2,7 @@ import datetime
 
 import pytest
 
-from pipeline._grading.columns import LEVELS
+from pipeline._grading.levels import LEVELS
 from pipeline._store.store import Store
 from tests.export.exported import read_json, read_rows
 

@@ -1,7 +1,6 @@
 """Runs commands in this process on real grades, each computed once for the whole session."""
 
 import json
-from dataclasses import replace
 from typing import NamedTuple
 
 import pytest
@@ -10,12 +9,13 @@ import pipeline._report
 from benchmarks.stored_rows import shard_rows
 from crescent_core.solver import Answer
 from pipeline._cli.app import run
-from pipeline._factory import tasks
-from pipeline._grading.calibration import load_calibration
-from pipeline._grading.columns import LADDER, Measurements
+from pipeline._grading.calibration import load_grader
+from pipeline._grading.columns import columns_of
+from pipeline._grading.ladder_grader import LadderGrader
 from pipeline._grading.measurements import solution_columns
+from pipeline._grading.roster import LADDER
 
-real_measure = tasks.measure
+real_measure = LadderGrader.measure
 NOBODY_WON = {
     **solution_columns(Answer("unknown", None, 1)),
     **{f"{player}_wins": 0 for player in LADDER},
@@ -31,7 +31,7 @@ class Outcome(NamedTuple):
 @pytest.fixture(scope="session")
 def measured(built):
     """Measurements at the default budget, by board and redeals."""
-    columns = Measurements.__annotations__
+    columns = [c.name for c in columns_of(1)[:-3] if not c.packs_only]
     return {(row["board"], 4): {c: row[c] for c in columns} for row in shard_rows(built.data)}
 
 
@@ -43,14 +43,15 @@ def graded(measured, monkeypatch):
     """
     boards = []
 
-    def measure(board, redeals, nodes):
+    def measure(grader, start, nodes):
+        board, redeals = start.board, start.redeals_left
         boards.append(board)
         if (board, redeals) not in measured:
-            measured[board, redeals] = real_measure(board, redeals)
+            measured[board, redeals] = real_measure(grader, start)
         row = measured[board, redeals]
         return row | NOBODY_WON if nodes == 1 and not row["hint_won"] else row
 
-    monkeypatch.setattr(tasks, "measure", measure)
+    monkeypatch.setattr(LadderGrader, "measure", measure)
     return boards
 
 
@@ -113,9 +114,11 @@ def recalibrate(data):
 
     def write(empty, folder=data):
         easy_below, hard_from = {"easy": (0, 0), "medium": (100, 0), "hard": (100, 100)}[empty]
-        changed = replace(load_calibration(4), easy_below=easy_below, hard_from=hard_from)
+        changed = load_grader(4).model_copy(
+            update={"easy_below": easy_below, "hard_from": hard_from}
+        )
         path = folder / "calibration" / "redeals-4.json"
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(changed.to_json()))
+        path.write_text(json.dumps(changed.model_dump()))
 
     return write

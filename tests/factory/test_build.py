@@ -5,7 +5,7 @@ import pytest
 from benchmarks.stored_rows import pack_rows, stored_rows
 from crescent_core.deals import deal
 from pipeline._factory import quota
-from pipeline._grading.columns import LEVELS
+from pipeline._grading.levels import LEVELS
 from pipeline._store import packs
 from tests.factory.stores import (
     NIGHT,

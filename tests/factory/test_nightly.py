@@ -5,7 +5,8 @@ import pytest
 
 from benchmarks.stored_rows import pack_rows, shard_rows, stored_rows
 from crescent_core.deals import deal
-from pipeline._factory import releases, tasks
+from pipeline._factory import releases
+from pipeline._grading.ladder_grader import LadderGrader
 from pipeline._store.store import Store
 from tests.factory.stores import (
     NEXT_NIGHT,
@@ -26,7 +27,7 @@ def out_of_time(crescent, monkeypatch):
     """Run a command whose deadline comes in the middle of its sixth deal."""
 
     def run(line):
-        measure, started = tasks.measure, []
+        measure, started = LadderGrader.measure, []
 
         def endless_sixth(*arguments):
             started.append(arguments)
@@ -36,7 +37,7 @@ def out_of_time(crescent, monkeypatch):
             return measure(*arguments)
 
         with monkeypatch.context() as patch:
-            patch.setattr(tasks, "measure", endless_sixth)
+            patch.setattr(LadderGrader, "measure", endless_sixth)
             return crescent(f"{line} --minutes 30")
 
     return run

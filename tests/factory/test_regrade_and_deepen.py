@@ -1,7 +1,7 @@
 import pytest
 
 from benchmarks.stored_rows import pack_rows, shard_rows, stored_rows
-from pipeline._grading.columns import LEVELS
+from pipeline._grading.levels import LEVELS
 from pipeline._store.store import Store
 from tests.factory.stores import (
     DEEPEN,

@@ -13,7 +13,7 @@ from benchmarks.stored_rows import pack_rows, shard_rows
 from crescent_core.hints import HINT_VERSION
 from pipeline._cli.app import run
 from pipeline._factory.deal_checks import Standard, StoredDeal, check_deal
-from pipeline._grading.columns import PACKS
+from pipeline._grading.levels import PACKS
 from pipeline._store.store import Store
 from tests.factory.stores import NEXT_NIGHT, manifest, only_appended, sources
 

@@ -1,19 +1,17 @@
 import json
 import random
-from dataclasses import replace
 
 import pytest
 
 from crescent_core import InputError, deal
 from crescent_core.rules import Position
 from pipeline import CheckError
-from pipeline._grading.calibration import calibration_path, load_calibration
-from pipeline._grading.levels import difficulty, explain, grade, level_of
-from pipeline._grading.measurements import measure
-from pipeline._grading.promises import hint_promise_holds
-from pipeline._grading.thresholds import calibrate
+from pipeline._grading.calibration import calibration_path, load_grader
+from pipeline._grading.ladder_grader import LadderGrader, difficulty
+from pipeline._grading.levels import PROMISES
 
-CALIBRATION = replace(load_calibration(4), easy_below=20.0, hard_from=60.0)
+CALIBRATION = load_grader(4, version=1).model_copy(update={"easy_below": 20.0, "hard_from": 60.0})
+calibrate = LadderGrader.calibrated
 
 
 def measurements(hint_won, undo_wins, noisy_wins, verdict="won"):
@@ -50,8 +48,9 @@ def made_up_sample(seed, count):
         (False, 60, "hard"),
     ],
 )
-def test_the_level_follows_from_the_hint_and_the_thresholds(hint_won, score, level):
-    assert level_of(hint_won, score, CALIBRATION) == level
+def test_the_level_follows_from_the_hint_and_the_thresholds(hint_won, score, level, monkeypatch):
+    monkeypatch.setattr("pipeline._grading.ladder_grader.difficulty", lambda _row: score)
+    assert CALIBRATION.grade(measurements(hint_won, 0, 0))["level"] == level
 
 
 def test_difficulty_runs_from_0_to_100():
@@ -61,20 +60,20 @@ def test_difficulty_runs_from_0_to_100():
 
 @pytest.mark.parametrize(("verdict", "words"), [("unknown", "no win"), ("unwinnable", "proved")])
 def test_only_won_deals_have_a_level(verdict, words):
-    graded = grade(measurements(False, 0, 0, verdict), CALIBRATION)
+    graded = CALIBRATION.grade(measurements(False, 0, 0, verdict))
     assert (graded["level"], graded["difficulty"]) == (None, None)
-    assert words in explain(graded, CALIBRATION)
+    assert words in CALIBRATION.explain(graded)
 
 
 def test_the_reason_names_the_threshold_or_the_contradiction():
-    graded = grade(measurements(False, 0, 0), CALIBRATION)
-    assert "its difficulty, 100, is 60 or more" in explain(graded, CALIBRATION)
-    assert "measurements say hard" in explain({**graded, "level": "easy"}, CALIBRATION)
+    graded = CALIBRATION.grade(measurements(False, 0, 0))
+    assert "its difficulty, 100, is 60 or more" in CALIBRATION.explain(graded)
+    assert "measurements say hard" in CALIBRATION.explain({**graded, "level": "easy"})
 
 
 def test_calibrated_thresholds_hold_on_another_sample():
     calibration = calibrate(made_up_sample(1, 8000), 4, 1)
-    graded = [grade(row, calibration) for row in made_up_sample(2, 8000)]
+    graded = [calibration.grade(row) for row in made_up_sample(2, 8000)]
     medium = [row["hint_won"] for row in graded if row["level"] == "medium"]
     assert 0.30 < sum(medium) / len(medium) < 0.37
     assert 0.15 < sum(row["level"] == "hard" for row in graded) / len(graded) < 0.19
@@ -98,44 +97,46 @@ def test_calibration_gives_up_when_a_level_cannot_exist():
     ],
 )
 def test_the_promise_test(level, deals, hint_wins, holds):
-    assert hint_promise_holds(level, deals, hint_wins) == holds
+    assert PROMISES[level].holds(deals, hint_wins) == holds
 
 
 def test_a_data_folders_calibration_comes_before_the_shipped_one(tmp_path):
     with pytest.raises(InputError, match="crescent calibrate --redeals 5"):
-        load_calibration(5, tmp_path)
+        load_grader(5, tmp_path)
     path = calibration_path(4, tmp_path)
     path.parent.mkdir()
-    path.write_text(json.dumps(CALIBRATION.to_json()), encoding="utf-8-sig")
-    assert load_calibration(4, tmp_path) == CALIBRATION
+    path.write_text(json.dumps(CALIBRATION.model_dump()), encoding="utf-8-sig")
+    assert load_grader(4, tmp_path) == CALIBRATION
 
 
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format_version": 2}, "upgrade crescent"),
-        ({"hard_from": "60"}, "hard_from must be a number"),
-        ({"easy_below": float("nan")}, "easy_below must be a number"),
-        ({"deals": None}, "deals must be a whole number"),
+        ({"format_version": 99}, "upgrade crescent"),
+        ({"hard_from": "60"}, "hard_from: .* number"),
+        ({"easy_below": float("nan")}, "easy_below: .* number"),
+        ({"deals": None}, "deals: .* integer"),
         ({"hint_version": 0}, "calibrate` again"),
     ],
 )
 def test_a_wrong_calibration_is_refused_by_name(tmp_path, change, message):
     path = calibration_path(4, tmp_path)
     path.parent.mkdir()
-    path.write_text(json.dumps(CALIBRATION.to_json() | change))
+    path.write_text(json.dumps(CALIBRATION.model_dump() | change))
     with pytest.raises(InputError, match=f"redeals-4.json.*{message}"):
-        load_calibration(4, tmp_path)
+        load_grader(4, tmp_path)
 
 
 def test_a_players_win_stands_in_when_the_solver_has_none():
     board = deal(51)
-    row = measure(board, 4, nodes=1)
+    row = CALIBRATION.measure(Position.start(board), nodes=1)
     assert row["verdict"] == "won"
     assert Position.start(board, 4).after(row["solution"]).won
 
 
 def test_only_the_playout_seed_changes_the_measurements():
-    first, same, other = (measure(deal(52), 4, playout_seed=seed) for seed in (0, 0, 1))
+    first, same, other = (
+        CALIBRATION.measure(Position.start(deal(52)), seed=seed) for seed in (0, 0, 1)
+    )
     assert first == same != other
     assert (first["solution"], first["hint_won"]) == (other["solution"], other["hint_won"])

@@ -2,7 +2,7 @@ import numpy as np
 
 from crescent_core._engine.network.weights import shipped_weights
 from pipeline._cli.app import run
-from pipeline._grading.calibration import load_calibration
+from pipeline._grading.calibration import load_grader
 
 
 def test_calibrating_opens_another_redeal_limit_to_build(tmp_path, capsys):
@@ -11,7 +11,7 @@ def test_calibrating_opens_another_redeal_limit_to_build(tmp_path, capsys):
     assert run(build) == 2
     assert "crescent calibrate" in capsys.readouterr().err
     assert run(["calibrate", *data, "--deals", "120"]) == 0
-    assert load_calibration(5, tmp_path / "data").deals == 120
+    assert load_grader(5, tmp_path / "data").deals == 120
     assert run(build) == 0
 
 

@@ -2,11 +2,10 @@
 
 import hashlib
 
-from crescent_core import deal, solve
+from crescent_core import Position, deal, solve
 from crescent_core.solver import SOLVER_VERSION
-from pipeline._grading.calibration import GRADER_VERSION, load_calibration
-from pipeline._grading.levels import difficulty
-from pipeline._grading.measurements import measure
+from pipeline._grading.calibration import load_grader
+from pipeline._grading.ladder_grader import LadderGrader, difficulty
 
 ANSWERS = {1: "62d3439ba74d6b07"}
 GRADES = {1: "d9cb61fa069c5cd5"}
@@ -21,8 +20,11 @@ def answers():
 
 
 def grades():
-    scores = [difficulty(measure(deal(72, n), 3 + n % 2, nodes=1)) for n in range(1, 16)]
-    return scores, [load_calibration(redeals).to_json() for redeals in (3, 4)]
+    scores = [
+        difficulty(LadderGrader.sample(Position.start(deal(72, n), 3 + n % 2)))
+        for n in range(1, 16)
+    ]
+    return scores, [load_grader(redeals, version=1).model_dump() for redeals in (3, 4)]
 
 
 def test_the_solver_has_not_changed_under_its_version():
@@ -30,4 +32,4 @@ def test_the_solver_has_not_changed_under_its_version():
 
 
 def test_the_grader_has_not_changed_under_its_version():
-    assert digest(grades()) == GRADES[GRADER_VERSION]
+    assert digest(grades()) == GRADES[1]

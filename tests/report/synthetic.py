@@ -6,8 +6,9 @@ from contextlib import ExitStack
 from crescent_core.deals import deal, deal_id
 from crescent_core.solver import DEFAULT_NODES
 from pipeline._factory.sources import night_plan
-from pipeline._grading.calibration import Calibration
-from pipeline._grading.columns import LADDER, PACKS
+from pipeline._grading.ladder_grader import LadderGrader
+from pipeline._grading.levels import PACKS
+from pipeline._grading.roster import LADDER
 from pipeline._store.layout import Layout
 from pipeline._store.manifest import Journal, Manifest, PackFile, Release, Settings, Span
 from pipeline._store.packs import checksum, writing_pack
@@ -56,7 +57,7 @@ def write_store(data, *sources):
     with ExitStack() as stack:
         packs = {pack: stack.enter_context(writing_pack(layout.pack(pack), pack)) for pack in PACKS}
         releases = [_release(layout, packs, index, *source) for index, source in enumerate(sources)]
-    calibration = Calibration(
+    calibration = LadderGrader(
         grader_version=1,
         hint_version=1,
         redeals=4,

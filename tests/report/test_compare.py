@@ -5,9 +5,10 @@ from statistics import mean
 
 import pytest
 
+from crescent_core import Position
 from crescent_core.deals import deal
 from pipeline._cli.app import run
-from pipeline._grading.measurements import measure
+from pipeline._grading.calibration import load_grader
 from pipeline._report.comparison import Comparison
 from tests.report.synthetic import row
 
@@ -27,7 +28,9 @@ def test_figures_are_those_of_the_deals_under_each_limit(tmp_path, capsys):
     assert (figures["format_version"], figures["seed"], figures["deals"]) == (1, 0, 4)
     for redeals in (3, 4):
         key = f"redeals_{redeals}"
-        assert lines[0][key] == measure(deal(0), redeals, NODES)
+        assert lines[0][key] == load_grader(redeals).measure(
+            Position.start(deal(0), redeals), NODES
+        )
         expected = mean(line[key]["undo_wins"] / line[key]["undo_games"] for line in lines)
         assert figures["rates"]["undo"][key]["value"] == pytest.approx(expected, abs=1e-5)
     assert "The same 4 deals" in (tmp_path / "compare.svg").read_text()

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 import pytest
 from playwright.sync_api import expect
 
-from pipeline._grading.columns import PACKS
+from pipeline._grading.levels import PACKS
 from tests.web.site import Site, arranged
 
 

@@ -1,13 +1,12 @@
 """`crescent calibrate`."""
 
 import json
-from functools import partial
 from typing import Annotated
 
 import typer
 
 from crescent_core.deals import deal
-from crescent_core.rules import DEFAULT_REDEALS
+from crescent_core.rules import DEFAULT_REDEALS, Position
 from pipeline._cli.options import DEFAULT_DATA, Data, Jobs, Redeals, Seed
 from pipeline._cli.workload import Workload
 
@@ -25,18 +24,16 @@ def calibrate(
     jobs: Jobs = None,
 ) -> None:
     """Derive the level thresholds for a redeal limit, and keep them in the data folder."""
-    from pipeline._grading import measurements, thresholds
     from pipeline._grading.calibration import calibration_path
+    from pipeline._grading.graders import GRADERS, NEWEST_GRADER
     from pipeline._store.atomic import require_writable, write_text
 
-    path = calibration_path(redeals, data)
+    kind = GRADERS[NEWEST_GRADER]
+    path = calibration_path(redeals, data, kind.version)
     require_writable(path.parent)
-    boards = (deal(seed, number) for number in range(1, deals + 1))
-    measured = Workload("Measuring", jobs).map(
-        partial(measurements.measure, redeals=redeals), boards, deals
-    )
-    calibration = thresholds.calibrate(measured, redeals, seed)
-    write_text(path, json.dumps(calibration.to_json(), indent=2) + "\n")
-    print(f"Easy: hints win and the difficulty is below {calibration.easy_below:g}.")
-    print(f"Hard: hints lose and the difficulty is {calibration.hard_from:g} or more.")
+    starts = (Position.start(deal(seed, number), redeals) for number in range(1, deals + 1))
+    measured = Workload("Measuring", jobs).map(kind.sample, starts, deals)
+    calibration = kind.calibrated(measured, redeals, seed)
+    write_text(path, json.dumps(calibration.model_dump(), indent=2) + "\n")
+    print("\n".join(calibration.describe_levels()))
     print(f"Written to {path}. Published packs change only with `crescent regrade`.")

@@ -14,7 +14,7 @@ from pipeline._cli.options import (
     require_path,
 )
 from pipeline._export.choices import Choice, Format, Order
-from pipeline._grading.columns import PACKS
+from pipeline._grading.levels import PACKS
 from pipeline._messages import tell
 from pipeline._phrases import counted
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from functools import partial
 from pathlib import Path
-from typing import Annotated, cast
+from typing import Annotated
 
 import typer
 
@@ -12,7 +12,8 @@ from pipeline._cli.inputs import FileOrPysol, OwnRedeals, Pysol, SkipBad, choose
 from pipeline._cli.options import DEFAULT_DATA, Deep, Jobs, Json, Nodes, node_budget
 from pipeline._cli.output import print_answers, tell_counts
 from pipeline._cli.workload import Workload
-from pipeline._grading.columns import LEVELS, GradedDeal, Row
+from pipeline._grading.columns import Row
+from pipeline._grading.levels import LEVELS
 
 
 def grade(
@@ -29,21 +30,20 @@ def grade(
     as_json: Json = False,
 ) -> None:
     """Solve, play and grade deals, and store nothing."""
-    from pipeline._grading.calibration import load_calibration
-    from pipeline._grading.levels import explain
+    from pipeline._grading.calibration import load_grader
 
     deals = choose_deals(file, pysol, redeals, skip_bad)
     limits = sorted({deal.redeal_limit for deal in deals})
-    calibrations = {limit: load_calibration(limit, data) for limit in limits}
+    graders = {limit: load_grader(limit, data) for limit in limits}
     from pipeline._answers.rows import graded
 
     def describe(row: Row) -> list[str]:
         won = row["verdict"] == "won"
         headline = f"{row['level']}, difficulty {row['difficulty']:.1f}" if won else row["verdict"]
-        return [headline, explain(cast(GradedDeal, row), calibrations[row["redeals"]])]
+        return [headline, graders[row["redeals"]].explain(row)]
 
     budget = node_budget(nodes, deep)
-    question = partial(graded, nodes=budget, calibrations=calibrations)
+    question = partial(graded, nodes=budget, graders=graders)
     answers = Workload("Grading", jobs, slow=budget > DEFAULT_NODES).ask(question, deals)
     rows = print_answers(answers, as_json, describe)
     counts = Counter(row["level"] or row["verdict"] for row in rows)

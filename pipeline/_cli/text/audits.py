@@ -5,7 +5,7 @@ from typing import get_args
 
 from pipeline._answers.audit import Audit, Standing
 from pipeline._cli.output import title
-from pipeline._grading.promises import MEDIUM_HINT_RATE
+from pipeline._grading.levels import PROMISES
 from pipeline._input import Deal
 from pipeline._messages import printable
 from pipeline._phrases import counted
@@ -24,7 +24,7 @@ def audit_lines(audit: Audit) -> Iterator[str]:
 
 
 def _medium_rate(deals: int, hint_wins: int, holds: bool) -> str:
-    low, high = MEDIUM_HINT_RATE
+    low, high = PROMISES["medium"].hint_rate
     finding = "within chance of" if holds else "too far to be chance from"
     return (
         f"Medium's rate is {'kept' if holds else 'broken'}: hints alone win {hint_wins:,} of "

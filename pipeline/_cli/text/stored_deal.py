@@ -4,12 +4,11 @@ import shlex
 import textwrap
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from crescent_core.errors import InputError, quoted
 from pipeline._drawing.links import link_by_board, link_by_id
 from pipeline._drawing.rounds import solution_rounds
-from pipeline._grading.columns import GradedDeal
 from pipeline._messages import printable
 from pipeline._phrases import counted
 
@@ -17,7 +16,6 @@ _WIDTH = 80
 
 
 def describe_stored(deal_id: str, data: Path) -> dict[str, Any]:
-    from pipeline._grading.levels import explain
     from pipeline._store.store import Store
 
     store = Store(data)
@@ -27,7 +25,7 @@ def describe_stored(deal_id: str, data: Path) -> dict[str, Any]:
         raise InputError(f"{data} holds no deal with the id {quoted(deal_id)}.{note}")
     board, solution, redeals = row["board"], row["solution"], row["redeals"]
     return row | {
-        "reason": explain(cast(GradedDeal, row), store.manifest.calibration),
+        "reason": store.manifest.calibration.explain(row),
         "rounds": solution_rounds(board, solution, redeals) if solution else None,
         "link": link_by_id(row["id"]) if row["pack"] else link_by_board(board, redeals),
     }

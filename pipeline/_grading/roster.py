@@ -1,0 +1,32 @@
+"""The one table of the simulated players."""
+
+from typing import NamedTuple
+
+
+class Player(NamedTuple):
+    title: str
+    manner: str
+    since_grader: int = 1
+
+
+HINT = "hint"
+
+PLAYERS = {
+    "random": Player("Random", "never looks ahead"),
+    "noisy": Player("Short-sighted", "is short-sighted"),
+    HINT: Player("Hints alone", "follows the hints"),
+    "undo": Player("A few undos", "backs up a few times"),
+}
+
+
+def seeded_players(grader_version: int) -> tuple[str, ...]:
+    """Those who play many games. Each has `_games`, `_wins` and `_cards_left` columns."""
+    return tuple(
+        name
+        for name, player in PLAYERS.items()
+        if name != HINT and player.since_grader <= grader_version
+    )
+
+
+LADDER = seeded_players(1)
+"""The seeded players that every stored deal has met, weakest first."""
