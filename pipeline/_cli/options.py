@@ -9,6 +9,7 @@ from crescent_core.deals import MAX_SEED
 from crescent_core.errors import InputError, quoted
 from crescent_core.rules import MAX_REDEALS
 from crescent_core.solver import DEEP_NODES, DEFAULT_NODES, MAX_NODES
+from pipeline._drawing.links import web_address
 from pipeline._grading.levels import PACKS
 
 DEFAULT_DATA = Path("data")
@@ -44,6 +45,15 @@ Deep = Annotated[
     bool,
     typer.Option(
         "--deep", help=f"Raise the default of --nodes to {DEEP_NODES:,}; under 4 GB a worker."
+    ),
+]
+Site = Annotated[
+    str,
+    typer.Option(
+        metavar="URL",
+        envvar="CRESCENT_SITE",
+        callback=lambda text: web_address("--site", text),
+        help="Where the game is, for links to it.",
     ),
 ]
 

@@ -17,24 +17,7 @@ from pipeline._grading.levels import LEVELS, PACKS
 from pipeline._store.store import Store
 
 from .choices import FORMAT_VERSION, Choice
-
-COLUMNS: dict[str, type] = {
-    "id": str,
-    "pack": str,
-    "position": int,
-    "number": int,
-    "board": str,
-    "redeals": int,
-    "verdict": str,
-    "level": str,
-    "difficulty": float,
-    "solution": str,
-    "hint_won": bool,
-    "random_games": int,
-    "random_wins": int,
-    "name": str,
-    "date": str,
-}
+from .export_columns import export_columns
 
 # A century: enough for any site, where a million deals would fill 2,700 years.
 _MAX_DAYS = 36_525
@@ -46,6 +29,7 @@ class Selection:
     def __init__(self, store: Store, choice: Choice) -> None:
         self._store, self._choice = store, choice
         self.redeals = store.manifest.redeals
+        self.columns = export_columns(store.manifest.grader_version)
         self.versions = {
             "format_version": FORMAT_VERSION,
             "hint_version": store.manifest.hint_version,
@@ -68,7 +52,7 @@ class Selection:
                 self.calendar[date] = stored["id"]
             solution = stored["solution"] if self._choice.solutions else None
             row = stored | {"number": number, "date": date, "solution": solution}
-            yield {column: row[column] for column in COLUMNS}
+            yield {column: row[column] for column in self.columns}
 
     def _releases(self, pack: str) -> list[range]:
         """The chosen positions, a range for each release.

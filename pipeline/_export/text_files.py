@@ -7,7 +7,7 @@ from typing import TextIO
 
 from pipeline._grading.columns import Row
 
-from .selection import COLUMNS, Selection
+from .selection import Selection
 
 DEALS_FORMAT = "crescent-deals"
 
@@ -32,7 +32,7 @@ def write_json_lines(selection: Selection, stream: TextIO) -> None:
 def write_csv(selection: Selection, stream: TextIO) -> None:
     # Without the byte-order mark, Excel reads UTF-8 names in the local code page.
     stream.write("\ufeff")
-    writer = csv.DictWriter(stream, [*COLUMNS, *selection.versions])
+    writer = csv.DictWriter(stream, [*selection.columns, *selection.versions])
     writer.writeheader()
     for row in _versioned_rows(selection):
         cells = {"name": _kept_as_text(row["name"]), "hint_won": compact_json(row["hint_won"])}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pipeline._drawing.links import link_by_id
+from pipeline._drawing.links import LOCAL_SITE, game_link
 from pipeline._grading.levels import ANY, PACKS, PROMISES
 from pipeline._store.store import Store
 
@@ -29,5 +29,5 @@ def choose_examples(store: Store) -> Iterator[Example]:
             "difficulty": row["difficulty"],
             "solution_moves": row["solution_moves"],
             "reason": store.manifest.calibration.explain(row),
-            "link": link_by_id(row["id"]),
+            "link": game_link(LOCAL_SITE, row),
         }

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from crescent_core.errors import InputError, quoted
-from pipeline._drawing.links import link_by_board, link_by_id
+from pipeline._drawing.links import LOCAL_SITE, game_link
 from pipeline._drawing.rounds import solution_rounds
 from pipeline._messages import printable
 from pipeline._phrases import counted
@@ -27,7 +27,7 @@ def describe_stored(deal_id: str, data: Path) -> dict[str, Any]:
     return row | {
         "reason": store.manifest.calibration.explain(row),
         "rounds": solution_rounds(board, solution, redeals) if solution else None,
-        "link": link_by_id(row["id"]) if row["pack"] else link_by_board(board, redeals),
+        "link": game_link(LOCAL_SITE, row),
     }
 
 

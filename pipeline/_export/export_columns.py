@@ -1,0 +1,16 @@
+"""The columns of an export: a choice of the stored ones, and those that an export adds."""
+
+from pipeline._grading.columns import columns_of
+
+_ADDED: dict[str, type] = {"number": int, "date": str}
+# New columns go at the end, since a script may count a spreadsheet's columns.
+_IN_ORDER = (
+    *("id", "pack", "position", "number", "board", "redeals", "verdict", "level", "difficulty"),
+    *("solution", "hint_won", "random_games", "random_wins", "name", "date"),
+)
+
+
+def export_columns(grader_version: int) -> dict[str, type]:
+    """Each column's type. A grader's folders export only the columns that it has."""
+    types = {column.name: column.type for column in columns_of(grader_version)} | _ADDED
+    return {name: types[name] for name in _IN_ORDER if name in types}
