@@ -1,4 +1,5 @@
-PYTHON ?= $(shell command -v python3.11 || command -v python3)
+PYTHON ?= $(firstword $(foreach name,python3.11 python3.12 python3.13 python3, \
+	$(shell command -v $(name))) python3)
 BIN := .venv/bin
 UV_VERSION := 0.13.15
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python \
@@ -34,8 +35,9 @@ lock: $(BIN)/uv
 		--no-annotate --custom-compile-command "make lock" pyproject.toml -o requirements.lock
 
 $(BIN)/uv:
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet uv==$(UV_VERSION)
+	@$(PYTHON) scripts/check_python.py
+	$(PYTHON) -m venv --clear .venv && $(BIN)/pip install --quiet uv==$(UV_VERSION) \
+		|| { rm -rf .venv; exit 1; }
 
 .venv/installed: pyproject.toml requirements.lock | $(BIN)/uv
 	$(INSTALL) --editable .
