@@ -14,7 +14,7 @@ from typer.main import get_command
 from pipeline._jobs.stops import stop_on_signals
 
 from .commands import COMMANDS_BY_JOB
-from .failures import explained_failures
+from .failures import explained_failures, require_posix
 
 _NAMES = tuple(chain.from_iterable(COMMANDS_BY_JOB.values()))
 
@@ -31,6 +31,7 @@ class CommandGroup(TyperGroup):
                 formatter.write_dl([(name.ljust(width), _load(name).short_help) for name in names])
 
     def invoke(self, ctx: Any) -> Any:
+        require_posix()
         # Here and not only around the app, because Typer answers Ctrl-C and a closed pipe itself.
         with explained_failures(), stop_on_signals():
             return super().invoke(ctx)

@@ -18,6 +18,14 @@ SIGNALLED = 128
 
 _WRONG_PATH = {errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.EEXIST, errno.ENAMETOOLONG}
 
+PLATFORMS = "Crescent runs on Linux with glibc, WSL included, and on macOS with Apple silicon."
+
+
+def require_posix() -> None:
+    """Stopping a run and replacing its files safely rest on POSIX signals and renames."""
+    if sys.platform == "win32" or not hasattr(signal, "SIGHUP"):
+        raise InputError(f"the commands do not work on this system. {PLATFORMS}")
+
 
 @contextmanager
 def explained_failures() -> Iterator[None]:
@@ -38,6 +46,9 @@ def explained_failures() -> Iterator[None]:
         place = f"{path}: " if path else ""
         status = BAD_INPUT if error.errno in _WRONG_PATH else CHECK_FAILED
         _end(f"Error: {place}{error.strerror or error}", status)
+    except ImportError as error:
+        cause = str(error).strip().partition("\n")[0]
+        _end(f"Error: a library does not load ({cause}). {PLATFORMS}", BAD_INPUT)
     except MemoryError:
         _end("Error: out of memory; fewer --jobs need less", CHECK_FAILED)
     except KeyboardInterrupt as stop:

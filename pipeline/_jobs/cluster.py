@@ -1,15 +1,18 @@
-"""joblib's Dask back end, made to fail instead of hanging when the cluster is lost."""
+"""An ordered, streaming map over a Dask cluster, which fails instead of hanging when that is lost.
+
+joblib's Dask back end counts the workers once, so those that join later would stay idle.
+"""
 
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future
-from contextlib import contextmanager
-from typing import Any
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
+from itertools import islice
+from typing import Any, NamedTuple
 
-from distributed import Client
-from joblib._dask import DaskDistributedBackend
+from distributed import Client, Future, wait
 
 from crescent_core.errors import InputError, quoted
 from pipeline._errors import CheckError
@@ -17,15 +20,82 @@ from pipeline._errors import CheckError
 _CONNECT_SECONDS = 10
 _NO_WORKER_SECONDS = 60.0
 _WATCH_SECONDS = 0.5
+# Items travel in parcels of about this much work, and each worker has a few waiting for it.
+_PARCEL_SECONDS = 0.3
+_LARGEST_PARCEL = 100
+_PARCELS_A_THREAD = 3
 _GO_ON = "Check that it runs, with this Crescent on every machine, and run the same command again."
 
-_Callback = Callable[[Any], None]
 _ONE_TASK_A_PROCESS = threading.Lock()
 
 
+class _Answers(NamedTuple):
+    """What a worker made of a parcel. `error` is the task's own, and ended the parcel early."""
+
+    results: list[Any]
+    seconds: float
+    error: Exception | None
+
+
+class Cluster:
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self._threads = 0
+        self._counted = float("-inf")
+        self._worker_seen = time.monotonic()
+
+    def map(
+        self, function: Callable[[Any], Any], items: Iterable[Any], most_ahead: int
+    ) -> Iterator[Any]:
+        """`function(item)` in the order of the items, with about `most_ahead` of them under way."""
+        upcoming, size = iter(items), 1
+        sent: deque[tuple[Future[_Answers], int]] = deque()
+        running: set[Future[_Answers]] = set()
+        ahead = 0
+        while True:
+            running = {future for future in running if not future.done()}
+            room = _PARCELS_A_THREAD * max(1, self._count_threads())
+            while len(running) < room and ahead < most_ahead:
+                if not (parcel := list(islice(upcoming, size))):
+                    break
+                with _failures_explained():
+                    future = self._client.submit(_Parcel(function, parcel).answer, pure=False)
+                sent.append((future, len(parcel)))
+                running.add(future)
+                ahead += len(parcel)
+            if not sent:
+                return
+            first, count = sent[0]
+            if (answers := _answers_if_ready(first, running)) is None:
+                continue
+            sent.popleft()
+            yield from answers.results
+            if answers.error:
+                raise answers.error
+            ahead -= count
+            fitting = int(count * _PARCEL_SECONDS / max(answers.seconds, 1e-6))
+            size = max(1, min(fitting, 2 * count, _LARGEST_PARCEL))
+
+    def _count_threads(self) -> int:
+        """The workers' threads of the moment. It fails after a long time without any."""
+        if time.monotonic() - self._counted < _WATCH_SECONDS:
+            return self._threads
+        try:
+            ask = self._client.nthreads
+            self._threads = sum(self._client.sync(ask, callback_timeout=_CONNECT_SECONDS).values())
+            cause = "it has no workers"
+        except Exception:  # Dask has many errors for a lost connection, and they all mean this.
+            self._threads, cause = 0, "its scheduler does not answer"
+        self._counted = time.monotonic()
+        if self._threads:
+            self._worker_seen = self._counted
+        elif self._counted - self._worker_seen > _NO_WORKER_SECONDS:
+            raise _failure(cause)
+        return self._threads
+
+
 @contextmanager
-def cluster_options(address: str) -> Iterator[dict[str, Any]]:
-    """Connect, and yield the arguments that send a `joblib.Parallel` to the cluster."""
+def connected(address: str) -> Iterator[Cluster]:
     # Dask logs tracebacks for the faults that become one clear message here.
     for name in ("distributed", "distributed.client", "tornado.application"):
         logging.getLogger(name).setLevel(logging.CRITICAL)
@@ -33,13 +103,8 @@ def cluster_options(address: str) -> Iterator[dict[str, Any]]:
         client = _Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
         raise InputError(f"no Dask scheduler answers at {quoted(address, 80)}: {error}") from None
-    backend = _WatchedBackend(client)
-    threading.Thread(target=backend.watch, daemon=True).start()
-    try:
-        yield {"backend": backend, "n_jobs": -1}
-    finally:
-        backend.done.set()
-        client.close()
+    with closing(client):
+        yield Cluster(client)
 
 
 class _Client(Client):
@@ -47,57 +112,44 @@ class _Client(Client):
         """Dask's finalizer holds up the exit for a long time if the client never connected."""
 
 
-class _WatchedBackend(DaskDistributedBackend):  # type: ignore[misc]
-    def __init__(self, client: Client) -> None:
-        super().__init__(client=client)
-        self.done = threading.Event()
-        self._unanswered: set[_Callback] = set()
+class _Parcel:
+    """Not a tuple or a list, in which Dask would look for tasks of its own."""
 
-    def effective_n_jobs(self, n_jobs: int) -> int:
-        # Told of one worker, joblib would do the work in this process instead.
-        return max(2, sum(self.client.nthreads().values()))
+    def __init__(self, function: Callable[[Any], Any], items: list[Any]) -> None:
+        self._function, self._items = function, items
 
-    def get_nested_backend(self) -> tuple[None, None]:
-        return None, None
-
-    def submit(self, func: Any, callback: _Callback) -> Future[Any]:
-        func.items = [(_alone, (task, *args), kwargs) for task, args, kwargs in func.items]
-        self._unanswered.add(callback)
-        future: Future[Any] = super().submit(func, callback)
-        future.add_done_callback(lambda _: self._answered(future, callback))
-        return future
-
-    def retrieve_result_callback(self, out: Any) -> Any:
-        if isinstance(out, BaseException):
-            cause = str(out).strip().partition("\n")[0].rstrip(".") or type(out).__name__
-            raise CheckError(f"the Dask cluster failed: {cause}. {_GO_ON}")
-        return super().retrieve_result_callback(out)
-
-    def watch(self) -> None:
-        """Fail the tasks once the scheduler is gone, or has had no worker for a long time."""
-        worker_seen = time.monotonic()
-        while not self.done.wait(_WATCH_SECONDS):
+    def answer(self) -> _Answers:
+        results, failure = [], None
+        # A Dask worker may have many threads, but the memory limit is for one search a process.
+        with _ONE_TASK_A_PROCESS:
+            start = time.monotonic()
             try:
-                if self.client.sync(
-                    self.client.scheduler.ncores, callback_timeout=_CONNECT_SECONDS
-                ):
-                    worker_seen = time.monotonic()
-                cause = "it has no workers"
-            except Exception:  # Dask has many errors for a lost connection, and they all mean this.
-                cause = "its scheduler does not answer"
-            if time.monotonic() - worker_seen > _NO_WORKER_SECONDS:
-                for callback in self._unanswered.copy():
-                    callback(ConnectionError(cause))
-
-    def _answered(self, future: Future[Any], callback: _Callback) -> None:
-        self._unanswered.discard(callback)
-        # joblib's own back end never passes on an error of Dask's, such as a task that keeps
-        # killing its worker.
-        if error := future.exception():
-            callback(error)
+                for item in self._items:
+                    results.append(self._function(item))
+            except Exception as error:
+                failure = error
+            return _Answers(results, time.monotonic() - start, failure)
 
 
-def _alone(task: Callable[..., Any], *args: Any) -> Any:
-    """A Dask worker may have many threads, but the memory limit is for one search a process."""
-    with _ONE_TASK_A_PROCESS:
-        return task(*args)
+def _answers_if_ready(first: Future[_Answers], running: set[Future[_Answers]]) -> _Answers | None:
+    """Waits a moment at most. A finished parcel is done again if its worker dies meanwhile."""
+    with _failures_explained(), suppress(TimeoutError):
+        if first.done():
+            return first.result(timeout=_CONNECT_SECONDS)
+        with first.client.as_current():
+            wait({first, *running}, timeout=_WATCH_SECONDS, return_when="FIRST_COMPLETED")
+    return None
+
+
+@contextmanager
+def _failures_explained() -> Iterator[None]:
+    """Dask's own errors, such as a task that keeps killing its worker."""
+    try:
+        yield
+    except Exception as error:
+        cause = str(error).strip().partition("\n")[0].rstrip(".")
+        raise _failure(cause or type(error).__name__) from None
+
+
+def _failure(cause: str) -> CheckError:
+    return CheckError(f"the Dask cluster failed: {cause}. {_GO_ON}")

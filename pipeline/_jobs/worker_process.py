@@ -1,12 +1,11 @@
 """What a local worker process does before its first task."""
 
-import math
 import os
 import signal
 import threading
 import time
 
-from joblib.externals.loky import process_executor
+from pipeline._jobs.loky_internals import allow_memory_growth
 
 _PARENT_CHECK_SECONDS = 0.2
 
@@ -14,8 +13,7 @@ _PARENT_CHECK_SECONDS = 0.2
 def prepare_worker(parent: int) -> None:
     # Ctrl-C reaches the whole process group. The parent answers it, and stops its workers.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # joblib would take the memory of compiling or of a large search for a leak, and restart us.
-    process_executor._MAX_MEMORY_LEAK_SIZE = math.inf
+    allow_memory_growth()
     threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
 
 

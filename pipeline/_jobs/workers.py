@@ -6,26 +6,28 @@ import signal
 import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
 from itertools import chain, islice
 from multiprocessing import resource_tracker
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from joblib import Parallel, cpu_count, delayed
-from joblib.externals.loky import BrokenProcessPool
-from joblib.externals.loky.backend import resource_tracker as loky_resource_tracker
-from joblib.externals.loky.process_executor import ShutdownExecutorError
 
 from crescent_core.errors import InputError
 from pipeline._errors import CheckError
+from pipeline._jobs.loky_internals import is_shutdown_error, start_resource_tracker
 from pipeline._jobs.worker_process import prepare_worker
 from pipeline._messages import tell
+
+if TYPE_CHECKING:
+    from pipeline._jobs.cluster import Cluster
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-# joblib runs ahead of a slow consumer without limit, so we stop feeding it at this many items.
+# Workers would run ahead of a slow consumer without limit, so they get at most this many items.
 _MAX_AHEAD = 20_000
 _MAX_DEATHS_IN_A_ROW = 3
 
@@ -48,45 +50,55 @@ class Workers:
         `warm_up` runs here before local workers start, so that they do not all compile at once.
         One job, or one item, runs in this process.
         """
+        if self.scheduler:
+            with _connected(self.scheduler) as cluster:
+                yield from cluster.map(function, items, _MAX_AHEAD)
+            return
         upcoming = iter(items)
         waiting = deque(islice(upcoming, self.jobs or cpu_count()))
-        if len(waiting) <= 1 and not self.scheduler:
+        if len(waiting) <= 1:
             yield from map(function, chain(waiting, upcoming))
             return
-        if warm_up and not self.scheduler:
+        if warm_up:
             warm_up()
-        deaths = 0
-        with self._options(processes=len(waiting)) as options:
-            while waiting:
-                tasks = map(delayed(function), _feed(waiting, upcoming))
-                try:
-                    with _running(Parallel(return_as="generator", **options), tasks) as results:
-                        for result in results:
-                            waiting.popleft()
-                            deaths = 0
-                            yield result
-                except BrokenProcessPool:
-                    deaths += 1
-                    _report_death(deaths)
-                if not waiting:
-                    waiting.extend(islice(upcoming, 1))
+        yield from _map_in_processes(function, waiting, upcoming)
 
     def require_reachable(self) -> None:
         """Refuse a wrong scheduler now, before anything is written."""
-        with self._options(processes=1):
-            return
+        if self.scheduler:
+            with _connected(self.scheduler):
+                return
 
-    def _options(self, processes: int) -> AbstractContextManager[dict[str, Any]]:
-        if not self.scheduler:
-            setup = {"initializer": prepare_worker, "initargs": (os.getpid(),)}
-            return nullcontext({"backend": "loky", "n_jobs": processes, **setup})
+
+def _connected(scheduler: str) -> AbstractContextManager["Cluster"]:
+    try:
+        from pipeline._jobs.cluster import connected
+    except ModuleNotFoundError:
+        raise InputError(
+            "--scheduler needs Dask: in Crescent's folder, run pip install '.[dask]'"
+        ) from None
+    return connected(scheduler)
+
+
+def _map_in_processes(
+    function: Callable[[Item], Result], waiting: deque[Item], upcoming: Iterator[Item]
+) -> Iterator[Result]:
+    """Starts a process for each of the items that are waiting."""
+    processes, deaths = len(waiting), 0
+    setup = {"initializer": prepare_worker, "initargs": (os.getpid(),)}
+    while waiting:
+        parallel = Parallel(processes, backend="loky", return_as="generator", **setup)
         try:
-            from pipeline._jobs.cluster import cluster_options
-        except ModuleNotFoundError:
-            raise InputError(
-                "--scheduler needs Dask: in Crescent's folder, run pip install '.[dask]'"
-            ) from None
-        return cluster_options(self.scheduler)
+            with _running(parallel, map(delayed(function), _feed(waiting, upcoming))) as results:
+                for result in results:
+                    waiting.popleft()
+                    deaths = 0
+                    yield result
+        except BrokenProcessPool:
+            deaths += 1
+            _report_death(deaths)
+        if not waiting:
+            waiting.extend(islice(upcoming, 1))
 
 
 def _feed(waiting: deque[Item], upcoming: Iterator[Item]) -> Iterator[Item]:
@@ -117,7 +129,7 @@ def _ctrl_c_held_back() -> Iterator[None]:
     """Workers started here inherit the mask, so Ctrl-C gives no traceback while they load."""
     # Starting a tracker unblocks the signal, so they go first.
     resource_tracker.ensure_running()
-    loky_resource_tracker.ensure_running()
+    start_resource_tracker()
     mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
         yield
@@ -133,7 +145,7 @@ def _cancel(results: Generator[Any, None, None]) -> None:
 
 def _is_not_about_cancelling(record: logging.LogRecord) -> bool:
     """A task that joblib submits in the moment of cancelling logs a harmless traceback."""
-    return not (record.exc_info and isinstance(record.exc_info[1], ShutdownExecutorError))
+    return not (record.exc_info and is_shutdown_error(record.exc_info[1]))
 
 
 def _report_death(deaths: int) -> None:

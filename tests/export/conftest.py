@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from crescent_core.deals import deal
-from tests.commands.running import crescent
+from tests.cli.running import crescent
 from tests.export.exported import NAMES
 
 

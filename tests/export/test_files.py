@@ -12,7 +12,7 @@ from pipeline._export.selection import Selection
 from pipeline._grading.levels import PACKS
 from pipeline._input import read_deals
 from pipeline._store.store import Store
-from tests.commands.running import crescent
+from tests.cli.running import crescent
 from tests.export.exported import FORMATS, NAMES, contents, read_json, read_rows
 
 CONTRACT_COLUMNS = [

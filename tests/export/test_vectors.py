@@ -4,7 +4,7 @@ from crescent_core.errors import BoardError, IllegalMoveError, MalformedMoveErro
 from crescent_core.hints import hint
 from crescent_core.notation import format_board, parse_board, parse_moves
 from crescent_core.rules import Position
-from tests.commands.running import crescent
+from tests.cli.running import crescent
 from tests.export.exported import read_json
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from pipeline._export import web_data, web_folder
 from pipeline._export.server import game_server
-from tests.commands.running import MAIN, crescent
+from tests.cli.running import MAIN, crescent
 from tests.export.exported import contents, read_json
 
 

@@ -33,7 +33,10 @@ def export(
     pack: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="PACK", help="easy, medium, hard or any; may be repeated.", show_default="all"
+            metavar="PACK",
+            help=f"One of {', '.join(PACKS)}; may be repeated.",
+            show_default="all",
+            autocompletion=lambda: list(PACKS),
         ),
     ] = None,
     limit: Annotated[

@@ -19,8 +19,9 @@ def kill_when(monkeypatch, owner, method, process):
     original = getattr(owner, method)
 
     def call_then_kill(*arguments):
-        original(*arguments)
+        result = original(*arguments)
         process.kill()
+        return result
 
     monkeypatch.setattr(owner, method, call_then_kill)
 
@@ -50,7 +51,7 @@ def test_a_run_outlives_a_worker_and_never_hangs_on_a_broken_cluster(
         monkeypatch.setattr(cluster, "_NO_WORKER_SECONDS", 1.0)
         dask.workers[1].kill()
         assert "no workers" in crescent("build --deals 28 --scheduler", dask.address, status=1).err
-        kill_when(monkeypatch, cluster._WatchedBackend, "start_call", dask.scheduler)
+        kill_when(monkeypatch, cluster.Cluster, "map", dask.scheduler)
         monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 3)
         assert "failed" in crescent("build --deals 28 --scheduler", dask.address, status=1).err
     assert rows == stored_rows(unbroken("build --deals 24"))

@@ -1,7 +1,7 @@
 import pytest
 
 from crescent_core.deals import deal
-from tests.commands.running import crescent
+from tests.cli.running import crescent
 
 
 @pytest.fixture(scope="session")

@@ -4,7 +4,7 @@ import pytest
 
 from crescent_core.solver import Answer
 from pipeline._answers.midgame import assess
-from tests.commands.running import crescent
+from tests.cli.running import crescent
 
 NODES = 3200
 # A capital stands for an answer that only the whole budget finds.

@@ -1,7 +1,7 @@
 import pytest
 
 from pipeline._answers.audit import judge
-from tests.commands.running import crescent
+from tests.cli.running import crescent
 
 
 def claims(*pairs):

@@ -6,7 +6,7 @@ from crescent_core.rules import Position
 from pipeline._grading.roster import LADDER
 from pipeline._jobs import workers
 from pipeline._store.store import Store
-from tests.commands.running import crescent
+from tests.cli.running import crescent
 from tests.input.samples import BOARDS, RUSSIAN_RANKS, SYMBOLS, grid, miscounted, spelled
 
 LINES = "\n".join(BOARDS)

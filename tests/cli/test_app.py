@@ -1,6 +1,8 @@
 import errno
 import json
 import os
+import re
+import signal
 import subprocess
 import sys
 from importlib.metadata import version
@@ -9,7 +11,8 @@ from pathlib import Path
 import pytest
 
 from crescent_core import deals
-from tests.commands.running import MAIN, crescent
+from pipeline._cli import commands
+from tests.cli.running import MAIN, crescent
 
 HEAVY = {"numba", "numpy", "polars", "pyarrow", "matplotlib", "joblib"}
 
@@ -22,6 +25,50 @@ def test_help_imports_no_heavy_library():
     assert not imported & HEAVY
     assert result.stdout.split("Make packs:")[1].split()[0] == "build"
     assert "...\n" not in result.stdout.split("Make packs:")[1]
+
+
+def test_every_command_has_its_file_and_its_place_in_the_help():
+    files = {path.stem for path in Path(commands.__file__).parent.glob("[a-z]*.py")}
+    listed = [name for names in commands.COMMANDS_BY_JOB.values() for name in names]
+    assert sorted(listed) == sorted(files)
+    shown = crescent("--help").out
+    for job, names in commands.COMMANDS_BY_JOB.items():
+        section = shown.split(f"\n{job}:\n")[1].split("\n\n")[0]
+        assert tuple(re.findall(r"^  (\S+)", section, re.MULTILINE)) == names
+
+
+def test_a_command_loads_no_other():
+    script = "import sys; from pipeline._cli.app import run; run(['deal']); print(*sys.modules)"
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert re.findall(r"_cli\.commands\.(\w+)", result.stdout) == ["deal"]
+
+
+def test_a_mistyped_command_gets_a_suggestion():
+    assert "Did you mean 'hint'" in crescent("hnt", status=2).err
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("nig", "nightly"),
+        ("build --per", "--per-level"),
+        ("export --format js", "json\njsonl"),
+        ("export --pack h", "hard"),
+        ("build --data d", ""),  # The shell then offers file names.
+    ],
+)
+def test_the_shell_completes(monkeypatch, typed, offered):
+    monkeypatch.setenv("_CRESCENT_COMPLETE", "complete_bash")
+    monkeypatch.setenv("COMP_WORDS", f"crescent {typed}")
+    monkeypatch.setenv("COMP_CWORD", str(len(typed.split())))
+    assert crescent().out.strip() == offered
+
+
+def test_windows_is_refused_in_one_line(monkeypatch):
+    monkeypatch.delattr(signal, "SIGHUP")
+    (line,) = crescent("deal", status=2).err.splitlines()
+    assert "WSL" in line
+    assert "Make packs" in crescent("--help").out
 
 
 def test_version():
@@ -58,6 +105,7 @@ def test_a_terminal_without_unicode_gets_escapes():
     [
         (PermissionError(errno.EACCES, "Permission denied", "a\x1b"), 1, r"a\x1b: Permission"),
         (NotADirectoryError(errno.ENOTDIR, "Not a directory", "a/b"), 2, "a/b: Not a directory"),
+        (ImportError("No module named 'numba'"), 2, "does not load (No module named 'numba')"),
         (MemoryError(), 1, "out of memory"),
         (KeyboardInterrupt(), 130, "Interrupted."),
     ],
