@@ -40,9 +40,10 @@ def templates(real: list[Row]) -> list[Row]:
 
 def write_synthetic_shards(real: Layout, synthetic: Layout, rows: int) -> None:
     """Leave the folder as a build leaves it that was stopped just before packing."""
-    Journal(**dict(Journal.read(real.journal).settings)).write(synthetic.journal)
+    settings = Journal.read(real.journal).settings
+    Journal(**dict(settings)).write(synthetic.journal)
     repeated = itertools.cycle(templates(shard_rows(real.root)))
-    with ShardWriter(synthetic.shards("seed-1")) as shards:
+    with ShardWriter(synthetic.shards("seed-1"), settings.shard_schema) as shards:
         for number, row in enumerate(itertools.islice(repeated, rows), 1):
             board = deal(1, number)
             own = {"id": deal_id(board), "board": board, "number": number, "name": "synthetic"}

@@ -18,7 +18,7 @@ from .failures import SIGNALLED
 from .options import node_budget
 
 if TYPE_CHECKING:
-    from pipeline._factory.folder import Folder
+    from pipeline._factory.run import Run
 
 FolderRedeals = Annotated[
     int | None,
@@ -46,15 +46,15 @@ def named_budget(nodes: int | None, deep: bool) -> int | None:
 @contextmanager
 def working_in(
     data: Path, jobs: int | None, scheduler: str | None = None, deadline: float | None = None
-) -> Iterator["Folder"]:
+) -> Iterator["Run"]:
     """Hold the folder. On a signal or a full disk, stop at once and say how to go on."""
     try:
         with stop_on_signals():
-            from pipeline._factory.folder import holding
+            from pipeline._factory.run import running
             from pipeline._jobs.workers import Workers
 
-            with holding(data, Workers(jobs, scheduler), deadline) as folder:
-                yield folder
+            with running(data, Workers(jobs, scheduler), deadline) as run:
+                yield run
     except Stopped as stop:
         tell(f"Stopped. {_GO_ON}")
         raise typer.Exit(SIGNALLED + stop.signal_number) from None

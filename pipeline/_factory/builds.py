@@ -4,8 +4,8 @@ import datetime
 from contextlib import suppress
 from typing import NamedTuple
 
-from pipeline._factory.folder import Folder
 from pipeline._factory.releases import begin, catch_up, discard_shards, forget_unfinished, release
+from pipeline._factory.run import Run
 from pipeline._factory.settings import (
     Wanted,
     new_settings,
@@ -29,58 +29,58 @@ class Size(NamedTuple):
         return f"--per-level {self.per_level}" if self.per_level else f"--deals {self.deals}"
 
 
-def build(folder: Folder, seed: int, size: Size | None, wanted: Wanted, default: Size) -> None:
+def build(run: Run, seed: int, size: Size | None, wanted: Wanted, default: Size) -> None:
     """Start, continue or enlarge the folder's build. Without a size, it keeps the one it has."""
-    journal = open_journal(folder, wanted)
-    built = _last_build(folder.manifest_to_extend(journal))
+    journal = open_journal(run, wanted)
+    built = _last_build(run.manifest_to_extend(journal))
     begun = (
         journal.unfinished if journal.unfinished and journal.unfinished.kind == "build" else None
     )
     earlier = begun or built
     if earlier and earlier.seed is not None:
-        refuse_differences(folder, {"--seed": (earlier.seed, seed)})
+        refuse_differences(run, {"--seed": (earlier.seed, seed)})
     size = size or (_size_of(earlier) if earlier else default)
     if built and not _includes(size, _size_of(built)):
-        raise other_run(folder, f"{_size_of(built)}, not {size}")
+        raise other_run(run, f"{_size_of(built)}, not {size}")
     plan = build_plan(seed, size.deals or (built.deals if built else 0), size.per_level)
-    journal = catch_up(folder, journal, plan.source)
-    if built and size == _size_of(built) and _is_full(folder.read_manifest(), size):
-        tell(f"Nothing to add: {folder.layout.root} already holds --seed {seed} {size}.")
+    journal = catch_up(run, journal, plan.source)
+    if built and size == _size_of(built) and _is_full(run.read_manifest(), size):
+        tell(f"Nothing to add: {run.layout.root} already holds --seed {seed} {size}.")
         if begun:
-            forget_unfinished(folder.layout, journal)
+            forget_unfinished(run.layout, journal)
     else:
-        release(folder, journal, plan)
+        release(run, journal, plan)
 
 
-def regenerate(folder: Folder, seed: int, size: Size, wanted: Wanted) -> None:
+def regenerate(run: Run, seed: int, size: Size, wanted: Wanted) -> None:
     """Replace all that the folder holds. The old packs stay until the new ones are whole."""
-    journal = Journal(**dict(new_settings(folder.layout, wanted)), regenerating=True)
+    journal = Journal(**dict(new_settings(run.layout, wanted)), regenerating=True)
     plan = build_plan(seed, size.deals or 0, size.per_level)
     begun = None
     # Damage is no obstacle here, but a newer format is: reading refuses it.
     with suppress(DamagedFileError):
-        folder.read_manifest()
+        run.read_manifest()
     with suppress(DamagedFileError):
-        begun = folder.read_journal()
+        begun = run.read_journal()
     if begun and _is_same_regeneration(begun, journal, plan):
         journal = begun
     else:
-        discard_shards(folder.layout)
-    release(folder, journal, plan)
+        discard_shards(run.layout)
+    release(run, journal, plan)
 
 
-def nightly(folder: Folder, date: datetime.date, deals: int, wanted: Wanted) -> None:
+def nightly(run: Run, date: datetime.date, deals: int, wanted: Wanted) -> None:
     plan = night_plan(date, deals)
-    journal = open_journal(folder, wanted)
-    manifest = folder.manifest_to_extend(journal)
+    journal = open_journal(run, wanted)
+    manifest = run.manifest_to_extend(journal)
     published = manifest is not None and plan.source in manifest.sources
     if not published and journal.unfinished is None:
-        journal = begin(folder, journal, plan)  # before time can run out
-    journal = catch_up(folder, journal, plan.source)
+        journal = begin(run, journal, plan)  # before time can run out
+    journal = catch_up(run, journal, plan.source)
     if published:
         tell(f"Nothing to add: the deals of {date} are already published.")
     else:
-        release(folder, journal, plan)
+        release(run, journal, plan)
 
 
 def _last_build(manifest: Manifest | None) -> Release | None:

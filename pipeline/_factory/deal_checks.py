@@ -9,7 +9,7 @@ from crescent_core.hints import play_hints
 from crescent_core.rules import Position
 from crescent_core.solver import VERDICTS
 from pipeline._grading.grader import Grader
-from pipeline._grading.levels import PROMISES
+from pipeline._grading.levels import ANY, PROMISES
 
 
 class Standard(NamedTuple):
@@ -87,13 +87,13 @@ def _place_faults(deal: StoredDeal) -> Iterator[str]:
     row = deal.row
     if (row["pack"], row["position"]) != (deal.pack, deal.position):
         yield f"its row says position {row['position']} of {row['pack']}"
-    if deal.pack not in ("any", row["level"]):
+    if deal.pack not in (ANY, row["level"]):
         yield f"it is in the {deal.pack} pack, but its level is {row['level']}"
 
 
 def _hint_faults(deal: StoredDeal, hint_won: bool) -> Iterator[str]:
     outcome = f"hints alone {'win' if hint_won else 'do not win'} it"
-    if deal.pack in ("easy", "hard") and not PROMISES[deal.pack].holds(1, hint_won):
+    if deal.pack in PROMISES and PROMISES[deal.pack].hints_win not in (None, hint_won):
         yield f"{outcome}, which breaks the promise of {deal.pack}"
     elif hint_won != deal.row["hint_won"]:
         yield f"{outcome}, but its row says otherwise"

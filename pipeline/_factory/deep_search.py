@@ -7,9 +7,9 @@ from functools import partial
 import polars as pl
 
 from crescent_core.solver import SOLVER_VERSION
-from pipeline._factory.folder import Folder
 from pipeline._factory.packer import manifest_for, packing
 from pipeline._factory.repairs import repair
+from pipeline._factory.run import Run
 from pipeline._factory.settings import open_released
 from pipeline._factory.tasks import Effort, solve_board
 from pipeline._grading.columns import Row
@@ -17,21 +17,20 @@ from pipeline._grading.measurements import warm_up
 from pipeline._jobs.progress import Progress
 from pipeline._messages import tell
 from pipeline._store.shards import write_shard
-from pipeline._store.stage import staging
 from pipeline._store.store import Store
 
 
-def deepen(folder: Folder, nodes: int) -> None:
-    open_released(folder)
-    repair(folder)
-    store = Store(folder.layout.root)
+def deepen(run: Run, nodes: int) -> None:
+    open_released(run)
+    repair(run)
+    store = run.store()
     if not store.has_every_shard:
         tell("Deals without shards are not searched: there is nowhere to keep what is found.")
-    _search(folder, store, nodes)
-    _publish_wins(store, nodes)
+    _search(run, store, nodes)
+    _publish_wins(run, store, nodes)
 
 
-def _search(folder: Folder, store: Store, nodes: int) -> None:
+def _search(run: Run, store: Store, nodes: int) -> None:
     # A deal that has already had this budget is left out, so a second run goes on from the first.
     open_deals = (
         store.scan_deals()
@@ -44,7 +43,7 @@ def _search(folder: Folder, store: Store, nodes: int) -> None:
     verdicts: Counter[str] = Counter()
     with (
         Progress("Searching", len(open_deals)) as progress,
-        closing(folder.workers.map(task, open_deals["board"].to_list(), warm_up)) as answers,
+        closing(run.workers.map(task, open_deals["board"].to_list(), warm_up)) as answers,
     ):
         for (source, number, _), answer in zip(open_deals.iter_rows(), answers, strict=True):
             _keep(store, source, number, answer)
@@ -61,15 +60,15 @@ def _keep(store: Store, source: str, number: int, answer: Row) -> None:
     rows = shard.rows()
     at = number - shard.first
     rows[at] = store.manifest.calibration.grade(rows[at] | answer)
-    write_shard(shard.path.parent, rows)
+    write_shard(shard.path.parent, shard.schema, rows)
 
 
-def _publish_wins(store: Store, nodes: int) -> None:
+def _publish_wins(run: Run, store: Store, nodes: int) -> None:
     """Append the won deals that are in no pack, where their source's own rule has room."""
     manifest = store.manifest
     deep = {"kind": "deepen", "deep_nodes": nodes, "solver_version": SOLVER_VERSION}
-    with staging(store.layout) as staged:
-        with packing(staged) as packer:
+    with run.publishing() as staged:
+        with packing(staged, manifest) as packer:
             packer.continue_from(store.layout, manifest)
             added = sum(
                 packer.take(last.plan.model_copy(update=deep), store.release_rows(last)).published

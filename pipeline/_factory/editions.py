@@ -3,33 +3,30 @@
 import shutil
 from pathlib import Path
 
-from pipeline._factory.folder import Folder
 from pipeline._factory.graded_stream import discard_damaged
 from pipeline._factory.packer import manifest_for, packing
 from pipeline._factory.repairs import repair, repair_shards
+from pipeline._factory.run import Run
 from pipeline._factory.settings import Wanted, new_settings, open_released
-from pipeline._grading.grader import Grader
 from pipeline._jobs.progress import Progress
 from pipeline._messages import tell
 from pipeline._store.atomic import replacing
 from pipeline._store.layout import Layout
-from pipeline._store.manifest import Manifest
+from pipeline._store.manifest import Manifest, Settings
 from pipeline._store.shards import list_shards, write_shard
-from pipeline._store.stage import staging
-from pipeline._store.store import Store
 
 
-def regrade(folder: Folder) -> bool:
+def regrade(run: Run) -> bool:
     """Whether a new edition was written: none is if it would equal the present one."""
-    layout = folder.layout
-    journal = open_released(folder)
+    layout = run.layout
+    journal = open_released(run)
     settings = new_settings(layout, Wanted(journal.redeals, journal.nodes))
     # With every shard at hand the old packs are not needed, so they may even be damaged.
-    (repair_shards if Store(layout.root, check=False).has_every_shard else repair)(folder)
-    store = Store(layout.root, check=False)
+    (repair_shards if run.store(check=False).has_every_shard else repair)(run)
+    store = run.store(check=False)
     old = store.manifest
-    with staging(layout) as staged:
-        with packing(staged) as packer:
+    with run.publishing() as staged:
+        with packing(staged, settings) as packer:
             for release in old.releases:
                 rows = store.release_rows(release)
                 packer.take(release.plan, map(settings.calibration.grade, rows))
@@ -37,7 +34,7 @@ def regrade(folder: Folder) -> bool:
         if new.settings == old.settings and new.packs == old.packs and not store.pack_faults():
             tell(f"Nothing to change: regrading gives edition {old.edition} again.")
             return False
-        _regrade_shards(layout, staged, settings.calibration)
+        _regrade_shards(layout, staged, settings)
         if layout.journal.exists():
             journal.model_copy(update=dict(settings)).write(staged.journal)
         for path in filter(Path.is_file, layout.packs.iterdir()):
@@ -49,13 +46,13 @@ def regrade(folder: Folder) -> bool:
     return True
 
 
-def _regrade_shards(layout: Layout, staged: Layout, calibration: Grader) -> None:
+def _regrade_shards(layout: Layout, staged: Layout, settings: Settings) -> None:
     """Those of an unfinished run too, since it will go on under the new calibration."""
     with Progress("Regrading") as progress:
         for place in layout.shard_folders():
-            for shard in discard_damaged(list_shards(place)):
-                rows = [calibration.grade(row) for row in shard.rows()]
-                write_shard(staged.shards(place.name), rows)
+            for shard in discard_damaged(list_shards(place, settings.shard_schema)):
+                rows = [settings.calibration.grade(row) for row in shard.rows()]
+                write_shard(staged.shards(place.name), shard.schema, rows)
                 progress.advance(len(rows))
 
 

@@ -19,7 +19,7 @@ from pipeline._jobs.progress import Progress
 from pipeline._jobs.workers import Workers
 from pipeline._store.store import Store
 
-_BATCH_ROWS = 1000
+_ROWS_AT_ONCE = 1000
 
 
 def find_faults(store: Store, workers: Workers) -> Iterator[str]:
@@ -90,12 +90,13 @@ def _deal_faults(store: Store, workers: Workers) -> Iterator[str]:
             yield from finding.faults
             games[finding.pack, finding.hint_won] += 1
             progress.advance()
-    wins, played = games["medium", True], games["medium", True] + games["medium", False]
-    if not PROMISES["medium"].holds(played, wins):
-        yield (
-            f"{store.layout.pack('medium')}: hints alone win {wins:,} of {played:,} deals, "
-            f'which breaks the promise "{PROMISES["medium"].text}"'
-        )
+    for pack, promise in PROMISES.items():
+        wins, played = games[pack, True], games[pack, True] + games[pack, False]
+        if promise.is_a_rate and not promise.holds(played, wins):
+            yield (
+                f"{store.layout.pack(pack)}: hints alone win {wins:,} of {played:,} deals, "
+                f'which breaks the promise "{promise.text}"'
+            )
     yield from unreadable
 
 
@@ -117,7 +118,7 @@ def _readable_rows(path: Path, unreadable: list[str]) -> Iterator[Row]:
     except (pa.ArrowException, OSError, ValueError):
         return  # already reported as a damaged file
     try:
-        for batch in file.iter_batches(_BATCH_ROWS, use_threads=False):
+        for batch in file.iter_batches(_ROWS_AT_ONCE, use_threads=False):
             yield from batch.to_pylist()
     except (pa.ArrowException, OSError, ValueError):
         unreadable.append(f"{path} cannot be read to its end")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from crescent_core.deals import MAX_SEED
-from pipeline._factory.folder import Folder
+from pipeline._factory.run import Run
 from pipeline._factory.sources import board_lookup
 from pipeline._grading.columns import Row
 from pipeline._jobs.progress import Progress
@@ -28,22 +28,23 @@ def discard_damaged(shards: list[Shard]) -> list[Shard]:
 
 @dataclass(frozen=True)
 class GradedStream:
-    folder: Folder
+    run: Run
     settings: Settings
     plan: Plan
     progress: Progress
 
     def rows(self) -> Rows:
         """Every deal of the plan. With `per_level` the stream has no end: close it."""
-        place = self.folder.layout.shards(self.plan.source)
+        place = self.run.layout.shards(self.plan.source)
+        schema = self.settings.shard_schema
         last = MAX_SEED if self.plan.per_level else self.plan.deals
-        for part in with_gaps(discard_damaged(list_shards(place, last)), last):
+        for part in with_gaps(discard_damaged(list_shards(place, schema, last)), last):
             if isinstance(part, Shard):
                 for row in part.rows()[: last - part.first + 1]:
                     self.progress.skip()
                     yield row
             else:
-                with closing(self.grade(part)) as graded, ShardWriter(place) as shards:
+                with closing(self.grade(part)) as graded, ShardWriter(place, schema) as shards:
                     for row in graded:
                         shards.add(row)
                         yield row
@@ -53,11 +54,11 @@ class GradedStream:
         from pipeline._factory.tasks import Effort, measure_board
         from pipeline._grading.measurements import warm_up
 
-        lookup = board_lookup(self.folder.layout, self.plan)
+        lookup = board_lookup(self.run.layout, self.plan)
         task = partial(measure_board, Effort(self.settings.calibration, self.settings.nodes))
         boards = (lookup(number).board for number in numbers)
         imported = self.plan.seed is None
-        with closing(self.folder.workers.map(task, boards, warm_up)) as measured:
+        with closing(self.run.workers.map(task, boards, warm_up)) as measured:
             for number, measurements in zip(numbers, measured, strict=True):
                 name = lookup(number).name if imported else None
                 origin = {"source": self.plan.source, "number": number, "name": name}

@@ -9,8 +9,8 @@ import polars as pl
 
 from crescent_core.deals import deal_id
 from crescent_core.errors import InputError
-from pipeline._factory.folder import Folder
 from pipeline._factory.releases import catch_up, release
+from pipeline._factory.run import Run
 from pipeline._factory.settings import Wanted, open_journal
 from pipeline._factory.sources import ImportedBoards, NamedBoard
 from pipeline._grading.columns import Row
@@ -29,28 +29,28 @@ class Imported(NamedTuple):
 
 
 def import_deals(
-    folder: Folder, deals: Sequence[Deal], wanted: Wanted, publish: bool
+    run: Run, deals: Sequence[Deal], wanted: Wanted, publish: bool
 ) -> Iterator[Imported]:
-    layout = folder.layout
-    journal = _journal_for(folder, deals, wanted)
-    *earlier, source = _source_names(deals, folder.manifest_to_extend(journal))
-    journal = catch_up(folder, journal, source)
-    store = Store(layout.root) if layout.manifest.exists() else None
+    layout = run.layout
+    journal = _journal_for(run, deals, wanted)
+    *earlier, source = _source_names(deals, run.manifest_to_extend(journal))
+    journal = catch_up(run, journal, source)
+    store = run.store() if layout.manifest.exists() else None
     ids = [deal_id(deal.board) for deal in deals]
     duplicates = _duplicates(store, deals, ids)
     if store and publish:
         for plan in _unpublished(store, earlier):
-            journal = release(folder, journal, plan.model_copy(update={"publish": True}))
+            journal = release(run, journal, plan.model_copy(update={"publish": True}))
     boards = [
         NamedBoard(d.board, d.name) for d, why in zip(deals, duplicates, strict=True) if not why
     ]
     if boards:
         if journal.unfinished is None:
-            drop_deals_after(layout.shards(source), 0)
+            drop_deals_after(layout.shards(source), journal.shard_schema, 0)
         ImportedBoards(boards=boards).write(layout.imported_boards(source))
         plan = Plan(kind="import", source=source, deals=len(boards), publish=publish)
-        release(folder, journal, plan)
-    rows = _stored_rows(Store(layout.root), ids)
+        release(run, journal, plan)
+    rows = _stored_rows(run.store(), ids)
     return map(Imported, deals, rows, duplicates)
 
 
@@ -73,17 +73,17 @@ def _unpublished(store: Store, sources: list[str]) -> list[Plan]:
     return [each.plan for each in releases if not each.publish]
 
 
-def _journal_for(folder: Folder, deals: Sequence[Deal], wanted: Wanted) -> Journal:
+def _journal_for(run: Run, deals: Sequence[Deal], wanted: Wanted) -> Journal:
     """Without --redeals, the rules that the file states must be the folder's, or become them."""
     stated = [deal for deal in deals if deal.redeals is not None and wanted.redeals is None]
-    if stated and not (folder.layout.manifest.exists() or folder.layout.journal.exists()):
+    if stated and not (run.layout.manifest.exists() or run.layout.journal.exists()):
         wanted = wanted._replace(redeals=stated[0].redeals)
-    journal = open_journal(folder, wanted)
+    journal = open_journal(run, wanted)
     for deal in stated:
         if deal.redeals != journal.redeals:
             raise InputError(
                 f"{deal.place}: this deal is for --redeals {deal.redeals}, but all the deals of "
-                f"{folder.layout.root} are graded under one limit, {journal.redeals}. "
+                f"{run.layout.root} are graded under one limit, {journal.redeals}. "
                 f"Give --redeals {journal.redeals} to grade it so, or choose another --data."
             )
     return journal

@@ -7,11 +7,11 @@ import numpy as np
 
 from pipeline._errors import CheckError
 from pipeline._grading.columns import Row
-from pipeline._grading.levels import PACKS, PROMISES
+from pipeline._grading.levels import ANY, PACKS, PROMISES
 from pipeline._store.layout import Layout
 from pipeline._store.manifest import Manifest, PackFile, Plan, Release, Settings, Span
 from pipeline._store.packs import PackWriter, checksum, writing_pack
-from pipeline._store.schemas import PACK_SCHEMA, open_table
+from pipeline._store.schemas import open_table
 
 _ANY_EVERY = 4
 _ID = np.dtype("S21")
@@ -26,7 +26,7 @@ def pack_for(row: Row, plan: Plan) -> str | None:
     if not plan.publish:
         return None
     if plan.seed is not None and row["number"] % _ANY_EVERY == 0:
-        return "any"
+        return ANY
     level: str | None = row["level"]
     return level
 
@@ -43,7 +43,7 @@ class Packer:
         self.releases = list(manifest.releases)
         for pack, writer in self.writers.items():
             writer.copy(layout.pack(pack))
-            with open_table(layout.pack(pack), PACK_SCHEMA) as file:
+            with open_table(layout.pack(pack), manifest.pack_schema) as file:
                 for batch in file.iter_batches(columns=["id"], use_threads=False):
                     self._unsorted_ids += "".join(batch["id"].to_pylist()).encode()
 
@@ -87,11 +87,12 @@ class Packer:
 
 
 @contextmanager
-def packing(staged: Layout) -> Iterator[Packer]:
+def packing(staged: Layout, settings: Settings) -> Iterator[Packer]:
     """Write four packs under `staged`. The block fails at its end if one breaks its promise."""
     with ExitStack() as stack:
         writers = {
-            pack: stack.enter_context(writing_pack(staged.pack(pack), pack)) for pack in PACKS
+            pack: stack.enter_context(writing_pack(staged.pack(pack), pack, settings.pack_schema))
+            for pack in PACKS
         }
         yield Packer(writers)
         for pack, writer in writers.items():

@@ -7,13 +7,13 @@ from crescent_core.errors import InputError
 from crescent_core.hints import HINT_VERSION
 from crescent_core.rules import DEFAULT_REDEALS
 from crescent_core.solver import DEFAULT_NODES
-from pipeline._factory.folder import Folder
 from pipeline._grading.calibration import calibration_path, load_grader
+from pipeline._grading.graders import grader_class
 from pipeline._messages import tell
+from pipeline._store.folder import Folder
 from pipeline._store.json_files import DamagedFileError
 from pipeline._store.layout import Layout
 from pipeline._store.manifest import Journal, Settings
-from pipeline._store.store import Store
 
 WAY_OUT = "choose another --data, or replace everything in it with `crescent build --regenerate`."
 
@@ -45,6 +45,7 @@ def open_journal(folder: Folder, wanted: Wanted) -> Journal:
         {"--redeals": (journal.redeals, wanted.redeals), "--nodes": (journal.nodes, wanted.nodes)},
     )
     _require_same_hint(folder, journal)
+    grader_class(journal.grader_version)
     _mention_unused_calibration(folder.layout, journal)
     return journal
 
@@ -56,7 +57,7 @@ def open_released(folder: Folder) -> Journal:
         raise InputError(
             f"{folder.layout.root} is being regenerated. Run that `crescent build` again first."
         )
-    manifest = Store(folder.layout.root, check=False).manifest
+    manifest = folder.store(check=False).manifest
     _require_same_hint(folder, manifest)
     return journal or Journal(**dict(manifest.settings))
 

@@ -25,11 +25,11 @@ def require_known_format(path: Path, version: int) -> None:
         )
 
 
-class Record(BaseModel):
+class Model(BaseModel):
     model_config = ConfigDict(frozen=True)
 
 
-class JsonFile(Record):
+class JsonFile(Model):
     format_version: int = FORMAT_VERSION
     if_damaged: ClassVar[str] = "Restore it from a backup."
 

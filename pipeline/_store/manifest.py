@@ -11,8 +11,9 @@ from crescent_core.solver import SOLVER_VERSION
 from pipeline._grading.grader import Grader
 from pipeline._grading.graders import grader_from_json
 from pipeline._grading.levels import PACKS
-from pipeline._store.json_files import JsonFile, Record
+from pipeline._store.json_files import JsonFile, Model
 from pipeline._store.layout import SOURCE_NAME
+from pipeline._store.schemas import Schema, schema_for
 
 
 def _require_every_pack(by_pack: dict[str, Any]) -> dict[str, Any]:
@@ -21,7 +22,7 @@ def _require_every_pack(by_pack: dict[str, Any]) -> dict[str, Any]:
     return by_pack
 
 
-class Settings(Record):
+class Settings(Model):
     """What all the deals of one folder share."""
 
     redeals: int = Field(ge=0, le=MAX_REDEALS)
@@ -37,8 +38,16 @@ class Settings(Record):
         """These fields alone, without those that a subclass adds."""
         return Settings(**{name: getattr(self, name) for name in Settings.model_fields})
 
+    @property
+    def shard_schema(self) -> Schema:
+        return schema_for(self.calibration.version)
 
-class Plan(Record):
+    @property
+    def pack_schema(self) -> Schema:
+        return schema_for(self.calibration.version, pack=True)
+
+
+class Plan(Model):
     """Which deals a release is to take: numbers 1 to `deals` of one source.
 
     With `per_level` it takes at least that many, and goes on until every pack is full.
@@ -56,7 +65,7 @@ class Plan(Record):
     deep_nodes: int | None = None
 
 
-class Span(Record):
+class Span(Model):
     """The positions that one release filled in one pack."""
 
     first: int = Field(ge=1)
@@ -81,7 +90,7 @@ class Release(Plan):
         return Plan(**self.model_dump(exclude={"packs"}))
 
 
-class PackFile(Record):
+class PackFile(Model):
     count: NonNegativeInt
     sha256: str
 

@@ -12,7 +12,7 @@ from pipeline._grading.columns import Row
 from pipeline._store.atomic import replacing
 from pipeline._store.json_files import DamagedFileError
 from pipeline._store.manifest import PackFile
-from pipeline._store.schemas import PACK_SCHEMA, open_table, open_writer
+from pipeline._store.schemas import Schema, open_table, open_writer
 
 # Fixed, so that the same rows give the same bytes however many releases brought them.
 _GROUP_ROWS = 2000
@@ -23,9 +23,9 @@ def checksum(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def pack_damage(path: Path, expected: PackFile) -> str | None:
+def pack_damage(path: Path, schema: Schema, expected: PackFile) -> str | None:
     try:
-        count = open_table(path, PACK_SCHEMA).metadata.num_rows
+        count = open_table(path, schema).metadata.num_rows
     except DamagedFileError as error:
         return str(error)
     if checksum(path) != expected.sha256:
@@ -48,16 +48,17 @@ def read_pack(path: Path, positions: range) -> Iterator[Row]:
 
 
 class PackWriter:
-    def __init__(self, pack: str, writer: pq.ParquetWriter) -> None:
+    def __init__(self, pack: str, schema: Schema, writer: pq.ParquetWriter) -> None:
         self.count = 0
         self.hint_wins = 0
         self._pack = pack
+        self._schema = schema
         self._writer = writer
         self._rows: list[Row] = []
 
     def copy(self, path: Path) -> None:
         """Start with the rows of an existing pack."""
-        with open_table(path, PACK_SCHEMA) as file:
+        with open_table(path, self._schema) as file:
             for index in range(file.num_row_groups):
                 group = file.read_row_group(index, use_threads=False)
                 if len(group) == _GROUP_ROWS and not self._rows:
@@ -77,13 +78,13 @@ class PackWriter:
 
     def flush(self) -> None:
         if self._rows:
-            self._writer.write_table(pa.Table.from_pylist(self._rows, PACK_SCHEMA))
+            self._writer.write_table(pa.Table.from_pylist(self._rows, self._schema.columns))
             self._rows = []
 
 
 @contextmanager
-def writing_pack(path: Path, pack: str) -> Iterator[PackWriter]:
-    with replacing(path) as temporary, open_writer(temporary, PACK_SCHEMA) as parquet:
-        writer = PackWriter(pack, parquet)
+def writing_pack(path: Path, pack: str, schema: Schema) -> Iterator[PackWriter]:
+    with replacing(path) as temporary, open_writer(temporary, schema) as parquet:
+        writer = PackWriter(pack, schema, parquet)
         yield writer
         writer.flush()

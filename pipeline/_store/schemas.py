@@ -1,54 +1,40 @@
-"""The columns of shards and packs, and how both are written as Parquet."""
+"""The columns of shards and packs in each format version, and how both are written as Parquet."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from pipeline._grading.roster import LADDER
-from pipeline._store.json_files import FORMAT_VERSION, DamagedFileError, require_known_format
+from pipeline._grading.columns import columns_of
+from pipeline._store.json_files import DamagedFileError, require_known_format
 
-SHARD_SCHEMA = pa.schema(
-    [
-        ("id", pa.string()),
-        ("board", pa.string()),
-        ("redeals", pa.int64()),
-        ("verdict", pa.string()),
-        ("level", pa.string()),
-        ("difficulty", pa.float64()),
-        ("solution", pa.string()),
-        ("solution_moves", pa.int64()),
-        ("redeals_used", pa.int64()),
-        ("nodes", pa.int64()),
-        ("hint_won", pa.bool_()),
-        ("hint_cards_left", pa.int64()),
-        *(
-            (f"{player}_{figure}", pa.int64())
-            for player in LADDER
-            for figure in ("games", "wins", "cards_left")
-        ),
-        ("source", pa.string()),
-        ("number", pa.int64()),
-        ("name", pa.string()),
-    ]
-)
-PACK_SCHEMA = SHARD_SCHEMA.insert(1, pa.field("pack", pa.string())).insert(
-    2, pa.field("position", pa.int64())
-)
-
+_FORMAT_OF_GRADER = {1: 1}
+_ARROW_TYPES = {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
 _VERSION_KEY = b"crescent.format_version"
 
 
-def open_writer(sink: Any, schema: pa.Schema) -> pq.ParquetWriter:
+class Schema(NamedTuple):
+    format_version: int
+    columns: pa.Schema
+
+
+def schema_for(grader_version: int, *, pack: bool = False) -> Schema:
+    """Of a shard or a pack. A grader keeps the format that it came with."""
+    columns = [column for column in columns_of(grader_version) if pack or not column.packs_only]
+    fields = [(column.name, _ARROW_TYPES[column.type]) for column in columns]
+    return Schema(_FORMAT_OF_GRADER[grader_version], pa.schema(fields))
+
+
+def open_writer(sink: Any, schema: Schema) -> pq.ParquetWriter:
     writer = pq.ParquetWriter(
-        sink, schema, compression="zstd", write_statistics=False, store_schema=False
+        sink, schema.columns, compression="zstd", write_statistics=False, store_schema=False
     )
-    writer.add_key_value_metadata({_VERSION_KEY: str(FORMAT_VERSION)})
+    writer.add_key_value_metadata({_VERSION_KEY: str(schema.format_version)})
     return writer
 
 
-def open_table(path: Path, schema: pa.Schema) -> pq.ParquetFile:
+def open_table(path: Path, schema: Schema) -> pq.ParquetFile:
     """Open a shard or a pack, after checking its format version and its columns."""
     try:
         file = pq.ParquetFile(path, pre_buffer=False)
@@ -62,6 +48,8 @@ def open_table(path: Path, schema: pa.Schema) -> pq.ParquetFile:
     except (pa.ArrowException, OSError, ValueError):
         raise DamagedFileError(f"{path} is cut short or is not Parquet") from None
     require_known_format(path, version)
-    if not file.schema_arrow.equals(schema):
-        raise DamagedFileError(f"{path} does not have the columns of format version {version}")
+    if not file.schema_arrow.equals(schema.columns):
+        raise DamagedFileError(
+            f"{path} does not have the columns of format version {schema.format_version}"
+        )
     return file

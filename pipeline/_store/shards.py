@@ -15,7 +15,7 @@ import pyarrow as pa
 from pipeline._grading.columns import Row
 from pipeline._store.atomic import write_bytes
 from pipeline._store.json_files import DamagedFileError
-from pipeline._store.schemas import SHARD_SCHEMA, open_table, open_writer
+from pipeline._store.schemas import Schema, open_table, open_writer
 
 _NAME = re.compile(r"(\d{10})-(\d{10})\.parquet")
 _MARK = b"sha256:"
@@ -26,14 +26,15 @@ class Shard(NamedTuple):
     first: int
     last: int
     path: Path
+    schema: Schema
 
     def rows(self) -> list[Row]:
-        rows: list[Row] = open_table(self.path, SHARD_SCHEMA).read(use_threads=False).to_pylist()
+        rows: list[Row] = open_table(self.path, self.schema).read(use_threads=False).to_pylist()
         return rows
 
     def damage(self) -> str | None:
         try:
-            open_table(self.path, SHARD_SCHEMA)
+            open_table(self.path, self.schema)
         except DamagedFileError as error:
             return str(error)
         content = self.path.read_bytes()
@@ -42,10 +43,10 @@ class Shard(NamedTuple):
         return None
 
 
-def list_shards(folder: Path, up_to: int | None = None) -> list[Shard]:
+def list_shards(folder: Path, schema: Schema, up_to: int | None = None) -> list[Shard]:
     """The shards in stream order, without those that start after deal `up_to`."""
     named = ((_NAME.fullmatch(path.name), path) for path in folder.glob("*.parquet"))
-    shards = sorted(Shard(int(name[1]), int(name[2]), path) for name, path in named if name)
+    shards = sorted(Shard(int(name[1]), int(name[2]), path, schema) for name, path in named if name)
     return [shard for shard in shards if up_to is None or shard.first <= up_to]
 
 
@@ -75,30 +76,30 @@ def with_gaps(shards: Iterable[Shard], deals: int) -> Iterator[Shard | range]:
         yield range(number, deals + 1)
 
 
-def write_shard(folder: Path, rows: list[Row]) -> None:
+def write_shard(folder: Path, schema: Schema, rows: list[Row]) -> None:
     path = folder / f"{rows[0]['number']:010}-{rows[-1]['number']:010}.parquet"
     buffer = io.BytesIO()
-    with open_writer(buffer, SHARD_SCHEMA) as writer:
-        writer.write_table(pa.Table.from_pylist(rows, SHARD_SCHEMA))
+    with open_writer(buffer, schema) as writer:
+        writer.write_table(pa.Table.from_pylist(rows, schema.columns))
         writer.add_key_value_metadata({"crescent.checksum": _MARK + _BLANK})
     write_bytes(path, _with_checksum(buffer.getvalue(), path))
 
 
-def drop_deals_after(folder: Path, deals: int) -> None:
-    for shard in list_shards(folder):
+def drop_deals_after(folder: Path, schema: Schema, deals: int) -> None:
+    for shard in list_shards(folder, schema):
         if shard.last > deals:
             kept = shard.rows()[: deals - shard.first + 1] if shard.first <= deals else []
             # In this order a kill leaves a gap, which the next run fills, and never an overlap.
             shard.path.unlink()
             if kept:
-                write_shard(folder, kept)
+                write_shard(folder, schema, kept)
 
 
 class ShardWriter:
     """Cuts consecutive rows into shards. However the block ends, it saves the rows it holds."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, schema: Schema) -> None:
+        self._folder, self._schema = folder, schema
         self._rows: list[Row] = []
 
     def __enter__(self) -> Self:
@@ -115,7 +116,7 @@ class ShardWriter:
 
     def _save(self) -> None:
         if self._rows:
-            write_shard(self._folder, self._rows)
+            write_shard(self._folder, self._schema, self._rows)
             self._rows = []
 
 

@@ -50,7 +50,7 @@ class Store:
         if journal is None or journal.settings != self.manifest.settings:
             return {}
         return {
-            source: list_shards(self.layout.shards(source), release.deals)
+            source: list_shards(self.layout.shards(source), journal.shard_schema, release.deals)
             for source, release in self.manifest.sources.items()
             if source in journal.sharded and self.layout.shards(source).is_dir()
         }
@@ -96,7 +96,8 @@ class Store:
         return (published or {"pack": None, "position": None}) | stored if stored else published
 
     def pack_faults(self) -> list[str]:
-        found = (pack_damage(self.layout.pack(pack), self.manifest.packs[pack]) for pack in PACKS)
+        packs, schema = self.manifest.packs, self.manifest.pack_schema
+        found = (pack_damage(self.layout.pack(pack), schema, packs[pack]) for pack in PACKS)
         return [damage for damage in found if damage]
 
     def shard_faults(self) -> list[str]:

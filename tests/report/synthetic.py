@@ -12,6 +12,7 @@ from pipeline._grading.roster import LADDER
 from pipeline._store.layout import Layout
 from pipeline._store.manifest import Journal, Manifest, PackFile, Release, Settings, Span
 from pipeline._store.packs import checksum, writing_pack
+from pipeline._store.schemas import schema_for
 from pipeline._store.shards import ShardWriter
 
 _DIFFICULTY = {"easy": 11.0, "medium": 50.0, "hard": 100.0}
@@ -55,7 +56,11 @@ def imported(rows, publish=False):
 def write_store(data, *sources):
     layout = Layout(data)
     with ExitStack() as stack:
-        packs = {pack: stack.enter_context(writing_pack(layout.pack(pack), pack)) for pack in PACKS}
+        schema = schema_for(1, pack=True)
+        packs = {
+            pack: stack.enter_context(writing_pack(layout.pack(pack), pack, schema))
+            for pack in PACKS
+        }
         releases = [_release(layout, packs, index, *source) for index, source in enumerate(sources)]
     calibration = LadderGrader(
         grader_version=1,
@@ -85,7 +90,7 @@ def write_store(data, *sources):
 
 def _release(layout, packs, index, plan, rows):
     before = {pack: writer.count for pack, writer in packs.items()}
-    with ShardWriter(layout.shards(plan["source"])) as shards:
+    with ShardWriter(layout.shards(plan["source"]), schema_for(1)) as shards:
         for number, figures in enumerate(rows, 1):
             board = deal(index, number)
             place = {"source": plan["source"], "number": number}

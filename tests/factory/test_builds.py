@@ -133,15 +133,13 @@ def test_other_settings_are_refused_with_the_difference(crescent, data, line, di
 
 
 @pytest.mark.parametrize(
-    ("field", "way_out"), [("hint_version", "--regenerate"), ("grader_version", "crescent regrade")]
+    ("field", "cause"), [("hint_version", "hint version 99"), ("grader_version", "no grader 99")]
 )
-def test_deals_of_another_hint_or_grader_are_not_added_to(crescent, data, field, way_out):
+def test_deals_of_another_hint_or_grader_are_not_added_to(crescent, data, field, cause):
     crescent("build --deals 4")
     keep_packs_only(data)
     edit_json(data / "packs" / "manifest.json", **{field: 99})
-    message = crescent(NIGHT, status=2).err
-    assert "version 99" in message
-    assert way_out in message
+    assert cause in crescent(NIGHT, status=2).err
 
 
 def test_shards_left_by_another_run_are_not_mixed_in(crescent, data, unbroken):
