@@ -1,11 +1,11 @@
 """Holds the levels that a site claims for its deals to our promises."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import Literal, NamedTuple
 
 from crescent_core.solver import Verdict
 from pipeline._grading.columns import Row
-from pipeline._grading.levels import PROMISES
+from pipeline._grading.levels import ANY, PROMISES
 
 Standing = Literal["kept", "broken", "unconfirmed"]
 
@@ -17,44 +17,48 @@ class Judgement(NamedTuple):
 
 def judge(level: str, verdict: Verdict, hint_won: bool) -> Judgement:
     """The part of a promise that one deal can keep. Medium's rate is judged over all its deals."""
-    if level == "any":
+    if level == ANY:
         return Judgement("kept")
     if verdict == "unwinnable":
         return Judgement("broken", "it cannot be won (proved)")
-    if level != "medium" and not PROMISES[level].holds(1, hint_won):
+    if not PROMISES[level].is_a_rate and not PROMISES[level].holds(1, hint_won):
         return Judgement("broken", f"hints alone {'win' if hint_won else 'do not win'} it")
     if verdict == "unknown":
         return Judgement("unconfirmed", "no win was found within the budget; try --deep")
     return Judgement("kept")
 
 
+class Rate(NamedTuple):
+    """How often hints alone win the deals of a level that promises a rate."""
+
+    level: str
+    deals: int
+    hint_wins: int
+
+    @property
+    def holds(self) -> bool:
+        return PROMISES[self.level].holds(self.deals, self.hint_wins)
+
+
 class Audit:
-    """The judgements of a list of deals, and Medium's rate over them."""
+    """The judgements of a list of deals, and the rates over them."""
 
     def __init__(self) -> None:
         self.standings: Counter[Standing] = Counter()
-        # By deal, since one that is listed twice is no more evidence of the rate.
-        self._medium: dict[tuple[str, int], bool] = {}
+        # By deal, since one that is listed twice is no more evidence of a rate.
+        self._hint_won: defaultdict[str, dict[tuple[str, int], bool]] = defaultdict(dict)
 
     def add(self, level: str, row: Row) -> Judgement:
         judgement = judge(level, row["verdict"], row["hint_won"])
         self.standings[judgement.promise] += 1
-        if level == "medium":
-            self._medium[row["id"], row["redeals"]] = row["hint_won"]
+        if PROMISES[level].is_a_rate:
+            self._hint_won[level][row["id"], row["redeals"]] = row["hint_won"]
         return judgement
 
     @property
-    def medium_deals(self) -> int:
-        return len(self._medium)
-
-    @property
-    def medium_hint_wins(self) -> int:
-        return sum(self._medium.values())
-
-    @property
-    def rate_holds(self) -> bool:
-        return PROMISES["medium"].holds(self.medium_deals, self.medium_hint_wins)
+    def rates(self) -> list[Rate]:
+        return [Rate(level, len(won), sum(won.values())) for level, won in self._hint_won.items()]
 
     @property
     def passed(self) -> bool:
-        return self.rate_holds and not self.standings["broken"]
+        return not self.standings["broken"] and all(rate.holds for rate in self.rates)

@@ -1,7 +1,7 @@
 """`crescent play`."""
 
 from functools import partial
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -13,22 +13,26 @@ from pipeline._cli.options import Jobs, Json
 from pipeline._cli.output import print_answers
 from pipeline._cli.text.games import describe_games, describe_hint_game, describe_wins
 from pipeline._cli.workload import Workload
+from pipeline._grading.roster import HINT, PLAYERS
 from pipeline._messages import tell
 from pipeline._phrases import counted
 
 _DEFAULT_GAMES = 100
 _MANY_GAMES = 10_000
 
+if TYPE_CHECKING:
+    _PlayerName = str
+else:
+    _PlayerName = Literal[*PLAYERS]  # Typer offers these as choices, and mypy cannot read them.
+_Player = Annotated[
+    _PlayerName,
+    typer.Option(help="; ".join(f"{name} {each.manner}" for name, each in PLAYERS.items()) + "."),
+]
+
 
 def play(
     file: FileOrPysol = None,
-    player: Annotated[
-        Literal["hint", "random", "noisy", "undo"],
-        typer.Option(
-            help="hint follows the hints; random never looks ahead; noisy is short-sighted; "
-            "undo backs up a few times."
-        ),
-    ] = "hint",
+    player: _Player = HINT,
     games: Annotated[
         int | None,
         typer.Option(min=1, max=MAX_GAMES, help="Games a deal.", show_default=str(_DEFAULT_GAMES)),
@@ -43,12 +47,12 @@ def play(
     as_json: Json = False,
 ) -> None:
     """Play deals with a simulated player."""
-    if player == "hint" and (games or 1) > 1:
+    if player == HINT and (games or 1) > 1:
         raise InputError("hints always play the same game: --games needs another --player")
     deals = choose_deals(file, pysol, redeals, skip_bad)
     from pipeline._answers.rows import played, played_by_hints
 
-    if player == "hint":
+    if player == HINT:
         answers = Workload("Playing", jobs).ask(played_by_hints, deals)
         wins = sum(row["won"] for row in print_answers(answers, as_json, describe_hint_game))
         total = len(deals)

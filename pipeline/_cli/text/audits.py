@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import get_args
 
-from pipeline._answers.audit import Audit, Standing
+from pipeline._answers.audit import Audit, Rate, Standing
 from pipeline._cli.output import title
 from pipeline._grading.levels import PROMISES
 from pipeline._input import Deal
@@ -19,14 +19,15 @@ def audit_lines(audit: Audit) -> Iterator[str]:
     standings = audit.standings
     counts = ", ".join(f"{standings[standing]:,} {standing}" for standing in get_args(Standing))
     yield f"Promises of {counted(standings.total(), 'deal')}: {counts}."
-    if audit.medium_deals:
-        yield _medium_rate(audit.medium_deals, audit.medium_hint_wins, audit.rate_holds)
+    yield from map(_rate_line, audit.rates)
 
 
-def _medium_rate(deals: int, hint_wins: int, holds: bool) -> str:
-    low, high = PROMISES["medium"].hint_rate
-    finding = "within chance of" if holds else "too far to be chance from"
+def _rate_line(rate: Rate) -> str:
+    promise = PROMISES[rate.level]
+    low, high = promise.hint_rate
+    finding = "within chance of" if rate.holds else "too far to be chance from"
     return (
-        f"Medium's rate is {'kept' if holds else 'broken'}: hints alone win {hint_wins:,} of "
-        f"{counted(deals, 'deal')} ({hint_wins / deals:.0%}), {finding} {low:.0%} to {high:.0%}."
+        f"{promise.title}'s rate is {'kept' if rate.holds else 'broken'}: hints alone win "
+        f"{rate.hint_wins:,} of {counted(rate.deals, 'deal')} ({rate.hint_wins / rate.deals:.0%}), "
+        f"{finding} {low:.0%} to {high:.0%}."
     )
