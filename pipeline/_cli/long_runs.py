@@ -67,8 +67,8 @@ def working_in(
 
 def report_and_print_summary(data: Path, reports: Path) -> None:
     from pipeline._report import write_report
+    from pipeline._report.headlines import drift_lines
     from pipeline._report.report_files import PAGE_FILE
-    from pipeline._report.text import drift_lines
 
     figures = write_report(data, reports)
     print_summary(data, reports / PAGE_FILE)

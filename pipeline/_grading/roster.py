@@ -12,10 +12,10 @@ class Player(NamedTuple):
 HINT = "hint"
 
 PLAYERS = {
-    "random": Player("Random", "never looks ahead"),
-    "noisy": Player("Short-sighted", "is short-sighted"),
-    HINT: Player("Hints alone", "follows the hints"),
-    "undo": Player("A few undos", "backs up a few times"),
+    "random": Player("Random", "never looks ahead and never undoes"),
+    "noisy": Player("Short-sighted", "looks a short way ahead, and misjudges what it sees"),
+    HINT: Player("Hints alone", "does what the hint says, in one game a deal"),
+    "undo": Player("A few undos", "plans as the hint does, and after a loss backs up a few times"),
 }
 
 

@@ -4,11 +4,12 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, MaxNLocator, NullLocator
 
 from pipeline._drawing.images import INK, house_style, render
-from pipeline._grading.levels import LEVELS
+from pipeline._grading.levels import ANY, LEVELS
+from pipeline._grading.roster import PLAYERS
 from pipeline._phrases import counted, percent
 
 from .chart_style import Chart, draw_rate_bars
-from .labels import COLOURS, COMPARED, COMPARED_FOOTNOTE, GROUPS, NIGHTS_SHOWN, PLAYERS
+from .labels import COLOURS, COMPARED, COMPARED_FOOTNOTE, GROUPS, NIGHTS_SHOWN
 from .schema import ComparisonFigures, Summary
 
 NIGHTS_FILE = "nights.svg"
@@ -57,8 +58,8 @@ def _win_rates(summary: Summary) -> Figure:
         left=1.1,
     )
     rows = {
-        label: {group: summary["win_rates"][group][player] for group in GROUPS}
-        for player, label in PLAYERS.items()
+        player.title: {group: summary["win_rates"][group][name] for group in GROUPS}
+        for name, player in PLAYERS.items()
     }
     draw_rate_bars(chart.axes, rows, COLOURS)
     return chart.figure
@@ -145,7 +146,7 @@ def _budget(summary: Summary) -> Figure:
         nodes = [point["nodes"] for point in points]
         rates = [point["won"] for point in points]
         lows, highs = [rate["low"] for rate in rates], [rate["high"] for rate in rates]
-        axes.fill_between(nodes, lows, highs, color=COLOURS["any"], alpha=0.3, lw=0)
+        axes.fill_between(nodes, lows, highs, color=COLOURS[ANY], alpha=0.3, lw=0)
         axes.plot(nodes, [rate["value"] for rate in rates], "-o", c=INK, ms=4, markevery=[-1])
         last = rates[-1]["value"]
         shift = -16 if last > 0.2 else 8

@@ -6,7 +6,7 @@ from typing import Any, TypedDict
 from crescent_core import Position
 from pipeline._grading.calibration import load_grader
 from pipeline._grading.columns import Row
-from pipeline._grading.roster import LADDER
+from pipeline._grading.roster import HINT, LADDER
 
 from .labels import COMPARED
 from .samples import WHOLE, PairedSample
@@ -62,5 +62,5 @@ def _scores(row: Mapping[str, Any]) -> dict[str, int]:
     return {
         "won": WHOLE * (row["verdict"] == "won"),
         "not_unwinnable": WHOLE * (row["verdict"] != "unwinnable"),
-        "hint": WHOLE * row["hint_won"],
+        HINT: WHOLE * row["hint_won"],
     } | {name: round(WHOLE * row[f"{name}_wins"] / row[f"{name}_games"]) for name in LADDER}

@@ -4,26 +4,42 @@ from bisect import bisect_left
 from collections import Counter
 from itertools import accumulate
 
+import polars as pl
+
+from crescent_core.solver import MAX_NODES
 from pipeline._grading.ladder_grader import LadderGrader
 from pipeline._grading.levels import LEVELS
 
 from .samples import Sample
 from .schema import BudgetPoint, Difficulty, Lengths, Solutions
-from .tally import BIN_WIDTH, BINS, Tally
+from .scores import nodes_to_win
+from .totals import counts_of
+
+_BIN_WIDTH = 2
+_BINS = 100 // _BIN_WIDTH
+_BUDGETS = [
+    step * 10**power for power in range(1, len(str(MAX_NODES))) for step in (10, 15, 20, 30, 50, 70)
+]
 
 
-def difficulty_spread(tally: Tally, calibration: LadderGrader) -> Difficulty:
-    counts = tally.difficulty_bins
+def spread_of(deals: pl.LazyFrame) -> pl.DataFrame:
+    """The counts from which both spreads are taken, in one pass over the files."""
+    bins = (pl.col("difficulty").floor().cast(pl.Int64) // _BIN_WIDTH).clip(0, _BINS - 1)
+    return counts_of(deals, "level", bins.alias("bin"), "solution_moves", "redeals_used")
+
+
+def difficulty_spread(spread: pl.DataFrame, grader: LadderGrader) -> Difficulty:
+    counts = _by_level(spread, "bin")
     return {
-        "easy_below": calibration.easy_below,
-        "hard_from": calibration.hard_from,
-        "bin_width": BIN_WIDTH,
-        "histogram": {level: [counts[level][bin] for bin in range(BINS)] for level in LEVELS},
+        "easy_below": grader.easy_below,
+        "hard_from": grader.hard_from,
+        "bin_width": _BIN_WIDTH,
+        "histogram": {level: [counts[level][bin] for bin in range(_BINS)] for level in LEVELS},
     }
 
 
-def solution_spread(tally: Tally, redeals: int) -> dict[str, Solutions]:
-    moves, used = tally.solution_moves, tally.redeals_used
+def solution_spread(spread: pl.DataFrame, redeals: int) -> dict[str, Solutions]:
+    moves, used = _by_level(spread, "solution_moves"), _by_level(spread, "redeals_used")
     return {
         level: {
             "moves": _lengths(moves[level]) if moves[level] else None,
@@ -33,15 +49,24 @@ def solution_spread(tally: Tally, redeals: int) -> dict[str, Solutions]:
     }
 
 
-def budget_curve(tally: Tally, won: Sample, store_budget: int) -> list[BudgetPoint]:
+def budget_curve(deals: pl.LazyFrame, won: Sample, store_budget: int) -> list[BudgetPoint]:
     """From the first win to the store's budget, or further if a deep search won more."""
+    spent = counts_of(deals.filter(verdict="won"), nodes_to_win(store_budget).alias("nodes"))
     points: list[BudgetPoint] = []
-    for nodes, wins in tally.wins_within.items():
+    for nodes in sorted({*_BUDGETS, store_budget}):
+        wins = int(spent["deals"].filter(spent["nodes"] <= nodes).sum())
         if wins and (estimate := Sample.of_count(wins, won.deals).estimate()):
             points.append({"nodes": nodes, "won": estimate})
         if nodes >= store_budget and wins == won.hits:
             break
     return points
+
+
+def _by_level(spread: pl.DataFrame, column: str) -> dict[str, Counter[int]]:
+    sums = spread.drop_nulls(column).group_by("level", column).agg(pl.sum("deals"))
+    return {
+        level: Counter(dict(sums.filter(level=level).drop("level").iter_rows())) for level in LEVELS
+    }
 
 
 def _lengths(counts: Counter[int]) -> Lengths:

@@ -2,35 +2,28 @@
 
 from math import ceil, floor
 
+from pipeline._grading.levels import LEVELS, MEDIUM, PROMISES
+from pipeline._grading.roster import HINT, PLAYERS
+
 from .samples import Estimate
 
-PLAYERS = {
-    "random": "Random",
-    "noisy": "Short-sighted",
-    "hint": "Hints alone",
-    "undo": "A few undos",
-}
-
-COMPARED = (
-    PLAYERS
-    | {player: f"{PLAYERS[player]}*" for player in ("hint", "undo")}
-    | {"won": "Solver", "not_unwinnable": "Upper bound"}
-)
-COMPARED_FOOTNOTE = "* Searches further ahead with 3 redeals than with 4"
-
-GROUPS = {"easy": "Easy", "medium": "Medium", "hard": "Hard", "any": "Any"}
+GROUPS = {pack: promise.title for pack, promise in PROMISES.items()}
 """The deals that a win rate is taken over: each level, and random deals whatever their level."""
 
-# Teal rather than green, which many readers cannot tell from red.
-COLOURS = {"easy": "#2a9d8f", "medium": "#e9a820", "hard": "#b23a48", "any": "#7b8794"}
+COLOURS = {pack: promise.colour for pack, promise in PROMISES.items()}
+
+COMPARED = {
+    **{name: player.title + "*" * (name in (HINT, "undo")) for name, player in PLAYERS.items()},
+    "won": "Solver",
+    "not_unwinnable": "Upper bound",
+}
+COMPARED_FOOTNOTE = "* Searches further ahead with 3 redeals than with 4"
 
 NIGHT_MEASURES = {
     "won": "Won",
-    "easy": "Easy",
-    "medium": "Medium",
-    "hard": "Hard",
-    "hint": "Hints win",
-    "hint_on_medium": "Hints on Medium",
+    **{level: GROUPS[level] for level in LEVELS},
+    HINT: "Hints win",
+    "hint_on_medium": f"Hints on {GROUPS[MEDIUM]}",
 }
 NIGHTS_SHOWN = 30
 

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from pipeline._drawing.faces import pile_faces
-from pipeline._grading.levels import LEVELS, PROMISES, RATE_CONFIDENCE
+from pipeline._grading.levels import ANY, LEVELS, PROMISES, RATE_CONFIDENCE
+from pipeline._grading.roster import PLAYERS
 from pipeline._phrases import counted, percent
 from pipeline._statistics import rate_interval
 
@@ -35,8 +36,10 @@ def render_page(summary: Summary, charts: Mapping[str, bytes]) -> str:
         labels=labels,
         LEVELS=LEVELS,
         rate_interval=rate_interval,
-        MEDIUM_CONFIDENCE=RATE_CONFIDENCE,
-        MEDIUM_HINT_RATE=PROMISES["medium"].hint_rate,
+        ANY=ANY,
+        PROMISES=PROMISES,
+        PLAYERS=PLAYERS,
+        RATE_CONFIDENCE=RATE_CONFIDENCE,
         FALSE_ALARM_RATE=FALSE_ALARM_RATE,
         embedded=lambda name: "data:image/svg+xml;base64," + b64encode(charts[name]).decode(),
     )

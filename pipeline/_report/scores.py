@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import polars as pl
 
 from crescent_core.solver import VERDICTS
-from pipeline._grading.levels import LEVELS
-from pipeline._grading.roster import LADDER
+from pipeline._grading.levels import LEVELS, MEDIUM
+from pipeline._grading.roster import HINT, LADDER
 
 from .samples import WHOLE
 
@@ -25,14 +25,14 @@ def _share_of_games(player: str) -> pl.Expr:
 
 _HINT = _all_or_nothing(pl.col("hint_won"))
 
-PLAYER_SCORES: Scores = {"hint": _HINT} | {player: _share_of_games(player) for player in LADDER}
+PLAYER_SCORES: Scores = {HINT: _HINT} | {player: _share_of_games(player) for player in LADDER}
 _VERDICTS: Scores = {name: _all_or_nothing(pl.col("verdict") == name) for name in VERDICTS}
 _LEVELS: Scores = {name: _all_or_nothing(pl.col("level").eq_missing(name)) for name in LEVELS}
 EVERY_SCORE: Scores = {
     **PLAYER_SCORES,
     **_VERDICTS,
     **_LEVELS,
-    "hint_on_medium": pl.when(pl.col("level") == "medium").then(_HINT),
+    "hint_on_medium": pl.when(pl.col("level") == MEDIUM).then(_HINT),
     "undo_where_hints_lose": pl.when(~pl.col("hint_won")).then(PLAYER_SCORES["undo"]),
 }
 
@@ -43,7 +43,7 @@ def nodes_to_win(budget: int) -> pl.Expr:
     return pl.when(player_won).then(pl.col("nodes").clip(upper_bound=budget)).otherwise("nodes")
 
 
-def as_first_graded(deals: pl.DataFrame, budget: int) -> pl.DataFrame:
+def as_first_graded(deals: pl.LazyFrame, budget: int) -> pl.LazyFrame:
     """Take back the wins of a deep search, which some nights have had and others not."""
     stands = nodes_to_win(budget) <= budget
     return deals.with_columns(

@@ -11,8 +11,8 @@ from PIL import Image
 
 from pipeline._cli.app import run
 from pipeline._report import write_report
+from pipeline._report.headlines import describe_report
 from pipeline._report.page import render_page
-from pipeline._report.text import describe_report
 from pipeline._store.layout import Layout
 from tests.report.synthetic import build, imported, night, row, write_store
 

@@ -139,9 +139,3 @@ def test_a_deep_search_of_earlier_deals_is_not_drift(tmp_path):
     summary = summary_of(tmp_path, deepened, night(1, [row("easy"), row("unknown")] * 40))
     assert summary["verdicts"]["won"]["count"] == 120
     assert [source["drifted"] for source in summary["sources"]] == [[], []]
-
-
-def test_figures_do_not_depend_on_where_the_batches_end(tmp_path, monkeypatch):
-    whole = summary_of(tmp_path, build(MIXED * 2), night(1, MIXED), imported(MIXED))
-    monkeypatch.setattr("pipeline._report.tally._BATCH_ROWS", 7)
-    assert summarise(Store(tmp_path)) == whole

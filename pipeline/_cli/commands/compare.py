@@ -60,8 +60,8 @@ def compare(
     require_report_folder(reports)
 
     from pipeline._report.comparison import Comparison, measure_both
+    from pipeline._report.headlines import describe_comparison
     from pipeline._report.report_files import write_comparison
-    from pipeline._report.text import describe_comparison
 
     comparison = Comparison(seed, node_budget(nodes, deep))
     measure = partial(measure_both, nodes=comparison.nodes)

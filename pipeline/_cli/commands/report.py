@@ -17,8 +17,8 @@ def report(
 ) -> None:
     """Rebuild the difficulty report from stored deals."""
     from pipeline._report import write_report
+    from pipeline._report.headlines import describe_report
     from pipeline._report.report_files import PAGE_FILE
-    from pipeline._report.text import describe_report
 
     require_report_folder(reports)
     summary = write_report(data, reports)
