@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crescent_core._engine.compiler import Array, Record, inlined, kernel
+from crescent_core._engine.compiler import WIDTH, Array, Record, inlined, kernel
 from crescent_core._engine.containers import clear
 from crescent_core._engine.position.steps import HOME, REDEAL, source_of, suit_of, target_of
 from crescent_core.cards import DEALT, PILES
 
 from .features import FEATURES, ROWS, describe_pile, suit_row
-from .lanes import WIDTH, add, load, rectified_dot, store, subtract, zero
+from .lanes import add, load, rectified_dot, store, subtract, zero
 
 STAGES = 5
 """Sets of weights, for 0 to 4 redeals left. More redeals use the last."""

@@ -1,109 +1,47 @@
-"""Rows of weights as single vector values.
+"""Rows of weights as single vector values, of `WIDTH` 16-bit lanes.
 
-Numba widens small integers and does not vectorise loops this short, so the operations are
-written as LLVM vector instructions. LLVM maps them to whatever the processor has.
+Numba widens small integers and does not vectorise loops this short, so compiled code has one
+LLVM vector instruction for each of these. They check no bounds.
 """
 
-from typing import Any
+import numpy as np
 
-from llvmlite import ir
-from numba import types
-from numba.core.datamodel import default_manager
-from numba.extending import intrinsic, models, register_model
-
-WIDTH = 16
-
-_NARROW = ir.VectorType(ir.IntType(16), WIDTH)
-_WIDE = ir.VectorType(ir.IntType(32), WIDTH)
-_FLOATS = ir.VectorType(ir.FloatType(), WIDTH)
-_ZERO = ir.Constant(_NARROW, None)
-_DATA_FIELD = default_manager[types.int16[::1]].get_field_position("data")
+from crescent_core._engine.compiler import WIDTH, Array, instruction
 
 
-class _LanesType(types.Type):
-    pass
+@instruction
+def zero() -> Array:
+    return np.zeros(WIDTH, np.int16)
 
 
-@register_model(_LanesType)
-class _LanesModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, numba_type: Any) -> None:
-        super().__init__(manager, numba_type, _NARROW)
-
-
-_LANES = _LanesType("Lanes")
-
-
-def _row_address(builder: Any, table: Any, row: Any, row_type: Any = _NARROW) -> Any:
-    data = builder.extract_value(table, _DATA_FIELD)
-    return builder.gep(builder.bitcast(data, row_type.as_pointer()), [row])
-
-
-@intrinsic
-def zero(_typing: Any) -> Any:
-    def generate(*_unused: Any) -> Any:
-        return _ZERO
-
-    return _LANES(), generate
-
-
-@intrinsic
-def load(_typing: Any, table: Any, row: Any) -> Any:
+@instruction
+def load(table: Array, row: int) -> Array:
     """Row `row` of a contiguous int16 table that is `WIDTH` wide."""
-
-    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        return builder.load(_row_address(builder, *arguments[:2]), align=2)
-
-    return _LANES(table, types.int64), generate
+    return np.asarray(table).reshape(-1, WIDTH)[row].copy()
 
 
-@intrinsic
-def store(_typing: Any, table: Any, row: Any, lanes: Any) -> Any:
-    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        builder.store(arguments[2], _row_address(builder, *arguments[:2]), align=2)
-
-    return types.void(table, types.int64, _LANES), generate
+@instruction
+def store(table: Array, row: int, lanes: Array) -> None:
+    np.asarray(table).reshape(-1, WIDTH)[row] = lanes
 
 
-@intrinsic
-def add(_typing: Any, first: Any, second: Any) -> Any:
-    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        return builder.add(*arguments)
-
-    return _LANES(_LANES, _LANES), generate
+@instruction
+def add(first: Array, second: Array) -> Array:
+    return np.add(first, second)
 
 
-@intrinsic
-def subtract(_typing: Any, first: Any, second: Any) -> Any:
-    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        return builder.sub(*arguments)
-
-    return _LANES(_LANES, _LANES), generate
+@instruction
+def subtract(first: Array, second: Array) -> Array:
+    return np.subtract(first, second)
 
 
-@intrinsic
-def rectified_dot(_typing: Any, values: Any, weights: Any) -> Any:
+@instruction
+def rectified_dot(values: Array, weights: Array) -> int:
     """The sum of `max(value, 0) * weight` over the lanes."""
-
-    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        values = arguments[0]
-        positive = builder.select(builder.icmp_signed(">", values, _ZERO), values, _ZERO)
-        products = builder.mul(builder.sext(positive, _WIDE), builder.sext(arguments[1], _WIDE))
-        total = builder.module.declare_intrinsic(
-            f"llvm.vector.reduce.add.v{WIDTH}i32", fnty=ir.FunctionType(ir.IntType(32), [_WIDE])
-        )
-        return builder.sext(builder.call(total, [products]), ir.IntType(64))
-
-    return types.int64(_LANES, _LANES), generate
+    return int(np.maximum(values, 0).astype(np.int32) @ weights)
 
 
-@intrinsic
-def add_float_row(_typing: Any, table: Any, row: Any, source: Any, source_row: Any) -> Any:
+@instruction
+def add_float_row(table: Array, row: int, source: Array, source_row: int) -> None:
     """`table[row] += source[source_row]`, for contiguous float32 tables."""
-
-    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        target = _row_address(builder, arguments[0], arguments[1], _FLOATS)
-        addend = _row_address(builder, arguments[2], arguments[3], _FLOATS)
-        total = builder.fadd(builder.load(target, align=4), builder.load(addend, align=4))
-        builder.store(total, target, align=4)
-
-    return types.void(table, types.int64, source, types.int64), generate
+    np.asarray(table).reshape(-1, WIDTH)[row] += np.asarray(source).reshape(-1, WIDTH)[source_row]

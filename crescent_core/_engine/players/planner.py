@@ -22,7 +22,6 @@ from crescent_core._engine.position.steps import (
     target_of,
 )
 from crescent_core._engine.position.tree import branch
-from crescent_core.cards import PILES
 
 MAX_PLAN_STEPS = 50
 NO_PLAN = 0
@@ -68,14 +67,6 @@ def new_planner(outlook: Outlook) -> Planner:
 def _pile_cost(size: int) -> int:
     """Long piles bury cards, and an empty pile is a place lost for good."""
     return size * (size + _CARD_COST) if size else _EMPTY_PILE_COST
-
-
-@inlined
-def cost_of_piles(position: Record) -> int:
-    cost = 0
-    for pile in range(PILES):
-        cost += _pile_cost(position.size[pile])
-    return cost
 
 
 @inlined

@@ -46,7 +46,7 @@ class _Solver:
     def hunt(self, size: int, tactics: Tactics) -> Answer | None:
         hunt, weights = new_hunt(size, self._start.redeals_left), shipped_weights()
         begin(hunt, self._record, weights, tactics)
-        resume = partial(advance, hunt, weights=weights, tactics=tactics)
+        resume = partial(advance, hunt, weights, tactics)
         self._hunts_ran_dry = not _run(hunt, resume, min(size, self._left()))
         self._hunted += int(hunt.progress[0]["nodes"])
         return self._win_of(hunt)

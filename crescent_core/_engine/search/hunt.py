@@ -18,7 +18,6 @@ from crescent_core._engine.network.evaluation import (
     new_workspace,
     remember,
 )
-from crescent_core._engine.players.planner import cost_of_piles
 from crescent_core._engine.position.steps import (
     MAX_STEPS,
     POSITION,
@@ -30,21 +29,23 @@ from crescent_core._engine.position.steps import (
     new_steps,
 )
 from crescent_core._engine.position.tree import PROGRESS, branch
+from crescent_core.cards import PILES
 
 from .dead_ends import is_dead, new_scratch
 
 _PARENT_BITS = 26
 _COST_SHIFT = _PARENT_BITS + STEP_BITS
-_CROWD_SLOTS = 1 << 16
+_PLATEAU_SLOTS = 1 << 16
+_CARD_COST, _EMPTY_PILE_COST = 12, 8
 _LOG2 = np.round(64 * np.log2(np.arange(1, 2**16 + 1))).astype(np.int16)
 
 
 class Tactics(NamedTuple):
     """How one attempt orders its positions. Costs are in the network's units."""
 
-    crowding: int  # for each doubling of the positions seen with the same foundations and round
-    entry_crowding: int  # the same, for the position that a redeal leads to
-    greed: int  # for each 16 of the hint's cost, which falls steadily as a round goes well
+    plateau: int  # for each doubling of the positions seen with the same foundations and round
+    entry_plateau: int  # the same, for the position that a redeal leads to
+    greed: int  # for each 16 of the piles' cost, which falls steadily as a round goes well
     turn: int  # positions that a round expands before the next round's turn
     move_cost: int = 0  # for each move so far
     noise: int = 0  # the most that is added at random
@@ -53,10 +54,11 @@ class Tactics(NamedTuple):
 
 class Hunt(NamedTuple):
     progress: Array
+    turn: Array  # whose it is, as redeals left, and the positions that it has taken
     positions: Array  # those expanded, then one spare
     queues: Array  # by redeals left
     seen: Array
-    crowds: Array
+    plateaus: Array
     steps: Array
     scratch: Array
     workspace: Workspace
@@ -67,10 +69,11 @@ def new_hunt(nodes: int, redeals: int) -> Hunt:
     room = nodes + MAX_STEPS + 2
     return Hunt(
         np.zeros(1, PROGRESS),
+        np.zeros(2, np.int64),
         np.empty(room, POSITION),
         np.empty((redeals + 1, room), np.int64),
         np.empty(slots_for(room), np.int64),
-        np.empty(min(slots_for(room), _CROWD_SLOTS), np.uint16),
+        np.empty(min(slots_for(room), _PLATEAU_SLOTS), np.uint16),
         new_steps(),
         new_scratch(),
         new_workspace(),
@@ -78,24 +81,33 @@ def new_hunt(nodes: int, redeals: int) -> Hunt:
 
 
 @inlined
-def _crowding(hunt: Hunt, position: Record) -> int:
+def _plateau_size(hunt: Hunt, position: Record) -> int:
     """Count the position among those like it; most pile moves only wander over a plateau."""
     kind: Any = np.int64(position.redeals)  # signed, or Numba would mix it into a float
     for suit in range(4):
         tops = position.up[suit] * 16 + position.down[suit]
         kind = kind << 8 | (0 if foundations_meet(position, suit) else tops)
-    slot = scramble(kind) & (len(hunt.crowds) - 1)
-    hunt.crowds[slot] = min(hunt.crowds[slot] + 1, len(_LOG2) - 1)
-    return _LOG2[hunt.crowds[slot]]
+    slot = scramble(kind) & (len(hunt.plateaus) - 1)
+    hunt.plateaus[slot] = min(hunt.plateaus[slot] + 1, len(_LOG2) - 1)
+    return _LOG2[hunt.plateaus[slot]]
+
+
+@inlined
+def _cost_of_piles(position: Record) -> int:
+    cost = 0
+    for pile in range(PILES):
+        size = position.size[pile]
+        cost += size * (size + _CARD_COST) if size else _EMPTY_PILE_COST
+    return cost
 
 
 @inlined
 def _enqueue(hunt: Hunt, position: Record, weights: Weights, tactics: Tactics) -> None:
-    crowding = tactics.entry_crowding if position.step == REDEAL else tactics.crowding
+    plateau = tactics.entry_plateau if position.step == REDEAL else tactics.plateau
     cost = (
-        (crowding * _crowding(hunt, position) >> 6)
+        (plateau * _plateau_size(hunt, position) >> 6)
         + tactics.move_cost * (position.depth + position.transfers)
-        + (tactics.greed * cost_of_piles(position) >> 4)
+        + (tactics.greed * _cost_of_piles(position) >> 4)
         + reduce_below(scramble(position.key + tactics.salt), tactics.noise)
         - evaluate_child(hunt.positions[position.parent], position, weights, hunt.workspace)
     )
@@ -129,11 +141,12 @@ def _expand(hunt: Hunt, weights: Weights, tactics: Tactics) -> None:
 @kernel
 def begin(hunt: Hunt, start: Record, weights: Weights, tactics: Tactics) -> None:
     clear(hunt.seen)
-    clear(hunt.crowds)
+    clear(hunt.plateaus)
     for redeals in range(len(hunt.queues)):
         hunt.queues[redeals, 0] = 0
     progress = hunt.progress[0]
     progress.nodes, progress.expanded, progress.won = 1, 1, -1
+    hunt.turn[0], hunt.turn[1] = start.redeals, 0
     hunt.positions[0] = start
     hunt.positions[0].depth = 0
     add_if_new(hunt.seen, start.key)
@@ -150,25 +163,32 @@ def take_best(hunt: Hunt, redeals: int) -> Record:
 
 
 @kernel
-def serve(hunt: Hunt, redeals: int, nodes: int, weights: Weights, tactics: Tactics) -> None:
-    """Give one round its turn, which ends early on a win or at `nodes` nodes in all."""
-    progress = hunt.progress[0]
-    for _ in range(tactics.turn):
-        if progress.won >= 0 or progress.nodes >= nodes or hunt.queues[redeals, 0] == 0:
+def serve(hunt: Hunt, nodes: int, weights: Weights, tactics: Tactics) -> None:
+    """Search the round whose turn it is until the turn ends, a win, or `nodes` nodes in all."""
+    progress, turn = hunt.progress[0], hunt.turn
+    while progress.won < 0 and progress.nodes < nodes:
+        redeals = turn[0]
+        if turn[1] == tactics.turn or hunt.queues[redeals, 0] == 0:
+            turn[0], turn[1] = (redeals or len(hunt.queues)) - 1, 0
             return
+        turn[1] += 1
         position = take_best(hunt, redeals)
         if redeals or not is_dead(position, hunt.scratch):
             _expand(hunt, weights, tactics)
 
 
 @kernel
-def advance(hunt: Hunt, nodes: int, weights: Weights, tactics: Tactics) -> bool:
-    """Search on until a win or `nodes` nodes in all. False if no position is left to try."""
+def advance(hunt: Hunt, weights: Weights, tactics: Tactics, nodes: int) -> bool:
+    """Search on until a win or `nodes` nodes in all. False if no position is left to try.
+
+    The next call takes the turn up where this one left it.
+    """
     progress = hunt.progress[0]
     while progress.won < 0 and progress.nodes < nodes:
-        expanded = progress.expanded
-        for redeals in range(len(hunt.queues) - 1, -1, -1):
-            serve(hunt, redeals, nodes, weights, tactics)
-        if progress.expanded == expanded:
+        waiting = 0
+        for redeals in range(len(hunt.queues)):
+            waiting += hunt.queues[redeals, 0]
+        if not waiting:
             return False
+        serve(hunt, nodes, weights, tactics)
     return True

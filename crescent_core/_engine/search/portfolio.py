@@ -12,15 +12,15 @@ _FIRST_NODES = 25_000
 _MAX_NODES = 3_200_000
 
 # Wins nearly every deal, and pays for each move so that its solutions are short.
-_THRIFTY = Tactics(crowding=50, entry_crowding=25, move_cost=42, greed=63, turn=200)
+_THRIFTY = Tactics(plateau=50, entry_plateau=25, move_cost=42, greed=63, turn=200)
 
 # Each was chosen for winning the most deals that those before it had left open.
 _DOGGED = (
-    Tactics(crowding=30, entry_crowding=30, greed=15, noise=50, turn=200),
-    Tactics(crowding=100, entry_crowding=50, greed=25, noise=200, turn=300),
-    Tactics(crowding=150, entry_crowding=75, greed=35, noise=100, turn=200),
-    Tactics(crowding=100, entry_crowding=100, greed=20, noise=20, turn=200),
-    Tactics(crowding=250, entry_crowding=250, greed=30, noise=150, turn=300),
+    Tactics(plateau=30, entry_plateau=30, greed=15, noise=50, turn=200),
+    Tactics(plateau=100, entry_plateau=50, greed=25, noise=200, turn=300),
+    Tactics(plateau=150, entry_plateau=75, greed=35, noise=100, turn=200),
+    Tactics(plateau=100, entry_plateau=100, greed=20, noise=20, turn=200),
+    Tactics(plateau=250, entry_plateau=250, greed=30, noise=150, turn=300),
 )
 
 

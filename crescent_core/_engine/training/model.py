@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crescent_core._engine.compiler import Array, Record, inlined, kernel
+from crescent_core._engine.compiler import WIDTH, Array, Record, inlined, kernel
 from crescent_core._engine.dice import draw_below
 from crescent_core._engine.network.evaluation import (
     OUTPUT_SCALE,
@@ -22,7 +22,7 @@ from crescent_core._engine.network.features import (
     describe_pile,
     suit_row,
 )
-from crescent_core._engine.network.lanes import WIDTH, add_float_row
+from crescent_core._engine.network.lanes import add_float_row
 from crescent_core.cards import DEALT, PILES
 
 _TOTAL = 4

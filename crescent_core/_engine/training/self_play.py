@@ -66,7 +66,7 @@ def shuffle_piles(position: Record, cards: Array, dice: Array) -> None:
 @inlined
 def _search_round(pupil: Pupil, start: Record, nodes: int, weights: Weights) -> None:
     begin(pupil.hunt, start, weights, pupil.tactics)
-    serve(pupil.hunt, pupil.hunt.positions[0].redeals, nodes, weights, pupil.tactics)
+    serve(pupil.hunt, nodes, weights, pupil.tactics)
 
 
 @inlined

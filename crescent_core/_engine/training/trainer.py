@@ -18,18 +18,18 @@ GAMES_A_BATCH = 200
 # A hard deal with four redeals is much like a common one with fewer, so fewer are practised most.
 _REDEALS = (3, 4, 3, 3, 2)
 _NODES_A_ROUND = 900
-_TACTICS = Tactics(crowding=25, entry_crowding=0, greed=50, turn=2**30)
+_TACTICS = Tactics(plateau=25, entry_plateau=0, greed=50, turn=2**30)
 _LESSONS_KEPT = 1_500_000
 _STUDIES_A_LESSON = 6
 _RATE = 0.002
 
 
-class Batch(NamedTuple):
+class Checkpoint(NamedTuple):
     weights: Weights
     win_rate: float
 
 
-def train(seed: int, batches: int) -> Iterator[Batch]:
+def train(seed: int, batches: int) -> Iterator[Checkpoint]:
     """Play a batch of games, study, and yield the weights so far."""
     model = new_model(seed)
     pupil = new_pupil(_NODES_A_ROUND, _TACTICS, _LESSONS_KEPT, ~seed)
@@ -45,4 +45,4 @@ def train(seed: int, batches: int) -> Iterator[Batch]:
         rate = _RATE * min(1, 2 * (1 - batch / batches))
         study(pupil, model, (int(pupil.written[0]) - known) * _STUDIES_A_LESSON, rate)
         weights = to_weights(model)
-        yield Batch(weights, wins / GAMES_A_BATCH)
+        yield Checkpoint(weights, wins / GAMES_A_BATCH)

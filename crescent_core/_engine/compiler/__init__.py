@@ -1,0 +1,5 @@
+"""How the engine is compiled, and where the compiled code is kept. See docs/architecture.md."""
+
+from .functions import WIDTH, Array, Record, inlined, instruction, kernel
+
+__all__ = ["WIDTH", "Array", "Record", "inlined", "instruction", "kernel"]
