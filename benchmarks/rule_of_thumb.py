@@ -5,9 +5,7 @@ random: first a card home, from the longest pile; then a move that uncovers a ca
 then a move off a card that is no neighbour; then any move. It redeals when it gets nowhere.
 """
 
-import numba
-
-from crescent_core._engine.compiler import Array, Record, inlined
+from crescent_core._engine.compiler import Array, Record, inlined, kernel
 from crescent_core._engine.dice import draw_below
 from crescent_core._engine.players.games import Table, new_table
 from crescent_core._engine.position.steps import (
@@ -60,6 +58,7 @@ def _play_game(table: Table, start: Record) -> bool:
     return True
 
 
+@kernel
 def _count_wins(table: Table, start: Record, games: int) -> int:
     wins = 0
     for _ in range(games):
@@ -67,10 +66,6 @@ def _count_wins(table: Table, start: Record, games: int) -> int:
     return wins
 
 
-# Not cached: the engine's cache would miss edits to this file.
-_compiled_count_wins = numba.njit(_count_wins)
-
-
 def win_rate(board: str, redeals: int, games: int, seed: int) -> float:
     start = to_record(Position.start(board, redeals))
-    return float(_compiled_count_wins(new_table(seed), start, games) / games)
+    return float(_count_wins(new_table(seed), start, games) / games)

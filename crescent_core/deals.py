@@ -6,6 +6,8 @@ from .cards import DEALT, DEALT_CARDS, PILE_SIZE
 from .errors import require_whole_number
 from .notation import format_board
 
+__all__ = ["MAX_SEED", "deal", "deal_id"]
+
 MAX_SEED = 2**53 - 1
 """The largest integer that JavaScript holds exactly; it also bounds a deal's number."""
 

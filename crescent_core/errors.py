@@ -1,5 +1,14 @@
 """The errors that a caller can cause. Each message names the cause and the place."""
 
+__all__ = [
+    "BoardError",
+    "IllegalMoveError",
+    "InputError",
+    "MalformedMoveError",
+    "quoted",
+    "require_whole_number",
+]
+
 
 class InputError(ValueError):
     """Something the caller gave is wrong."""

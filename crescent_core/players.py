@@ -7,7 +7,7 @@ from functools import cached_property
 from .errors import require_whole_number
 from .rules import Position
 
-__all__ = ["Games", "play_games"]
+__all__ = ["MAX_GAMES", "Games", "play_games"]
 
 MAX_GAMES = 100_000_000
 

@@ -6,6 +6,8 @@ from .cards import PILES, RANKS
 from .errors import require_whole_number
 from .notation import format_board
 
+__all__ = ["MAX_PYSOL_GAME", "PYSOL_REDEALS", "pysol_deal"]
+
 PYSOL_REDEALS = 3
 MAX_PYSOL_GAME = 10**20 - 1
 

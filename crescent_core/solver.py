@@ -1,4 +1,4 @@
-"""The solver's answers and budgets. Its engine loads on first use, since Numba is slow to."""
+"""The solver's answers and budgets. Its engine loads on first use."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -6,7 +6,16 @@ from typing import Literal
 from .errors import require_whole_number
 from .rules import Position
 
-__all__ = ["Answer", "solve_position"]
+__all__ = [
+    "DEEP_NODES",
+    "DEFAULT_NODES",
+    "MAX_NODES",
+    "SOLVER_VERSION",
+    "VERDICTS",
+    "Answer",
+    "Verdict",
+    "solve_position",
+]
 
 SOLVER_VERSION = 1
 """Raise it whenever the search or its weights change, so that no run mixes two solvers."""

@@ -1,34 +1,49 @@
 """Positions and a plain search for the engine's tests, on the reference rules alone."""
 
 import random
+from functools import cache
 
-from crescent_core._moves import Redeal, ToFoundation, ToPile, Transfer
-from crescent_core.cards import ACE, KING, PILES, RANKS, SUITS, Card
-from crescent_core.rules import Position
+from crescent_core import Position, deal
+from crescent_core._moves import to_foundation, to_pile, transfer
+from crescent_core._referee import Referee
+from crescent_core.cards import ACE, KING, PILES, RANK_OF, SUITS, card_of
+from crescent_core.hints import play_hints
+
+# Every win from these moves a pile's last card onto another pile.
+LAST_CARD_ENDINGS = [
+    ("6C2D/3C5C4CAC7C2C/AD", 3),
+    ("AD/6C2D/4C5C3CAC7C2C", 3),
+    ("6C2D/5C4C3CACAH7C2C/AD", 3),
+    ("2D/AH/3D6C/2H3C5C4CACAD7C3H2C", 4),
+]
 
 
-def position_of(piles, redeals=0):
-    """An ending from piles such as "2C3C/4C". Each suit's foundations wait for just those cards."""
-    cards = [
-        [Card(RANKS.index(pile[at]) + 1, pile[at + 1]) for at in range(0, len(pile), 2)]
-        for pile in piles.split("/")
-    ]
-    position = Position(cards + [[]] * (PILES - len(cards)), redeals)
+def start_of(seed, number=1, redeals=4):
+    return Position.start(deal(seed, number), redeals)
+
+
+def hinted_position(seed, moves):
+    """Where the hints lead in that many moves."""
+    start = start_of(seed)
+    return start.after(" ".join(play_hints(start).moves.split()[:moves]))
+
+
+def position_of(piles, redeals=0, **tops):
+    """An ending from piles such as "2C3C/4C". A suit's foundations wait for just its cards there,
+    unless their top ranks are given, as in `C=(6, 8)`."""
+    cards = [[pile[at : at + 2] for at in range(0, len(pile), 2)] for pile in piles.split("/")]
+    ranks = []
     for suit in SUITS:
-        left = {card.rank for pile in cards for card in pile if card.suit == suit}
+        left = {RANK_OF[card] for pile in cards for card in pile if card[1] == suit}
         home = set(range(ACE, KING + 1)) - left
-        position.foundations[suit, "A"], position.foundations[suit, "K"] = (
-            max(home, default=0),
-            min(home, default=0),
-        )
-    return position
+        ranks += tops.get(suit) or (max(home, default=0), min(home, default=0))
+    return Position((*map(tuple, cards), *[()] * (PILES - len(cards))), tuple(ranks), redeals)
 
 
 def small_position(seed, cards=8):
     """A random ending of about that many cards, with suits before, at and after their meeting."""
     dice = random.Random(seed)
-    position = Position([[]] * PILES, dice.choice([0, 0, 1, 2]))
-    left = []
+    redeals, tops, left = dice.choice([0, 0, 1, 2]), {}, []
     for suit in SUITS:
         up, down = KING, ACE
         if suit == "C" and dice.random() < 0.1:
@@ -38,37 +53,52 @@ def small_position(seed, cards=8):
             count = dice.randint(2, min(7, cards - len(left) + 1))
             low = dice.randint(0, count)
             up, down = KING - (count - low), ACE + low
-        position.foundations[suit, "A"], position.foundations[suit, "K"] = up, down
-        left += [Card(rank, suit) for rank in (*range(up + 1, KING + 1), *range(ACE, down))]
+        tops[suit] = up, down
+        left += [card_of(rank, suit) for rank in (*range(up + 1, KING + 1), *range(ACE, down))]
     dice.shuffle(left)
-    piles = dice.sample(range(PILES), dice.randint(2, 4))
+    used, piles = dice.sample(range(PILES), dice.randint(2, 4)), [""] * PILES
     for card in left:
-        position.piles[dice.choice(piles)].append(card)
-    return position
+        piles[dice.choice(used)] += card
+    return position_of("/".join(piles), redeals, **tops)
+
+
+def line_of(position, solution):
+    """Each position before a move of a solution, which must win."""
+    for move in solution.split():
+        yield position
+        position = position.play(move)
+    assert position.won
 
 
 def can_be_won(start, move_last_cards=True):
+    return fewest_moves(start, move_last_cards) is not None
+
+
+@cache
+def fewest_moves(start, move_last_cards=True):
     """Search every legal single move, with no cut at all unless last cards are held back."""
-    waiting, seen = [start], set()
-    while waiting:
-        position = waiting.pop()
-        if position.won:
-            return True
-        for move in _legal_moves(position, move_last_cards):
-            after = position.copy()
-            after.play(move)
-            key = (*map(tuple, after.piles), *after.foundations.values(), after.redeals_left)
-            if key not in seen:
-                seen.add(key)
-                waiting.append(after)
-    return False
+    reached, seen, moves = {start}, {start}, 0
+    while reached:
+        if any(position.won for position in reached):
+            return moves
+        reached = {
+            position.play(move)
+            for position in reached
+            for move in _legal_moves(position, move_last_cards)
+        } - seen
+        seen |= reached
+        moves += 1
+    return None
+
+
+_OTHER_MOVES = [*(transfer(suit, side) for suit in SUITS for side in "AK"), "R"]
 
 
 def _legal_moves(position, move_last_cards):
     """`legal_moves` without asking about the empty piles, which are most of an ending's."""
+    referee = Referee(position.piles, position.foundations, position.redeals_left)
     piles = [number for number, pile in enumerate(position.piles) if pile]
     movable = [pile for pile in piles if move_last_cards or len(position.piles[pile]) > 1]
-    moves = [ToFoundation(pile, side) for pile in piles for side in "AK"]
-    moves += [ToPile(pile, target) for pile in movable for target in piles]
-    moves += [*(Transfer(suit, side) for suit in SUITS for side in "AK"), Redeal()]
-    return [move for move in moves if position.objection(move) is None]
+    moves = [to_foundation(pile, side) for pile in piles for side in "AK"]
+    moves += [to_pile(pile, target) for pile in movable for target in piles]
+    return [move for move in moves + _OTHER_MOVES if referee.objection(move) is None]

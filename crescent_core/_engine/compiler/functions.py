@@ -1,7 +1,7 @@
 """The decorators of the engine's functions. They do no work until Python calls one.
 
-Python passes, by position, arrays, records, numbers, and tuples of those, named or not. It gets back None, a
-number, or a plain tuple of numbers. A function reaches its helpers by their bare names.
+Python passes, by position, arrays, records, numbers, and tuples of those, named or not. It gets
+back None, a number, or a plain tuple of numbers. A function reaches its helpers by bare names.
 """
 
 import os

@@ -36,7 +36,9 @@ class _View:
 
     def __getattr__(self, name: str) -> Any:
         values = self._values
-        return _inward(values[name] if name in (values.dtype.names or ()) else getattr(values, name))
+        return _inward(
+            values[name] if name in (values.dtype.names or ()) else getattr(values, name)
+        )
 
     __setattr__ = __setitem__
 

@@ -91,8 +91,8 @@ def rectified_dot(_typing: Any, values: Any, weights: Any) -> Any:
 @intrinsic
 def add_float_row(_typing: Any, table: Any, row: Any, source: Any, source_row: Any) -> Any:
     def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        target = _row_address(context, builder, table, *arguments[:2], _FLOATS)
-        addend = _row_address(context, builder, source, *arguments[2:], _FLOATS)
+        target = _row_address(context, builder, table, arguments[0], arguments[1], _FLOATS)
+        addend = _row_address(context, builder, source, arguments[2], arguments[3], _FLOATS)
         total = builder.fadd(builder.load(target, align=4), builder.load(addend, align=4))
         builder.store(total, target, align=4)
 

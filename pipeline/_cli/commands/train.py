@@ -28,9 +28,9 @@ def train(
     # Opened first, so that a path that cannot be written is refused before the work.
     with replacing(out) as temporary, Progress("Training", games) as progress:
         temporary.touch()
-        for batch in training.train(seed, batches):
+        for checkpoint in training.train(seed, batches):
             progress.advance(training.GAMES_A_BATCH)
-            latest = batch
+            latest = checkpoint
         trained = training.weights_to_bytes(latest.weights)
         temporary.write_bytes(trained)
     same = trained == training.weights_to_bytes(training.shipped_weights())

@@ -46,7 +46,7 @@ def test_every_card_is_equally_likely_in_every_place(shuffles):
 
 
 def test_next_cards_share_a_suit_as_often_as_chance_has_it(shuffles):
-    pairs = [cards[at].suit == cards[at + 1].suit for cards in shuffles for at in range(DEALT - 1)]
+    pairs = [cards[at][1] == cards[at + 1][1] for cards in shuffles for at in range(DEALT - 1)]
     assert sum(pairs) / len(pairs) == pytest.approx(23 / 95, abs=0.003)
 
 

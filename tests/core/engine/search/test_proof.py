@@ -1,0 +1,49 @@
+import pytest
+
+from crescent_core._engine.position.translation import to_record
+from crescent_core._engine.search.proof import _same, explore, new_proof
+from tests.core.positions import LAST_CARD_ENDINGS, can_be_won, position_of, small_position
+
+
+def finds_a_win(position):
+    return explore(new_proof(to_record(position), 100_000), 100_000)
+
+
+@pytest.mark.parametrize("seeds", [pytest.param(range(4), marks=pytest.mark.small), range(4, 250)])
+def test_the_proof_agrees_with_unpruned_search(seeds):
+    positions = [small_position(seed) for seed in seeds]
+    winnable = [can_be_won(position) for position in positions]
+    assert [finds_a_win(position) for position in positions] == winnable
+    assert 0 < sum(winnable) < len(winnable)
+
+
+@pytest.mark.small
+def test_the_proof_moves_last_cards():
+    assert finds_a_win(position_of(*LAST_CARD_ENDINGS[0]))
+
+
+@pytest.mark.small
+def test_a_proof_that_runs_out_of_nodes_proves_nothing():
+    lost = position_of("6C2D/3C5C4CAC7C2C/AD", 2)
+    assert explore(new_proof(to_record(lost), 5), 5)
+    assert not finds_a_win(lost)
+
+
+@pytest.mark.small
+@pytest.mark.parametrize(
+    ("piles", "redeals", "same"),
+    [
+        ("KCQC/JC", 0, True),
+        ("KCQC/JC", 1, False),
+        ("KC/QCJC", 0, False),
+        ("QCKC/JC", 0, False),
+        ("JCQC/KC", 0, False),
+        ("QC/JC", 0, False),
+        ("TCKCQC/JC", 0, False),
+        ("KCQC/JC" + "/" * 14 + "TC", 0, False),
+    ],
+)
+def test_positions_are_told_apart_when_their_hashes_agree(piles, redeals, same):
+    first, other = to_record(position_of("KCQC/JC")), to_record(position_of(piles, redeals))
+    other["key"] = first["key"]
+    assert _same(first, other) == same
