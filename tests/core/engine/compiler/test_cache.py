@@ -10,6 +10,8 @@ import pytest
 import crescent_core
 from crescent_core._engine.compiler.cache import cached
 
+pytestmark = pytest.mark.unchecked
+
 CODE = bytes(range(256))
 DAMAGE = {
     "empty": lambda stored: b"",
