@@ -4,18 +4,13 @@ Run `python -m benchmarks.solver` on an idle Linux machine with g++.
 """
 
 import argparse
-import json
 import resource
-import subprocess
-import tempfile
 import time
 from pathlib import Path
-from statistics import median
-from typing import NamedTuple
 
 from matplotlib.ticker import PercentFormatter
 
-from benchmarks.usage import children_cpu_seconds
+from benchmarks.baseline import BASELINE_NODES, Run, run_baseline
 from crescent_core import deal, solve
 from crescent_core.solver import DEEP_NODES, DEFAULT_NODES
 from pipeline._drawing.images import house_style, render
@@ -23,43 +18,11 @@ from pipeline._grading.measurements import warm_up
 from pipeline._report.chart_style import Chart
 from pipeline._statistics import rate_interval
 
-_BASELINE_NODES = 1_000_000
 _SMALLER_BUDGETS = {
     "Baseline": (20_000, 50_000, 200_000),
     "Crescent": (7_000, 12_000, 25_000, 50_000),
 }
 _COLOURS = {"Crescent": "#1b7f5a", "Baseline": "#b4552d"}
-
-
-class Run(NamedTuple):
-    nodes: int
-    verdicts: list[str]
-    solutions: list[str | None]
-    seconds: float  # of CPU
-
-    def share(self, verdict: str) -> float:
-        return self.verdicts.count(verdict) / len(self.verdicts)
-
-    def milliseconds(self) -> float:
-        return 1000 * self.seconds / len(self.verdicts)
-
-    def __str__(self) -> str:
-        moves = median([len(solution.split()) for solution in self.solutions if solution] or [0])
-        return (
-            f"{self.nodes:>12,} nodes: {self.share('won'):7.2%} won, "
-            f"{self.verdicts.count('unwinnable')} unwinnable, "
-            f"{self.verdicts.count('unknown')} unknown, "
-            f"{self.milliseconds():.1f} ms a deal, median {moves:g} moves"
-        )
-
-
-def run_baseline(program: Path, boards: list[str], redeals: int, nodes: int) -> Run:
-    started = children_cpu_seconds()
-    command = [str(program), str(nodes), str(redeals)]
-    output = subprocess.check_output(command, input="\n".join(boards), text=True)
-    rows = [json.loads(line) for line in output.splitlines()]
-    verdicts, solutions = ([row[key] for row in rows] for key in ("verdict", "solution"))
-    return Run(nodes, verdicts, solutions, children_cpu_seconds() - started)
 
 
 def run_solver(boards: list[str], redeals: int, nodes: int) -> Run:
@@ -122,13 +85,10 @@ def main() -> None:
         print(name, run, flush=True)
 
     if not options.no_baseline:
-        with tempfile.TemporaryDirectory() as folder:
-            program, source = Path(folder, "baseline"), Path(__file__).with_name("baseline.cpp")
-            subprocess.run(["g++", "-O3", "-march=native", "-o", program, source], check=True)
-            for nodes in (*smaller["Baseline"], _BASELINE_NODES):
-                note("Baseline", run_baseline(program, boards, options.redeals, nodes))
+        for nodes in (*smaller["Baseline"], BASELINE_NODES):
+            note("Baseline", run_baseline(boards, options.redeals, nodes))
     warm_up()
-    for nodes in (*smaller["Crescent"], _BASELINE_NODES, DEFAULT_NODES):
+    for nodes in (*smaller["Crescent"], BASELINE_NODES, DEFAULT_NODES):
         note("Crescent", run_solver(boards, options.redeals, nodes))
     if options.chart:
         draw_chart(
