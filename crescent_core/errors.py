@@ -1,5 +1,8 @@
 """The errors that a caller can cause. Each message names the cause and the place."""
 
+from contextlib import suppress
+from operator import index
+
 __all__ = [
     "BoardError",
     "IllegalMoveError",
@@ -7,6 +10,7 @@ __all__ = [
     "MalformedMoveError",
     "quoted",
     "require_whole_number",
+    "shown",
 ]
 
 
@@ -31,10 +35,19 @@ def quoted(text: str, limit: int = 24) -> str:
     return repr(text if len(text) <= limit else text[:limit] + "…")
 
 
+def shown(value: object) -> str:
+    """Show an argument of any type in a message."""
+    try:
+        return repr(value)
+    except ValueError:  # Python refuses to spell an integer of thousands of digits.
+        return f"this {type(value).__name__}"
+
+
 def require_whole_number(name: str, value: int, lowest: int, highest: int) -> int:
     """The value as a plain `int`: NumPy's small integers would overflow further on."""
-    if isinstance(value, bool) or not hasattr(value, "__index__") or not lowest <= value <= highest:
-        raise InputError(
-            f"{name} must be a whole number from {lowest:,} to {highest:,}, not {value!r}"
-        )
-    return int(value)
+    with suppress(TypeError):
+        if not isinstance(value, bool) and lowest <= (number := index(value)) <= highest:
+            return number
+    raise InputError(
+        f"{name} must be a whole number from {lowest:,} to {highest:,}, not {shown(value)}"
+    )

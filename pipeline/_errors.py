@@ -1,5 +1,21 @@
 """The failure that is not bad input. Bad input is `crescent_core`'s `InputError`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from crescent_core.errors import InputError
+
 
 class CheckError(Exception):
     """A check failed or the work could not be finished: exit status 1."""
+
+
+@contextmanager
+def own_errors() -> Iterator[None]:
+    """For the Python interface: a stored file that cannot be read is a `CheckError`."""
+    try:
+        yield
+    except InputError:
+        raise
+    except (OSError, ValueError) as error:
+        raise CheckError(f"the data folder cannot be read: {error}") from error

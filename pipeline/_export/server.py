@@ -4,7 +4,7 @@ import errno
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from http import HTTPStatus
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -30,10 +30,11 @@ class _Handler(SimpleHTTPRequestHandler):
     def send_head(self) -> BinaryIO | None:
         # An export may share its folder with .git and the like.
         path = unquote(self.path.partition("?")[0])
-        if "/." in f"/{path}" or "\0" in path:
-            self.send_error(HTTPStatus.NOT_FOUND)
-            return None
-        return super().send_head()
+        if "/." not in f"/{path}":
+            with suppress(ValueError):  # No file has such a name: a null, half a surrogate pair.
+                return super().send_head()
+        self.send_error(HTTPStatus.NOT_FOUND)
+        return None
 
     def list_directory(self, path: Any) -> None:
         self.send_error(HTTPStatus.NOT_FOUND)

@@ -116,6 +116,15 @@ def test_hidden_files_and_listings_are_not_served(export):
             assert get(address, path)[0] == 404
 
 
+def test_a_path_that_no_file_can_have_is_not_found(export, capfd):
+    site = export("web")
+    capfd.readouterr()
+    with serving(site) as address:
+        for path in ("/%ed%a0%80", "/data/%ed%b0%80/x", "/%ff%fe", "/%00", "/" + "a" * 5000):
+            assert get(address, path)[0] == 404
+    assert capfd.readouterr().err == ""
+
+
 def test_serve_explains_a_busy_port_and_a_wrong_folder(export, tmp_path):
     site = export("web")
     with serving(site) as address:
