@@ -5,7 +5,9 @@ export default [
   { ignores: [".venv/", "out/", "dist/", "data/", "reports/"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-shadow": "error", "no-var": "error", "prefer-const": "error" } },
-  // The module gets no globals at all, which keeps it free of both the browser and Node.
+  // The module gets no globals, which keeps it free of both the browser and Node. Only its adviser
+  // needs timers and a worker.
+  { files: ["pipeline/_web/site/crescent/prospect/**"], languageOptions: { globals: globals.worker } },
   { files: ["pipeline/_web/site/game/**"], languageOptions: { globals: globals.browser } },
-  { files: ["tests/**", "benchmarks/**"], languageOptions: { globals: globals.node } },
+  { files: ["tests/**", "benchmarks/**", "examples/**"], languageOptions: { globals: globals.node } },
 ];

@@ -5,7 +5,14 @@ import * as errors from "../../pipeline/_web/site/crescent/errors.js";
 import { Game } from "../../pipeline/_web/site/crescent/game.js";
 import { HINT_VERSION } from "../../pipeline/_web/site/crescent/hint/hint.js";
 import { readPack } from "../../pipeline/_web/site/crescent/pack.js";
+import { Adviser } from "../../pipeline/_web/site/crescent/prospect/adviser.js";
 
-export const keepsEveryPromise: typeof declared = { ...errors, Game, HINT_VERSION, readPack };
+export const keepsEveryPromise: typeof declared = {
+  ...errors,
+  Adviser,
+  Game,
+  HINT_VERSION,
+  readPack,
+};
 
 export const declaresEveryMember = (game: declared.Game): Pick<Game, keyof Game> => game;

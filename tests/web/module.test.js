@@ -55,6 +55,22 @@ test("a pack reads the same parsed, or saved with a byte-order mark and CRLF", (
   assert.deepEqual(readPack(`\uFEFF${packText.replaceAll("\n", "\r\n")}`), deals);
 });
 
+test("a deal keeps its number, date, name and collection", () => {
+  const file = JSON.parse(packText);
+  const labels = { number: 7, date: "2031-01-30", name: "<b>Первая</b>", collection: "expert" };
+  const row = { ...file.deals[0], ...labels, pack: null, position: null };
+  assert.deepEqual(readPack({ ...file, deals: [row] }), [
+    { ...deals[0], ...labels, pack: null, position: null },
+  ]);
+  assert.deepEqual([deals[0].number, deals[0].collection], [1, null]);
+});
+
+test("packs for a site's own hint are read only by a caller who asks for them", () => {
+  const file = { ...JSON.parse(packText), hint_version: 1000, hint_owner: "site" };
+  assert.throws(() => readPack(file), { name: "PackError", message: /a site's own hint/ });
+  assert.deepEqual(readPack(file, { anyHint: true }), deals);
+});
+
 test("a pack that cannot be used is refused with its cause", () => {
   const file = JSON.parse(packText);
   /** @param {object} change */

@@ -25,6 +25,12 @@ def find_node() -> str:
     return str(next((Path(playwright.__file__).parent / "driver").glob("node*")))
 
 
+def node(*arguments, **options):
+    done = subprocess.run([find_node(), *arguments], capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
 def find_chromium(driver: Playwright) -> str | None:
     if chosen := os.environ.get("CRESCENT_CHROMIUM"):
         if found := shutil.which(chosen):

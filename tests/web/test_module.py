@@ -2,19 +2,12 @@
 
 import os
 import re
-import subprocess
 from pathlib import Path
 
 from pipeline._cli.app import run
-from tests.web.programs import find_node
+from tests.web.programs import node
 
 HERE = Path(__file__).parent
-
-
-def node(*arguments, **options):
-    done = subprocess.run([find_node(), *arguments], capture_output=True, text=True, **options)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
 
 
 def test_the_module_passes_the_conformance_vectors(tmp_path):
@@ -30,6 +23,6 @@ def test_the_module_reads_and_plays_an_export(built, tmp_path):
 
 
 def test_the_example_in_the_docs_runs_in_an_export(site):
-    page = (HERE.parents[1] / "docs" / "frontends.md").read_text(encoding="utf-8")
+    page = (HERE.parents[1] / "docs" / "module.md").read_text(encoding="utf-8")
     (example,) = re.findall(r"```js\n(.*?)```", page, re.DOTALL)
     assert node("--input-type=module", input=example, cwd=site.folder).split()[-1] == "true"

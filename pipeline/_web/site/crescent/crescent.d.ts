@@ -49,6 +49,17 @@ export interface Deal {
   difficulty: number | null;
   /** Null unless the deal is won and was exported with its solution. */
   solution: string | null;
+  /** The par: the solution's length, and the redeals in it. */
+  solution_moves: number | null;
+  redeals_used: number | null;
+  /** What players see: the deal's place in its exported pack or collection, from 1. */
+  number: number | null;
+  /** `YYYY-MM-DD`, if it is that day's deal. */
+  date: string | null;
+  /** What the deal was called in the file that it was imported from. */
+  name: string | null;
+  /** The collection that this row is from; null in a pack's rows. */
+  collection: string | null;
 }
 
 /** The hint that this module gives. Easy's promise holds for one version only. */
@@ -56,9 +67,10 @@ export const HINT_VERSION: number;
 
 /**
  * The deals of a `json` export or of one chunk of a `web` export, given as text or parsed.
+ * @param options.anyHint For a frontend that has its own hint, or makes no promise about hints.
  * @throws {PackError} if it is damaged, in a newer format, or graded with another hint.
  */
-export function readPack(source: unknown): Deal[];
+export function readPack(source: unknown, options?: { anyHint?: boolean }): Deal[];
 
 export class Game {
   /** @throws {InputError} if the board, the redeal limit or one of the moves is wrong. */
@@ -81,8 +93,44 @@ export class Game {
   undo(): Move | null;
   /** The next hinted move, or null if the hint has none. It depends on `toJSON()` alone. */
   hint(): Move | null;
+  /**
+   * Does a few milliseconds of the hint's work, and returns whether `hint()` now answers at once.
+   * After a reload the hint may have a hundred searches to repeat; a page can draw between them.
+   */
+  prepareHint(): boolean;
   /** `new Game(JSON.parse(JSON.stringify(game)))` is the same game. */
   toJSON(): Required<GameRecord>;
+}
+
+/** Whether a position can still be won. */
+export interface Prospect {
+  /** `lost` is proved, `winnable` comes with a win, and `unknown` says nothing. */
+  verdict: "lost" | "winnable" | "unknown";
+  /** The moves that win from the position, replayed by the rules; null unless `winnable`. */
+  solution: string | null;
+}
+
+/** The last position of a game that is not proved lost, and its prospect. */
+export interface LastChance extends Prospect {
+  /** How many moves stood there. Null, with `lost`, if the deal could never be won. */
+  moves: number | null;
+}
+
+export interface AdviceOptions {
+  /** Stops the search. The promise then rejects with the signal's reason. */
+  signal?: AbortSignal;
+  /** A tenth of the budget, for questions that the player did not ask. */
+  quick?: boolean;
+}
+
+/**
+ * Answers "Can I still win?", one question after another, and the same on every machine. It
+ * searches in a worker or, where none starts (as in Node), in short slices on the caller's thread.
+ * A wrong record rejects with the error that `new Game` throws.
+ */
+export class Adviser {
+  prospect(game: Game | GameRecord, options?: AdviceOptions): Promise<Prospect>;
+  lastChance(game: Game | GameRecord, options?: AdviceOptions): Promise<LastChance>;
 }
 
 /** Something the caller gave is wrong. */

@@ -10,3 +10,4 @@ export {
 export { Game } from "./game.js";
 export { HINT_VERSION } from "./hint/hint.js";
 export { readPack } from "./pack.js";
+export { Adviser } from "./prospect/adviser.js";

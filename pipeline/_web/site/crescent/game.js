@@ -2,7 +2,7 @@
 
 import { isFoundation, PILES } from "./cards.js";
 import { IllegalMoveError, InputError, quoted } from "./errors.js";
-import { nextHint } from "./hint/hint.js";
+import { nextHint, prepareHint } from "./hint/hint.js";
 import { parseBoard, parseMove, parseMoves, REDEAL } from "./notation.js";
 import * as rules from "./rules.js";
 
@@ -70,6 +70,10 @@ export class Game {
 
   hint() {
     return nextHint(this.#positions, this.#moves);
+  }
+
+  prepareHint() {
+    return prepareHint(this.#positions, this.#moves);
   }
 
   toJSON() {

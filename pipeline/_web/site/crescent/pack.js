@@ -29,13 +29,20 @@ const FIELDS = {
   level: orNull((value) => ["easy", "medium", "hard"].includes(value)),
   difficulty: orNull(Number.isFinite),
   solution: orNull(isText),
+  solution_moves: orNull(Number.isSafeInteger),
+  redeals_used: orNull(Number.isSafeInteger),
+  number: orNull(Number.isSafeInteger),
+  date: orNull(isText),
+  name: orNull(isText),
+  collection: orNull(isText),
 };
 
 /**
  * @param {unknown} source
+ * @param {{ anyHint?: boolean }} [options]
  * @returns {Deal[]}
  */
-export function readPack(source) {
+export function readPack(source, { anyHint = false } = {}) {
   const file = typeof source === "string" ? parseJson(source) : source;
   const hasVersions = [file?.format_version, file?.hint_version].every(Number.isInteger);
   if (file?.format !== FORMAT || !hasVersions || !Array.isArray(file.deals)) {
@@ -47,9 +54,10 @@ export function readPack(source) {
         `version ${FORMAT_VERSION}: take the module from the same release as the file`,
     );
   }
-  if (file.hint_version !== HINT_VERSION) {
+  if (file.hint_version !== HINT_VERSION && !anyHint) {
+    const hint = file.hint_owner === "site" ? "a site's own hint, " : "";
     throw new PackError(
-      `the deals were graded with hint version ${file.hint_version} and this module ` +
+      `the deals were graded with ${hint}hint version ${file.hint_version}, and this module ` +
         `has version ${HINT_VERSION}, so its hints might not win the easy ones`,
     );
   }

@@ -45,9 +45,15 @@ export function cardsAt(position, place) {
   return Array.from({ length }, (_, depth) => cardOf(start + depth * stepOf(place), suitOf(place)));
 }
 
+/** @type {WeakMap<Position, Move[]>} A frontend asks about one position many times. */
+const knownMoves = new WeakMap();
+
 /** @param {Position} position */
 export function legalMoves(position) {
-  return EVERY_MOVE.filter((move) => objection(position, move) === null);
+  const moves =
+    knownMoves.get(position) ?? EVERY_MOVE.filter((move) => objection(position, move) === null);
+  knownMoves.set(position, moves);
+  return [...moves];
 }
 
 /**

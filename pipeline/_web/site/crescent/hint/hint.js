@@ -19,11 +19,11 @@ const MOVES_BETWEEN_FRESH_PLANS = 100;
 const plans = new WeakMap();
 
 /**
+ * Make the next search that the hint needs, if there is one. Returns whether the hint is ready.
  * @param {readonly Position[]} positions The position before each move, then the present one.
  * @param {readonly Move[]} moves
- * @returns {Move | null}
  */
-export function nextHint(positions, moves) {
+export function prepareHint(positions, moves) {
   const redeals = positions[0].redealsLeft;
   const sinceRedeal = moves.length - (moves.lastIndexOf(REDEAL) + 1);
   const lastFreshPlan = moves.length - (sinceRedeal % MOVES_BETWEEN_FRESH_PLANS);
@@ -32,8 +32,20 @@ export function nextHint(positions, moves) {
   for (let at = lastFreshPlan; at <= moves.length; at++) {
     const position = positions[at];
     const isFollowed = plan.length > 1 && plan[0] === moves[at - 1];
-    plan = plans.get(position) ?? (isFollowed ? plan.slice(1) : findPlan(position, redeals));
+    const known = plans.get(position) ?? (isFollowed ? plan.slice(1) : null);
+    plan = known ?? findPlan(position, redeals);
     plans.set(position, plan);
+    if (!known) return at === moves.length;
   }
-  return plan[0] ?? null;
+  return true;
+}
+
+/**
+ * @param {readonly Position[]} positions
+ * @param {readonly Move[]} moves
+ * @returns {Move | null}
+ */
+export function nextHint(positions, moves) {
+  while (!prepareHint(positions, moves));
+  return plans.get(positions[moves.length])?.[0] ?? null;
 }

@@ -1,7 +1,7 @@
 // Every pile that a search meets, as a number. A pile is a card on a shorter pile, and equal piles
 // get the same number, so a position is 16 numbers and is compared exactly.
 
-import { rankOf, suitOf, SUITS } from "../cards.js";
+import { ACE, KING, rankOf, suitOf, SUITS } from "../cards.js";
 
 /** @import { Card } from "../crescent.js" */
 
@@ -19,12 +19,20 @@ export const rankOfCode = (code) => code & 15;
 /** @param {number} code */
 export const suitOfCode = (code) => code >> 4;
 
+/** @param {number} code */
+export const neighbourAbove = (code) => (rankOfCode(code) === KING ? code - KING + ACE : code + 1);
+
+/** @param {number} code */
+export const neighbourBelow = (code) => (rankOfCode(code) === ACE ? code - ACE + KING : code - 1);
+
+export const MOST_PILES = 1 << 16;
+
 export class Piles {
-  #count = 1;
+  count = 1;
   /** At `pile * CODES + card`: the pile that this card makes of it, or 0 if not met yet. */
   #longer;
 
-  /** @param {number} capacity */
+  /** @param {number} capacity Up to `MOST_PILES`. */
   constructor(capacity) {
     this.top = new Uint8Array(capacity);
     this.length = new Uint8Array(capacity);
@@ -34,8 +42,8 @@ export class Piles {
   }
 
   clear() {
-    this.#longer.fill(0, 0, this.#count * CODES);
-    this.#count = 1;
+    this.#longer.fill(0, 0, this.count * CODES);
+    this.count = 1;
   }
 
   /**
@@ -45,12 +53,23 @@ export class Piles {
   withCard(pile, card) {
     const entry = pile * CODES + card;
     if (this.#longer[entry] === 0) {
-      const made = this.#count++;
+      const made = this.count++;
       this.top[made] = card;
       this.length[made] = this.length[pile] + 1;
       this.rest[made] = pile;
       this.#longer[entry] = made;
     }
     return this.#longer[entry];
+  }
+
+  /**
+   * The pile with its bottom card on top.
+   * @param {number} pile
+   * @returns {number}
+   */
+  redealt(pile) {
+    if (this.length[pile] < 2) return pile;
+    const rest = this.redealt(this.rest[pile]);
+    return this.withCard(this.withCard(this.rest[rest], this.top[pile]), this.top[rest]);
   }
 }

@@ -1,0 +1,97 @@
+// "Can I still win?", asked of a worker through promises.
+
+import { Game } from "../game.js";
+import { Desk } from "./desk.js";
+
+/** @import { AdviceOptions, GameRecord, LastChance, Prospect } from "../crescent.js" */
+/** @import { Question, Reply, Request } from "./desk.js" */
+
+// A node takes about 70 bytes.
+const NODES = 1_000_000;
+const QUICK_NODES = NODES / 10;
+
+export class Adviser {
+  /** @type {Map<number, { question: Question, settle: (reply: Reply) => void }>} */
+  #waiting = new Map();
+  #asked = 0;
+  /** @type {((request: Request) => void) | null} */
+  #send = null;
+
+  /**
+   * @param {{ toJSON(): GameRecord } | GameRecord} game
+   * @param {AdviceOptions} [options]
+   * @returns {Promise<Prospect>}
+   */
+  prospect(game, options) {
+    return this.#ask("prospect", game, options);
+  }
+
+  /**
+   * @param {{ toJSON(): GameRecord } | GameRecord} game
+   * @param {AdviceOptions} [options]
+   * @returns {Promise<LastChance>}
+   */
+  lastChance(game, options) {
+    return this.#ask("lastChance", game, options);
+  }
+
+  /**
+   * @param {Question["kind"]} kind
+   * @param {{ toJSON(): GameRecord } | GameRecord} game
+   * @param {AdviceOptions} options
+   * @returns {Promise<any>}
+   */
+  #ask(kind, game, { signal, quick } = {}) {
+    return new Promise((resolve, reject) => {
+      signal?.throwIfAborted();
+      const record = ("toJSON" in game ? game : new Game(game)).toJSON();
+      const question = { kind, record, budget: quick ? QUICK_NODES : NODES };
+      const id = ++this.#asked;
+      const cancel = () => {
+        settle({ id, error: signal?.reason });
+        this.#send?.({ id });
+      };
+      /** @param {Reply} reply */
+      const settle = ({ answer, error }) => {
+        this.#waiting.delete(id);
+        signal?.removeEventListener("abort", cancel);
+        if (answer) resolve(answer);
+        else reject(error);
+      };
+      this.#waiting.set(id, { question, settle });
+      signal?.addEventListener("abort", cancel);
+      if (this.#send) this.#send({ id, question });
+      else this.#startWorker();
+    });
+  }
+
+  /** @param {Reply} reply */
+  #receive(reply) {
+    this.#waiting.get(reply.id)?.settle(reply);
+  }
+
+  #startWorker() {
+    try {
+      const worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
+      worker.onmessage = ({ data }) => this.#receive(data);
+      worker.onerror = () => {
+        worker.terminate();
+        this.#workHere();
+      };
+      this.#askAgain((request) => worker.postMessage(request));
+    } catch {
+      this.#workHere();
+    }
+  }
+
+  #workHere() {
+    const desk = new Desk((reply) => this.#receive(reply));
+    this.#askAgain((request) => desk.receive(request));
+  }
+
+  /** @param {(request: Request) => void} send */
+  #askAgain(send) {
+    this.#send = send;
+    for (const [id, { question }] of this.#waiting) send({ id, question });
+  }
+}

@@ -1,0 +1,74 @@
+// Run by test_adviser.py. Node has no `Worker`, so here the adviser searches on the caller's thread.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import test from "node:test";
+import { Adviser, Game } from "../../pipeline/_web/site/crescent/crescent.js";
+import { lastChance, prospect } from "../../pipeline/_web/site/crescent/prospect/questions.js";
+
+/** @import { GameRecord } from "../../pipeline/_web/site/crescent/crescent.js" */
+
+/** @type {Record<"easy" | "blocked" | "open", GameRecord>} */
+const { easy, blocked, open } = JSON.parse(readFileSync(process.stdin.fd, "utf8"));
+
+/** @type {<T>(work: Generator<void, T>) => T} */
+function finish(work) {
+  for (;;) {
+    const step = work.next();
+    if (step.done) return step.value;
+  }
+}
+
+test("where hints win, no budget is too small", () => {
+  const { verdict, solution } = finish(prospect(easy, 1));
+  assert.equal(verdict, "winnable");
+  assert.ok(new Game({ ...easy, moves: String(solution) }).won);
+});
+
+test("a budget that runs out proves nothing", () => {
+  for (const budget of [1, 2, 50, 3000]) {
+    assert.deepEqual(finish(prospect(open, budget)), { verdict: "unknown", solution: null });
+    assert.equal(finish(lastChance(open, budget)).moves, 0);
+  }
+});
+
+test("a won game needs no more moves", async () => {
+  const adviser = new Adviser();
+  const moves = String((await adviser.prospect(easy)).solution);
+  assert.deepEqual(await adviser.prospect({ ...easy, moves }), {
+    verdict: "winnable",
+    solution: "",
+  });
+});
+
+test("a deal that was lost from the start has no last chance", async () => {
+  const game = new Game(blocked);
+  game.play(game.legalMoves()[0]);
+  const found = await new Adviser().lastChance(game);
+  assert.deepEqual(found, { verdict: "lost", solution: null, moves: null });
+  assert.equal(game.moves.length, 1);
+});
+
+test("a cancelled question makes way for the next", async () => {
+  const [adviser, stop] = [new Adviser(), new AbortController()];
+  const cancelled = adviser.prospect(open, { signal: stop.signal });
+  const next = adviser.prospect(blocked);
+  stop.abort();
+  await assert.rejects(cancelled, { name: "AbortError" });
+  assert.equal((await next).verdict, "lost");
+  await assert.rejects(adviser.prospect(open, { signal: stop.signal }), { name: "AbortError" });
+});
+
+test("a wrong record is refused as a game would refuse it", async () => {
+  await assert.rejects(new Adviser().prospect({ board: "AS" }), { name: "BoardError" });
+});
+
+test("a hint prepared search by search is the same hint", () => {
+  const game = new Game(easy);
+  for (let turn = 0; turn < 12; turn++) game.play(game.legalMoves().at(-2) ?? "R");
+  const reloaded = new Game(game.toJSON());
+  let pauses = 0;
+  while (!reloaded.prepareHint()) pauses++;
+  assert.ok(pauses > 1);
+  assert.equal(reloaded.hint(), game.hint());
+});
