@@ -1,10 +1,14 @@
 """The one table of levels, and the one test of a level's promise."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from pipeline._statistics import rate_interval
 
 RATE_CONFIDENCE = 0.999
+FEWEST_TO_TELL = 250
+"""With so many deals, a rate is known to within ten points at that confidence."""
+
+Standing = Literal["held", "broken", "unsure"]
 
 
 class Promise(NamedTuple):
@@ -32,6 +36,14 @@ class Promise(NamedTuple):
             return hint_wins == deals * self.hints_win
         low, high = rate_interval(hint_wins, deals, RATE_CONFIDENCE)
         return high >= self.hint_rate[0] and low <= self.hint_rate[1]
+
+    def standing(self, deals: int, hint_wins: int) -> Standing:
+        """A rate that is not broken has held only if enough deals show it within its bounds."""
+        if not self.holds(deals, hint_wins):
+            return "broken"
+        low, high = self.hint_rate
+        enough = deals >= (FEWEST_TO_TELL if self.is_a_rate else 1)
+        return "held" if enough and low <= hint_wins / deals <= high else "unsure"
 
 
 EASY, MEDIUM, HARD, ANY = "easy", "medium", "hard", "any"

@@ -58,8 +58,8 @@ def _win_rates(summary: Summary) -> Figure:
         left=1.1,
     )
     rows = {
-        player.title: {group: summary["win_rates"][group][name] for group in GROUPS}
-        for name, player in PLAYERS.items()
+        PLAYERS[name].title: {group: summary["win_rates"][group][name] for group in GROUPS}
+        for name in summary["win_rates"][ANY]
     }
     draw_rate_bars(chart.axes, rows, COLOURS)
     return chart.figure

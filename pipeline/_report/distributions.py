@@ -9,6 +9,7 @@ import polars as pl
 from crescent_core.solver import MAX_NODES
 from pipeline._grading.ladder_grader import LadderGrader
 from pipeline._grading.levels import LEVELS
+from pipeline._store.store import Store
 
 from .samples import Sample
 from .schema import BudgetPoint, Difficulty, Lengths, Solutions
@@ -49,15 +50,15 @@ def solution_spread(spread: pl.DataFrame, redeals: int) -> dict[str, Solutions]:
     }
 
 
-def budget_curve(deals: pl.LazyFrame, won: Sample, store_budget: int) -> list[BudgetPoint]:
+def budget_curve(deals: pl.LazyFrame, won: Sample, store: Store) -> list[BudgetPoint]:
     """From the first win to the store's budget, or further if a deep search won more."""
-    spent = counts_of(deals.filter(verdict="won"), nodes_to_win(store_budget).alias("nodes"))
+    spent = counts_of(deals.filter(verdict="won"), nodes_to_win(store).alias("nodes"))
     points: list[BudgetPoint] = []
-    for nodes in sorted({*_BUDGETS, store_budget}):
+    for nodes in sorted({*_BUDGETS, store.manifest.nodes}):
         wins = int(spent["deals"].filter(spent["nodes"] <= nodes).sum())
         if wins and (estimate := Sample.of_count(wins, won.deals).estimate()):
             points.append({"nodes": nodes, "won": estimate})
-        if nodes >= store_budget and wins == won.hits:
+        if nodes >= store.manifest.nodes and wins == won.hits:
             break
     return points
 

@@ -33,6 +33,10 @@ class DriftWatch:
                 self._usual[name] = self._usual.get(name, Sample()) + sample
         return names
 
+    def forget(self, name: str) -> None:
+        """Start one measure afresh."""
+        self._usual.pop(name, None)
+
 
 def fisher_p_value(new: Sample, old: Sample) -> float:
     """Twice the chance that a shuffle of all these deals gives `new` so extreme a count."""

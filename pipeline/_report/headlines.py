@@ -6,6 +6,8 @@ from .labels import COMPARED, COMPARED_FOOTNOTE, GROUPS, NIGHTS_SHOWN, interval
 from .samples import Estimate
 from .schema import ComparisonFigures, Summary
 
+_STANDINGS = {"held": "held", "broken": "BROKEN", "unsure": "too few deals to tell"}
+
 
 def describe_report(summary: Summary) -> str:
     coverage = summary["coverage"]
@@ -18,7 +20,7 @@ def describe_report(summary: Summary) -> str:
         lines = [f"The report covers {deals}."]
     for pack, promise in summary["promises"].items():
         wins = f"hints win {promise['hint_wins']:,} of {counted(promise['deals'], 'deal')}"
-        outcome = "held" if promise["held"] else "BROKEN"
+        outcome = _STANDINGS[promise["standing"]]
         lines.append(
             f"  {GROUPS[pack]:<8}" + (f"{outcome}, {wins}" if promise["deals"] else "empty")
         )

@@ -7,15 +7,18 @@ from pathlib import Path
 from pipeline._store.atomic import write_bytes
 from pipeline._store.store import Store
 
-from .charts import NIGHTS_FILE, draw_charts, draw_comparison
-from .page import render_page
 from .schema import ComparisonFigures, Summary
 from .summary import summarise
 
 PAGE_FILE = "index.html"
 
+# Matplotlib is imported on first use, since `status` needs this package for its drift alone.
+
 
 def write_report(data: Path, reports: Path) -> Summary:
+    from .charts import NIGHTS_FILE, draw_charts
+    from .page import render_page
+
     summary = summarise(Store(data))
     charts = draw_charts(summary)
     page = render_page(summary, charts)
@@ -26,6 +29,8 @@ def write_report(data: Path, reports: Path) -> Summary:
 
 
 def write_comparison(figures: ComparisonFigures, reports: Path) -> list[Path]:
+    from .charts import draw_comparison
+
     files = draw_comparison(figures) | {"compare.json": _json_bytes(figures)}
     _write_files(reports, files)
     return [reports / name for name in files]

@@ -2,6 +2,8 @@
 
 from typing import TypedDict
 
+from pipeline._grading.levels import Standing
+
 from .samples import Estimate
 
 FORMAT_VERSION = 1
@@ -18,9 +20,10 @@ class Coverage(TypedDict):
     imported_deals: int
 
 
-class Promise(TypedDict):
+class PromiseFigures(TypedDict):
     text: str
     held: bool
+    standing: Standing
     deals: int
     won: int
     hint_wins: int
@@ -90,7 +93,7 @@ class Summary(TypedDict):
     grader_version: int
     hint_version: int
     coverage: Coverage
-    promises: dict[str, Promise]
+    promises: dict[str, PromiseFigures]
     verdicts: dict[str, Share]
     levels: dict[str, Share]
     win_rates: dict[str, Rates]

@@ -45,7 +45,7 @@ def test_only_broken_promises_are_listed(hints_win, hints_lose):
 def test_mediums_rate_breaks_only_on_enough_different_deals(graded):
     winners = [(row, "medium") for row in graded if row["hint_won"]][:8]
     assert len(winners) == 8
-    assert "rate is kept" in crescent("audit", "-", stdin=claims(*winners[:1] * 8)).out
+    assert "too few deals to tell" in crescent("audit", "-", stdin=claims(*winners[:1] * 8)).out
     assert "rate is broken" in crescent("audit", "-", stdin=claims(*winners), status=1).out
 
 

@@ -75,7 +75,8 @@ def test_page_opens_alone_and_fits_the_screen(browser, reports, tmp_path, width)
             *("promises", "verdicts", "win-rates", "difficulty", "solutions"),
             *("budget", "examples", "published", "nights"),
         ]
-        assert page.locator("#promises .held").count() == 3
+        assert page.locator("#promises .held").count() == 2
+        assert "Too few to tell" in page.inner_text("#promises .medium")
         assert "simulated players" in page.inner_text("header")
         assert "chosen to match 1 in 70" in page.inner_text("#published")
         assert "packs only" not in page.inner_text("main")

@@ -23,6 +23,7 @@ def verify(data: Data = DEFAULT_DATA, repair: _Repair = False, jobs: Jobs = None
     """Check the files, replay every solution and play every promise again."""
     from pipeline._factory.faults import count_in_shards, find_faults
     from pipeline._jobs.workers import Workers
+    from pipeline._report.promises import unbroken_promises
     from pipeline._store.store import Store
 
     if repair:
@@ -42,4 +43,5 @@ def verify(data: Data = DEFAULT_DATA, repair: _Repair = False, jobs: Jobs = None
         raise CheckError(f"{data} has {counted(faults, 'fault')}{shown}.{advice}")
     published = counted(sum(pack.count for pack in store.manifest.packs.values()), "deal")
     in_shards = f"{count_in_shards(store):,} in shards" if store.has_shards else "no shards"
-    print(printable(f"Verified {data}: {published} in packs, {in_shards}. Every promise holds."))
+    promises = unbroken_promises(store)
+    print(printable(f"Verified {data}: {published} in packs, {in_shards}. {promises}"))

@@ -10,6 +10,8 @@ from pipeline._input import Deal
 from pipeline._messages import printable
 from pipeline._phrases import counted
 
+_STANDINGS = {"held": "is kept", "broken": "is broken", "unsure": "has too few deals to tell"}
+
 
 def breach_line(deal: Deal, promise: Standing, reason: str) -> str:
     return f"{promise}: {printable(deal.place)}: {title(deal)} is called {deal.level}, but {reason}"
@@ -26,8 +28,9 @@ def _rate_line(rate: Rate) -> str:
     promise = PROMISES[rate.level]
     low, high = promise.hint_rate
     finding = "within chance of" if rate.holds else "too far to be chance from"
+    standing = _STANDINGS[promise.standing(rate.deals, rate.hint_wins)]
     return (
-        f"{promise.title}'s rate is {'kept' if rate.holds else 'broken'}: hints alone win "
+        f"{promise.title}'s rate {standing}: hints alone win "
         f"{rate.hint_wins:,} of {counted(rate.deals, 'deal')} ({rate.hint_wins / rate.deals:.0%}), "
         f"{finding} {low:.0%} to {high:.0%}."
     )

@@ -1,0 +1,41 @@
+"""How each pack's promise stands, by the stored results."""
+
+from pipeline._grading.levels import ANY, PROMISES
+from pipeline._grading.roster import HINT
+from pipeline._store.store import Store
+
+from .schema import PromiseFigures
+from .scores import promise_scores
+from .totals import Samples, samples_by
+
+
+def promise_figures(store: Store) -> dict[str, PromiseFigures]:
+    by_pack = samples_by("pack", store.scan_packs(), promise_scores(store))
+    return {pack: _figures(pack, by_pack[pack]) for pack in PROMISES}
+
+
+def unbroken_promises(store: Store) -> str:
+    """What may be said of a folder in which no promise is broken."""
+    unsure = [
+        PROMISES[pack].title
+        for pack, figures in promise_figures(store).items()
+        if figures["deals"] and figures["standing"] == "unsure"
+    ]
+    if unsure:
+        return f"No promise is broken, but {unsure[0]} has too few deals to tell if its rate holds."
+    return "Every promise holds."
+
+
+def _figures(pack: str, samples: Samples) -> PromiseFigures:
+    hint, won = samples[HINT], samples["won"]
+    winnable = pack == ANY or won.hits == won.deals
+    standing = PROMISES[pack].standing(hint.deals, hint.hits) if winnable else "broken"
+    return {
+        "text": PROMISES[pack].text,
+        "held": standing != "broken",
+        "standing": standing,
+        "deals": hint.deals,
+        "won": won.hits,
+        "hint_wins": hint.hits,
+        "win_rates": {name: sample.estimate() for name, sample in samples.items() if name != "won"},
+    }
