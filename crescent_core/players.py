@@ -21,7 +21,7 @@ class Games:
 
     @cached_property
     def solution(self) -> str | None:
-        """The first game won, shortened and replayed by the reference rules."""
+        """The shortest game won, shortened and replayed by the reference rules."""
         return self._spell_win()
 
 

@@ -28,14 +28,15 @@ def grade(
     redeals: int = _rules.DEFAULT_REDEALS,
     nodes: int = _solver.DEFAULT_NODES,
     data: str | _PathLike[str] | None = None,
+    grader: int | None = None,
 ) -> dict[str, _Any]:
     """Solve, play and grade a board. A calibration in `data` replaces the shipped one."""
     from pipeline._grading.calibration import load_grader
 
     start = _rules.Position.start(board, redeals)
     with _own_errors():
-        grader = load_grader(start.redeals_left, None if data is None else _folder(data))
-    return grader.grade(grader.measure(start, nodes))
+        chosen = load_grader(start.redeals_left, None if data is None else _folder(data), grader)
+    return chosen.grade(chosen.measure(start, nodes))
 
 
 def read_pack(pack: str, data: str | _PathLike[str] = "data") -> _Iterator[dict[str, _Any]]:

@@ -3,6 +3,7 @@
 from dataclasses import asdict
 
 from crescent_core import Position, solve
+from crescent_core.crowd import play_crowd
 from crescent_core.hints import play_hints
 from crescent_core.players import play_games
 from crescent_core.solver import Answer
@@ -10,6 +11,7 @@ from pipeline._grading.columns import Row
 from pipeline._grading.grader import Grader
 from pipeline._grading.ladder_grader import GAMES
 from pipeline._grading.measurements import solve_and_play
+from pipeline._grading.roster import CROWD
 
 from .midgame import assess
 
@@ -40,8 +42,18 @@ def played_by_hints(board: str, redeals: int) -> Row:
 
 
 def played(board: str, redeals: int, player: str, games: int, seed: int) -> Row:
-    tally = play_games(Position.start(board, redeals), player, games, seed)
-    return {"player": player, "games": tally.games, "wins": tally.wins, "solution": tally.solution}
+    start = Position.start(board, redeals)
+    played = (
+        play_crowd(start, games, seed)
+        if player == CROWD
+        else play_games(start, player, games, seed)
+    )
+    return {
+        "player": player,
+        "games": played.games,
+        "wins": played.wins,
+        "solution": played.solution,
+    }
 
 
 def graded(board: str, redeals: int, nodes: int, graders: dict[int, Grader]) -> Row:

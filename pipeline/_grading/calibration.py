@@ -30,11 +30,18 @@ def load_grader(redeals: int, data: Path | None = None, version: int | None = No
         for each in versions:
             if (path := calibration_path(redeals, folder, each)).is_file():
                 return _read(path, redeals, each)
-    option = "" if version is None or NEWEST_GRADER == 1 else f" --grader {version}"
+    option = "" if version is None else f" --grader {version}"
     raise InputError(
         f"levels are not calibrated for {redeals} redeals: first run "
         f"`crescent calibrate --redeals {redeals}{option} --data {data or 'data'}`"
     )
+
+
+def shipped_grader(redeals: int, version: int, data: Path) -> Grader | None:
+    """What a new calibration for `data` builds on. The shipped folder's own builds on nothing."""
+    path = calibration_path(redeals, _SHIPPED, version)
+    is_other = path.is_file() and data.resolve() != _SHIPPED.resolve()
+    return _read(path, redeals, version) if is_other else None
 
 
 def _read(path: Path, redeals: int, version: int) -> Grader:

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from .roster import HINT, PLAYERS
+from .roster import HINT, PLAYERS, TRIALS
 
 Row = dict[str, Any]
 """A deal's columns, or an answer about it."""
@@ -36,6 +36,9 @@ COLUMNS = (
         if name != HINT
         for figure in ("games", "wins", "cards_left")
     ),
+    *(Column(f"{trial}_{figure}", int, 2) for trial in TRIALS for figure in ("games", "wins")),
+    Column("clear", bool, 2),
+    Column("puzzle", str, 2),
     Column("source", str),
     Column("number", int),
     Column("name", str),

@@ -1,7 +1,7 @@
 """What every grader does. `graders.py` lists them by version."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable
 from typing import ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict
@@ -13,6 +13,9 @@ from crescent_core.solver import DEFAULT_NODES
 from .columns import Row
 from .measurements import Hint
 
+Survey = Callable[[Callable[[Position, Row], Row], list[Row] | None], list[Row]]
+"""Applies a function to each deal of a sample, with that deal's row of an earlier pass if any."""
+
 
 class Grader(BaseModel, ABC):
     """A grader with its thresholds for one redeal limit. Its JSON is a calibration."""
@@ -20,6 +23,9 @@ class Grader(BaseModel, ABC):
     model_config = ConfigDict(frozen=True, strict=True, allow_inf_nan=False)
 
     version: ClassVar[int]
+    graded_by: ClassVar[tuple[str, ...]]
+    """The players whose games decide a grade. Their wins by level are no evidence for it."""
+    scale_meaning: ClassVar[str]
 
     format_version: int
     grader_version: int
@@ -28,13 +34,15 @@ class Grader(BaseModel, ABC):
 
     @classmethod
     @abstractmethod
-    def sample(cls, start: Position, hint: Hint = play_hints) -> Row:
-        """What `calibrated` needs to know of one deal."""
-
-    @classmethod
-    @abstractmethod
-    def calibrated(cls, samples: Iterable[Row], redeals: int, seed: int) -> Self:
-        """The grader whose thresholds keep the promises on these deals."""
+    def calibrated(
+        cls,
+        survey: Survey,
+        redeals: int,
+        seed: int,
+        hint: Hint = play_hints,
+        shipped: "Grader | None" = None,
+    ) -> Self:
+        """The grader that keeps the promises on the survey's deals."""
 
     @abstractmethod
     def measure(
@@ -69,6 +77,10 @@ class Grader(BaseModel, ABC):
         if (level := self.grade(row)["level"]) != row["level"]:
             return f"It was published as {row['level']}, but its measurements say {level}."
         return self._explain_level(row)
+
+    @abstractmethod
+    def bands(self) -> dict[str, tuple[float, float]]:
+        """For each level, the range of difficulty in which its published deals lie."""
 
     @abstractmethod
     def describe_levels(self) -> list[str]:

@@ -4,11 +4,14 @@ from typing import Any
 
 from crescent_core.errors import InputError
 
+from .crowd_grader import CrowdGrader
 from .grader import Grader
 from .ladder_grader import LadderGrader
 
-GRADERS: dict[int, type[Grader]] = {grader.version: grader for grader in (LadderGrader,)}
-NEWEST_GRADER = max(GRADERS)
+GRADERS: dict[int, type[Grader]] = {
+    grader.version: grader for grader in (LadderGrader, CrowdGrader)
+}
+NEWEST_GRADER = 1
 
 
 def grader_class(version: object) -> type[Grader]:

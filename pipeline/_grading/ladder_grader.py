@@ -1,6 +1,6 @@
 """Grader 1: a score from three players of fixed styles, cut at two thresholds. It is frozen."""
 
-from collections.abc import Iterable
+from functools import partial
 from itertools import accumulate
 from typing import Literal, Self
 
@@ -12,9 +12,10 @@ from crescent_core.solver import DEFAULT_NODES
 from pipeline._errors import CheckError
 
 from .columns import Row
-from .grader import Grader
-from .levels import EASY, HARD, MEDIUM, PROMISES
+from .grader import Grader, Survey
+from .levels import EASY, HARD, MEDIUM, PROMISES, level_at
 from .measurements import Hint, solve_and_play
+from .roster import HINT
 
 GAMES = {"random": 100, "noisy": 60, "undo": 32}
 
@@ -31,6 +32,8 @@ _FEWEST_IN_A_LEVEL = 10
 
 class LadderGrader(Grader):
     version = 1
+    graded_by = (*GAMES, HINT)
+    scale_meaning = "Difficulty is a score from 0 to 100 for how badly four simulated players fare."
 
     format_version: Literal[1] = 1
     grader_version: Literal[1] = 1
@@ -40,15 +43,18 @@ class LadderGrader(Grader):
     seed: int
 
     @classmethod
-    def sample(cls, start: Position, hint: Hint = play_hints) -> Row:
-        return solve_and_play(start, DEFAULT_NODES, GAMES, hint, None, 0)
-
-    @classmethod
-    def calibrated(cls, samples: Iterable[Row], redeals: int, seed: int) -> Self:
+    def calibrated(
+        cls,
+        survey: Survey,
+        redeals: int,
+        seed: int,
+        hint: Hint = play_hints,
+        shipped: Grader | None = None,
+    ) -> Self:
         count = 0
         winners: list[tuple[float, float]] = []
         losers: list[tuple[float, float]] = []
-        for row in samples:
+        for row in survey(partial(_sample, hint=hint), None):
             count += 1
             if row["verdict"] == "won":
                 scores = difficulty(row), row["undo_wins"] / row["undo_games"]
@@ -83,15 +89,16 @@ class LadderGrader(Grader):
         if row["verdict"] != "won":
             return row | {"level": None, "difficulty": None}
         score = difficulty(row)
-        if row["hint_won"]:
-            level = EASY if score < self.easy_below else MEDIUM
-        else:
-            level = HARD if score >= self.hard_from else MEDIUM
+        level = level_at(score, row["hint_won"], self.easy_below, self.hard_from)
         return row | {"level": level, "difficulty": score}
+
+    def bands(self) -> dict[str, tuple[float, float]]:
+        return {EASY: (0, self.easy_below), MEDIUM: (0, 100), HARD: (self.hard_from, 100)}
 
     def describe_levels(self) -> list[str]:
         return [
             f"Easy: hints win and the difficulty is below {self.easy_below:g}.",
+            "Medium: every other won deal.",
             f"Hard: hints lose and the difficulty is {self.hard_from:g} or more.",
         ]
 
@@ -110,6 +117,10 @@ class LadderGrader(Grader):
             f"{row['noisy_games']} and the random one {row['random_wins']} of "
             f"{row['random_games']}."
         )
+
+
+def _sample(start: Position, _row: Row, hint: Hint) -> Row:
+    return solve_and_play(start, DEFAULT_NODES, GAMES, hint, None, 0) | {"solution": None}
 
 
 def difficulty(row: Row) -> float:

@@ -69,3 +69,10 @@ PROMISES = {
 PACKS = tuple(PROMISES)
 LEVELS = tuple(pack for pack in PACKS if pack != ANY)
 """Easiest first. Every won deal has one of them."""
+
+
+def level_at(difficulty: float, hint_won: bool, easy_below: float, hard_from: float) -> str:
+    """Hints win every Easy deal and no Hard one, whatever the difficulty."""
+    if hint_won:
+        return EASY if difficulty < easy_below else MEDIUM
+    return HARD if difficulty >= hard_from else MEDIUM

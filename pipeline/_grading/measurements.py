@@ -1,10 +1,12 @@
 """Solves and plays one deal."""
 
+import sys
 from collections.abc import Callable, Mapping
 
+from crescent_core.crowd import plain_moves, play_crowd
 from crescent_core.deals import deal, deal_id
 from crescent_core.hints import HintGame, play_hints
-from crescent_core.players import play_games
+from crescent_core.players import Games, play_games
 from crescent_core.rules import Position
 from crescent_core.solver import Answer, solve_position
 
@@ -33,26 +35,29 @@ def solve_and_play(
     row = {"id": deal_id(board), "board": board, "redeals": start.redeals_left, **(known or {})}
     if "verdict" not in row:
         row |= solution_columns(solve_position(start, nodes))
-    hinted = hint(start, "") if row.get("hint_won") is None else None
-    if hinted:
+    if row.get("hint_won") is None:
+        hinted = hint(start, "")
         row |= {"hint_won": hinted.won, "hint_cards_left": hinted.cards_left}
-    wins = []
+        row = with_win(row, hinted.moves if hinted.won else None)
     for player, count in games.items():
         if row.get(f"{player}_games") is None:
             played = play_games(start, player, count, seed)
-            row[f"{player}_games"], row[f"{player}_wins"] = played.games, played.wins
-            row[f"{player}_cards_left"] = played.cards_left
-            if row["verdict"] != "won" and played.solution:
-                wins.append(played.solution)
-    if row["verdict"] != "won" and hinted and hinted.won:
-        wins.append(hinted.moves)
-    if wins:
-        # A player's win is as good a proof as the solver's.
-        if row["verdict"] == "unwinnable":
-            raise RuntimeError(f"a player won a deal that was proved lost: {board}")
-        shortest = min(wins, key=lambda moves: moves.count(" "))
-        row |= solution_columns(Answer("won", shortest, row["nodes"]))
+            row = with_win(row | games_columns(player, played), played.solution)
     return row
+
+
+def games_columns(player: str, played: Games) -> Row:
+    figures = {"games": played.games, "wins": played.wins, "cards_left": played.cards_left}
+    return {f"{player}_{name}": figure for name, figure in figures.items()}
+
+
+def with_win(row: Row, moves: str | None) -> Row:
+    """A player's win is as good a proof as the solver's, and the shorter of the two is kept."""
+    if moves is None or len(moves.split()) >= (row["solution_moves"] or sys.maxsize):
+        return row
+    if row["verdict"] == "unwinnable":
+        raise RuntimeError(f"a player won a deal that was proved lost: {row['board']}")
+    return row | solution_columns(Answer("won", moves, row["nodes"]))
 
 
 def warm_up() -> None:
@@ -60,4 +65,7 @@ def warm_up() -> None:
     # Without redeals the players lose and a proof is begun; with nine, a win is shortened.
     games = {"random": 1, "noisy": 1, "undo": 1}
     for redeals in (0, 9):
-        solve_and_play(Position.start(deal(0), redeals), 30_000, games, play_hints, None, 0)
+        start = Position.start(deal(0), redeals)
+        solve_and_play(start, 30_000, games, play_hints, None, 0)
+    play_crowd(start, 1)
+    plain_moves(start, 1, 0)

@@ -11,7 +11,10 @@ from pipeline._grading.ladder_grader import LadderGrader, difficulty
 from pipeline._grading.levels import PROMISES
 
 CALIBRATION = load_grader(4, version=1).model_copy(update={"easy_below": 20.0, "hard_from": 60.0})
-calibrate = LadderGrader.calibrated
+
+
+def calibrate(rows, redeals, seed):
+    return LadderGrader.calibrated(lambda *_: list(rows), redeals, seed)
 
 
 def measurements(hint_won, undo_wins, noisy_wins, verdict="won"):

@@ -5,7 +5,7 @@ import hashlib
 from crescent_core import Position, deal, solve
 from crescent_core.solver import SOLVER_VERSION
 from pipeline._grading.calibration import load_grader
-from pipeline._grading.ladder_grader import LadderGrader, difficulty
+from pipeline._grading.ladder_grader import difficulty
 
 ANSWERS = {1: "62d3439ba74d6b07"}
 GRADES = {1: "d9cb61fa069c5cd5"}
@@ -21,7 +21,7 @@ def answers():
 
 def grades():
     scores = [
-        difficulty(LadderGrader.sample(Position.start(deal(72, n), 3 + n % 2)))
+        difficulty(load_grader(4, version=1).measure(Position.start(deal(72, n), 3 + n % 2), 1))
         for n in range(1, 16)
     ]
     return scores, [load_grader(redeals, version=1).model_dump() for redeals in (3, 4)]

@@ -1,6 +1,7 @@
 """The players of one fixed style each: random, noisy and undo."""
 
 import hashlib
+import sys
 from collections.abc import Callable
 from functools import partial
 
@@ -26,17 +27,19 @@ Game = Callable[[], int]
 def play_series(
     start: Position, player: str, games: int, seed: int
 ) -> tuple[int, int, Callable[[], str | None]]:
-    """The wins, the cards left in all, and a function that spells out the first win."""
+    """The wins, the cards left in all, and a function that spells out the shortest win."""
     if player not in _PLAYERS:
         raise InputError(f"{quoted(player)} is not a player: choose from {', '.join(_PLAYERS)}")
     digest = hashlib.sha256(f"{start.board}:{player}:{seed}".encode()).digest()
     table = new_table(int.from_bytes(digest[:8], "big", signed=True))
     play_game = _PLAYERS[player](table, to_record(start))
-    wins, cards_left, winning_steps = 0, 0, None
+    wins, cards_left, winning_steps, fewest_moves = 0, 0, None, sys.maxsize
     for _ in range(games):
         left = play_game()
-        if not left and not wins:
-            winning_steps = table.steps[: table.now[0]["depth"]].copy()
+        if not left:
+            end = table.now[0]
+            if (moves := int(end["depth"]) + int(end["transfers"])) < fewest_moves:
+                fewest_moves, winning_steps = moves, table.steps[: end["depth"]].copy()
         wins, cards_left = wins + (not left), cards_left + left
     return (
         wins,

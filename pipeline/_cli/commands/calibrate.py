@@ -1,14 +1,13 @@
 """`crescent calibrate`."""
 
-import json
 from typing import Annotated
 
 import typer
 
-from crescent_core.deals import deal
-from crescent_core.rules import DEFAULT_REDEALS, Position
+from crescent_core.rules import DEFAULT_REDEALS
 from pipeline._cli.options import DEFAULT_DATA, Data, Jobs, Redeals, Seed
 from pipeline._cli.workload import Workload
+from pipeline._messages import printable
 
 _CALIBRATION_SEED = 7_000_000_000_001
 _MAX_CALIBRATION_DEALS = 1_000_000
@@ -21,19 +20,16 @@ def calibrate(
         int, typer.Option(min=1, max=_MAX_CALIBRATION_DEALS, help="Deals to measure.")
     ] = 10_000,
     seed: Seed = _CALIBRATION_SEED,
+    grader: Annotated[
+        int | None,
+        typer.Option(help="The grader to calibrate.", show_default="the folder's own, or newest"),
+    ] = None,
     jobs: Jobs = None,
 ) -> None:
-    """Derive the level thresholds for a redeal limit, and keep them in the data folder."""
-    from pipeline._grading.calibration import calibration_path
-    from pipeline._grading.graders import GRADERS, NEWEST_GRADER
-    from pipeline._store.atomic import require_writable, write_text
+    """Derive the levels' bands for a redeal limit, and keep them in the data folder."""
+    from pipeline._factory.calibrations import Sample, calibrate_folder
 
-    kind = GRADERS[NEWEST_GRADER]
-    path = calibration_path(redeals, data, kind.version)
-    require_writable(path.parent)
-    starts = (Position.start(deal(seed, number), redeals) for number in range(1, deals + 1))
-    measured = Workload("Measuring", jobs).map(kind.sample, starts, deals)
-    calibration = kind.calibrated(measured, redeals, seed)
-    write_text(path, json.dumps(calibration.model_dump(), indent=2) + "\n")
+    sample = Sample(redeals, seed, deals, Workload("Measuring", jobs).map)
+    calibration, path = calibrate_folder(data, sample, grader)
     print("\n".join(calibration.describe_levels()))
-    print(f"Written to {path}. Published packs change only with `crescent regrade`.")
+    print(printable(f"Written to {path}. Published packs change only with `crescent regrade`."))

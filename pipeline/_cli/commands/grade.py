@@ -24,6 +24,9 @@ def grade(
     data: Annotated[
         Path, typer.Option(file_okay=False, help="Folder whose own calibration, if any, is used.")
     ] = DEFAULT_DATA,
+    grader: Annotated[
+        int | None, typer.Option(help="1 gives the first release's grades.", show_default="newest")
+    ] = None,
     pysol: Pysol = None,
     skip_bad: SkipBad = False,
     jobs: Jobs = None,
@@ -34,12 +37,14 @@ def grade(
 
     deals = choose_deals(file, pysol, redeals, skip_bad)
     limits = sorted({deal.redeal_limit for deal in deals})
-    graders = {limit: load_grader(limit, data) for limit in limits}
+    graders = {limit: load_grader(limit, data, grader) for limit in limits}
     from pipeline._answers.rows import graded
 
     def describe(row: Row) -> list[str]:
-        won = row["verdict"] == "won"
-        headline = f"{row['level']}, difficulty {row['difficulty']:.1f}" if won else row["verdict"]
+        headline = row["verdict"]
+        if row["level"]:
+            unclear = " (unclear)" if row.get("clear") is False else ""
+            headline = f"{row['level']}{unclear}, difficulty {row['difficulty']:.1f}"
         return [headline, graders[row["redeals"]].explain(row)]
 
     budget = node_budget(nodes, deep)

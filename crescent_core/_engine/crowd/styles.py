@@ -1,0 +1,125 @@
+"""What a player cares about, and what a step costs in their eyes."""
+
+import numpy as np
+
+from crescent_core._engine.compiler import Array, Record, inlined
+from crescent_core._engine.dice import reduce_below, scramble
+from crescent_core._engine.position.steps import (
+    HOME,
+    NO_CARD,
+    face_of,
+    fits_on,
+    rank_of,
+    source_of,
+    suit_of,
+    target_of,
+)
+from crescent_core.cards import PILES
+
+from .view import GONE
+
+STYLE = np.dtype(
+    [
+        ("sight", np.int32),  # positions looked at for one plan; 0 for a player who does not plan
+        ("patience", np.int32),  # steps, or plans, without a card home before a redeal
+        ("whim", np.int32),  # the most that chance adds to a step's cost
+        # What each of these costs.
+        ("card", np.int32),
+        ("gap", np.int32),  # a card that lies on no neighbour
+        ("cover", np.int32),  # a card that lies over a wanted one
+        ("lid", np.int32),  # the same, directly on it
+        ("bulk", np.int32),  # the square of a pile's size
+        ("hole", np.int32),  # an empty pile
+        ("step", np.int32),
+    ],
+    align=True,
+)
+
+# Each kind of player picks every field of a style, in the order above, from six values.
+_BY_EYE = [
+    (0, 0, 0, 0, 0, 0),
+    (6, 10, 12, 15, 20, 30),
+    (4, 10, 25, 25, 60, 60),
+    (0, 0, 0, 0, 0, 0),
+    (0, 0, 0, 6, 6, 12),
+    (0, 0, 0, 3, 3, 8),
+    (0, 0, 10, 10, 40, 40),
+    (0, 0, 0, 1, 1, 2),
+    (0, 0, 0, 0, 10, 10),
+    (0, 0, 0, 0, 0, 0),
+]
+_BY_PLANS = [
+    (0, 0, 2, 2, 4, 4),
+    (1, 1, 4, 4, 8, 8),
+    (20, 20, 30, 30, 40, 40),
+    (0, 0, 6, 6, 12, 18),
+    (0, 0, 0, 3, 3, 6),
+    (0, 0, 0, 0, 6, 6),
+    (0, 0, 0, 1, 1, 2),
+    (0, 0, 10, 10, 20, 20),
+    (0, 0, 0, 1, 1, 3),
+]
+_SIGHTS = [(3, 5, 8, 10, 12, 14), (16, 20, 24, 32, 40, 50), (64, 80, 100, 128, 160, 240)]
+_MENUS = np.array([_BY_EYE, *([sights, *_BY_PLANS] for sights in _SIGHTS)], np.int32)
+_KINDS_IN_TURN = np.repeat(np.arange(4), (10, 2, 5, 3))
+"""Of twenty players, ten play by eye. Most people are weak players, and their games are cheap."""
+
+MAX_SIGHT = int(_MENUS[:, 0].max())
+
+
+@inlined
+def _pick(menus: Array, field: int, salt: int) -> int:
+    return menus[field, reduce_below(scramble(salt + field), menus.shape[1])]
+
+
+@inlined
+def draw_style(style: Record, player: int, salt: int) -> None:
+    menus = _MENUS[_KINDS_IN_TURN[player % len(_KINDS_IN_TURN)]]
+    style.sight, style.patience = _pick(menus, 0, salt), _pick(menus, 1, salt)
+    style.whim, style.card = _pick(menus, 2, salt), _pick(menus, 3, salt)
+    style.gap, style.cover = _pick(menus, 4, salt), _pick(menus, 5, salt)
+    style.lid, style.bulk = _pick(menus, 6, salt), _pick(menus, 7, salt)
+    style.hole, style.step = _pick(menus, 8, salt), _pick(menus, 9, salt)
+
+
+@inlined
+def depth_of(view: Record, card: int) -> int:
+    pile = view.pile[card]
+    return GONE if pile == GONE else view.size[pile] - 1 - view.height[card]
+
+
+@inlined
+def nearer_copy(view: Record, face: int) -> int:
+    return 2 * face + (depth_of(view, 2 * face + 1) < depth_of(view, 2 * face))
+
+
+@inlined
+def count_wanted(view: Record) -> int:
+    """Four bits for each pile: how many foundations wait for a card in it."""
+    counts = 0
+    for suit in range(4):
+        for rank in (view.up[suit] + 1, view.down[suit] - 1):
+            pile = view.pile[nearer_copy(view, suit * 16 + rank)]
+            counts += (0 if pile == GONE else 1) << 4 * (pile & PILES - 1)
+    return counts
+
+
+@inlined
+def cost_of_step(view: Record, step: int, style: Record, wanted: int) -> int:
+    """By how much the step changes the position's cost. `wanted` is from `count_wanted`."""
+    source, target = source_of(step), target_of(step)
+    card = view.top[source]
+    under = view.beneath[card]
+    fits_home = view.wanted >> face_of(card) & 1
+    cost = style.step - style.bulk * (2 * view.size[source] - 1)
+    cost += style.hole if under == NO_CARD else style.gap * (fits_on(card, under) - 1)
+    cost -= style.lid * (view.wanted >> face_of(under) & 1)
+    cost -= style.cover * max(0, (wanted >> 4 * source & 15) - fits_home)
+    if target != HOME:
+        cost += style.bulk * (2 * view.size[target] + 1)
+        cost += style.lid * (view.wanted >> face_of(view.top[target]) & 1)
+        return cost + style.cover * (wanted >> 4 * target & 15)
+    suit, rank = suit_of(card), rank_of(card)
+    following = rank + 1 if rank == view.up[suit] + 1 else rank - 1
+    depth = depth_of(view, nearer_copy(view, suit * 16 + following))
+    return cost - style.card + style.cover * (0 if depth == GONE else depth)
