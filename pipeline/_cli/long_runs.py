@@ -29,6 +29,14 @@ FolderRedeals = Annotated[
         show_default=f"the folder's own, or {DEFAULT_REDEALS}",
     ),
 ]
+FolderGrader = Annotated[
+    int | None,
+    typer.Option(
+        min=1,
+        help="The grader's version; 1 gives the first release's grades and packing.",
+        show_default="the folder's own, or the newest",
+    ),
+]
 Scheduler = Annotated[
     str | None,
     typer.Option(metavar="ADDRESS", help="Work on this Dask scheduler's workers, not on --jobs."),

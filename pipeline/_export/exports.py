@@ -58,7 +58,6 @@ def _require_no_folder(out: Path) -> None:
 def _require_apart(out: Path, store: Store) -> None:
     layout = store.layout
     calibrations = calibration_path(store.manifest.redeals, layout.root).parent
-    stored = (layout.packs, layout.deals, layout.imports, layout.editions, calibrations)
-    for place in (*stored, layout.staging.root, layout.lock):
+    for place in (*layout.places, calibrations):
         if out.resolve().is_relative_to(place.resolve()):
             raise InputError(f"{out} is among the stored files of {layout.root}: write elsewhere")

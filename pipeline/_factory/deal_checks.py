@@ -5,18 +5,18 @@ from typing import Any, NamedTuple
 
 from crescent_core.deals import deal_id
 from crescent_core.errors import InputError
-from crescent_core.hints import play_hints
 from crescent_core.rules import Position
 from crescent_core.solver import VERDICTS
 from pipeline._grading.grader import Grader
 from pipeline._grading.levels import ANY, PROMISES
+from pipeline._grading.measurements import Hint
 
 
 class Standard(NamedTuple):
     """What deals are held to. Another release's hint or grader cannot be run again."""
 
     redeals: int
-    same_hint: bool
+    hint: Hint | None
     calibration: Grader | None
 
 
@@ -25,6 +25,7 @@ class StoredDeal(NamedTuple):
     row: dict[str, Any]
     pack: str | None = None
     position: int | None = None
+    """In its pack or its collection."""
 
 
 class Finding(NamedTuple):
@@ -42,9 +43,9 @@ def check_deal(standard: Standard, deal: StoredDeal) -> Finding:
         start = Position.start(row["board"], standard.redeals)
         faults += _row_faults(standard, row, start)
         if deal.pack:
-            faults += _place_faults(deal)
-        if deal.pack and standard.same_hint:
-            hint_won = play_hints(start).won
+            faults += _place_faults(standard, deal)
+        if deal.position and standard.hint:
+            hint_won = standard.hint(start, "").won
             faults += _hint_faults(deal, hint_won)
     except InputError as error:
         faults.append(f"its board is wrong: {error}")
@@ -71,6 +72,8 @@ def _row_faults(standard: Standard, row: dict[str, Any], start: Position) -> Ite
             yield f"its level is {row['level']}, but its measurements give {graded['level']}"
         elif graded["difficulty"] != row["difficulty"]:
             yield f"its difficulty is {row['difficulty']}, not {graded['difficulty']}"
+        elif graded.get("clear") != row.get("clear"):
+            yield f"its measurements say that it is {'clear' if graded['clear'] else 'unclear'}"
 
 
 def _solution_faults(row: dict[str, Any], start: Position) -> Iterator[str]:
@@ -83,12 +86,14 @@ def _solution_faults(row: dict[str, Any], start: Position) -> Iterator[str]:
             yield f"its solution does not win: {end.cards_left} cards are left"
 
 
-def _place_faults(deal: StoredDeal) -> Iterator[str]:
+def _place_faults(standard: Standard, deal: StoredDeal) -> Iterator[str]:
     row = deal.row
     if (row["pack"], row["position"]) != (deal.pack, deal.position):
         yield f"its row says position {row['position']} of {row['pack']}"
     if deal.pack not in (ANY, row["level"]):
         yield f"it is in the {deal.pack} pack, but its level is {row['level']}"
+    elif deal.pack != ANY and standard.calibration and not standard.calibration.is_clear(row):
+        yield f"it is in the {deal.pack} pack, but it is no clear example of that level"
 
 
 def _hint_faults(deal: StoredDeal, hint_won: bool) -> Iterator[str]:

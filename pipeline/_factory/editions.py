@@ -1,65 +1,139 @@
-"""A new edition of the packs, from stored measurements and the current calibration."""
+"""A new edition of the packs, from stored measurements and another calibration, grader or hint."""
 
-import shutil
-from pathlib import Path
+from collections.abc import Iterator
+from functools import partial
+
+import polars as pl
+import pyarrow as pa
 
 from pipeline._factory.graded_stream import discard_damaged
-from pipeline._factory.packer import manifest_for, packing
-from pipeline._factory.repairs import repair, repair_shards
+from pipeline._factory.packer import UnpublishableError, packing
+from pipeline._factory.repairs import repair, restore_shards, sources_to_restore
+from pipeline._factory.replays import Replays, replaying
 from pipeline._factory.run import Run
-from pipeline._factory.settings import Wanted, new_settings, open_released
+from pipeline._factory.settings import Wanted, mention_upgrade, new_settings, open_released
+from pipeline._grading.columns import Row
+from pipeline._grading.levels import PACKS
 from pipeline._jobs.progress import Progress
 from pipeline._messages import tell
-from pipeline._store.atomic import replacing
+from pipeline._store.atomic import remove
+from pipeline._store.attachments import write_attachment
 from pipeline._store.layout import Layout
-from pipeline._store.manifest import Manifest, Settings
-from pipeline._store.shards import list_shards, write_shard
+from pipeline._store.manifest import Attachment, Manifest, Settings
+from pipeline._store.open_file import OpenFile
+from pipeline._store.shards import Shard, list_shards, write_shard
+from pipeline._store.store import Store
 
 
-def regrade(run: Run) -> bool:
+def regrade(run: Run, grader: int | None = None) -> bool:
     """Whether a new edition was written: none is if it would equal the present one."""
-    layout = run.layout
-    journal = open_released(run)
-    settings = new_settings(layout, Wanted(journal.redeals, journal.nodes))
-    # With every shard at hand the old packs are not needed, so they may even be damaged.
-    (repair_shards if run.store(check=False).has_every_shard else repair)(run)
-    store = run.store(check=False)
+    old = open_released(run)
+    wanted = Wanted(old.redeals, old.nodes, grader or old.grader_version)
+    settings = new_settings(run.layout, wanted)
+    if grader is None:
+        mention_upgrade(run.layout, settings)
+    repair(run, for_new_edition=True)
+    try:
+        return _regrade(run, settings)
+    except UnpublishableError:
+        # The deals that were published are a biased sample, which a rate may not hold for.
+        if not (sources := sources_to_restore(run.store(check=False))):
+            raise
+    tell("The published deals alone would break a promise, so the others are graded again.")
+    restore_shards(run, sources)
+    return _regrade(run, settings)
+
+
+def is_same_edition(old: Store, new: Manifest, files: Layout) -> bool:
+    """Whether the packs in `files` hold the very rows of the old ones."""
+    return (
+        new.settings == old.manifest.settings
+        and not old.damage
+        and all(
+            old.pack_file(pack).has_rows_of(OpenFile(files.pack(pack), new.pack_schema))
+            for pack in PACKS
+        )
+    )
+
+
+def _regrade(run: Run, settings: Settings) -> bool:
+    layout, store = run.layout, run.store(check=False)
     old = store.manifest
-    with run.publishing() as staged:
-        with packing(staged, settings) as packer:
+    # Those of an unfinished run too, since it will go on under the new settings.
+    shards = [
+        shard
+        for place in layout.shard_folders()
+        for shard in discard_damaged(list_shards(place, old.shard_schema))
+    ]
+    with replaying(run, old, settings) as replays, run.publishing() as stage:
+        replays.play_missing(partial(_stored_rows, store, shards))
+        with packing(stage.layout, settings) as packer:
             for release in old.releases:
-                rows = store.release_rows(release)
-                packer.take(release.plan, map(settings.calibration.grade, rows))
-        new = manifest_for(staged, packer, settings, old.edition + 1)
-        if new.settings == old.settings and new.packs == old.packs and not store.pack_faults():
+                packer.take(release.plan, map(replays.regraded, store.release_rows(release)))
+        attachments = [
+            _regrade_attachment(store, each, stage.layout, settings, replays)
+            for each in old.attachments
+        ]
+        new = packer.manifest(old.edition, attachments)
+        if is_same_edition(store, new, stage.layout):
+            remove(layout.replays)
             tell(f"Nothing to change: regrading gives edition {old.edition} again.")
             return False
-        _regrade_shards(layout, staged, settings)
-        if layout.journal.exists():
-            journal.model_copy(update=dict(settings)).write(staged.journal)
-        for path in filter(Path.is_file, layout.packs.iterdir()):
-            with replacing(staged.edition(old.edition) / path.name) as copy:
-                shutil.copyfile(path, copy)
-        new.write(staged.manifest)
-    tell(f"Wrote edition {new.edition}. Edition {old.edition} is in {layout.edition(old.edition)}.")
-    _warn_of_short_packs(new)
+        _regrade_shards(shards, stage.layout, settings, replays)
+        if journal := run.read_journal():
+            journal.model_copy(update=dict(settings)).write(stage.layout.journal)
+        kept = stage.keep_edition(old.edition)
+        stage.remove(layout.replays)
+        stage.commit(new.model_copy(update={"edition": kept + 1}))
+    tell(f"Wrote edition {kept + 1}. Edition {old.edition} is in {layout.edition(kept)}.")
+    _tell_sizes(old, new)
     return True
 
 
-def _regrade_shards(layout: Layout, staged: Layout, settings: Settings) -> None:
-    """Those of an unfinished run too, since it will go on under the new calibration."""
+def _stored_rows(store: Store, shards: list[Shard]) -> Iterator[Row]:
+    for shard in shards:
+        yield from shard.rows()
+    for release in store.manifest.releases:
+        if release.source not in store.shards:
+            yield from store.published_rows(release)
+    for attachment in store.manifest.attachments:
+        if attachment.holds_deals:
+            yield from store.files[attachment.file].rows()
+
+
+def _regrade_attachment(
+    store: Store, old: Attachment, staged: Layout, settings: Settings, replays: Replays
+) -> Attachment:
+    if not old.holds_deals:
+        return old
+    rows = list(map(replays.regraded, store.files[old.file].rows()))
+    table = pl.DataFrame(pa.Table.from_pylist(rows, settings.shard_schema.columns))
+    return write_attachment(staged, settings, old.kind, old.name, old.notes, table)
+
+
+def _regrade_shards(
+    shards: list[Shard], staged: Layout, settings: Settings, replays: Replays
+) -> None:
     with Progress("Regrading") as progress:
-        for place in layout.shard_folders():
-            for shard in discard_damaged(list_shards(place, settings.shard_schema)):
-                rows = [settings.calibration.grade(row) for row in shard.rows()]
-                write_shard(staged.shards(place.name), shard.schema, rows)
-                progress.advance(len(rows))
+        for shard in shards:
+            rows = list(map(replays.regraded, shard.rows()))
+            write_shard(staged.shards(shard.path.parent.name), settings.shard_schema, rows)
+            progress.advance(len(rows))
 
 
-def _warn_of_short_packs(manifest: Manifest) -> None:
-    per_level = max((release.per_level or 0 for release in manifest.releases), default=0)
-    if short := [name for name, pack in manifest.packs.items() if pack.count < per_level]:
-        tell(
-            f"Fewer than {per_level:,} deals are left in {' and '.join(short)}. "
-            "Run the same `crescent build` again to fill them."
+def _tell_sizes(old: Manifest, new: Manifest) -> None:
+    changes = []
+    for pack in PACKS:
+        before, after = old.packs[pack].count, new.packs[pack].count
+        verb = "shrinks" if after < before else "grows"
+        change = (
+            f"stays at {after:,}" if before == after else f"{verb} from {before:,} to {after:,}"
         )
+        changes.append(f"{pack} {change}")
+    tell(f"In deals, {', '.join(changes)}.")
+    if new.grader_version > old.grader_version:
+        tell(f"Grader {new.grader_version} publishes only the clear examples of each level.")
+    builds = [release for release in new.releases if release.kind == "build"]
+    if builds and (short := new.short_packs(builds[-1])):
+        sizes = " and ".join(f"{size:,} deals are left in {pack}" for pack, size in short.items())
+        tell(f"Fewer than {sizes}. Run the same `crescent build` again to fill them.")

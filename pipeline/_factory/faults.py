@@ -2,83 +2,80 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 
 import polars as pl
-import pyarrow as pa
-import pyarrow.parquet as pq
 
-from crescent_core.hints import HINT_VERSION
+from crescent_core.hints import HINT_VERSION, play_hints
 from pipeline._factory.deal_checks import Standard, StoredDeal, check_deal
+from pipeline._factory.packer import puzzle_column
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import PACKS, PROMISES
-from pipeline._grading.measurements import warm_up
+from pipeline._grading.measurements import Hint, warm_up
 from pipeline._jobs.progress import Progress
 from pipeline._jobs.workers import Workers
-from pipeline._store.store import Store
+from pipeline._store.file_faults import file_faults
+from pipeline._store.json_files import DamagedFileError
+from pipeline._store.open_file import UNREADABLE, OpenFile
+from pipeline._store.shards import Shard
+from pipeline._store.store import Store, read_whole
 
-_ROWS_AT_ONCE = 1000
+
+def verify_folder(data: Path, workers: Workers, hint: Hint = play_hints) -> tuple[Store, list[str]]:
+    """One whole release, and its faults. Each names its file and, if one is to blame, its deal."""
+    return read_whole(data, lambda store: (store, list(_faults(store, workers, hint))), check=False)
 
 
-def find_faults(store: Store, workers: Workers) -> Iterator[str]:
-    """Each fault names its file and, where one is to blame, its deal."""
-    if store.layout.staging.manifest.exists():
-        yield f"{store.layout.staging.root} holds a release that is only half in place"
-    if store.layout.shard_folders() and not store.layout.journal.exists():
-        yield f"{store.layout.journal} is missing, so the shards beside it cannot be used"
-    yield from store.pack_faults()
-    yield from store.shard_faults()
-    yield from _manifest_faults(store)
+def _faults(store: Store, workers: Workers, hint: Hint) -> Iterator[str]:
+    yield from file_faults(store)
+    if store.manifest.hint_version != HINT_VERSION:
+        yield (
+            f"{store.layout.manifest}: its promises are for hint version "
+            f"{store.manifest.hint_version}, and this Crescent has version {HINT_VERSION}"
+        )
     yield from _duplicates(store)
-    yield from _deal_faults(store, workers)
+    yield from _deal_faults(store, workers, hint)
 
 
 def count_in_shards(store: Store) -> int:
     sources = store.manifest.sources
-    return sum(sources[source].deals for source in store.shards)
+    return sum(sources[source].deals for source in _usable_shards(store))
 
 
-def _manifest_faults(store: Store) -> Iterator[str]:
-    manifest, path = store.manifest, store.layout.manifest
-    if manifest.hint_version != HINT_VERSION:
-        yield (
-            f"{path}: its promises are for hint version {manifest.hint_version}, "
-            f"and this Crescent has version {HINT_VERSION}"
-        )
-    for pack in PACKS:
-        spans = [release.packs[pack].positions for release in manifest.releases]
-        starts = [span.start for span in spans] + [manifest.packs[pack].count + 1]
-        if starts != [1] + [span.stop for span in spans]:
-            yield f"{path}: its releases do not add up to the {pack} pack"
+def _usable_shards(store: Store) -> dict[str, list[Shard]]:
+    try:
+        return store.shards
+    except DamagedFileError:
+        return {}  # already reported
 
 
 def _duplicates(store: Store) -> Iterator[str]:
-    tables = []
+    column, tables = puzzle_column(store.manifest), []
     for pack in PACKS:
-        try:
-            ids = pl.DataFrame(pq.ParquetFile(store.layout.pack(pack)).read(columns=["id"]))
-            places = ids.select(pl.col("id").cast(pl.String), pack=pl.lit(pack))
-        except (pa.ArrowException, OSError, pl.exceptions.PolarsError):
-            continue  # already reported as a damaged file
-        tables.append(places.with_row_index("position", offset=1))
-    first_places: dict[str, str] = {}
-    repeats = pl.concat(tables).filter(pl.col("id").is_duplicated()).rows() if tables else []
-    for position, deal_id, pack in repeats:
+        with suppress(*UNREADABLE):  # already reported as a damaged file
+            rows = pl.DataFrame(store.pack_file(pack).table().read(list({"id", column})))
+            places = rows.select("id", puzzle=column, pack=pl.lit(pack))
+            tables.append(places.with_row_index("position", offset=1))
+    firsts: dict[str, str] = {}
+    repeated = pl.col("puzzle").is_duplicated() | pl.col("id").is_duplicated()
+    for position, deal_id, puzzle, pack in (
+        pl.concat(tables).filter(repeated).rows() if tables else []
+    ):
         place = f"{store.layout.pack(pack)}, position {position}"
-        if first_places.setdefault(deal_id, place) != place:
-            yield f"{place}, deal {deal_id}: it is a duplicate of {first_places[deal_id]}"
+        for key, kind in ((deal_id, "duplicate"), (puzzle, "twin")):
+            if (first := firsts.setdefault(key, place)) != place:
+                yield f"{place}, deal {deal_id}: it is a {kind} of {first}"
+                break
 
 
-def _deal_faults(store: Store, workers: Workers) -> Iterator[str]:
+def _deal_faults(store: Store, workers: Workers, hint: Hint) -> Iterator[str]:
     manifest = store.manifest
-    standard = Standard(
-        manifest.redeals,
-        same_hint=manifest.hint_version == HINT_VERSION,
-        calibration=manifest.calibration,
-    )
-    total = sum(pack.count for pack in manifest.packs.values()) + count_in_shards(store)
+    same_hint = manifest.hint_version == HINT_VERSION
+    standard = Standard(manifest.redeals, hint if same_hint else None, manifest.calibration)
+    collected = sum(each.count for each in manifest.attachments if each.holds_deals)
+    total = sum(pack.count for pack in manifest.packs.values()) + collected + count_in_shards(store)
     games: Counter[tuple[str | None, bool | None]] = Counter()
     unreadable: list[str] = []
     deals = _stored_deals(store, unreadable)
@@ -102,23 +99,25 @@ def _deal_faults(store: Store, workers: Workers) -> Iterator[str]:
 
 def _stored_deals(store: Store, unreadable: list[str]) -> Iterator[StoredDeal]:
     for pack in PACKS:
-        path = store.layout.pack(pack)
-        for position, row in enumerate(_readable_rows(path, unreadable), 1):
-            yield StoredDeal(f"{path}, position {position}", row, pack, position)
-    for shards in store.shards.values():
+        file = store.pack_file(pack)
+        for position, row in enumerate(_readable_rows(file, unreadable), 1):
+            yield StoredDeal(f"{file.path}, position {position}", row, pack, position)
+    for attachment in store.manifest.attachments:
+        if attachment.holds_deals:
+            file = store.files[attachment.file]
+            for position, row in enumerate(_readable_rows(file, unreadable), 1):
+                yield StoredDeal(f"{attachment}, number {position}", row, position=position)
+    for shards in _usable_shards(store).values():
         for shard in shards:
-            for row in _readable_rows(shard.path, unreadable):
+            for row in _readable_rows(OpenFile(shard.path, shard.schema), unreadable):
                 yield StoredDeal(str(shard.path), row)
 
 
-def _readable_rows(path: Path, unreadable: list[str]) -> Iterator[Row]:
+def _readable_rows(file: OpenFile, unreadable: list[str]) -> Iterator[Row]:
     """Rows even of a file that fails its checksum, so that the deal at fault can be named."""
     try:
-        file = pq.ParquetFile(path, pre_buffer=False)
-    except (pa.ArrowException, OSError, ValueError):
-        return  # already reported as a damaged file
-    try:
-        for batch in file.iter_batches(_ROWS_AT_ONCE, use_threads=False):
-            yield from batch.to_pylist()
-    except (pa.ArrowException, OSError, ValueError):
-        unreadable.append(f"{path} cannot be read to its end")
+        yield from file.rows()
+    except DamagedFileError:
+        return  # already reported
+    except UNREADABLE:
+        unreadable.append(f"{file.path} cannot be read to its end")

@@ -1,20 +1,18 @@
 """A source's graded deals in stream order: read where a shard has them, else graded and saved."""
 
-from collections.abc import Generator
-from contextlib import closing
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import partial
 
 from crescent_core.deals import MAX_SEED
-from pipeline._factory.run import Run
+from pipeline._factory.run import Rows, Run
 from pipeline._factory.sources import board_lookup
+from pipeline._factory.tasks import Task
 from pipeline._grading.columns import Row
 from pipeline._jobs.progress import Progress
 from pipeline._messages import tell
-from pipeline._store.manifest import Plan, Settings
+from pipeline._store.manifest import Plan, Release, Settings
 from pipeline._store.shards import Shard, ShardWriter, inspect_shards, list_shards, with_gaps
-
-Rows = Generator[Row, None, None]
+from pipeline._store.store import Store
 
 
 def discard_damaged(shards: list[Shard]) -> list[Shard]:
@@ -26,6 +24,15 @@ def discard_damaged(shards: list[Shard]) -> list[Shard]:
     return sound
 
 
+def deep_budget(releases: Iterable[Release], number: int) -> int:
+    """How far `deepen` has searched this deal of the releases' source, if it was unknown."""
+    return max((each.deep_nodes or 0 for each in releases if number <= each.deals), default=0)
+
+
+def without_place(row: Row) -> Row:
+    return {column: value for column, value in row.items() if column not in ("pack", "position")}
+
+
 @dataclass(frozen=True)
 class GradedStream:
     run: Run
@@ -35,8 +42,7 @@ class GradedStream:
 
     def rows(self) -> Rows:
         """Every deal of the plan. With `per_level` the stream has no end: close it."""
-        place = self.run.layout.shards(self.plan.source)
-        schema = self.settings.shard_schema
+        place, schema = self.run.layout.shards(self.plan.source), self.settings.shard_schema
         last = MAX_SEED if self.plan.per_level else self.plan.deals
         for part in with_gaps(discard_damaged(list_shards(place, schema, last)), last):
             if isinstance(part, Shard):
@@ -44,23 +50,31 @@ class GradedStream:
                     self.progress.skip()
                     yield row
             else:
-                with closing(self.grade(part)) as graded, ShardWriter(place, schema) as shards:
-                    for row in graded:
-                        shards.add(row)
-                        yield row
+                yield from self.grade(part)
 
     def grade(self, numbers: range) -> Rows:
-        # Imported here, so that a run with nothing to grade does not wait for Numba.
-        from pipeline._factory.tasks import Effort, measure_board
-        from pipeline._grading.measurements import warm_up
-
-        lookup = board_lookup(self.run.layout, self.plan)
-        task = partial(measure_board, Effort(self.settings.calibration, self.settings.nodes))
-        boards = (lookup(number).board for number in numbers)
-        imported = self.plan.seed is None
-        with closing(self.run.workers.map(task, boards, warm_up)) as measured:
-            for number, measurements in zip(numbers, measured, strict=True):
-                name = lookup(number).name if imported else None
-                origin = {"source": self.plan.source, "number": number, "name": name}
+        layout = self.run.layout
+        store = self.run.store(check=False) if layout.manifest.exists() else None
+        with (
+            self.run.complete(self.settings, self._tasks(store, numbers)) as rows,
+            ShardWriter(layout.shards(self.plan.source), self.settings.shard_schema) as shards,
+        ):
+            for row in rows:
+                shards.add(row)
                 self.progress.advance()
-                yield self.settings.calibration.grade(measurements | origin)
+                yield row
+
+    def _tasks(self, store: Store | None, numbers: range) -> Iterator[Task]:
+        """What was published stands, even if an older solver found it. Deep searches are redone."""
+        source, lookup = self.plan.source, board_lookup(self.run.layout, self.plan)
+        releases = store.manifest.releases_of(source) if store else []
+        published = store.published_rows(*releases) if store and releases else iter(())
+        upcoming = next(published, None)
+        for number in numbers:
+            while upcoming and upcoming["number"] < number:
+                upcoming = next(published, None)
+            if upcoming and upcoming["number"] == number:
+                row = without_place(upcoming)
+            else:
+                row = {**lookup(number)._asdict(), "source": source, "number": number}
+            yield Task(row, deep_budget(releases, number))

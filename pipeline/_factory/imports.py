@@ -9,13 +9,13 @@ import polars as pl
 
 from crescent_core.deals import deal_id
 from crescent_core.errors import InputError
+from pipeline._factory.packer import puzzle_column
 from pipeline._factory.releases import catch_up, release
 from pipeline._factory.run import Run
 from pipeline._factory.settings import Wanted, open_journal
-from pipeline._factory.sources import ImportedBoards, NamedBoard
 from pipeline._grading.columns import Row
 from pipeline._input import Deal
-from pipeline._store.manifest import Journal, Manifest, Plan
+from pipeline._store.manifest import ImportedBoards, Journal, Manifest, NamedBoard, Plan
 from pipeline._store.shards import drop_deals_after
 from pipeline._store.store import Store
 
@@ -26,6 +26,10 @@ class Imported(NamedTuple):
     """The deal as the store holds it, with its `pack` and `position` or None."""
     duplicate: str | None
     """Why this deal was not added."""
+    twin: Row | None
+    """Another stored deal that is the same puzzle: the published one, or else the first."""
+    unclear: bool
+    """Whether `--publish` left it out for not being a clear example of its level."""
 
 
 def import_deals(
@@ -33,14 +37,14 @@ def import_deals(
 ) -> Iterator[Imported]:
     layout = run.layout
     journal = _journal_for(run, deals, wanted)
-    *earlier, source = _source_names(deals, run.manifest_to_extend(journal))
+    *earlier, source = _source_names(deals, run.read_manifest())
     journal = catch_up(run, journal, source)
     store = run.store() if layout.manifest.exists() else None
     ids = [deal_id(deal.board) for deal in deals]
     duplicates = _duplicates(store, deals, ids)
     if store and publish:
         for plan in _unpublished(store, earlier):
-            journal = release(run, journal, plan.model_copy(update={"publish": True}))
+            journal = release(run, journal, plan)
     boards = [
         NamedBoard(d.board, d.name) for d, why in zip(deals, duplicates, strict=True) if not why
     ]
@@ -48,10 +52,22 @@ def import_deals(
         if journal.unfinished is None:
             drop_deals_after(layout.shards(source), journal.shard_schema, 0)
         ImportedBoards(boards=boards).write(layout.imported_boards(source))
-        plan = Plan(kind="import", source=source, deals=len(boards), publish=publish)
-        release(run, journal, plan)
-    rows = _stored_rows(run.store(), ids)
-    return map(Imported, deals, rows, duplicates)
+        release(run, journal, _import_plan(source, len(boards), publish))
+    store = run.store()
+    rows, grader = _stored_rows(store, ids), store.manifest.calibration
+    originals, column = _originals(store, rows), puzzle_column(store.manifest)
+
+    def result(deal: Deal, row: Row, duplicate: str | None) -> Imported:
+        original = originals.get(row[column])
+        twin = original if original and original["id"] != row["id"] else None
+        unclear = publish and not row["pack"] and row["level"] and not grader.is_clear(row)
+        return Imported(deal, row, duplicate, twin, bool(unclear))
+
+    return map(result, deals, rows.iter_rows(named=True), duplicates)
+
+
+def _import_plan(source: str, deals: int, publish: bool) -> Plan:
+    return Plan(kind="import", source=source, deals=deals, publish=publish)
 
 
 def _source_names(deals: Sequence[Deal], manifest: Manifest | None) -> Iterator[str]:
@@ -70,7 +86,7 @@ def _source_names(deals: Sequence[Deal], manifest: Manifest | None) -> Iterator[
 
 def _unpublished(store: Store, sources: list[str]) -> list[Plan]:
     releases = (store.manifest.sources[source] for source in sources if source in store.shards)
-    return [each.plan for each in releases if not each.publish]
+    return [_import_plan(each.source, each.deals, True) for each in releases if not each.publish]
 
 
 def _journal_for(run: Run, deals: Sequence[Deal], wanted: Wanted) -> Journal:
@@ -102,11 +118,22 @@ def _duplicates(store: Store | None, deals: Sequence[Deal], ids: list[str]) -> l
     return duplicates
 
 
-def _stored_rows(store: Store, ids: list[str]) -> Iterator[Row]:
+def _stored_rows(store: Store, ids: list[str]) -> pl.DataFrame:
     among = pl.col("id").is_in(ids)
     places = store.scan_packs().filter(among).select("id", "pack", "position")
     rows = store.scan_deals().filter(among).unique("id", keep="first")
     in_order = pl.LazyFrame({"id": ids})
     for table in (places, rows):
         in_order = in_order.join(table, on="id", how="left", maintain_order="left")
-    return in_order.collect(engine="streaming").iter_rows(named=True)
+    return in_order.collect(engine="streaming")
+
+
+def _originals(store: Store, rows: pl.DataFrame) -> dict[str, Row]:
+    """For each puzzle among the rows, the deal of which all others are twins."""
+    if (column := puzzle_column(store.manifest)) == "id":
+        return {}
+    among = pl.col(column).is_in(rows[column].implode())
+    tables = [table.filter(among) for table in (store.scan_packs(), store.scan_deals())]
+    found = pl.concat(tables, how="diagonal").select(column, "id", "pack", "position", "source")
+    firsts = found.collect(engine="streaming").unique(column, keep="first")
+    return {row[column]: row for row in firsts.iter_rows(named=True)}

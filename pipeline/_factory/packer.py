@@ -9,81 +9,124 @@ from pipeline._errors import CheckError
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import ANY, PACKS, PROMISES
 from pipeline._store.layout import Layout
-from pipeline._store.manifest import Manifest, PackFile, Plan, Release, Settings, Span
+from pipeline._store.manifest import (
+    ANY_EVERY,
+    Attachment,
+    Manifest,
+    PackFile,
+    Plan,
+    Release,
+    Settings,
+    Span,
+)
 from pipeline._store.packs import PackWriter, checksum, writing_pack
-from pipeline._store.schemas import open_table
-
-_ANY_EVERY = 4
-_ID = np.dtype("S21")
+from pipeline._store.store import Store
 
 
 class UnpublishableError(CheckError):
     """These deals can never make a release, so going on with them is of no use."""
 
 
-def pack_for(row: Row, plan: Plan) -> str | None:
-    """Imported deals were chosen by someone, so none of them may pass for a random one."""
-    if not plan.publish:
-        return None
-    if plan.seed is not None and row["number"] % _ANY_EVERY == 0:
-        return ANY
-    level: str | None = row["level"]
-    return level
+def puzzle_column(settings: Settings) -> str:
+    """No two published deals agree in it. Grader 1 knows no twins."""
+    return "puzzle" if "puzzle" in settings.shard_schema.names else "id"
 
 
 class Packer:
-    def __init__(self, writers: dict[str, PackWriter]) -> None:
+    def __init__(self, staged: Layout, settings: Settings, writers: dict[str, PackWriter]) -> None:
         self.writers = writers
         self.releases: list[Release] = []
-        # The ids of earlier releases, sorted. As an array, ten million of them take 210 MB.
-        self._published = np.empty(0, _ID)
-        self._unsorted_ids = bytearray()
+        self._staged, self._settings = staged, settings
+        self._column = puzzle_column(settings)
+        self._published = _Puzzles()
 
-    def continue_from(self, layout: Layout, manifest: Manifest) -> None:
-        self.releases = list(manifest.releases)
+    def continue_from(self, store: Store) -> None:
+        self.releases = list(store.manifest.releases)
         for pack, writer in self.writers.items():
-            writer.copy(layout.pack(pack))
-            with open_table(layout.pack(pack), manifest.pack_schema) as file:
-                for batch in file.iter_batches(columns=["id"], use_threads=False):
-                    self._unsorted_ids += "".join(batch["id"].to_pylist()).encode()
+            writer.copy(file := store.pack_file(pack))
+            for rows in file.table().iter_batches(columns=[self._column], use_threads=False):
+                self._published.extend(rows[self._column].to_pylist())
+
+    def limits(self, plan: Plan) -> dict[str, int] | None:
+        """The count at which each pack is full for this plan."""
+        if not (plan.sizes and plan.date):
+            return plan.sizes
+        own = [release for release in self.releases if release.source == plan.source]
+        return {
+            pack: self.writers[pack].count + size - sum(each.packs[pack].count for each in own)
+            for pack, size in plan.sizes.items()
+        }
 
     def take(self, plan: Plan, rows: Iterable[Row]) -> Release:
         """Append each deal that has a pack with room and is in none yet, as one release."""
-        self._sort_ids()
-        before = {pack: (writer.count, writer.hint_wins) for pack, writer in self.writers.items()}
-        deals = plan.deals
+        limits, deals = self.limits(plan), plan.deals
+        before = {pack: writer.count for pack, writer in self.writers.items()}
         for row in rows:
             deals = max(deals, row["number"])
-            pack = pack_for(row, plan)
-            if pack and self._has_room(pack, plan) and not self._is_published(row["id"]):
+            pack = self._pack_for(row, plan)
+            has_room = pack and (limits is None or self.writers[pack].count < limits[pack])
+            if pack and has_room and self._published.add(row[self._column]):
                 self.writers[pack].add(row)
-                self._unsorted_ids += row["id"].encode()
-        spans = {}
-        for pack, (count, hint_wins) in before.items():
-            writer = self.writers[pack]
-            spans[pack] = Span(first=count + 1, count=writer.count - count)
-            # A large sound pack must not hide a bad night.
-            if plan.kind == "night":
-                _require_promise(pack, spans[pack].count, writer.hint_wins - hint_wins)
-        release = Release(**plan.model_dump(exclude={"deals"}), deals=deals, packs=spans)
-        if release.published or plan.kind != "deepen":
-            self.releases.append(release)
-        return release
+        spans = {
+            pack: Span(first=count + 1, count=self.writers[pack].count - count)
+            for pack, count in before.items()
+        }
+        self.releases.append(
+            Release(**plan.model_dump(exclude={"deals"}), deals=deals, packs=spans)
+        )
+        return self.releases[-1]
 
-    def _has_room(self, pack: str, plan: Plan) -> bool:
-        return plan.per_level is None or self.writers[pack].count < plan.per_level
+    def manifest(self, edition: int, attachments: Iterable[Attachment] = ()) -> Manifest:
+        """Of the packs, once they are written."""
+        packs = {
+            pack: PackFile(count=writer.count, sha256=checksum(self._staged.pack(pack)))
+            for pack, writer in self.writers.items()
+        }
+        return Manifest(
+            **dict(self._settings.settings),
+            edition=edition,
+            packs=packs,
+            releases=tuple(self.releases),
+            attachments=tuple(attachments),
+        )
 
-    def _is_published(self, deal_id: str) -> bool:
-        key = deal_id.encode()
-        at = self._published.searchsorted(key)
-        return bool(at < len(self._published) and self._published[at] == key)
+    def _pack_for(self, row: Row, plan: Plan) -> str | None:
+        """Imported deals were chosen by someone, so none of them may pass for a random one."""
+        if not plan.publish:
+            return None
+        if plan.seed is not None and row["number"] % ANY_EVERY == 0:
+            return ANY
+        return row["level"] if self._settings.calibration.is_clear(row) else None
 
-    def _sort_ids(self) -> None:
-        if self._unsorted_ids:
-            added = np.frombuffer(self._unsorted_ids, _ID)
-            self._published = np.concatenate([self._published, added])
-            self._published.sort(kind="stable")
-            self._unsorted_ids = bytearray()
+
+class _Puzzles:
+    """A set of texts. Most lie in a sorted array, which takes no more room than their letters."""
+
+    _MOST_LOOSE = 100_000
+
+    def __init__(self) -> None:
+        self._sorted = np.empty(0, "S1")
+        self._unsorted: list[np.ndarray] = []
+        self._loose: set[bytes] = set()
+
+    def extend(self, texts: Iterable[str | bytes]) -> None:
+        self._unsorted.append(np.array(list(texts), "S"))
+
+    def add(self, text: str) -> bool:
+        """Whether it is new."""
+        if len(self._loose) >= self._MOST_LOOSE:
+            self.extend(self._loose)
+            self._loose = set()
+        if self._unsorted:
+            self._sorted = np.concatenate([self._sorted, *self._unsorted])
+            self._sorted.sort(kind="stable")
+            self._unsorted = []
+        key = text.encode()
+        at = self._sorted.searchsorted(key)
+        if key in self._loose or (at < len(self._sorted) and self._sorted[at] == key):
+            return False
+        self._loose.add(key)
+        return True
 
 
 @contextmanager
@@ -94,22 +137,12 @@ def packing(staged: Layout, settings: Settings) -> Iterator[Packer]:
             pack: stack.enter_context(writing_pack(staged.pack(pack), pack, settings.pack_schema))
             for pack in PACKS
         }
-        yield Packer(writers)
+        yield Packer(staged, settings, writers)
         for pack, writer in writers.items():
-            _require_promise(pack, writer.count, writer.hint_wins)
+            require_promise(pack, writer.count, writer.hint_wins)
 
 
-def manifest_for(staged: Layout, packer: Packer, settings: Settings, edition: int) -> Manifest:
-    packs = {
-        pack: PackFile(count=writer.count, sha256=checksum(staged.pack(pack)))
-        for pack, writer in packer.writers.items()
-    }
-    return Manifest(
-        **dict(settings.settings), edition=edition, packs=packs, releases=tuple(packer.releases)
-    )
-
-
-def _require_promise(pack: str, deals: int, hint_wins: int) -> None:
+def require_promise(pack: str, deals: int, hint_wins: int) -> None:
     if not PROMISES[pack].holds(deals, hint_wins):
         raise UnpublishableError(
             f"the promise of {pack} is broken: hints alone win {hint_wins:,} of {deals:,} deals. "

@@ -1,6 +1,7 @@
-"""Which settings a run works under, and its refusal to mix them with a folder's own."""
+"""The settings under which a folder's deals are graded, and the refusal of any others."""
 
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 from crescent_core.errors import InputError
@@ -8,12 +9,13 @@ from crescent_core.hints import HINT_VERSION
 from crescent_core.rules import DEFAULT_REDEALS
 from crescent_core.solver import DEFAULT_NODES
 from pipeline._grading.calibration import calibration_path, load_grader
-from pipeline._grading.graders import grader_class
+from pipeline._grading.graders import NEWEST_GRADER, grader_class
 from pipeline._messages import tell
 from pipeline._store.folder import Folder
 from pipeline._store.json_files import DamagedFileError
 from pipeline._store.layout import Layout
-from pipeline._store.manifest import Journal, Settings
+from pipeline._store.manifest import Journal, Manifest, Settings
+from pipeline._store.snapshot import lost_manifest
 
 WAY_OUT = "choose another --data, or replace everything in it with `crescent build --regenerate`."
 
@@ -23,43 +25,64 @@ class Wanted(NamedTuple):
 
     redeals: int | None = None
     nodes: int | None = None
+    grader: int | None = None
+
+
+def grader_in(data: Path) -> int | None:
+    """The version of the grader that a folder keeps, or None for a new folder."""
+    layout = Layout(data)
+    for kind, path in ((Manifest, layout.manifest), (Journal, layout.journal)):
+        with suppress(FileNotFoundError, NotADirectoryError, DamagedFileError):
+            return kind.read(path).grader_version
+    return None
 
 
 def new_settings(layout: Layout, wanted: Wanted) -> Settings:
     redeals = DEFAULT_REDEALS if wanted.redeals is None else wanted.redeals
-    calibration = load_grader(redeals, layout.root)
-    return Settings(
-        redeals=redeals,
-        nodes=wanted.nodes or DEFAULT_NODES,
-        hint_version=HINT_VERSION,
-        grader_version=calibration.grader_version,
-        calibration=calibration,
-    )
+    grader = load_grader(redeals, layout.root, wanted.grader)
+    return Settings.of(grader, wanted.nodes or DEFAULT_NODES)
 
 
 def open_journal(folder: Folder, wanted: Wanted) -> Journal:
     """The journal under which new deals may be graded into this folder."""
-    journal = _stored_journal(folder) or Journal(**dict(new_settings(folder.layout, wanted)))
+    if wanted.grader:
+        grader_class(wanted.grader)
+    layout, journal = folder.layout, _stored_journal(folder)
+    if layout.regeneration.journal.exists():
+        tell(
+            f"{layout.regeneration.root} holds an unfinished regeneration, which replaces nothing "
+            "unless you run that `crescent build --regenerate` again. You may delete it."
+        )
+    if journal is None:
+        return Journal(**dict(new_settings(layout, wanted)))
     refuse_differences(
         folder,
         {"--redeals": (journal.redeals, wanted.redeals), "--nodes": (journal.nodes, wanted.nodes)},
     )
-    _require_same_hint(folder, journal)
-    grader_class(journal.grader_version)
-    _mention_unused_calibration(folder.layout, journal)
+    if wanted.grader not in (None, journal.grader_version):
+        raise InputError(
+            f"{layout.root} holds a run with --grader {journal.grader_version}, not "
+            f"{wanted.grader}. Move it on with `crescent regrade --grader {wanted.grader}`, "
+            f"{WAY_OUT}"
+        )
+    _mention_unused_calibration(layout, journal)
+    if wanted.grader is None:
+        mention_upgrade(layout, journal)
     return journal
 
 
 def open_released(folder: Folder) -> Journal:
     """The journal of a folder whose released deals are to be worked on again."""
-    journal = _stored_journal(folder)
-    if journal and journal.regenerating:
-        raise InputError(
-            f"{folder.layout.root} is being regenerated. Run that `crescent build` again first."
-        )
     manifest = folder.store(check=False).manifest
-    _require_same_hint(folder, manifest)
-    return journal or Journal(**dict(manifest.settings))
+    return _stored_journal(folder) or Journal(**dict(manifest.settings))
+
+
+def mention_upgrade(layout: Layout, settings: Settings) -> None:
+    if settings.grader_version < NEWEST_GRADER:
+        tell(
+            f"{layout.root} keeps grader {settings.grader_version}. To upgrade it to truer levels, "
+            f"run `crescent regrade --grader {NEWEST_GRADER}`."
+        )
 
 
 def refuse_differences(folder: Folder, options: dict[str, tuple[int, int | None]]) -> None:
@@ -80,19 +103,20 @@ def other_run(folder: Folder, difference: str) -> InputError:
 
 
 def _stored_journal(folder: Folder) -> Journal | None:
-    layout = folder.layout
-    journal = folder.read_journal()
-    if journal and journal.regenerating:
-        return journal
-    manifest = folder.read_manifest()
+    layout, journal, manifest = folder.layout, folder.read_journal(), folder.read_manifest()
+    if held := manifest or journal:
+        _require_same_hint(folder, held)
+        grader_class(held.grader_version)
+    if manifest:
+        folder.accounted_store()
+    elif layout.published_files() or layout.spare.exists():
+        raise lost_manifest(layout.manifest)
     if journal and (manifest is None or journal.settings == manifest.settings):
         return journal
-    if manifest is None and any(layout.packs.glob("*.parquet")):
-        raise DamagedFileError(f"{layout.manifest} is missing. Restore it, {WAY_OUT}")
     if layout.shard_folders():
         raise InputError(
             f"the shards in {layout.deals} belong to another run, or have lost {layout.journal}. "
-            f"Delete that folder, {WAY_OUT}"
+            f"Try `crescent verify --repair`. Otherwise delete that folder, {WAY_OUT}"
         )
     return Journal(**dict(manifest.settings)) if manifest else None
 
@@ -107,7 +131,8 @@ def _require_same_hint(folder: Folder, settings: Settings) -> None:
 
 
 def _mention_unused_calibration(layout: Layout, settings: Settings) -> None:
-    path = calibration_path(settings.redeals, layout.root)
+    redeals, version = settings.redeals, settings.grader_version
+    path = calibration_path(redeals, layout.root, version)
     with suppress(InputError):  # a file that is not used is no reason to stop
-        if path.exists() and load_grader(settings.redeals, layout.root) != settings.calibration:
+        if path.exists() and load_grader(redeals, layout.root, version) != settings.calibration:
             tell(f"The folder keeps its thresholds. `crescent regrade` applies those of {path}.")

@@ -2,33 +2,22 @@
 
 import datetime
 from collections.abc import Callable
-from typing import NamedTuple
 
 from crescent_core.deals import deal
-from pipeline._store.json_files import DamagedFileError, JsonFile
+from pipeline._store.json_files import DamagedFileError
 from pipeline._store.layout import Layout
-from pipeline._store.manifest import Plan
-
-# Far above the seeds that people type, and with the date readable in the last digits.
-_NIGHT_SEEDS = 9_000_000_000_000_000
+from pipeline._store.manifest import ImportedBoards, NamedBoard, Plan, night_seed
 
 
-class NamedBoard(NamedTuple):
-    board: str
-    name: str | None = None
-
-
-class ImportedBoards(JsonFile):
-    boards: list[NamedBoard]
-
-
-def build_plan(seed: int, deals: int, per_level: int | None) -> Plan:
+def build_plan(seed: int, deals: int, sizes: dict[str, int] | None = None) -> Plan:
+    """Equal sizes are stored as one number, which format 1 can hold."""
+    per_level = max(sizes.values()) if sizes and len(set(sizes.values())) == 1 else sizes
     return Plan(kind="build", source=f"seed-{seed}", seed=seed, deals=deals, per_level=per_level)
 
 
-def night_plan(date: datetime.date, deals: int) -> Plan:
-    seed = _NIGHT_SEEDS + date.year * 10_000 + date.month * 100 + date.day
-    return Plan(kind="night", source=f"night-{date}", seed=seed, date=date, deals=deals)
+def night_plan(date: datetime.date, deals: int, sizes: dict[str, int] | None = None) -> Plan:
+    source, seed = f"night-{date}", night_seed(date)
+    return Plan(kind="night", source=source, seed=seed, date=date, deals=deals, per_level=sizes)
 
 
 def board_lookup(layout: Layout, plan: Plan) -> Callable[[int], NamedBoard]:
@@ -37,6 +26,8 @@ def board_lookup(layout: Layout, plan: Plan) -> Callable[[int], NamedBoard]:
         return lambda number: NamedBoard(deal(seed, number))
     path = layout.imported_boards(plan.source)
     if not path.exists():
-        raise DamagedFileError(f"{path} is missing. Restore it from a backup.")
+        raise DamagedFileError(f"{path} is missing.")
     boards = ImportedBoards.read(path).boards
+    if len(boards) < plan.deals:
+        raise DamagedFileError(f"{path} holds {len(boards):,} of its {plan.deals:,} deals.")
     return lambda number: boards[number - 1]

@@ -64,9 +64,28 @@ def write_text(path: Path, text: str) -> None:
 
 
 def move(source: Path, target: Path) -> None:
-    """Rename, and make the new name survive a power cut."""
-    source.replace(target)
+    """Rename, and make the new name survive a power cut. To another disk, a whole copy goes."""
+    try:
+        source.replace(target)
+    except OSError as error:
+        if error.errno != errno.EXDEV:
+            raise
+        copy_file(source, target)
+        source.unlink()
     flush_to_disk(target.parent)
+
+
+def copy_file(source: Path, target: Path) -> None:
+    with replacing(target) as temporary:
+        shutil.copyfile(source, temporary)
+
+
+def remove(path: Path) -> None:
+    """Remove a file or a folder, if it is there. Of a link, only the link goes."""
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
 
 
 def flush_to_disk(path: Path) -> None:

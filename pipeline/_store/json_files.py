@@ -4,13 +4,14 @@ import json
 from pathlib import Path
 from typing import ClassVar, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, field_serializer
 
 from crescent_core.errors import InputError
 from pipeline._errors import CheckError
 from pipeline._store.atomic import write_text
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""The newest. A file carries the oldest version that holds all of it."""
 
 
 class DamagedFileError(CheckError):
@@ -30,13 +31,25 @@ class Model(BaseModel):
 
 
 class JsonFile(Model):
-    format_version: int = FORMAT_VERSION
+    format_version: int = 1
     if_damaged: ClassVar[str] = "Restore it from a backup."
+
+    @field_serializer("format_version")
+    def _written_version(self, _read: int) -> int:
+        """A release that would overlook a part of the file, and so lose it, has to refuse it."""
+        return self.version_needed()
+
+    def version_needed(self) -> int:
+        return 1
 
     @classmethod
     def read(cls, path: Path) -> Self:
+        return cls.parse(path.read_bytes(), path)
+
+    @classmethod
+    def parse(cls, text: bytes, path: Path) -> Self:
         try:
-            content = json.loads(path.read_bytes())
+            content = json.loads(text)
             # The version comes first: a newer file may lack fields that this release needs.
             require_known_format(path, JsonFile.model_validate(content).format_version)
             return cls.model_validate(content)
@@ -46,7 +59,7 @@ class JsonFile(Model):
             cause = f"{key}: {first['msg']}" if key else "it is not a JSON object"
         except (json.JSONDecodeError, UnicodeDecodeError, RecursionError) as error:
             cause = f"it is not JSON: {error}"
-        raise DamagedFileError(f"{path} is damaged ({cause}). {cls.if_damaged}")
+        raise DamagedFileError(f"{path} is damaged ({cause}). {cls.if_damaged}".strip())
 
     def write(self, path: Path) -> None:
         write_text(path, self.model_dump_json(indent=1) + "\n")

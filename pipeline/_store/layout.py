@@ -10,6 +10,10 @@ from crescent_core.errors import InputError
 SOURCE_NAME = r"^(seed|night|import)-[0-9a-f-]+$"
 
 
+def pack_file(pack: str) -> str:
+    return f"{pack}.parquet"
+
+
 @dataclass(frozen=True)
 class Layout:
     root: Path
@@ -23,12 +27,21 @@ class Layout:
         return self.packs / "manifest.json"
 
     @property
+    def attached(self) -> Path:
+        return self.packs / "attached"
+
+    @property
     def deals(self) -> Path:
         return self.root / "deals"
 
     @property
     def journal(self) -> Path:
         return self.deals / "journal.json"
+
+    @property
+    def spare(self) -> Path:
+        """A second copy of all that lies in `packs`."""
+        return self.deals / "spare"
 
     @property
     def imports(self) -> Path:
@@ -44,8 +57,33 @@ class Layout:
         return Layout(self.root / ".staging")
 
     @property
+    def regeneration(self) -> "Layout":
+        """The folder that `build --regenerate` makes beside this one, to take its place."""
+        return Layout(self.root / ".regeneration")
+
+    @property
+    def replays(self) -> Path:
+        """What an unfinished `regrade` has played so far."""
+        return self.root / ".replays.sqlite"
+
+    @property
+    def set_aside(self) -> Path:
+        """Files that a repair replaced, and that may hold rows which are nowhere else."""
+        return self.root / "set-aside"
+
+    @property
     def editions(self) -> Path:
         return self.root / "editions"
+
+    @property
+    def places(self) -> tuple[Path, ...]:
+        """All that the store writes."""
+        folders = (self.packs, self.deals, self.imports, self.editions, self.set_aside)
+        return (*folders, self.staging.root, self.regeneration.root, self.replays, self.lock)
+
+    def published_files(self) -> list[Path]:
+        """The tables that lie in `packs`, whether a manifest lists them or not."""
+        return sorted([*self.packs.glob("*.parquet"), *self.attached.glob("*.parquet")])
 
     def refuse_packs_as_root(self) -> None:
         """`--data data/packs` is an easy slip, and a build would nest a new folder in the packs."""
@@ -55,7 +93,7 @@ class Layout:
             raise InputError(f"{self.root} is the packs of a data folder: give --data {above}")
 
     def pack(self, pack: str) -> Path:
-        return self.packs / f"{pack}.parquet"
+        return self.packs / pack_file(pack)
 
     def shards(self, source: str) -> Path:
         return self.deals / source
@@ -70,3 +108,8 @@ class Layout:
     def edition(self, number: int) -> Path:
         """The packs of an edition that a later one has replaced."""
         return self.editions / str(number)
+
+    def next_edition(self) -> int:
+        """The first number above those of all kept editions."""
+        names = (path.name for path in self.editions.glob("*"))
+        return 1 + max((int(name) for name in names if re.fullmatch("[0-9]+", name)), default=0)

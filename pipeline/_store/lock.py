@@ -2,16 +2,20 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from crescent_core.errors import InputError
 from pipeline._store.layout import Layout
 
+# In seconds: long enough for `is_held` to let go, even on a busy machine.
+_PATIENCE = 1.0
+
 
 @contextmanager
 def locked(layout: Layout) -> Iterator[None]:
-    lock = FileLock(layout.lock, blocking=False)
+    lock = FileLock(layout.lock, timeout=_PATIENCE)
     try:
         lock.acquire()
     except Timeout:
@@ -23,3 +27,17 @@ def locked(layout: Layout) -> Iterator[None]:
         yield
     finally:
         lock.release()
+
+
+def is_held(data: Path) -> bool:
+    """Whether a run is at work. Asking writes nothing, and turns no run away."""
+    try:
+        import fcntl
+
+        with Layout(data).lock.open("rb") as file:
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return True
+    except (OSError, ImportError):
+        pass
+    return False

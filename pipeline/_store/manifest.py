@@ -1,9 +1,18 @@
 """What a data folder says of itself: the manifest of its packs and the journal of its shards."""
 
 import datetime
-from typing import Annotated, Any, Literal
+import hashlib
+from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import AfterValidator, Field, NonNegativeInt, PlainSerializer, PlainValidator
+from pydantic import (
+    AfterValidator,
+    Field,
+    JsonValue,
+    NonNegativeInt,
+    PlainSerializer,
+    PlainValidator,
+    PositiveInt,
+)
 
 from crescent_core.deals import MAX_SEED
 from crescent_core.rules import MAX_REDEALS
@@ -12,14 +21,29 @@ from pipeline._grading.grader import Grader
 from pipeline._grading.graders import grader_from_json
 from pipeline._grading.levels import PACKS
 from pipeline._store.json_files import JsonFile, Model
-from pipeline._store.layout import SOURCE_NAME
+from pipeline._store.layout import SOURCE_NAME, pack_file
 from pipeline._store.schemas import Schema, schema_for
+
+# Far above the seeds that people type, and with the date readable in the last digits.
+_NIGHT_SEEDS = 9_000_000_000_000_000
+
+ANY_EVERY = 4
+"""Each deal of a seed's stream whose number this divides is set aside for the `any` pack."""
+
+AttachmentKind = Literal["withdrawals", "collection", "ratings"]
+
+
+def night_seed(date: datetime.date) -> int:
+    return _NIGHT_SEEDS + date.year * 10_000 + date.month * 100 + date.day
 
 
 def _require_every_pack(by_pack: dict[str, Any]) -> dict[str, Any]:
     if set(by_pack) != set(PACKS):
         raise ValueError(f"the packs must be {', '.join(PACKS)}")
     return by_pack
+
+
+PackSizes = Annotated[dict[str, NonNegativeInt], AfterValidator(_require_every_pack)]
 
 
 class Settings(Model):
@@ -32,6 +56,16 @@ class Settings(Model):
     calibration: Annotated[
         Grader, PlainValidator(grader_from_json), PlainSerializer(Grader.model_dump)
     ]
+
+    @staticmethod
+    def of(grader: Grader, nodes: int) -> "Settings":
+        return Settings(
+            redeals=grader.redeals,
+            nodes=nodes,
+            hint_version=grader.hint_version,
+            grader_version=grader.version,
+            calibration=grader,
+        )
 
     @property
     def settings(self) -> "Settings":
@@ -46,11 +80,15 @@ class Settings(Model):
     def pack_schema(self) -> Schema:
         return schema_for(self.calibration.version, pack=True)
 
+    def version_needed(self) -> int:
+        return self.shard_schema.format_version
+
 
 class Plan(Model):
     """Which deals a release is to take: numbers 1 to `deals` of one source.
 
-    With `per_level` it takes at least that many, and goes on until every pack is full.
+    With `per_level` it takes at least that many, and goes on until every pack is full. A build
+    fills the packs up to those sizes; a night adds that many, and always names each pack.
     A source is a seed's stream or an imported file. Its name is also its folder of shards.
     """
 
@@ -59,10 +97,20 @@ class Plan(Model):
     seed: int | None = Field(default=None, ge=0, le=MAX_SEED)
     date: datetime.date | None = None
     deals: NonNegativeInt
-    per_level: int | None = Field(default=None, ge=1)
+    per_level: PositiveInt | PackSizes | None = None
     publish: bool = True
     solver_version: int = SOLVER_VERSION
     deep_nodes: int | None = None
+
+    @property
+    def sizes(self) -> dict[str, int] | None:
+        """`per_level`, for each pack."""
+        if isinstance(self.per_level, int):
+            return dict.fromkeys(PACKS, self.per_level)
+        return self.per_level
+
+    def version_needed(self) -> int:
+        return 2 if isinstance(self.per_level, dict) else 1
 
 
 class Span(Model):
@@ -95,15 +143,59 @@ class PackFile(Model):
     sha256: str
 
 
+class Attachment(Model):
+    """A table that is published with the packs. Its rows belong to deals, by their `id`."""
+
+    kind: AttachmentKind
+    name: str
+    notes: dict[str, JsonValue]
+    count: NonNegativeInt
+    sha256: str
+
+    @property
+    def holds_deals(self) -> bool:
+        """Whether its rows are whole graded deals, with the columns of a shard."""
+        return self.kind == "collection"
+
+    @property
+    def file(self) -> str:
+        """Its path within `packs`. A name is a user's text, so only its hash appears there."""
+        mark = f"-{hashlib.sha256(self.name.encode()).hexdigest()[:16]}" if self.name else ""
+        return f"attached/{self.kind}{mark}.parquet"
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.name!r}" if self.name else self.kind
+
+
 class Manifest(Settings, JsonFile):
     edition: int = Field(ge=1)
     packs: Annotated[dict[str, PackFile], AfterValidator(_require_every_pack)]
     releases: tuple[Release, ...]
+    attachments: tuple[Attachment, ...] = Field(default=(), exclude_if=lambda each: not each)
+    if_damaged = "`crescent verify --repair` rebuilds it."
+
+    @property
+    def files(self) -> dict[str, PackFile | Attachment]:
+        """Every table of the release, by its path within `packs`."""
+        packs = {pack_file(pack): self.packs[pack] for pack in PACKS}
+        return packs | {attachment.file: attachment for attachment in self.attachments}
 
     @property
     def sources(self) -> dict[str, Release]:
         """The latest release of each source, in the order in which the sources came."""
         return {release.source: release for release in self.releases}
+
+    def short_packs(self, build: Plan) -> dict[str, int]:
+        """The size that the build asks for, of each pack that holds less."""
+        sizes = build.sizes or {}
+        return {pack: size for pack, size in sizes.items() if self.packs[pack].count < size}
+
+    def releases_of(self, source: str) -> list[Release]:
+        return [release for release in self.releases if release.source == source]
+
+    def version_needed(self) -> int:
+        plans = (release.version_needed() for release in self.releases)
+        return max(super().version_needed(), 2 if self.attachments else 1, *plans)
 
 
 class Journal(Settings, JsonFile):
@@ -113,5 +205,19 @@ class Journal(Settings, JsonFile):
     """The released sources whose shards were written in this folder."""
     unfinished: Plan | None = None
     regenerating: bool = False
-    """Whether the unfinished plan replaces the packs instead of adding to them."""
-    if_damaged = "Restore it from a backup, or delete its folder: the packs need no shards."
+    """Set by the first release alone, which regenerated a folder in place."""
+    if_damaged = "Run `crescent verify --repair`, or delete its folder: the packs need no shards."
+
+    def version_needed(self) -> int:
+        plan = self.unfinished.version_needed() if self.unfinished else 1
+        return max(super().version_needed(), plan)
+
+
+class NamedBoard(NamedTuple):
+    board: str
+    name: str | None = None
+
+
+class ImportedBoards(JsonFile):
+    boards: list[NamedBoard]
+    if_damaged = ""

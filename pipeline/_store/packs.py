@@ -10,9 +10,8 @@ import pyarrow.parquet as pq
 
 from pipeline._grading.columns import Row
 from pipeline._store.atomic import replacing
-from pipeline._store.json_files import DamagedFileError
-from pipeline._store.manifest import PackFile
-from pipeline._store.schemas import Schema, open_table, open_writer
+from pipeline._store.open_file import OpenFile
+from pipeline._store.schemas import Schema, open_writer
 
 # Fixed, so that the same rows give the same bytes however many releases brought them.
 _GROUP_ROWS = 2000
@@ -23,28 +22,17 @@ def checksum(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def pack_damage(path: Path, schema: Schema, expected: PackFile) -> str | None:
-    try:
-        count = open_table(path, schema).metadata.num_rows
-    except DamagedFileError as error:
-        return str(error)
-    if checksum(path) != expected.sha256:
-        return f"{path} does not match the manifest's checksum"
-    if count != expected.count:
-        return f"{path} holds {count:,} deals, but the manifest says {expected.count:,}"
-    return None
-
-
-def read_pack(path: Path, positions: range) -> Iterator[Row]:
+def read_pack(pack: OpenFile, positions: range) -> Iterator[Row]:
     """The rows at these positions, skipping the row groups that hold none of them."""
-    with pq.ParquetFile(path, pre_buffer=False) as file:
-        first = 1
-        for group in range(file.num_row_groups):
-            count = file.metadata.row_group(group).num_rows
-            start, stop = max(positions.start - first, 0), min(positions.stop - first, count)
-            if start < stop:
-                yield from file.read_row_group(group, use_threads=False)[start:stop].to_pylist()
-            first += count
+    if not positions:
+        return
+    file, first = pack.table(), 1
+    for group in range(file.num_row_groups):
+        count = file.metadata.row_group(group).num_rows
+        start, stop = max(positions.start - first, 0), min(positions.stop - first, count)
+        if start < stop:
+            yield from file.read_row_group(group, use_threads=False)[start:stop].to_pylist()
+        first += count
 
 
 class PackWriter:
@@ -56,18 +44,18 @@ class PackWriter:
         self._writer = writer
         self._rows: list[Row] = []
 
-    def copy(self, path: Path) -> None:
+    def copy(self, pack: OpenFile) -> None:
         """Start with the rows of an existing pack."""
-        with open_table(path, self._schema) as file:
-            for index in range(file.num_row_groups):
-                group = file.read_row_group(index, use_threads=False)
-                if len(group) == _GROUP_ROWS and not self._rows:
-                    self._writer.write_table(group)
-                    self.count += len(group)
-                    self.hint_wins += group["hint_won"].to_pylist().count(True)
-                else:
-                    for row in group.to_pylist():
-                        self.add(row)
+        file = pack.table()
+        for index in range(file.num_row_groups):
+            group = file.read_row_group(index, use_threads=False)
+            if len(group) == _GROUP_ROWS and not self._rows:
+                self._writer.write_table(group)
+                self.count += len(group)
+                self.hint_wins += group["hint_won"].to_pylist().count(True)
+            else:
+                for row in group.to_pylist():
+                    self.add(row)
 
     def add(self, row: Row) -> None:
         self.count += 1

@@ -1,7 +1,8 @@
 """The columns of shards and packs in each format version, and how both are written as Parquet."""
 
+from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -9,16 +10,26 @@ import pyarrow.parquet as pq
 from pipeline._grading.columns import columns_of
 from pipeline._store.json_files import DamagedFileError, require_known_format
 
-_FORMAT_OF_GRADER = {1: 1}
+_FORMAT_OF_GRADER = {1: 1, 2: 2}
 _ARROW_TYPES = {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
 _VERSION_KEY = b"crescent.format_version"
 
 
 class Schema(NamedTuple):
     format_version: int
-    columns: pa.Schema
+    columns: pa.Schema | None
+    """None where the columns are for the table's owner to choose."""
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.columns.names) if self.columns else []
+
+    def is_stamped_on(self, content: bytes) -> bool:
+        """A quick look for this version in a file that we wrote. Thrift puts it after its key."""
+        return content.rfind(b"%b\x18\x01%d" % (_VERSION_KEY, self.format_version)) >= 0
 
 
+@cache
 def schema_for(grader_version: int, *, pack: bool = False) -> Schema:
     """Of a shard or a pack. A grader keeps the format that it came with."""
     columns = [column for column in columns_of(grader_version) if pack or not column.packs_only]
@@ -34,10 +45,10 @@ def open_writer(sink: Any, schema: Schema) -> pq.ParquetWriter:
     return writer
 
 
-def open_table(path: Path, schema: Schema) -> pq.ParquetFile:
-    """Open a shard or a pack, after checking its format version and its columns."""
+def open_table(path: Path, schema: Schema, content: IO[bytes] | None = None) -> pq.ParquetFile:
+    """Open a table, or its `content`, after checking its format version and its columns."""
     try:
-        file = pq.ParquetFile(path, pre_buffer=False)
+        file = pq.ParquetFile(content or path, pre_buffer=False)
         version = int((file.metadata.metadata or {})[_VERSION_KEY])
     except FileNotFoundError:
         raise DamagedFileError(f"{path} is missing") from None
@@ -48,7 +59,7 @@ def open_table(path: Path, schema: Schema) -> pq.ParquetFile:
     except (pa.ArrowException, OSError, ValueError):
         raise DamagedFileError(f"{path} is cut short or is not Parquet") from None
     require_known_format(path, version)
-    if not file.schema_arrow.equals(schema.columns):
+    if schema.columns and not file.schema_arrow.equals(schema.columns):
         raise DamagedFileError(
             f"{path} does not have the columns of format version {schema.format_version}"
         )

@@ -7,9 +7,11 @@ import hashlib
 import io
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, Self
 
+import polars as pl
 import pyarrow as pa
 
 from pipeline._grading.columns import Row
@@ -33,14 +35,16 @@ class Shard(NamedTuple):
         return rows
 
     def damage(self) -> str | None:
+        with suppress(FileNotFoundError):
+            content = self.path.read_bytes()
+            at, checksum = _checksum(content, self.path)
+            if content.startswith(checksum, at) and self.schema.is_stamped_on(content):
+                return None
         try:
             open_table(self.path, self.schema)
         except DamagedFileError as error:
             return str(error)
-        content = self.path.read_bytes()
-        if content != _with_checksum(content, self.path):
-            return f"{self.path} does not match its checksum"
-        return None
+        return f"{self.path} does not match its checksum"
 
 
 def list_shards(folder: Path, schema: Schema, up_to: int | None = None) -> list[Shard]:
@@ -50,7 +54,7 @@ def list_shards(folder: Path, schema: Schema, up_to: int | None = None) -> list[
     return [shard for shard in shards if up_to is None or shard.first <= up_to]
 
 
-def inspect_shards(shards: Iterable[Shard]) -> tuple[list[Shard], dict[Shard, str]]:
+def inspect_shards(shards: list[Shard]) -> tuple[list[Shard], dict[Shard, str]]:
     """The sound shards, and what is wrong with each of the others."""
     sound: list[Shard] = []
     damaged = {}
@@ -82,7 +86,9 @@ def write_shard(folder: Path, schema: Schema, rows: list[Row]) -> None:
     with open_writer(buffer, schema) as writer:
         writer.write_table(pa.Table.from_pylist(rows, schema.columns))
         writer.add_key_value_metadata({"crescent.checksum": _MARK + _BLANK})
-    write_bytes(path, _with_checksum(buffer.getvalue(), path))
+    content = buffer.getvalue()
+    at, checksum = _checksum(content, path)
+    write_bytes(path, content[:at] + checksum + content[at + len(checksum) :])
 
 
 def drop_deals_after(folder: Path, schema: Schema, deals: int) -> None:
@@ -120,9 +126,18 @@ class ShardWriter:
             self._rows = []
 
 
-def _with_checksum(content: bytes, path: Path) -> bytes:
-    """Fill in the footer's checksum. It covers the name too, so a misplaced shard fails it."""
-    head, mark, rest = content.rpartition(_MARK)
-    tail = rest[len(_BLANK) :]
-    name = f"{path.parent.name}/{path.name}".encode()
-    return head + mark + hashlib.sha256(name + head + mark + tail).hexdigest().encode() + tail
+def _checksum(content: bytes, path: Path) -> tuple[int, bytes]:
+    """Its place in the footer, and its digits. They cover the name, so a misplaced shard fails."""
+    at = content.rfind(_MARK) + len(_MARK)
+    digest = hashlib.sha256(f"{path.parent.name}/{path.name}".encode())
+    digest.update(memoryview(content)[:at])
+    digest.update(content[at + len(_BLANK) :])
+    return at, digest.hexdigest().encode()
+
+
+def scan_shards(shards: list[Shard], schema: Schema) -> pl.LazyFrame:
+    if not shards:
+        return pl.DataFrame(pa.Table.from_pylist([], schema.columns)).lazy()
+    # A folder's name may hold *, [ or =, or start with ~, and must still mean itself.
+    paths = [shard.path.absolute() for shard in shards]
+    return pl.scan_parquet(paths, glob=False, hive_partitioning=False)

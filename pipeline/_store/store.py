@@ -1,38 +1,62 @@
-"""Reads a data folder. It takes no lock and writes nothing."""
+"""Reads one whole release of a data folder. It takes no lock and writes nothing."""
 
 import heapq
-from collections.abc import Iterator
+import time
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import cached_property
+from itertools import chain
 from operator import itemgetter
 from pathlib import Path
+from typing import TypeVar
 
 import polars as pl
 
-from crescent_core.errors import InputError
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import PACKS
 from pipeline._store.json_files import DamagedFileError
-from pipeline._store.layout import Layout
-from pipeline._store.manifest import Journal, Manifest, Release
-from pipeline._store.packs import pack_damage, read_pack
-from pipeline._store.shards import Shard, inspect_shards, list_shards, with_gaps
+from pipeline._store.layout import Layout, pack_file
+from pipeline._store.lock import is_held
+from pipeline._store.manifest import (
+    Attachment,
+    AttachmentKind,
+    Journal,
+    Plan,
+    Release,
+)
+from pipeline._store.open_file import CHECKING_THREADS, OpenFile
+from pipeline._store.packs import read_pack
+from pipeline._store.shards import Shard, inspect_shards, list_shards, scan_shards, with_gaps
+from pipeline._store.snapshot import Snapshot
+
+Result = TypeVar("Result")
+
+_POLL_SECONDS = 0.05
+_LONGEST_WAIT = 60
 
 
 class Store:
     """The released deals of a folder. Deals of an unfinished run are not among them.
 
-    With `check=False` it opens damaged packs too, for those who look for the damage.
+    Its packs and attachments stay those of one release, whatever is published meanwhile. Shards
+    are too many to hold open: see `read_whole`. With `check=False` it opens damaged files too,
+    for those who look for the damage.
     """
 
     def __init__(self, data: Path, *, check: bool = True) -> None:
         self.data = data
         self.layout = Layout(data)
-        if not self.layout.manifest.is_file():
-            self.layout.refuse_packs_as_root()
-            raise self._why_no_manifest()
-        self.manifest = Manifest.read(self.layout.manifest)
+        self.snapshot = Snapshot(self.layout)
+        self.manifest, self.files = self.snapshot.manifest, self.snapshot.files
         if check:
-            self._refuse(self.pack_faults())
+            refuse_damage(self.pack_faults())
+
+    @property
+    def columns(self) -> list[str]:
+        """Of a shard. A pack has `pack` and `position` too."""
+        return self.manifest.shard_schema.names
 
     @property
     def has_shards(self) -> bool:
@@ -43,10 +67,25 @@ class Store:
         """False if some source is here only as far as it was published, as in a fresh clone."""
         return self.shards.keys() == self.manifest.sources.keys()
 
+    @property
+    def unfinished(self) -> Plan | None:
+        """What a run has begun and not published."""
+        journal = self._journal
+        return journal.unfinished if journal and not journal.regenerating else None
+
+    @property
+    def regeneration(self) -> Plan | None:
+        """What an unfinished `build --regenerate` is to replace the packs with."""
+        with suppress(FileNotFoundError, DamagedFileError):
+            return Journal.read(self.layout.regeneration.journal).unfinished
+        return None
+
     @cached_property
     def shards(self) -> dict[str, list[Shard]]:
         """The released shards of each source that has its shards here."""
-        journal = Journal.read(self.layout.journal) if self.layout.journal.is_file() else None
+        if self.snapshot.staged and self.layout.staging.shard_folders():
+            refuse_damage([self.snapshot.half_in_place])
+        journal = self._journal
         if journal is None or journal.settings != self.manifest.settings:
             return {}
         return {
@@ -55,11 +94,24 @@ class Store:
             if source in journal.sharded and self.layout.shards(source).is_dir()
         }
 
+    def pack_file(self, pack: str) -> OpenFile:
+        return self.files[pack_file(pack)]
+
     def pack_rows(self, pack: str, positions: range | None = None) -> Iterator[Row]:
         """A pack's rows in position order: all of them, or those at `positions`."""
         if positions is None:
             positions = range(1, self.manifest.packs[pack].count + 1)
-        return read_pack(self.layout.pack(pack), positions)
+        return read_pack(self.pack_file(pack), positions)
+
+    def published_rows(self, *releases: Release) -> Iterator[Row]:
+        """What releases of one source published, in stream order. Damaged packs are left out."""
+        spans = (
+            self.pack_rows(pack, span.positions)
+            for release in releases
+            for pack, span in release.packs.items()
+            if pack_file(pack) not in self.damage
+        )
+        return heapq.merge(*spans, key=itemgetter("number"))
 
     def release_rows(self, release: Release) -> Iterator[Row]:
         """The deals from which a release chose, in stream order. Without shards, those it chose."""
@@ -68,23 +120,25 @@ class Store:
                 if shard.first <= release.deals:
                     yield from shard.rows()[: release.deals - shard.first + 1]
         else:
-            spans = (self.pack_rows(pack, span.positions) for pack, span in release.packs.items())
-            yield from heapq.merge(*spans, key=itemgetter("number"))
+            yield from self.published_rows(release)
 
     def scan_pack(self, pack: str) -> pl.LazyFrame:
-        # The limit keeps out a release that another process publishes while we read.
-        return _scan([self.layout.pack(pack)]).head(self.manifest.packs[pack].count)
+        return self.pack_file(pack).scan()
 
     def scan_packs(self) -> pl.LazyFrame:
         return pl.concat(self.scan_pack(pack) for pack in PACKS)
 
-    def scan_deals(self) -> pl.LazyFrame:
-        """Every deal, without `pack` and `position`: from its shard, or else from its pack."""
+    def scan_deals(self, *, check: bool = True, near: pl.DataFrame | None = None) -> pl.LazyFrame:
+        """Every deal, without `pack` and `position`: from its shard, or else from its pack.
+
+        `check=False` skips the shards' checksums. `near` names deals by `source` and `number`,
+        and leaves out the shards that hold none of them.
+        """
         if self.has_shards and self.has_every_shard:
-            return self._scan_shards()
+            return self._scan_shards(check, near)
         unsharded = ~pl.col("source").is_in(list(self.shards))
         published = self.scan_packs().filter(unsharded).drop("pack", "position")
-        return pl.concat([published, self._scan_shards()]) if self.has_shards else published
+        return pl.concat([published, self._scan_shards(check, near)])
 
     def find(self, deal_id: str) -> Row | None:
         """All that is known of a deal. `pack` and `position` are None if it is in no pack."""
@@ -92,58 +146,104 @@ class Store:
         # A deep search may since have decided a deal that was published as unknown.
         if published and published["verdict"] != "unknown":
             return published
-        stored = _row_with_id(self._scan_shards(), deal_id) if self.has_shards else None
+        tables = [self._scan_shards()] if self.has_shards else []
+        if not published:
+            tables += [self.files[each.file].scan() for each in self.attachments("collection")]
+        stored = next(filter(None, (_row_with_id(table, deal_id) for table in tables)), None)
         return (published or {"pack": None, "position": None}) | stored if stored else published
 
-    def pack_faults(self) -> list[str]:
-        packs, schema = self.manifest.packs, self.manifest.pack_schema
-        found = (pack_damage(self.layout.pack(pack), schema, packs[pack]) for pack in PACKS)
-        return [damage for damage in found if damage]
+    def attachments(self, kind: AttachmentKind) -> list[Attachment]:
+        """In the order in which they were made."""
+        return [each for each in self.manifest.attachments if each.kind == kind]
 
-    def shard_faults(self) -> list[str]:
-        faults: list[str] = []
-        sources = self.manifest.sources
-        for source, shards in self.shards.items():
-            faults += inspect_shards(shards)[1].values()
-            faults += [
-                f"{self.layout.shards(source)} has no shard for deals {gap[0]:,} to {gap[-1]:,}"
-                for gap in with_gaps(shards, sources[source].deals)
-                if isinstance(gap, range)
-            ]
-        return faults
+    def attached(self, kind: AttachmentKind, name: str = "") -> pl.DataFrame | None:
+        found = [each for each in self.attachments(kind) if each.name == name]
+        return self.files[found[0].file].scan().collect() if found else None
 
     @cached_property
-    def _checked_shards(self) -> dict[str, list[Shard]]:
-        self._refuse(self.shard_faults())
-        return self.shards
+    def damage(self) -> dict[str, str]:
+        """What is wrong with each pack or attachment that is not what the manifest says."""
+        with ThreadPoolExecutor(CHECKING_THREADS) as threads:
+            found = threads.map(OpenFile.damage, self.files.values(), self.manifest.files.values())
+        return {file: damage for file, damage in zip(self.files, found, strict=True) if damage}
 
-    def _scan_shards(self) -> pl.LazyFrame:
-        return _scan([shard.path for shards in self._checked_shards.values() for shard in shards])
+    def pack_faults(self) -> list[str]:
+        return list(self.damage.values())
 
-    def _refuse(self, faults: list[str]) -> None:
-        if faults:
-            cause = "It is damaged"
-            if self.layout.staging.manifest.exists():
-                cause = "A release is half in place"
-            raise DamagedFileError(f"{faults[0]}. {cause}: run `crescent verify --repair`.")
+    @cached_property
+    def shard_faults(self) -> list[str]:
+        return [*_damage_in(self.shards), *self._gaps()]
 
-    def _why_no_manifest(self) -> Exception:
-        if any(self.layout.packs.glob("*.parquet")):
-            return DamagedFileError(
-                f"{self.layout.manifest} is missing, so these packs are not a whole release. "
-                "Run the command that was making them again."
-            )
-        if self.layout.journal.exists():
-            return InputError(
-                f"{self.data} holds no packs yet: its first run is unfinished. "
-                "Run that command again."
-            )
-        return InputError(f"{self.data} holds no packs. Make them with `crescent build`.")
+    @cached_property
+    def _journal(self) -> Journal | None:
+        staged = [self.layout.staging.journal] if self.snapshot.staged else []
+        for path in (*staged, self.layout.journal):
+            with suppress(FileNotFoundError, NotADirectoryError):
+                return Journal.read(path)
+        return None
+
+    def _gaps(self) -> Iterator[str]:
+        sources = self.manifest.sources
+        for source, shards in self.shards.items():
+            place = self.layout.shards(source)
+            for gap in with_gaps(shards, sources[source].deals):
+                if isinstance(gap, range):
+                    yield f"{place} has no shard for deals {gap[0]:,} to {gap[-1]:,}"
+
+    def _scan_shards(self, check: bool = True, near: pl.DataFrame | None = None) -> pl.LazyFrame:
+        chosen = self.shards if near is None else _holding(self.shards, near)
+        refuse_damage(list(self._gaps()))
+        if check:
+            refuse_damage(self.shard_faults if near is None else _damage_in(chosen))
+        return scan_shards(list(chain(*chosen.values())), self.manifest.shard_schema)
 
 
-def _scan(paths: list[Path]) -> pl.LazyFrame:
-    # A folder's name may hold *, [ or =, or start with ~, and must still mean itself.
-    return pl.scan_parquet([path.absolute() for path in paths], glob=False, hive_partitioning=False)
+def read_whole(data: Path, read: Callable[[Store], Result], *, check: bool = True) -> Result:
+    """Read shards without a lock: `read` runs again if a new edition replaced them meanwhile."""
+    while True:
+        store = _in_place(data)
+        if check:
+            refuse_damage(store.pack_faults())
+        try:
+            result = read(store)
+        except Exception:
+            if store.snapshot.is_current_edition():
+                raise
+        else:
+            if store.snapshot.is_current_edition():
+                return result
+
+
+def refuse_damage(faults: list[str]) -> None:
+    if faults:
+        raise DamagedFileError(f"{faults[0]}. Run `crescent verify --repair`.")
+
+
+def _in_place(data: Path) -> Store:
+    """Wait for a run that is putting a release in place."""
+    patience = time.monotonic() + _LONGEST_WAIT
+    while (store := Store(data, check=False)).snapshot.staged and time.monotonic() < patience:
+        if not is_held(data) and store.snapshot.is_current():
+            break
+        time.sleep(_POLL_SECONDS)
+    return store
+
+
+def _damage_in(shards: dict[str, list[Shard]]) -> list[str]:
+    return [damage for each in shards.values() for damage in inspect_shards(each)[1].values()]
+
+
+def _holding(shards: dict[str, list[Shard]], deals: pl.DataFrame) -> dict[str, list[Shard]]:
+    numbers = dict(deals.group_by("source").agg(pl.col("number").sort()).iter_rows())
+    return {
+        source: [
+            shard
+            for shard in shards[source]
+            if bisect_left(numbers[source], shard.first) < bisect_right(numbers[source], shard.last)
+        ]
+        for source in shards
+        if source in numbers
+    }
 
 
 def _row_with_id(deals: pl.LazyFrame, deal_id: str) -> Row | None:

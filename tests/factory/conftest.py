@@ -6,11 +6,9 @@ from typing import NamedTuple
 import pytest
 
 import pipeline._report
-from benchmarks.stored_rows import shard_rows
 from crescent_core.solver import Answer
 from pipeline._cli.app import run
 from pipeline._grading.calibration import load_grader
-from pipeline._grading.columns import columns_of
 from pipeline._grading.ladder_grader import LadderGrader
 from pipeline._grading.measurements import solution_columns
 from pipeline._grading.roster import LADDER
@@ -29,10 +27,9 @@ class Outcome(NamedTuple):
 
 
 @pytest.fixture(scope="session")
-def measured(built):
-    """Measurements at the default budget, by board and redeals."""
-    columns = [c.name for c in columns_of(1)[:-3] if not c.packs_only]
-    return {(row["board"], 4): {c: row[c] for c in columns} for row in shard_rows(built.data)}
+def measured():
+    """Grader 1's measurements at the default budget, by board and redeals."""
+    return {}
 
 
 @pytest.fixture
@@ -43,13 +40,13 @@ def graded(measured, monkeypatch):
     """
     boards = []
 
-    def measure(grader, start, nodes):
+    def measure(grader, start, nodes, *, hint, known):
         board, redeals = start.board, start.redeals_left
         boards.append(board)
         if (board, redeals) not in measured:
             measured[board, redeals] = real_measure(grader, start)
         row = measured[board, redeals]
-        return row | NOBODY_WON if nodes == 1 and not row["hint_won"] else row
+        return (row | NOBODY_WON if nodes == 1 and not row["hint_won"] else row) | known
 
     monkeypatch.setattr(LadderGrader, "measure", measure)
     return boards
@@ -75,13 +72,19 @@ def data(tmp_path):
 
 @pytest.fixture
 def crescent(graded, reported, data, tmp_path, capsys):
-    """`crescent("build --deals 8")` works on `data` with one worker, and must exit with 0."""
+    """`crescent("build --deals 8")` works on `data` with one worker, and must exit with 0.
 
-    def command(line, *more, data=data, status=0):
+    A new folder gets grader 1, which is frozen and publishes every won deal, unless the line
+    names another. `grader=None` leaves the choice to the command.
+    """
+
+    def command(line, *more, data=data, status=0, grader=1):
         name, *options = line.split()
         arguments = [name, "--data", data, "--jobs", 1]
         if name in ("build", "nightly", "regrade"):
             arguments += ["--reports", tmp_path / "reports"]
+        if name in ("build", "nightly", "import") and grader and _is_new(data):
+            arguments += ["--grader", grader]
         capsys.readouterr()
         outcome = Outcome(
             run(list(map(str, arguments + options + list(more)))), *capsys.readouterr()
@@ -90,6 +93,10 @@ def crescent(graded, reported, data, tmp_path, capsys):
         return outcome
 
     return command
+
+
+def _is_new(data):
+    return not any((data / name).exists() for name in ("packs/manifest.json", "deals/journal.json"))
 
 
 @pytest.fixture
@@ -114,7 +121,7 @@ def recalibrate(data):
 
     def write(empty, folder=data):
         easy_below, hard_from = {"easy": (0, 0), "medium": (100, 0), "hard": (100, 100)}[empty]
-        changed = load_grader(4).model_copy(
+        changed = load_grader(4, version=1).model_copy(
             update={"easy_below": easy_below, "hard_from": hard_from}
         )
         path = folder / "calibration" / "redeals-4.json"

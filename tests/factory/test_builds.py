@@ -1,4 +1,5 @@
 import hashlib
+import shutil
 
 import pytest
 
@@ -14,7 +15,6 @@ from tests.factory.stores import (
     keep_packs_only,
     manifest,
     only_appended,
-    shard_paths,
     sources,
 )
 
@@ -23,8 +23,9 @@ def numbers(rows):
     return [row["number"] for row in rows]
 
 
-def test_every_fourth_deal_is_any_and_the_other_won_deals_go_to_their_level(built):
-    packed, deals = stored_rows(built.data)
+def test_every_fourth_deal_is_any_and_the_other_won_deals_go_to_their_level(crescent, data):
+    crescent("build --deals 60")
+    packed, deals = stored_rows(data)
     assert [row["board"] for row in deals] == [deal(1, number) for number in range(1, 61)]
     assert numbers(packed["any"]) == list(range(4, 61, 4))
     for level in LEVELS:
@@ -36,12 +37,13 @@ def test_every_fourth_deal_is_any_and_the_other_won_deals_go_to_their_level(buil
         assert rows == [deals[row["number"] - 1] | at for row, at in zip(rows, places, strict=True)]
 
 
-def test_the_manifest_describes_the_packs(built):
-    described = manifest(built.data)
+def test_the_manifest_describes_the_packs(crescent, data):
+    crescent("build --deals 60")
+    described = manifest(data)
     assert (described["format_version"], described["redeals"], described["edition"]) == (1, 4, 1)
     assert [(each["seed"], each["deals"]) for each in described["releases"]] == [(1, 60)]
-    for pack, rows in pack_rows(built.data).items():
-        digest = hashlib.sha256((built.data / "packs" / f"{pack}.parquet").read_bytes())
+    for pack, rows in pack_rows(data).items():
+        digest = hashlib.sha256((data / "packs" / f"{pack}.parquet").read_bytes())
         assert described["packs"][pack] == {"count": len(rows), "sha256": digest.hexdigest()}
 
 
@@ -146,6 +148,8 @@ def test_shards_left_by_another_run_are_not_mixed_in(crescent, data, unbroken):
     crescent("build --deals 4")
     for path in (unbroken("build --deals 2 --redeals 3") / "packs").iterdir():
         path.replace(data / "packs" / path.name)
+    assert "not what was last published here" in crescent(NIGHT, status=1).err
+    shutil.rmtree(data / "deals" / "spare")
     assert "no shards" in crescent("verify").out
     assert "belong to another run" in crescent(NIGHT, status=2).err
 
@@ -155,7 +159,7 @@ def test_regenerate_replaces_everything_of_ours_and_nothing_else(crescent, data,
     crescent(NIGHT)
     (data / "deals" / "mine").mkdir()
     crescent("build --regenerate --deals 2 --redeals 3")
-    assert file_bytes(data) == file_bytes(unbroken("build --deals 2 --redeals 3"))
+    assert stored_rows(data) == stored_rows(unbroken("build --deals 2 --redeals 3"))
     assert (data / "deals" / "mine").is_dir()
 
 
@@ -166,8 +170,9 @@ def test_a_regeneration_that_cannot_start_or_end_keeps_the_packs(crescent, data,
     assert file_bytes(data) == before
     packed = pack_rows(data)
     recalibrate(empty="easy")
+    calibration = {name: text for name, text in file_bytes(data).items() if name not in before}
     assert "promise of medium" in crescent("build --regenerate --deals 60", status=1).err
-    assert (pack_rows(data), shard_paths(data)) == (packed, [])
+    assert file_bytes(data).items() - before.items() == set(calibration.items())
     crescent(NIGHT)
     assert only_appended(packed, data)
 

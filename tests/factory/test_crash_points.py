@@ -13,6 +13,7 @@ from benchmarks.stored_rows import pack_rows, stored_rows
 from crescent_core.deals import deal
 from crescent_core.errors import InputError
 from pipeline._errors import CheckError
+from pipeline._grading.levels import PACKS
 from pipeline._store.store import Store
 from tests.factory.stores import DEEPEN, NIGHT, STARVED, file_bytes, manifest
 
@@ -43,10 +44,10 @@ def line(request, crescent, data, recalibrate, tmp_path, monkeypatch):
 
 def seen_by_a_reader(data):
     try:
-        Store(data)
+        store = Store(data)
     except (InputError, CheckError):
         return None
-    return pack_rows(data)
+    return {pack: list(store.pack_rows(pack)) for pack in PACKS}
 
 
 def test_a_kill_at_any_step_loses_nothing(crescent, data, line, tmp_path, monkeypatch):
@@ -67,7 +68,7 @@ def test_a_kill_at_any_step_loses_nothing(crescent, data, line, tmp_path, monkey
     after = pack_rows(data)
     assert after != before
     for snapshot in snapshots:
-        assert seen_by_a_reader(snapshot) in (None, before, after)
+        assert seen_by_a_reader(snapshot) in (before, after)
         crescent(line, data=snapshot)
         assert file_bytes(snapshot) == file_bytes(data)
 

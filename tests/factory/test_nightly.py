@@ -29,12 +29,12 @@ def out_of_time(crescent, monkeypatch):
     def run(line):
         measure, started = LadderGrader.measure, []
 
-        def endless_sixth(*arguments):
+        def endless_sixth(*arguments, **options):
             started.append(arguments)
             if len(started) == 6:
                 signal.setitimer(signal.ITIMER_REAL, 0.01)
                 time.sleep(60)
-            return measure(*arguments)
+            return measure(*arguments, **options)
 
         with monkeypatch.context() as patch:
             patch.setattr(LadderGrader, "measure", endless_sixth)
@@ -150,5 +150,5 @@ def test_packs_that_lost_their_manifest_are_not_overwritten(crescent, data):
 
 def test_a_newer_journal_is_refused(crescent, data):
     crescent(NIGHT)
-    edit_json(data / "deals" / "journal.json", format_version=2)
-    assert "format version 2" in crescent(NEXT_NIGHT, status=2).err
+    edit_json(data / "deals" / "journal.json", format_version=3)
+    assert "format version 3" in crescent(NEXT_NIGHT, status=2).err

@@ -20,7 +20,7 @@ def log(tmp_path):
 @pytest.fixture
 def start_build(tmp_path, log):
     return lambda deals, jobs: running(
-        "crescent", *build_command(tmp_path, deals, "--jobs", jobs), log=log
+        "crescent", *build_command(tmp_path, deals, "--jobs", jobs, "--grader", 1), log=log
     )
 
 

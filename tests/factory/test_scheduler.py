@@ -69,4 +69,4 @@ def test_an_address_where_nothing_answers_is_refused_before_writing(crescent, da
 
 def test_a_worker_with_another_crescent_refuses_its_task():
     with pytest.raises(CheckError, match="same Crescent"):
-        tasks.measure_board(tasks.Effort(4, 1, versions="solver 0"), "")
+        tasks.complete(tasks.Effort(None, 1, versions="solver 0"), tasks.Task({}))

@@ -36,7 +36,7 @@ def test_it_opens_with_every_row(data):
 
 
 def test_its_ids_and_solutions_still_hold(data):
-    rules_only = Standard(redeals=4, same_hint=False, calibration=None)
+    rules_only = Standard(redeals=4, hint=None, calibration=None)
     findings = [check_deal(rules_only, StoredDeal("", row)) for row in shard_rows(data)]
     assert [finding.faults for finding in findings] == [[]] * 26
 

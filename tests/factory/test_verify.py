@@ -100,7 +100,8 @@ def test_new_packs_under_an_old_manifest_are_completed(crescent, data):
     after = file_bytes(data)
     (data / "packs" / "manifest.json").write_bytes(old)
     assert "checksum" in crescent("verify", status=1).err
-    crescent(NIGHT)
+    crescent(NIGHT, status=1)
+    crescent("verify --repair")
     assert file_bytes(data) == after
 
 
@@ -161,16 +162,20 @@ def test_a_damaged_manifest_gets_one_message(crescent, data, text):
 @pytest.mark.parametrize("name", ["packs/manifest.json", "packs/any.parquet", "deals/*/*.parquet"])
 def test_a_newer_format_is_refused_and_left_alone(crescent, data, name, line):
     path = next(data.glob(name))
-    (edit_json if path.suffix == ".json" else rewrite)(path, format_version=2)
+    (edit_json if path.suffix == ".json" else rewrite)(path, format_version=3)
     content = path.read_bytes()
-    assert f"{path} has format version 2" in crescent(line, status=2).err
+    assert f"{path} has format version 3" in crescent(line, status=2).err
     assert path.read_bytes() == content
 
 
 def test_shards_that_have_lost_their_journal_do_not_pass(crescent, data):
     (data / "deals" / "journal.json").unlink()
     assert "journal.json is missing" in crescent("verify", status=1).err
-    assert "Delete that folder" in crescent("verify --repair", status=2).err
+    crescent("verify --repair")
+    assert Store(data).has_every_shard
+    (data / "deals" / "journal.json").unlink()
+    shutil.rmtree(data / "deals" / "spare")
+    assert "delete that folder" in crescent("verify --repair", status=2).err
 
 
 def test_a_damaged_journal_has_a_way_out_without_a_backup(crescent, data):

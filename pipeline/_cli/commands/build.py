@@ -7,6 +7,7 @@ import typer
 from crescent_core.errors import InputError
 from crescent_core.rules import DEFAULT_REDEALS
 from pipeline._cli.long_runs import (
+    FolderGrader,
     Scheduler,
     close_run,
     working_in,
@@ -43,7 +44,8 @@ _PerLevel = Annotated[
     typer.Option(min=1, max=_MAX_PER_LEVEL, help="Grade until each pack holds this many deals."),
 ]
 _Regenerate = Annotated[
-    bool, typer.Option("--regenerate", help="Replace all that the folder holds, even if published.")
+    bool,
+    typer.Option("--regenerate", help="Start the folder again; its packs are kept as an edition."),
 ]
 
 
@@ -56,6 +58,7 @@ def build(
     redeals: Redeals = DEFAULT_REDEALS,
     nodes: Nodes = None,
     deep: Deep = False,
+    grader: FolderGrader = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     regenerate: _Regenerate = False,
@@ -68,14 +71,15 @@ def build(
         raise InputError("give --deals or --per-level, not both")
     require_report_folder(reports)
     with working_in(data, jobs, scheduler) as folder:
-        from pipeline._factory import builds
+        from pipeline._factory import builds, regeneration
+        from pipeline._factory.quota import Size
         from pipeline._factory.settings import Wanted
 
-        size = builds.Size(deals, per_level) if deals or per_level else None
-        default = builds.Size(_BUILD_DEALS, None)
-        wanted = Wanted(redeals, node_budget(nodes, deep))
+        size = Size(deals, per_level) if deals or per_level else None
+        default = Size(_BUILD_DEALS, None)
+        wanted = Wanted(redeals, node_budget(nodes, deep), grader)
         if regenerate:
-            builds.regenerate(folder, seed, size or default, wanted)
+            regeneration.regenerate(folder, seed, size or default, wanted)
         else:
             builds.build(folder, seed, size, wanted, default)
         close_run(data, reports)

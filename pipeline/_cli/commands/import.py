@@ -5,12 +5,12 @@ from typing import Annotated
 import typer
 
 from pipeline._cli.inputs import DealsFile, SkipBad, load_deals
-from pipeline._cli.long_runs import FolderRedeals, Scheduler, named_budget, working_in
+from pipeline._cli.long_runs import FolderGrader, FolderRedeals, Scheduler, named_budget, working_in
 from pipeline._cli.options import DEFAULT_DATA, Data, Deep, Jobs, Json, Nodes
 from pipeline._cli.text.imports import print_imported
 
 _Publish = Annotated[
-    bool, typer.Option("--publish", help="Also append the won deals to their level's pack.")
+    bool, typer.Option("--publish", help="Also append the clear won deals to their level's pack.")
 ]
 
 
@@ -22,6 +22,7 @@ def import_(
     redeals: FolderRedeals = None,
     nodes: Nodes = None,
     deep: Deep = False,
+    grader: FolderGrader = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     as_json: Json = False,
@@ -35,5 +36,6 @@ def import_(
         from pipeline._factory.imports import import_deals
         from pipeline._factory.settings import Wanted
 
-        results = import_deals(folder, deals, Wanted(redeals, named_budget(nodes, deep)), publish)
+        wanted = Wanted(redeals, named_budget(nodes, deep), grader)
+        results = import_deals(folder, deals, wanted, publish)
     print_imported(results, len(deals), data, as_json)

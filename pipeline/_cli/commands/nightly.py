@@ -8,6 +8,7 @@ import typer
 
 from crescent_core.errors import InputError
 from pipeline._cli.long_runs import (
+    FolderGrader,
     FolderRedeals,
     Scheduler,
     close_run,
@@ -51,6 +52,7 @@ def nightly(
     redeals: FolderRedeals = None,
     nodes: Nodes = None,
     deep: Deep = False,
+    grader: FolderGrader = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
 ) -> None:
@@ -65,11 +67,13 @@ def nightly(
     require_report_folder(reports)
     with working_in(data, jobs, scheduler, deadline) as folder:
         from pipeline._factory import builds
+        from pipeline._factory.quota import Size
         from pipeline._factory.settings import Wanted
 
         before = folder.read_manifest()
+        wanted = Wanted(redeals, named_budget(nodes, deep), grader)
         try:
-            builds.nightly(folder, night, deals, Wanted(redeals, named_budget(nodes, deep)))
+            builds.nightly(folder, night, Size(deals, None), wanted)
         except OutOfTime:
             journal = folder.read_journal()
             plan = journal.unfinished if journal else None

@@ -1,6 +1,8 @@
 """`crescent regrade`."""
 
 from pipeline._cli.long_runs import (
+    FolderGrader,
+    Scheduler,
     existing,
     report_and_print_summary,
     working_in,
@@ -10,15 +12,20 @@ from pipeline._cli.report_folder import require_report_folder
 
 
 def regrade(
-    data: Data = DEFAULT_DATA, reports: Reports = DEFAULT_REPORTS, jobs: Jobs = None
+    data: Data = DEFAULT_DATA,
+    reports: Reports = DEFAULT_REPORTS,
+    grader: FolderGrader = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Sort the stored deals into a new edition of the packs, without solving.
 
-    It applies the current calibration. Levels and positions may change; the old edition is kept.
+    It applies the current calibration, or with --grader plays what that grader lacks.
+    Levels and positions may change; the old edition is kept.
     """
     require_report_folder(reports)
-    with working_in(existing(data), jobs) as folder:
+    with working_in(existing(data), jobs, scheduler) as folder:
         from pipeline._factory import editions
 
-        if editions.regrade(folder):
+        if editions.regrade(folder, grader):
             report_and_print_summary(data, reports)

@@ -18,9 +18,19 @@ def print_imported(results: "Iterable[Imported]", deals: int, data: Path, as_jso
         if result.duplicate:
             duplicates += 1
             tell(f"{result.deal.place}: duplicate of {result.row['id']}, {result.duplicate}")
+        if twin := result.twin:
+            where = f"{twin['pack']}:{twin['position']}" if twin["pack"] else f"of {twin['source']}"
+            rule = ", so it is not published too" if twin["pack"] else ""
+            tell(f"{result.deal.place}: the same puzzle as its twin {twin['id']} ({where}){rule}")
+        if result.unclear:
+            tell(
+                f"{result.deal.place}: {result.row['id']} is not published: it is unclear, "
+                f"no clear example of {result.row['level']}"
+            )
         if as_json:
             name = result.deal.name or result.row["name"]
-            print_json(result.row | {"name": name, "duplicate": bool(result.duplicate)})
+            notes = {"duplicate": bool(result.duplicate), "twin": twin["id"] if twin else None}
+            print_json(result.row | {"name": name} | notes)
         else:
             print(_line(result))
     tell(

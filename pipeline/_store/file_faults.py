@@ -1,0 +1,83 @@
+"""All that can be found wrong with a folder's files without playing their deals again."""
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from pipeline._store.accounts import unaccounted
+from pipeline._store.json_files import DamagedFileError
+from pipeline._store.lock import is_held
+from pipeline._store.manifest import ImportedBoards
+from pipeline._store.shards import inspect_shards, scan_shards
+from pipeline._store.spare import Spare, follows
+from pipeline._store.store import Store
+
+
+def file_faults(store: Store) -> list[str]:
+    """Each names its file. A run that publishes meanwhile causes none."""
+    while (faults := list(_file_faults(store))) and not store.snapshot.is_current():
+        store = Store(store.data, check=False)
+    return faults
+
+
+def manifest_faults(store: Store) -> list[str]:
+    layout, spare = store.layout, Spare(store.layout)
+    faults = list(unaccounted(layout, store.manifest, store.files))
+    if (last := spare.read_manifest()) and not follows(store.manifest, last):
+        faults.append(
+            f"{layout.manifest} is not what was last published here, of which {layout.spare} "
+            "keeps a copy (delete that if you replaced the packs on purpose)"
+        )
+    return faults
+
+
+def import_faults(store: Store) -> dict[str, str]:
+    """What is wrong with the kept boards of each import. Without its shards, one needs none."""
+    faults = {}
+    for source, release in store.manifest.sources.items():
+        path = store.layout.imported_boards(source)
+        if release.seed is not None or not (path.exists() or source in store.shards):
+            continue
+        try:
+            boards = ImportedBoards.read(path).boards
+        except FileNotFoundError:
+            faults[source] = f"{path} is missing"
+        except DamagedFileError as error:
+            faults[source] = str(error).rstrip(".")
+        else:
+            stored = stored_boards(store, source)
+            if len(boards) != release.deals:
+                faults[source] = (
+                    f"{path} holds {len(boards):,} deals, but the manifest says {release.deals:,}"
+                )
+            elif any(boards[number - 1 : number] != [stored[number]] for number in stored):
+                faults[source] = f"{path} does not hold the deals that were imported"
+    return faults
+
+
+def stored_boards(store: Store, source: str) -> dict[int, tuple[str, str | None]]:
+    """The board and name of each deal of a source that a sound shard or pack holds, by number."""
+    shards = inspect_shards(store.shards.get(source, []))[0]
+    releases = store.manifest.releases_of(source)
+    in_shards = scan_shards(shards, store.manifest.shard_schema).select("number", "board", "name")
+    found = {row["number"]: (row["board"], row["name"]) for row in store.published_rows(*releases)}
+    among = in_shards.filter(pl.col("number") <= store.manifest.sources[source].deals)
+    return found | {number: (board, name) for number, board, name in among.collect().iter_rows()}
+
+
+def _file_faults(store: Store) -> Iterator[str]:
+    layout = store.layout
+    yield from store.pack_faults()
+    if store.snapshot.staged:
+        if not is_held(store.data):
+            yield store.snapshot.half_in_place
+        return
+    yield from manifest_faults(store)
+    if layout.shard_folders() and not layout.journal.exists():
+        yield f"{layout.journal} is missing, so the shards beside it cannot be used"
+    try:
+        yield from store.shard_faults
+        yield from import_faults(store).values()
+    except DamagedFileError as error:
+        yield str(error)
+    yield from Spare(layout).faults()

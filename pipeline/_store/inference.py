@@ -1,0 +1,174 @@
+"""Works out a manifest from the packs themselves: each row says which source it came from."""
+
+import datetime
+from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+import polars as pl
+
+from crescent_core.deals import deal_id
+from crescent_core.errors import InputError
+from crescent_core.solver import DEFAULT_NODES
+from pipeline._grading.calibration import load_grader
+from pipeline._grading.graders import GRADERS
+from pipeline._grading.levels import ANY, PACKS
+from pipeline._store.attachments import describe_attachment
+from pipeline._store.layout import Layout
+from pipeline._store.manifest import (
+    ANY_EVERY,
+    Journal,
+    Manifest,
+    PackFile,
+    Release,
+    Settings,
+    Span,
+    night_seed,
+)
+from pipeline._store.open_file import UNREADABLE, OpenFile
+from pipeline._store.schemas import schema_for
+from pipeline._store.shards import list_shards
+
+_UNKNOWN_SOLVER = 0
+
+
+class _Stretch(NamedTuple):
+    """Rows of one source that follow each other in a pack, in stream order."""
+
+    source: str
+    rows: int
+    last_number: int
+
+
+def infer_manifest(
+    layout: Layout, base: Manifest | None, journal: Journal | None
+) -> Manifest | None:
+    """`base`, with whatever the files hold beyond it. None if they do not allow that."""
+    with suppress(*UNREADABLE, InputError, ValueError, TypeError, pl.exceptions.PolarsError):
+        if settings := base or journal or _likely_settings(layout):
+            return _infer(layout, settings, base, journal)
+    return None
+
+
+def _infer(
+    layout: Layout, settings: Settings, base: Manifest | None, journal: Journal | None
+) -> Manifest | None:
+    files = {pack: OpenFile(layout.pack(pack), settings.pack_schema) for pack in PACKS}
+    packs = dict(base.packs) if base else {}
+    known = {pack: packs[pack].count if base else 0 for pack in PACKS}
+    new = [pack for pack in PACKS if not base or files[pack].count() > known[pack]]
+    if not all(_is_pack(files[pack], pack, settings) for pack in new):
+        return None
+    packs |= {
+        pack: PackFile(count=files[pack].count(), sha256=files[pack].checksum) for pack in new
+    }
+    releases = list(base.releases) if base else []
+    stretches = {pack: deque(_stretches(files[pack], known[pack])) for pack in new}
+    for source, taken in _in_turn(stretches):
+        releases.append(_release(source, taken, releases))
+    for source in journal.sharded if journal else ():
+        if source not in {release.source for release in releases}:
+            releases.append(_release(source, {}, releases))
+    attachments = {each.file: each for each in base.attachments} if base else {}
+    for path in sorted(layout.attached.glob("*.parquet")):
+        if found := describe_attachment(path):
+            attachments.setdefault(found.file, found)
+    return Manifest(
+        **dict(settings.settings),
+        edition=base.edition if base else layout.next_edition(),
+        packs=packs,
+        releases=tuple(_with_all_shards(layout, releases, journal)),
+        attachments=tuple(attachments.values()),
+    )
+
+
+def _likely_settings(layout: Layout) -> Settings | None:
+    """The calibration that is at hand for the packs' columns and rules. Their rows will test it."""
+    for version in GRADERS:
+        with suppress(*UNREADABLE, StopIteration):
+            files = (OpenFile(layout.pack(pack), schema_for(version, pack=True)) for pack in PACKS)
+            redeals = next(row for file in files for row in file.rows())["redeals"]
+            grader = load_grader(redeals, layout.root, version)
+            return Settings.of(grader, DEFAULT_NODES)
+    return None
+
+
+def _is_pack(file: OpenFile, pack: str, settings: Settings) -> bool:
+    """No checksum vouches for the file, so its rows must."""
+    return all(
+        (row["pack"], row["position"], row["id"]) == (pack, position, deal_id(row["board"]))
+        and settings.calibration.grade(row) == row
+        for position, row in enumerate(file.rows(), 1)
+    )
+
+
+def _stretches(file: OpenFile, skipped: int) -> Iterator[_Stretch]:
+    source, number = pl.col("source"), pl.col("number")
+    starts = ((source != source.shift()) | (number < number.shift())).fill_null(True)
+    rows = file.scan().select(source, number).collect()[skipped:]
+    runs = rows.group_by(starts.cum_sum().alias("run"), maintain_order=True)
+    for _, *stretch in runs.agg(source.first(), pl.len(), number.max()).iter_rows():
+        yield _Stretch(*stretch)
+
+
+def _in_turn(stretches: dict[str, deque[_Stretch]]) -> Iterator[tuple[str, dict[str, _Stretch]]]:
+    """A source comes next if no pack has it waiting behind another."""
+    while waiting := {pack: queue for pack, queue in stretches.items() if queue}:
+        heads = sorted({queue[0].source for queue in waiting.values()})
+        source = next((each for each in heads if not _is_behind(each, waiting)), heads[0])
+        yield (
+            source,
+            {p: queue.popleft() for p, queue in waiting.items() if queue[0].source == source},
+        )
+
+
+def _is_behind(source: str, waiting: dict[str, deque[_Stretch]]) -> bool:
+    others = (queue for queue in waiting.values() if queue[0].source != source)
+    return any(stretch.source == source for queue in others for stretch in queue)
+
+
+def _release(source: str, taken: dict[str, _Stretch], earlier: list[Release]) -> Release:
+    prefix, _, name = source.partition("-")
+    date = datetime.date.fromisoformat(name) if prefix == "night" else None
+    seed = night_seed(date) if date else int(name) if prefix == "seed" else None
+    spans = {
+        pack: Span(
+            first=earlier[-1].packs[pack].positions.stop if earlier else 1,
+            count=taken[pack].rows if pack in taken else 0,
+        )
+        for pack in PACKS
+    }
+    own = [each.deals for each in earlier if each.source == source]
+    deals = max([0, *own, *(stretch.last_number for stretch in taken.values())])
+    # Only `--per-level` leaves out deals that were set aside for `any`.
+    sizes: dict[str, int] | int | None = None
+    if seed is not None and ANY in taken and taken[ANY].last_number + ANY_EVERY <= deals:
+        sizes = {p: span.count if date else span.positions.stop - 1 for p, span in spans.items()}
+        if not date and len(set(sizes.values())) == 1:
+            sizes = sizes[ANY]
+    return Release(
+        kind="night" if date else "import" if seed is None else "build",
+        source=source,
+        seed=seed,
+        date=date,
+        deals=deals,
+        per_level=sizes,
+        publish=bool(taken) or seed is not None,
+        solver_version=_UNKNOWN_SOLVER,
+        packs=spans,
+    )
+
+
+def _with_all_shards(
+    layout: Layout, releases: list[Release], journal: Journal | None
+) -> Iterator[Release]:
+    """A source's last release covers every deal in its shards, published or not."""
+    last = {release.source: release for release in releases}
+    for release in releases:
+        source = release.source
+        if journal and source in journal.sharded and release is last[source]:
+            shards = list_shards(layout.shards(source), journal.shard_schema)
+            if shards and not (journal.unfinished and journal.unfinished.source == source):
+                release = release.model_copy(update={"deals": max(release.deals, shards[-1].last)})
+        yield release
