@@ -4,6 +4,8 @@ import sys
 import unicodedata
 from contextlib import suppress
 
+from crescent_core.errors import InputError, quoted
+
 # Controls, line and paragraph separators, and the marks that reverse the direction of text.
 _UNSAFE_CATEGORIES = {"Cc", "Cs", "Zl", "Zp"}
 _DIRECTION_MARKS = set("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
@@ -17,6 +19,15 @@ def printable(text: str) -> str:
         else character
         for character in text
     )
+
+
+def storable(option: str, text: str) -> str:
+    """Refuse an argument whose bytes are not UTF-8, which no stored file can hold."""
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise InputError(f"{option} is not UTF-8 text: {quoted(text, 80)}") from None
+    return text
 
 
 def tell(message: str) -> None:

@@ -1,4 +1,4 @@
-"""What the commands that write a data folder share: the cluster option, stopping, the summary."""
+"""What the commands that write a data folder share: their options, the lock and stopping."""
 
 import errno
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from crescent_core.errors import InputError
 from crescent_core.rules import DEFAULT_REDEALS, MAX_REDEALS
 from pipeline._errors import CheckError
 from pipeline._jobs.stops import Stopped, stop_on_signals
-from pipeline._messages import printable, tell
+from pipeline._messages import tell
 
 from .failures import SIGNALLED
 from .options import node_budget
@@ -71,35 +71,6 @@ def working_in(
             raise
         place = f"{error.filename}: " if error.filename else ""
         raise CheckError(f"{place}{error.strerror}. Make room on the disk. {_GO_ON}") from None
-
-
-def report_and_print_summary(data: Path, reports: Path) -> None:
-    from pipeline._report import write_report
-    from pipeline._report.headlines import drift_lines
-    from pipeline._report.report_files import PAGE_FILE
-
-    figures = write_report(data, reports)
-    print_summary(data, reports / PAGE_FILE)
-    for line in drift_lines(figures):
-        print(line)
-
-
-def print_summary(data: Path, page: Path | None = None) -> None:
-    from pipeline._factory.overview import summary_lines
-    from pipeline._store.store import Store
-
-    print("\n".join(map(printable, summary_lines(Store(data), page))))
-
-
-def close_run(data: Path, reports: Path) -> None:
-    from pipeline._report.report_files import PAGE_FILE
-    from pipeline._store.store import Store
-
-    # A fresh clone's report covers deals that the clone lacks, so rebuilding it would lose them.
-    if not Store(data).has_shards and (reports / PAGE_FILE).exists():
-        print_summary(data, reports / PAGE_FILE)
-    else:
-        report_and_print_summary(data, reports)
 
 
 def existing(data: Path) -> Path:

@@ -1,7 +1,7 @@
 """Options that several commands share, with their limits."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -17,6 +17,7 @@ DEFAULT_REPORTS = Path("reports")
 DEFAULT_SEED = 1
 MAX_DEALS = 1_000_000_000
 MAX_JOBS = 1024
+DATE: dict[str, Any] = {"formats": ["%Y-%m-%d"], "metavar": "YYYY-MM-DD"}
 
 Data = Annotated[Path, typer.Option(file_okay=False, help="Folder of the packs and shards.")]
 Reports = Annotated[Path, typer.Option(file_okay=False, help="Folder of the report.")]
@@ -32,6 +33,7 @@ Jobs = Annotated[
     int | None, typer.Option(min=1, max=MAX_JOBS, help="Workers.", show_default="one a core")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+JsonObject = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
 Nodes = Annotated[
     int | None,
     typer.Option(

@@ -6,11 +6,36 @@ from pathlib import Path
 import polars as pl
 
 from crescent_core.solver import VERDICTS
+from pipeline._grading.columns import Row
 from pipeline._grading.levels import PACKS
 from pipeline._phrases import percent
+from pipeline._store.folder import Folder
+from pipeline._store.manifest import Manifest
 from pipeline._store.store import Store
+from pipeline._store.withdrawals import count_withdrawn
 
 _COLUMNS = "{:<8}{:>11}{:>11}{:>11}{:>19}"
+
+
+def run_overview(folder: Folder, before: Manifest | None) -> Row:
+    """What a run has published since `before`, and what it leaves."""
+    store = folder.store(check=False) if folder.read_manifest() else None
+    journal = folder.read_journal()
+    new = store.manifest.releases[len(before.releases) if before else 0 :] if store else ()
+    withdrawn = count_withdrawn(store) if store else dict.fromkeys(PACKS, 0)
+    return {
+        "data": str(folder.layout.root),
+        "new_folder": before is None,
+        "edition": store.manifest.edition if store else None,
+        "released": [release.source for release in new],
+        "unfinished": journal.unfinished.source if journal and journal.unfinished else None,
+        "added": {pack: sum(release.packs[pack].count for release in new) for pack in PACKS},
+        "packs": {
+            pack: store.manifest.packs[pack].count - withdrawn[pack] if store else 0
+            for pack in PACKS
+        },
+        "withdrawn": withdrawn,
+    }
 
 
 def summary_lines(store: Store, page: Path | None) -> Iterator[str]:
@@ -23,6 +48,8 @@ def summary_lines(store: Store, page: Path | None) -> Iterator[str]:
     counts = ", ".join(f"{verdicts.get(verdict, 0):,} {verdict}" for verdict in VERDICTS)
     rules = f"--redeals {store.manifest.redeals}, edition {store.manifest.edition}"
     yield f"Stored:  {deals:,} in all: {counts} ({rules})"
+    if withdrawn := sum(count_withdrawn(store).values()):
+        yield f"         {withdrawn:,} of those in the packs withdrawn"
     yield f"Packs:   {store.layout.packs}"
     if store.has_shards:
         yield f"Shards:  {store.layout.deals}"

@@ -4,12 +4,10 @@ from typing import Annotated
 
 import typer
 
-from crescent_core.errors import InputError
 from crescent_core.rules import DEFAULT_REDEALS
 from pipeline._cli.long_runs import (
     FolderGrader,
     Scheduler,
-    close_run,
     working_in,
 )
 from pipeline._cli.options import (
@@ -20,16 +18,18 @@ from pipeline._cli.options import (
     Data,
     Deep,
     Jobs,
+    JsonObject,
     Nodes,
     Redeals,
     Reports,
     Seed,
     node_budget,
 )
+from pipeline._cli.pack_sizes import SIZES, pack_sizes
 from pipeline._cli.report_folder import require_report_folder
+from pipeline._cli.run_summary import close_run
 
 _BUILD_DEALS = 3000
-_MAX_PER_LEVEL = MAX_DEALS // 100
 _BuildDeals = Annotated[
     int | None,
     typer.Option(
@@ -40,8 +40,7 @@ _BuildDeals = Annotated[
     ),
 ]
 _PerLevel = Annotated[
-    int | None,
-    typer.Option(min=1, max=_MAX_PER_LEVEL, help="Grade until each pack holds this many deals."),
+    str | None, typer.Option(metavar="K", help=f"Grade until each pack holds this many: {SIZES}.")
 ]
 _Regenerate = Annotated[
     bool,
@@ -62,24 +61,25 @@ def build(
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     regenerate: _Regenerate = False,
+    as_json: JsonObject = False,
 ) -> None:
     """Deal, solve and grade, then write the packs and the report.
 
     The same command continues a stopped run, and a larger size adds to a finished one.
     """
-    if deals and per_level:
-        raise InputError("give --deals or --per-level, not both")
+    sizes = pack_sizes(per_level, deals)
     require_report_folder(reports)
     with working_in(data, jobs, scheduler) as folder:
         from pipeline._factory import builds, regeneration
         from pipeline._factory.quota import Size
         from pipeline._factory.settings import Wanted
 
-        size = Size(deals, per_level) if deals or per_level else None
+        size = Size(deals, sizes) if deals or sizes else None
         default = Size(_BUILD_DEALS, None)
         wanted = Wanted(redeals, node_budget(nodes, deep), grader)
+        before = None if regenerate else folder.read_manifest()
         if regenerate:
             regeneration.regenerate(folder, seed, size or default, wanted)
         else:
             builds.build(folder, seed, size, wanted, default)
-        close_run(data, reports)
+        close_run(folder, before, reports, as_json)

@@ -8,10 +8,10 @@ from crescent_core.solver import DEEP_NODES, MAX_NODES
 from pipeline._cli.long_runs import (
     Scheduler,
     existing,
-    print_summary,
     working_in,
 )
 from pipeline._cli.options import DEFAULT_DATA, Data, Jobs
+from pipeline._cli.run_summary import print_summary
 
 _DeepNodes = Annotated[
     int, typer.Option(min=1, max=MAX_NODES, help="Positions that the solver may try on one deal.")

@@ -11,33 +11,40 @@ from pipeline._cli.long_runs import (
     FolderGrader,
     FolderRedeals,
     Scheduler,
-    close_run,
     named_budget,
     working_in,
 )
 from pipeline._cli.options import (
+    DATE,
     DEFAULT_DATA,
     DEFAULT_REPORTS,
     MAX_DEALS,
     Data,
     Deep,
     Jobs,
+    JsonObject,
     Nodes,
     Reports,
 )
+from pipeline._cli.pack_sizes import SIZES, pack_sizes
 from pipeline._cli.report_folder import require_report_folder
-from pipeline._jobs.stops import OutOfTime
-from pipeline._messages import tell
+from pipeline._cli.run_summary import close_run
+from pipeline._operations.night_dates import today
 
 _NIGHT_DEALS = 1000
 _MAX_MINUTES = 1_000_000
 _Date = Annotated[
-    datetime.datetime | None,
+    datetime.datetime | None, typer.Option(**DATE, help="It picks the deals.", show_default="today")
+]
+_NightDeals = Annotated[
+    int | None,
     typer.Option(
-        formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help="It picks the deals.", show_default="today"
+        min=1, max=MAX_DEALS, help="Grade this many deals.", show_default=f"{_NIGHT_DEALS:,}"
     ),
 ]
-_NightDeals = Annotated[int, typer.Option(min=1, max=MAX_DEALS, help="Grade this many deals.")]
+_PerLevel = Annotated[
+    str | None, typer.Option(metavar="K", help=f"Add exactly this many to each pack: {SIZES}.")
+]
 _Minutes = Annotated[
     float | None, typer.Option(help="Stop after this long; the next run finishes the date first.")
 ]
@@ -47,7 +54,8 @@ def nightly(
     data: Data = DEFAULT_DATA,
     reports: Reports = DEFAULT_REPORTS,
     date: _Date = None,
-    deals: _NightDeals = _NIGHT_DEALS,
+    deals: _NightDeals = None,
+    per_level: _PerLevel = None,
     minutes: _Minutes = None,
     redeals: FolderRedeals = None,
     nodes: Nodes = None,
@@ -55,6 +63,7 @@ def nightly(
     grader: FolderGrader = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
+    as_json: JsonObject = False,
 ) -> None:
     """Add one date's deals to the packs. Published deals never move.
 
@@ -63,23 +72,16 @@ def nightly(
     if minutes is not None and not 0 < minutes <= _MAX_MINUTES:
         raise InputError(f"--minutes must be above 0 and at most {_MAX_MINUTES:,}, not {minutes}")
     deadline = None if minutes is None else time.monotonic() + 60 * minutes
-    night = date.date() if date else datetime.date.today()
+    night = date.date() if date else today()
+    sizes = pack_sizes(per_level, deals)
     require_report_folder(reports)
     with working_in(data, jobs, scheduler, deadline) as folder:
-        from pipeline._factory import builds
         from pipeline._factory.quota import Size
         from pipeline._factory.settings import Wanted
+        from pipeline._operations.night_watch import run_night
 
         before = folder.read_manifest()
         wanted = Wanted(redeals, named_budget(nodes, deep), grader)
-        try:
-            builds.nightly(folder, night, Size(deals, None), wanted)
-        except OutOfTime:
-            journal = folder.read_journal()
-            plan = journal.unfinished if journal else None
-            left = f"{plan.source} is not published" if plan else "the store is not fully checked"
-            tell(f"Out of time: {left}. The next run finishes that first.")
-            # An earlier date may have been finished in time, and then it needs its report.
-            if folder.read_manifest() == before:
-                return
-        close_run(data, reports)
+        size = Size(None if sizes else deals or _NIGHT_DEALS, sizes)
+        finished = run_night(folder, night, size, wanted)
+        close_run(folder, before, reports, as_json, finished)

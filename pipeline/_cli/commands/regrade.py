@@ -4,11 +4,11 @@ from pipeline._cli.long_runs import (
     FolderGrader,
     Scheduler,
     existing,
-    report_and_print_summary,
     working_in,
 )
 from pipeline._cli.options import DEFAULT_DATA, DEFAULT_REPORTS, Data, Jobs, Reports
 from pipeline._cli.report_folder import require_report_folder
+from pipeline._cli.run_summary import report_and_print_summary
 
 
 def regrade(

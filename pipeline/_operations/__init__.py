@@ -1,0 +1,1 @@
+"""What the operator of a live site sees of a data folder, and how they steer it."""
