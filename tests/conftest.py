@@ -1,4 +1,4 @@
-"""One small real store, built once and shared by every test that reads one."""
+"""Small real stores, each built once and shared by every test that reads one."""
 
 import os
 import shutil
@@ -16,18 +16,28 @@ class Built(NamedTuple):
     reports: Path
 
 
-@pytest.fixture(scope="session")
-def built(tmp_path_factory):
-    """The folders of `crescent build --seed 1 --deals 60`. Tests must not change them."""
+def _build_once(tmp_path_factory, name, options):
     base = tmp_path_factory.getbasetemp()
     # Under xdist every worker has a base of its own, inside one that they share.
     shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
-    folders = Built(shared / "built" / "data", shared / "built" / "reports")
-    with FileLock(shared / "built.lock"):
+    folders = Built(shared / name / "data", shared / name / "reports")
+    with FileLock(shared / f"{name}.lock"):
         if not (folders.reports / "index.html").exists():
             places = ["--data", str(folders.data), "--reports", str(folders.reports)]
-            assert run(["build", *places, "--seed", "1", "--deals", "60", "--jobs", "1"]) == 0
+            assert run(["build", *places, "--seed", "1", "--jobs", "1", *options.split()]) == 0
     return folders
+
+
+@pytest.fixture(scope="session")
+def built(tmp_path_factory):
+    """60 deals under grader 1, which publishes every won one. Tests must not change them."""
+    return _build_once(tmp_path_factory, "built", "--deals 60 --grader 1")
+
+
+@pytest.fixture(scope="session")
+def built_newest(tmp_path_factory):
+    """Three deals in each pack under the newest grader. Tests must not change them."""
+    return _build_once(tmp_path_factory, "built-newest", "--per-level 3")
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from .ladder_grader import LadderGrader
 GRADERS: dict[int, type[Grader]] = {
     grader.version: grader for grader in (LadderGrader, CrowdGrader)
 }
-NEWEST_GRADER = 1
+NEWEST_GRADER = max(GRADERS)
 
 
 def grader_class(version: object) -> type[Grader]:

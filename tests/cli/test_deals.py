@@ -48,8 +48,8 @@ def test_a_spent_budget_is_unknown(hints_win):
     assert (row["verdict"], row["solution"]) == ("unknown", None)
 
 
-def test_grade_agrees_with_the_store(graded, built):
-    store = Store(built.data)
+def test_grade_agrees_with_the_store(graded, built_newest):
+    store = Store(built_newest.data)
     for row in graded[:8]:
         stored = store.find(row["id"]) | {"pack": None, "position": None}
         assert row == {column: stored[column] for column in row}
@@ -58,7 +58,8 @@ def test_grade_agrees_with_the_store(graded, built):
 
 def test_grade_says_why(hints_win):
     headline, reason = crescent("grade", hints_win["board"]).out.splitlines()
-    assert f"{hints_win['level']}, difficulty" in headline
+    assert f": {hints_win['level']}" in headline
+    assert f"difficulty {hints_win['difficulty']:.1f}" in headline
     assert "hint" in reason.lower()
 
 

@@ -9,11 +9,12 @@ import pipeline._report
 from crescent_core.solver import Answer
 from pipeline._cli.app import run
 from pipeline._grading.calibration import load_grader
+from pipeline._grading.crowd_grader import CrowdGrader
 from pipeline._grading.ladder_grader import LadderGrader
 from pipeline._grading.measurements import solution_columns
 from pipeline._grading.roster import LADDER
 
-real_measure = LadderGrader.measure
+real_measure, real_measure_by_crowd = LadderGrader.measure, CrowdGrader.measure
 NOBODY_WON = {
     **solution_columns(Answer("unknown", None, 1)),
     **{f"{player}_wins": 0 for player in LADDER},
@@ -28,7 +29,7 @@ class Outcome(NamedTuple):
 
 @pytest.fixture(scope="session")
 def measured():
-    """Grader 1's measurements at the default budget, by board and redeals."""
+    """What the graders have measured so far."""
     return {}
 
 
@@ -48,7 +49,16 @@ def graded(measured, monkeypatch):
         row = measured[board, redeals]
         return (row | NOBODY_WON if nodes == 1 and not row["hint_won"] else row) | known
 
+    def measure_by_crowd(grader, start, nodes, *, hint, known):
+        boards.append(start.board)
+        origin = {column: known[column] for column in ("source", "number", "name")}
+        key = grader.model_dump_json(), nodes, str(sorted((known | dict.fromkeys(origin)).items()))
+        if key not in measured:
+            measured[key] = real_measure_by_crowd(grader, start, nodes, known=known)
+        return measured[key] | origin
+
     monkeypatch.setattr(LadderGrader, "measure", measure)
+    monkeypatch.setattr(CrowdGrader, "measure", measure_by_crowd)
     return boards
 
 

@@ -10,7 +10,7 @@ def test_calibrating_opens_another_redeal_limit_to_build(tmp_path, capsys):
     build = ["build", *data, "--reports", str(tmp_path / "reports"), "--deals", "8"]
     assert run(build) == 2
     assert "crescent calibrate" in capsys.readouterr().err
-    assert run(["calibrate", *data, "--deals", "120"]) == 0
+    assert run(["calibrate", *data, "--deals", "120", "--grader", "1"]) == 0
     assert load_grader(5, tmp_path / "data").deals == 120
     assert run(build) == 0
 
