@@ -12,8 +12,16 @@ from pipeline._grading.grader import Grader
 from pipeline._grading.ladder_grader import GAMES
 from pipeline._grading.measurements import solve_and_play
 from pipeline._grading.roster import CROWD
+from pipeline._input import Deal
 
 from .midgame import assess
+
+
+def solved_game(game: Deal, nodes: int, midgame: bool) -> Row:
+    """`midgame` asks for the answer of a game in progress even if no move has been played."""
+    if game.moves or midgame:
+        return solved_after(game.board, game.redeal_limit, nodes, game.moves)
+    return solved(game.board, game.redeal_limit, nodes)
 
 
 def solved(board: str, redeals: int, nodes: int) -> Row:

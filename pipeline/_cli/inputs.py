@@ -1,22 +1,40 @@
 """The arguments through which commands take deals, and their reading."""
 
 import os
+import re
 from dataclasses import replace
 from typing import Annotated
 
 import typer
 
 from crescent_core.cards import PILE_SIZE
-from crescent_core.errors import IllegalMoveError, InputError
+from crescent_core.errors import IllegalMoveError, InputError, quoted
 from crescent_core.pysol import MAX_PYSOL_GAME, PYSOL_REDEALS, pysol_deal
 from crescent_core.rules import DEFAULT_REDEALS, MAX_REDEALS, Position
-from pipeline._input import Deal, count_cards, read_board, read_deals
+from pipeline._input import (
+    USUAL_ORDER,
+    CardOrder,
+    Deal,
+    arrange_board,
+    count_cards,
+    read_deals,
+    read_moves,
+)
 from pipeline._messages import tell
 from pipeline._phrases import counted
 
+
+def _pysol_number(text: str) -> int:
+    """PySolFC shows a number as #617, and parts a long one with hyphens."""
+    digits = re.sub(r"(?<=\d)[-\s,_](?=\d)", "", text.strip().lstrip("#№+ "))
+    if not re.fullmatch(r"\d{1,40}", digits) or not 1 <= int(digits) <= MAX_PYSOL_GAME:
+        raise typer.BadParameter(f"{quoted(text)} is not a number from 1 to {MAX_PYSOL_GAME}")
+    return int(digits)
+
+
 _FILE = typer.Argument(
     metavar="FILE",
-    help="Deals as text, CSV, JSON, Parquet or one of our exports; - is standard input.",
+    help="Deals as text, CSV, JSON, Parquet, SQLite, a workbook or an export; - is standard input.",
 )
 
 DealsFile = Annotated[str, _FILE]
@@ -28,11 +46,19 @@ BoardOrPysol = Annotated[
 SkipBad = Annotated[
     bool, typer.Option("--skip-bad", help="Go on past wrong deals, and count them.")
 ]
+TopFirst = Annotated[
+    bool, typer.Option("--top-first", help="Your piles list their top card first, not last.")
+]
+DealingOrder = Annotated[
+    bool,
+    typer.Option(
+        "--dealing-order", help="Where piles are not marked, deal a card to each pile in turn."
+    ),
+]
 Pysol = Annotated[
     int | None,
     typer.Option(
-        min=1,
-        max=MAX_PYSOL_GAME,
+        parser=_pysol_number,
         metavar="N",
         help=f"Take PySolFC's game number N, which has {PYSOL_REDEALS} redeals.",
     ),
@@ -48,10 +74,19 @@ OwnRedeals = Annotated[
 ]
 
 
-def load_deals(file: str, skip_bad: bool, need_level: bool = False) -> list[Deal]:
+def load_deals(
+    file: str,
+    skip_bad: bool,
+    order: CardOrder = USUAL_ORDER,
+    *,
+    need_level: bool = False,
+    need_moves: bool = False,
+) -> list[Deal]:
     if not need_level and count_cards(file) >= PILE_SIZE and not os.path.lexists(file):
-        return [Deal(read_board(file), "the board")]
-    reading = read_deals(file, skip_bad=skip_bad, need_level=need_level)
+        return [_typed_deal(file, order)]
+    reading = read_deals(
+        file, skip_bad=skip_bad, need_level=need_level, need_moves=need_moves, order=order
+    )
     for note in reading.notes:
         tell(note)
     if reading.skipped:
@@ -60,22 +95,43 @@ def load_deals(file: str, skip_bad: bool, need_level: bool = False) -> list[Deal
 
 
 def choose_deals(
-    file: str | None, pysol: int | None, redeals: int | None, skip_bad: bool = False
+    file: str | None,
+    pysol: int | None,
+    redeals: int | None,
+    skip_bad: bool = False,
+    order: CardOrder = USUAL_ORDER,
+    *,
+    need_moves: bool = False,
 ) -> list[Deal]:
     if file is not None and pysol is None:
-        return with_redeals(load_deals(file, skip_bad), redeals)
-    if file is None and pysol is not None:
-        return with_redeals([pysol_game(pysol)], redeals)
-    raise InputError("give either deals (a file, a board, or - for standard input) or --pysol N")
+        return with_redeals(load_deals(file, skip_bad, order, need_moves=need_moves), redeals)
+    if file is not None or pysol is None:
+        raise InputError(
+            "give either deals (a file, a board, or - for standard input) or --pysol N"
+        )
+    if order != USUAL_ORDER:
+        raise InputError("--top-first and --dealing-order are for your own deals, not for --pysol")
+    return with_redeals([pysol_game(pysol)], redeals)
 
 
-def choose_deal(board: str | None, pysol: int | None, redeals: int | None) -> Deal:
-    if board is not None and board != "-" and not os.path.lexists(board):
-        board = read_board(board)
-    deals = choose_deals(board, pysol, redeals)
+def choose_deal(
+    board: str | None, pysol: int | None, redeals: int | None, order: CardOrder, moves: str | None
+) -> Deal:
+    """One game, with these moves if they are given and else with its own."""
+    if board is not None and pysol is None and board != "-" and not os.path.lexists(board):
+        deals = with_redeals([_typed_deal(board, order)], redeals)
+    else:
+        deals = choose_deals(board, pysol, redeals, order=order, need_moves=moves is None)
     if len(deals) > 1:
         raise InputError(f"{deals[1].place}: a second deal, and this command takes one")
-    return deals[0]
+    return with_moves(deals, moves)[0]
+
+
+def _typed_deal(text: str, order: CardOrder) -> Deal:
+    board, assumed = arrange_board(text, order)
+    if assumed:
+        tell(f"Note: {assumed}")
+    return Deal(board, "the board")
 
 
 def pysol_game(number: int) -> Deal:
@@ -88,10 +144,23 @@ def with_redeals(deals: list[Deal], redeals: int | None) -> list[Deal]:
     return deals if redeals is None else [replace(deal, redeals=redeals) for deal in deals]
 
 
-def legal_in_all(moves: str, deals: list[Deal]) -> str:
+def boards_alone(deals: list[Deal]) -> list[str]:
+    if limited := next((deal for deal in deals if deal.redeals is not None), None):
+        tell(f"{limited.place}: the file's redeals are not used here")
+    return [deal.board for deal in deals]
+
+
+def with_moves(deals: list[Deal], moves: str | None) -> list[Deal]:
+    if moves is None:
+        return deals
+    strict = read_moves(moves)
+    return [replace(deal, moves=strict) for deal in deals]
+
+
+def require_legal_moves(deals: list[Deal]) -> None:
     for deal in deals:
         try:
-            Position.start(deal.board, deal.redeal_limit).after(moves)
+            if deal.moves:
+                Position.start(deal.board, deal.redeal_limit).after(deal.moves)
         except IllegalMoveError as error:
             raise IllegalMoveError(f"{deal.place}: {error}") from None
-    return moves

@@ -46,7 +46,12 @@ class Workload:
                 yield result
 
     def ask(self, question: Question, deals: list[Deal]) -> Iterator[tuple[Deal, Row]]:
-        answers = self.map(partial(_asked, question), deals, len(deals))
+        return self.ask_of_games(partial(_asked, question), deals)
+
+    def ask_of_games(
+        self, question: Callable[[Deal], Row], deals: list[Deal]
+    ) -> Iterator[tuple[Deal, Row]]:
+        answers = self.map(question, deals, len(deals))
         for deal, answer in zip(deals, answers, strict=True):
             yield deal, {**identity(deal), **answer}
 

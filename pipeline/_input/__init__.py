@@ -1,6 +1,17 @@
-"""The one reader of users' deals, in every format and spelling."""
+"""The one reader of users' files: deals here, and logs of games in `logs`."""
 
-from .deals import Deal, Reading, read_deals
-from .spellings import count_cards, read_board, read_moves
+from .card_spellings import count_cards, read_moves
+from .deal_files.boards import USUAL_ORDER, CardOrder, arrange_board, read_board
+from .deal_files.checked_deals import Deal, Reading, read_deals
 
-__all__ = ["Deal", "Reading", "count_cards", "read_board", "read_deals", "read_moves"]
+__all__ = [
+    "USUAL_ORDER",
+    "CardOrder",
+    "Deal",
+    "Reading",
+    "arrange_board",
+    "count_cards",
+    "read_board",
+    "read_deals",
+    "read_moves",
+]

@@ -1,7 +1,7 @@
 """Walks through JSON a token at a time.
 
 `json.loads` cannot say on which line a value stood and holds the whole document in memory. This
-can, does not, and passes over the comments and trailing commas of a file edited by hand.
+can, does not, and passes over the trailing commas of a file edited by hand.
 """
 
 import json
@@ -12,9 +12,10 @@ from collections.abc import Iterable, Iterator
 from crescent_core.errors import quoted
 
 from .limits import MAX_NESTING
-from .records import Line, UnreadableError
+from .lines import Line
+from .notes import UnreadableError
 
-_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|//.*|/\*.*?(?:\*/|$)|[^\s\[\]{},:"]+|\S')
+_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[^\s\[\]{},:"]+|\S')
 _BARE_VALUE = re.compile(r"-?\d+(\.\d+)?([eE][+-]?\d+)?|true|false|null|NaN|-?Infinity")
 _END = ""
 
@@ -22,10 +23,7 @@ _END = ""
 class JsonCursor:
     def __init__(self, lines: Iterable[Line]) -> None:
         self._tokens = (
-            (number, match[0])
-            for number, text in lines
-            for match in _TOKEN.finditer(text)
-            if not match[0].startswith(("//", "/*"))
+            (number, match[0]) for number, text in lines for match in _TOKEN.finditer(text)
         )
         self._ahead: deque[Line] = deque()
         self._last_line = 1
@@ -52,11 +50,11 @@ class JsonCursor:
 
     def items(self) -> Iterator[None]:
         """Stops before each item of the list that comes next."""
-        return self._entries("]")
+        return self._within("]")
 
     def members(self) -> Iterator[str]:
         """Gives each key of the object that comes next, and stops before its value."""
-        for _ in self._entries("}"):
+        for _ in self._within("}"):
             if not self.peek().startswith('"'):
                 raise self._unexpected("a key in double quotes")
             key = self.scalar()
@@ -79,15 +77,7 @@ class JsonCursor:
         self._take()
         return text
 
-    def flattened(self) -> str:
-        """The scalars of the next value in one text, with each list closed by `]`."""
-        if self.peek() == "[":
-            return ",".join([self.flattened() for _ in self.items()]) + "]"
-        if self.peek() == "{":
-            return ",".join([self.flattened() for _ in self.members()])
-        return self.scalar()
-
-    def _entries(self, closing: str) -> Iterator[None]:
+    def _within(self, closing: str) -> Iterator[None]:
         if self._depth == MAX_NESTING:
             raise UnreadableError(f"JSON may be nested at most {MAX_NESTING} deep", self.line)
         self._depth += 1

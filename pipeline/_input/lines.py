@@ -4,11 +4,15 @@ import codecs
 import io
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import BinaryIO
 
-from .limits import MAX_JSON_LINE, MAX_LINE
-from .records import Line, UnreadableError
-from .spellings import count_cards
+from .card_spellings import count_cards
+from .limits import MAX_JSON_LINE, MAX_LINE, MAX_TITLE_LINES
+from .notes import UnreadableError
+
+Line = tuple[int, str]
+"""A line of a file, with its number counted from 1."""
 
 _MARKED_ENCODINGS = {
     codecs.BOM_UTF32_LE: "utf-32",
@@ -28,8 +32,9 @@ def decode_lines(stream: BinaryIO, start: bytes) -> Iterator[Line]:
         while line := text.readline(MAX_JSON_LINE + 1):
             number += 1
             line = line.removesuffix("\n")
-            _require_length(number, line, MAX_JSON_LINE)
-            if _UNDECODED.search(line):
+            if len(line) > MAX_JSON_LINE:
+                raise _too_long(number, MAX_JSON_LINE)
+            if not line.isascii() and _UNDECODED.search(line):
                 line = _WORD.sub(_windows_word, line.encode(errors="surrogateescape")).decode()
             # Joined files have a byte-order mark in the middle; DOS tools end a file with ^Z.
             yield number, line.lstrip("\ufeff").rstrip("\x1a\0")
@@ -38,19 +43,25 @@ def decode_lines(stream: BinaryIO, start: bytes) -> Iterator[Line]:
 
 
 def short_lines(lines: Iterable[Line]) -> Iterator[Line]:
-    for number, line in lines:
-        _require_length(number, line, MAX_LINE)
-        yield number, line
+    for line in lines:
+        if len(line[1]) > MAX_LINE:
+            raise _too_long(line[0], MAX_LINE)
+        yield line
 
 
-def is_remark(line: str) -> bool:
-    """A comment, or the code fence that comes along with text copied from a chat."""
-    return line.lstrip().startswith(("#", "//", "```"))
+def with_head(lines: Iterator[Line]) -> tuple[list[Line], Iterator[Line]]:
+    """Enough lines to hold any title and the first rows, but few if they are long; and all."""
+    head, size = [], 0
+    for line in islice(lines, 2 * MAX_TITLE_LINES):
+        head.append(line)
+        size += len(line[1])
+        if size > 2 * MAX_LINE:
+            break
+    return head, chain(head, lines)
 
 
-def _require_length(number: int, line: str, limit: int) -> None:
-    if len(line) > limit:
-        raise UnreadableError(f"the line is longer than the limit of {limit:,} characters", number)
+def _too_long(number: int, limit: int) -> UnreadableError:
+    return UnreadableError(f"the line is longer than the limit of {limit:,} characters", number)
 
 
 def _encoding(start: bytes) -> str:
@@ -62,7 +73,7 @@ def _encoding(start: bytes) -> str:
     if even + odd <= len(start) // 16:
         return "utf-8"
     if min(even, odd) > max(even, odd) // 8:
-        raise UnreadableError("this is not a text, Parquet or SQLite file")
+        raise UnreadableError("this is not a text, Parquet, SQLite or workbook file")
     return "utf-16-be" if even > odd else "utf-16-le"
 
 

@@ -6,6 +6,7 @@ import sqlite3
 from contextlib import closing
 
 import pyarrow
+import xlsxwriter
 from pyarrow import parquet
 
 from crescent_core.deals import deal
@@ -68,3 +69,20 @@ def sqlite_bytes(rows):
         database.executemany('INSERT INTO "my ""deals""" VALUES (:name, :board, :level)', rows)
         database.commit()
         return database.serialize()
+
+
+def workbook_bytes(sheets, hidden=()):
+    """`sheets` gives each sheet's rows by its name."""
+    stream = io.BytesIO()
+    with xlsxwriter.Workbook(stream, {"default_date_format": "yyyy-mm-dd hh:mm"}) as workbook:
+        for name, rows in sheets.items():
+            sheet = workbook.add_worksheet(name)
+            for number, row in enumerate(rows):
+                sheet.write_row(number, 0, row)
+            if name in hidden:
+                sheet.hide()
+    return stream.getvalue()
+
+
+def boards_of(reading):
+    return [deal.board for deal in reading.deals]

@@ -103,7 +103,7 @@ UNREADABLE = {
     "deep json": ("[" * 100_000, "nested at most 32 deep"),
     "long line": (f"{FIRST}\n{'2C' * 50_001}", "line 2: .* 100,000 characters"),
     "utf-16 cut short": (LINES.encode("utf-16")[:-1], "UTF-16 text is damaged"),
-    "binary": (bytes(5000), "not a text, Parquet or SQLite file"),
+    "binary": (bytes(5000), "not a text, Parquet, SQLite or workbook"),
     "workbook": (b"PK\x03\x04...", "save it as CSV"),
     "parquet cut short": (parquet_bytes(ROWS)[:-20], "Parquet file is damaged"),
     "parquet without boards": (parquet_bytes([{"seed": 1}]), "no column is called board.*'seed'"),
@@ -121,8 +121,8 @@ def test_some_files_are_refused_even_when_skipping(read, form):
 @pytest.mark.parametrize(
     ("limit", "message"),
     [
-        ("deals.MAX_DEALS_READ", "line 3: .*at most 2 deals"),
-        ("decoding.MAX_JSON_LINE", "of 2 char"),
+        ("deal_files.checked_deals.MAX_DEALS_READ", "line 3: .*at most 2 deals"),
+        ("lines.MAX_JSON_LINE", "of 2 char"),
     ],
 )
 def test_the_large_limits_are_enforced(read, monkeypatch, limit, message):

@@ -4,7 +4,9 @@ import json
 import sys
 import unicodedata
 
+import pyarrow
 import pytest
+from pyarrow import parquet
 
 from pipeline._input import read_deals
 from tests.input.samples import (
@@ -17,6 +19,7 @@ from tests.input.samples import (
     ROWS,
     RUSSIAN_RANKS,
     RUSSIAN_SUITS,
+    boards_of,
     grid,
     parquet_bytes,
     piles_of,
@@ -30,10 +33,6 @@ GRIDS = [grid(board) for board in BOARDS]
 
 def numbered(text, label):
     return "\n".join(label.format(n) + line for n, line in enumerate(text.split("\n"), 1))
-
-
-def boards_of(reading):
-    return [deal.board for deal in reading.deals]
 
 
 BOARDS_ONLY = {
@@ -167,3 +166,22 @@ def test_a_redeals_column_is_kept(read):
 
 def test_a_minified_file_may_be_longer_than_a_line_of_text(read):
     assert boards_of(read(json.dumps(BOARDS * 200))) == BOARDS * 200
+
+
+@pytest.mark.parametrize("column", ["made", "id", "game"])
+@pytest.mark.parametrize(
+    "values",
+    [
+        pyarrow.array([2**62], pyarrow.timestamp("ms")),
+        pyarrow.array([2**62], pyarrow.timestamp("us", "Mars/Olympus")),
+        pyarrow.array([2**31 - 1], pyarrow.date32()),
+        pyarrow.array([2**62], pyarrow.duration("s")),
+        pyarrow.array([[2**62]], pyarrow.list_(pyarrow.timestamp("ms"))),
+        pyarrow.array([b"\xff"]).view(pyarrow.string()),
+    ],
+    ids=lambda values: str(values.type),
+)
+def test_no_other_column_of_a_parquet_file_stops_the_reading(read, column, values):
+    stream = io.BytesIO()
+    parquet.write_table(pyarrow.table({"board": BOARDS[:1], column: values}), stream)
+    assert boards_of(read(stream.getvalue())) == BOARDS[:1]

@@ -7,11 +7,20 @@ import typer
 from crescent_core.solver import DEFAULT_NODES
 from pipeline._answers.audit import Audit
 from pipeline._cli.failures import CHECK_FAILED
-from pipeline._cli.inputs import DealsFile, OwnRedeals, SkipBad, load_deals, with_redeals
+from pipeline._cli.inputs import (
+    DealingOrder,
+    DealsFile,
+    OwnRedeals,
+    SkipBad,
+    TopFirst,
+    load_deals,
+    with_redeals,
+)
 from pipeline._cli.options import Deep, Jobs, Json, Nodes, node_budget
 from pipeline._cli.output import print_json
 from pipeline._cli.text.audits import audit_lines, breach_line
 from pipeline._cli.workload import Workload
+from pipeline._input import CardOrder
 from pipeline._messages import tell
 
 
@@ -21,11 +30,15 @@ def audit(
     deep: Deep = False,
     redeals: OwnRedeals = None,
     skip_bad: SkipBad = False,
+    top_first: TopFirst = False,
+    dealing_order: DealingOrder = False,
     jobs: Jobs = None,
     as_json: Json = False,
 ) -> None:
     """List the deals that break their claimed level's promise."""
-    deals = with_redeals(load_deals(file, skip_bad, need_level=True), redeals)
+    deals = with_redeals(
+        load_deals(file, skip_bad, CardOrder(top_first, dealing_order), need_level=True), redeals
+    )
     from pipeline._answers.rows import audited
 
     budget = node_budget(nodes, deep)

@@ -10,7 +10,7 @@ import typer
 from crescent_core.deals import deal
 from crescent_core.errors import InputError
 from crescent_core.solver import DEFAULT_NODES
-from pipeline._cli.inputs import SkipBad, load_deals
+from pipeline._cli.inputs import DealingOrder, SkipBad, TopFirst, boards_alone, load_deals
 from pipeline._cli.options import (
     DEFAULT_REPORTS,
     DEFAULT_SEED,
@@ -26,6 +26,7 @@ from pipeline._cli.options import (
 from pipeline._cli.output import print_json
 from pipeline._cli.report_folder import require_report_folder
 from pipeline._cli.workload import Workload
+from pipeline._input import CardOrder
 from pipeline._messages import tell
 
 _DEFAULT_DEALS = 300
@@ -44,6 +45,8 @@ def compare(
     nodes: Nodes = None,
     deep: Deep = False,
     skip_bad: SkipBad = False,
+    top_first: TopFirst = False,
+    dealing_order: DealingOrder = False,
     jobs: Jobs = None,
     as_json: Json = False,
 ) -> None:
@@ -53,7 +56,7 @@ def compare(
         seed, count = DEFAULT_SEED if seed is None else seed, deals or _DEFAULT_DEALS
         boards = map(partial(deal, seed), range(1, count + 1))
     elif seed is None and deals is None:
-        boards = [found.board for found in load_deals(file, skip_bad)]
+        boards = boards_alone(load_deals(file, skip_bad, CardOrder(top_first, dealing_order)))
         count = len(boards)
     else:
         raise InputError("give either FILE or --seed and --deals, not both")

@@ -8,12 +8,21 @@ from typing import Annotated
 import typer
 
 from crescent_core.solver import DEFAULT_NODES
-from pipeline._cli.inputs import FileOrPysol, OwnRedeals, Pysol, SkipBad, choose_deals
+from pipeline._cli.inputs import (
+    DealingOrder,
+    FileOrPysol,
+    OwnRedeals,
+    Pysol,
+    SkipBad,
+    TopFirst,
+    choose_deals,
+)
 from pipeline._cli.options import DEFAULT_DATA, Deep, Jobs, Json, Nodes, node_budget
 from pipeline._cli.output import print_answers, tell_counts
 from pipeline._cli.workload import Workload
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import LEVELS
+from pipeline._input import CardOrder
 
 
 def grade(
@@ -29,13 +38,15 @@ def grade(
     ] = None,
     pysol: Pysol = None,
     skip_bad: SkipBad = False,
+    top_first: TopFirst = False,
+    dealing_order: DealingOrder = False,
     jobs: Jobs = None,
     as_json: Json = False,
 ) -> None:
     """Solve, play and grade deals, and store nothing."""
     from pipeline._grading.calibration import load_grader
 
-    deals = choose_deals(file, pysol, redeals, skip_bad)
+    deals = choose_deals(file, pysol, redeals, skip_bad, CardOrder(top_first, dealing_order))
     limits = sorted({deal.redeal_limit for deal in deals})
     graders = {limit: load_grader(limit, data, grader) for limit in limits}
     from pipeline._answers.rows import graded

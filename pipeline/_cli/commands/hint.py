@@ -6,23 +6,37 @@ import typer
 
 from crescent_core.hints import next_hint
 from crescent_core.rules import Position
-from pipeline._cli.inputs import BoardOrPysol, OwnRedeals, Pysol, choose_deal
+from pipeline._cli.inputs import (
+    BoardOrPysol,
+    DealingOrder,
+    OwnRedeals,
+    Pysol,
+    TopFirst,
+    choose_deal,
+)
 from pipeline._cli.options import Json
 from pipeline._cli.output import identity, print_json
-from pipeline._input import read_moves
+from pipeline._input import CardOrder
 
 
 def hint(
     board: BoardOrPysol = None,
-    after: Annotated[str, typer.Option(metavar="MOVES", help="The moves played so far.")] = "",
+    after: Annotated[
+        str | None,
+        typer.Option(
+            metavar="MOVES", help="The moves played so far.", show_default="a saved game's own"
+        ),
+    ] = None,
     redeals: OwnRedeals = None,
     pysol: Pysol = None,
+    top_first: TopFirst = False,
+    dealing_order: DealingOrder = False,
     as_json: Json = False,
 ) -> None:
     """Print the next hinted move, or none."""
-    deal, moves = choose_deal(board, pysol, redeals), read_moves(after)
-    move = next_hint(Position.start(deal.board, deal.redeal_limit), moves)
+    deal = choose_deal(board, pysol, redeals, CardOrder(top_first, dealing_order), after)
+    move = next_hint(Position.start(deal.board, deal.redeal_limit), deal.moves)
     if as_json:
-        print_json({**identity(deal), "after": moves, "hint": move})
+        print_json({**identity(deal), "after": deal.moves, "hint": move})
     else:
         print(move or "none")

@@ -4,10 +4,11 @@ from typing import Annotated
 
 import typer
 
-from pipeline._cli.inputs import DealsFile, SkipBad, load_deals
+from pipeline._cli.inputs import DealingOrder, DealsFile, SkipBad, TopFirst, load_deals
 from pipeline._cli.long_runs import FolderGrader, FolderRedeals, Scheduler, named_budget, working_in
 from pipeline._cli.options import DEFAULT_DATA, Data, Deep, Jobs, Json, Nodes
 from pipeline._cli.text.imports import print_imported
+from pipeline._input import CardOrder
 
 _Publish = Annotated[
     bool, typer.Option("--publish", help="Also append the clear won deals to their level's pack.")
@@ -19,6 +20,8 @@ def import_(
     data: Data = DEFAULT_DATA,
     publish: _Publish = False,
     skip_bad: SkipBad = False,
+    top_first: TopFirst = False,
+    dealing_order: DealingOrder = False,
     redeals: FolderRedeals = None,
     nodes: Nodes = None,
     deep: Deep = False,
@@ -31,7 +34,7 @@ def import_(
 
     They stay out of the packs unless you ask. The folder's own --redeals and --nodes apply.
     """
-    deals = load_deals(file, skip_bad)
+    deals = load_deals(file, skip_bad, CardOrder(top_first, dealing_order))
     with working_in(data, jobs, scheduler) as folder:
         from pipeline._factory.imports import import_deals
         from pipeline._factory.settings import Wanted

@@ -8,12 +8,21 @@ import typer
 from crescent_core.deals import MAX_SEED
 from crescent_core.errors import InputError
 from crescent_core.players import MAX_GAMES
-from pipeline._cli.inputs import FileOrPysol, OwnRedeals, Pysol, SkipBad, choose_deals
+from pipeline._cli.inputs import (
+    DealingOrder,
+    FileOrPysol,
+    OwnRedeals,
+    Pysol,
+    SkipBad,
+    TopFirst,
+    choose_deals,
+)
 from pipeline._cli.options import Jobs, Json
 from pipeline._cli.output import print_answers
 from pipeline._cli.text.games import describe_games, describe_hint_game, describe_wins
 from pipeline._cli.workload import Workload
 from pipeline._grading.roster import HINT, PLAYERS
+from pipeline._input import CardOrder
 from pipeline._messages import tell
 from pipeline._phrases import counted
 
@@ -43,13 +52,15 @@ def play(
     redeals: OwnRedeals = None,
     pysol: Pysol = None,
     skip_bad: SkipBad = False,
+    top_first: TopFirst = False,
+    dealing_order: DealingOrder = False,
     jobs: Jobs = None,
     as_json: Json = False,
 ) -> None:
     """Play deals with a simulated player."""
     if player == HINT and (games or 1) > 1:
         raise InputError("hints always play the same game: --games needs another --player")
-    deals = choose_deals(file, pysol, redeals, skip_bad)
+    deals = choose_deals(file, pysol, redeals, skip_bad, CardOrder(top_first, dealing_order))
     from pipeline._answers.rows import played, played_by_hints
 
     if player == HINT:

@@ -4,6 +4,10 @@ from pipeline._grading.columns import Row
 from pipeline._phrases import counted
 
 
+def describe_solving(row: Row) -> list[str]:
+    return describe_midgame(row) if "after" in row else describe_answer(row)
+
+
 def describe_answer(row: Row) -> list[str]:
     if row["verdict"] == "won":
         moves = row["solution"].split()

@@ -1,0 +1,1 @@
+"""Deals in whatever form people and other programs write them."""
