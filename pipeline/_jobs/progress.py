@@ -18,9 +18,9 @@ _STARTING = "starting (the very first run compiles for up to a minute)"
 class Progress:
     """Counts deals inside a `with` block. `total` may be None, and may be changed on the way."""
 
-    def __init__(self, label: str, total: int | None = None) -> None:
+    def __init__(self, label: str, total: int | None = None, unit: str = "deal") -> None:
         self.total = total
-        self._label = label
+        self._label, self._unit = label, unit
         self._done = 0
         self._logged = time.monotonic()
         # The rate counts from the first result, so that compiling does not spoil the time left.
@@ -38,7 +38,9 @@ class Progress:
             # Results must stay on standard output when that is a file or a pipe.
             redirect_stdout=sys.stdout.isatty(),
         )
-        self._task = self._bar.add_task(label, total=total, status=_STARTING)
+        self._task = self._bar.add_task(
+            label, total=total, status=_STARTING if unit == "deal" else ""
+        )
 
     def __enter__(self) -> Self:
         if self._on_terminal:
@@ -69,7 +71,7 @@ class Progress:
 
     def _status(self, now: float) -> str:
         done = f"{self._done:,} of " if self.total else ""
-        parts = [done + counted(self.total or self._done, "deal")]
+        parts = [done + counted(self.total or self._done, self._unit)]
         if self._timed and self._first_result is not None and now > self._first_result:
             rate = self._timed / (now - self._first_result)
             parts.append(f"{rate:,.1f} a second")

@@ -1,0 +1,1 @@
+"""Logs of played games, in the forms that sites write them."""

@@ -1,0 +1,1 @@
+"""Ratings of deals from the games that people played."""

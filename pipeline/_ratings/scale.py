@@ -1,0 +1,88 @@
+"""From difficulty to the normal scores that the fit works in, and from its log-odds back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy.special import ndtr, ndtri
+
+from .population import Floats, Population
+
+_RAREST = 5e-5
+_HALF_INTERVAL = ndtri(0.975)
+# From this agreement on, a deal without games would be rated exactly at its difficulty.
+_TRUSTED_AGREEMENT = 0.7
+_GRID = np.linspace(-6, 6, 241)
+_MOST_DEALS_FOR_SHAPE = 5_000
+_DEALS_THAT_NORMALITY_IS_WORTH = 50
+
+
+@dataclass(frozen=True)
+class Scale:
+    """Some difficulties in rising order, each with the share of deals that are easier."""
+
+    difficulties: Floats
+    shares: Floats
+
+    @classmethod
+    def of_percentiles(cls) -> Self:
+        return cls(np.array([0.0, 100.0]), np.array([0.0, 1.0]))
+
+    @classmethod
+    def of_sample(cls, difficulties: Floats) -> Self:
+        values, counts = np.unique(difficulties[~np.isnan(difficulties)], return_counts=True)
+        shares = (counts.cumsum() - counts / 2) / counts.sum()
+        return cls(np.r_[0, values, 100], np.r_[0, shares, 1])
+
+    def scores(self, difficulties: Floats) -> Floats:
+        """NaN stands for a deal without a known win: such deals are taken for the hardest."""
+        shares = np.interp(difficulties, self.difficulties, self.shares)
+        unsolved = np.isnan(difficulties)
+        shares[unsolved] = 1 - unsolved.mean() / 2
+        return np.asarray(ndtri(shares.clip(_RAREST, 1 - _RAREST)))
+
+    def difficulty(self, scores: Floats) -> Floats:
+        return np.asarray(np.interp(ndtr(scores), self.shares, self.difficulties))
+
+
+class Standing(NamedTuple):
+    """Where the deals stand among all deals, as normal scores."""
+
+    estimate: Floats
+    low: Floats
+    high: Floats
+    agreement: float
+    """The correlation between difficulty and hardness, over all deals."""
+
+
+def standing(deals: Population, scores: Floats) -> Standing:
+    average, slope = deals.line
+    spread = np.hypot(slope, deals.scatter)
+    agreement = float(slope / spread)
+    centre = (deals.values - average) / spread
+    # The line is uncertain too: much so in a small log, or in one that holds a single level.
+    covariance = deals.line_covariance()
+    of_line = np.einsum("ij,jk,ik->i", deals.traits, covariance, deals.traits) * deals.own_shares**2
+    of_slope = covariance[1, 1] * (scores - agreement * centre) ** 2
+    doubt = np.sqrt(deals.variances + of_line + of_slope) / spread
+    ranked = _ranking(centre, np.sqrt(deals.variances) / spread, scores, agreement)
+    # The posterior draws a little-played deal towards the middle, so that a Hard deal would look
+    # easier for having been lost once. What its games leave open goes to its difficulty instead.
+    trust = np.clip(agreement / _TRUSTED_AGREEMENT, agreement, 1)
+    estimate = ranked(centre) + (1 - deals.own_shares) * (trust - agreement) * scores
+    low, high = ranked(centre - _HALF_INTERVAL * doubt), ranked(centre + _HALF_INTERVAL * doubt)
+    return Standing(estimate, np.minimum(low, estimate), np.maximum(high, estimate), agreement)
+
+
+def _ranking(
+    centre: Floats, doubt: Floats, scores: Floats, agreement: float
+) -> Callable[[Floats], Floats]:
+    """Corrects for hardness that is not normal: it gets the model's score of the same rank."""
+    some = slice(None, None, 1 + len(centre) // _MOST_DEALS_FOR_SHAPE)
+    grid = _GRID[:, None]
+    found = ndtr((grid - centre[some]) / doubt[some]).mean(axis=1)
+    modelled = ndtr((grid - agreement * scores[some]) / np.sqrt(1 - agreement**2)).mean(axis=1)
+    weight = len(centre) / (len(centre) + _DEALS_THAT_NORMALITY_IS_WORTH)
+    corrected = np.interp(weight * found + (1 - weight) * modelled, modelled, _GRID)
+    return lambda values: np.interp(values, _GRID, corrected)

@@ -1,0 +1,262 @@
+"""Logs as sites write them, down to which games count."""
+
+import datetime
+import io
+import json
+import sqlite3
+from contextlib import closing
+
+import polars as pl
+import pytest
+
+from crescent_core.errors import InputError
+from pipeline._input.logs.checked_games import read_games
+from pipeline._input.logs.fields import Fields
+from pipeline._input.notes import Notes
+from pipeline._ratings.first_games import first_games
+from tests.input.samples import parquet_bytes, workbook_bytes
+
+A, B = IDS = ["d" + "a1" * 10, "d" + "b2" * 10]
+DAY = datetime.datetime(2027, 1, 15, 10, 30)
+# Anna won deal A first, though her later loss stands above it.
+GAMES = [
+    {"player": "anna", "deal": A, "won": False, "time": DAY + datetime.timedelta(20)},
+    {"player": "007", "deal": A, "won": False, "time": DAY},
+    {"player": "anna", "deal": A, "won": True, "time": DAY},
+    {"player": "7", "deal": A, "won": False, "time": DAY},
+    {"player": "Ёж", "deal": B, "won": True, "time": DAY},
+]
+RESULTS = {A: (3, 1), B: (1, 1)}
+
+
+@pytest.fixture
+def count(tmp_path, monkeypatch):
+    """Each deal's plays and wins, and the notes, from a file whose name tells no format."""
+    monkeypatch.chdir(tmp_path)
+
+    def count(content, *columns, skip_bad=False):
+        (tmp_path / "log").write_bytes(content if isinstance(content, bytes) else content.encode())
+        notes = Notes(skip_bad)
+        slices = read_games("log", Fields.from_options(columns), notes)
+        games = first_games(slices, pl.Series(IDS), redeals=4)
+        wins = {IDS[at]: games.won[games.deal == deal] for deal, at in enumerate(games.stored)}
+        return {deal: (len(won), won.sum()) for deal, won in wins.items()}, notes
+
+    return count
+
+
+def table(separator=",", header="player,deal,won,time", **spellings):
+    rows = [[spellings.get(key, str)(value) for key, value in game.items()] for game in GAMES]
+    return "\n".join(map(separator.join, [header.split(","), *rows])) + "\n"
+
+
+def json_lines(games):
+    return "\n".join(json.dumps(game, default=str) for game in games)
+
+
+def sqlite_log():
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.executescript(
+            "CREATE TABLE users (id, name); CREATE TABLE Results (user_id, deal_id, is_won, ts, x)"
+        )
+        rows = [(g["player"], g["deal"], g["won"], g["time"].timestamp(), b"\xff") for g in GAMES]
+        database.executemany("INSERT INTO Results VALUES (?, ?, ?, ?, CAST(? AS TEXT))", rows)
+        database.commit()
+        return database.serialize()
+
+
+def typed_parquet():
+    stream = io.BytesIO()
+    pl.DataFrame(GAMES).with_columns(
+        pl.col("player").cast(pl.Binary) + b"\xff",
+        pl.col("deal").cast(pl.Categorical),
+        pl.col("won").cast(pl.Float32),
+        pl.col("time").dt.replace_time_zone("Europe/Moscow").dt.cast_time_unit("ns"),
+        far=pl.lit(2**62).cast(pl.Datetime("ms")),
+    ).write_parquet(stream)
+    return stream.getvalue()
+
+
+SHEET = [[*GAMES[0]], *([*game.values()] for game in GAMES)]
+DATE_AND_TIME = [[*row[:3], row[3].date(), row[3].time()] for row in SHEET[1:]]
+FORMS = {
+    "csv": table(),
+    "tsv in utf-16": table("\t").encode("utf-16"),
+    "russian, in its code page": table(
+        ";",
+        "Игрок,Расклад,Победа,Дата",
+        won={True: "Да", False: "нет"}.get,
+        time=lambda time: f"{time:%d.%m.%Y %H:%M}",
+    ).encode("cp1251"),
+    "titles, comments and totals": 'sep=,\nOur "log\n\n' + table() + ",,,\n# the end\nTotal,,2,\n",
+    "joined files": table().replace("\nanna", "\nplayer,deal,won,time\nanna"),
+    "markdown": "| "
+    + table(" | ").replace("\n", " |\n|--|--|--|--|\n| ", 1).replace("0\n", "0\n| "),
+    "padded and in capitals": table(", ", "User ID,Deal ID,Result,Played At", deal=str.upper),
+    "json lines": json_lines(GAMES),
+    "json lines edited by hand": "// ours\n" + json_lines(GAMES).replace("}", "}, // x") + "\n\n",
+    "json lines, nested": json_lines(
+        {
+            "user": {"id": g["player"]},
+            "deal": {"id": g["deal"]},
+            "game": g | {"deal": 0, "player": {}},
+        }
+        for g in GAMES
+    ).replace('"deal": 0, ', ""),
+    "json lines of several shapes": json_lines(
+        [*GAMES[:3], *({"Won": g["won"], "uid": g["player"], "deal": g["deal"]} for g in GAMES[3:])]
+    ),
+    "json list": json.dumps(GAMES, default=str, indent=1),
+    "json document": json.dumps({"site": {"tags": [1]}, "games": GAMES}, default=str),
+    "parquet": parquet_bytes(GAMES),
+    "parquet with other types": typed_parquet(),
+    "sqlite": sqlite_log(),
+    "workbook": workbook_bytes({"Notes": [["May", "ours"]], "Games": [["Log"], [], *SHEET]}),
+    "workbook with two columns of time": workbook_bytes(
+        {"Games": [["player", "deal", "won", "date", "time"], *DATE_AND_TIME]}
+    ),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_gives_the_same_games(count, form):
+    assert count(FORMS[form])[0] == RESULTS
+
+
+@pytest.mark.parametrize(
+    ("yes", "no"),
+    [
+        ("1", "0"),
+        ("1.0", "0,0"),
+        ("TRUE", "f"),
+        ("Yes", "N"),
+        ("ИСТИНА", "ЛОЖЬ"),
+        ("win", "gave up"),
+    ],
+)
+def test_results_in_any_words(count, yes, no):
+    assert count(table(";", won={True: yes, False: no}.get))[0] == RESULTS
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
+        ("2027-01-05T12:00:00+05:30", "2027-01-05T07:00:00Z"),
+        ("2027-01-05 09:59:59.999 UTC", "2027-01-05T05:00:00-0500"),
+        ("2027-01-05T10:00:00.000000001Z", "2027-01-06"),
+        ("999999999", "1799000000000"),
+        ("46392.25", "2027-01-05 07:00"),
+        ("31.01.2027", "01.02.2027"),
+        ("31/01/2027 9:00", "01/02/2027 8:00"),
+        ("12/31/26 11:00 PM", "1/1/27 12:30 AM"),
+        ("1/5/2027 12:30 am", "1/5/2027 1:00 am"),
+        ("9 Feb 2027", "10 February 2027"),
+        ("Dec 31, 2026", "5 января 2027 г."),
+        ("Tue Jan 05 2027 12:00:00 GMT+0300 (MSK)", "Tue, 05 Jan 2027 10:00:00 GMT"),
+        ("2027/1/9", "2027/01/10"),
+    ],
+)
+def test_the_earlier_game_counts(count, earlier, later):
+    lost, won = f"{A};0;{later}", f"{A};1;{earlier}"
+    log = f"player;deal;won;time\nx;{lost}\nx;{won}\ny;{won}\ny;{lost}"
+    assert count(log)[0] == {A: (2, 2)}
+
+
+def test_dates_that_read_two_ways_are_refused_only_if_it_matters(count):
+    log = f"player,deal,won,date\nx,{A},0,01/02/2027\nx,{A},1,02/01/2027\n"
+    with pytest.raises(InputError, match="day or the month first"):
+        count(log)
+    assert count(log, "time=")[0] == {A: (1, 0)}
+    assert count(log + f"y,{B},1,01/13/2027")[0][A] == (1, 0)
+    assert count(log + f"y,{B},1,13/01/2027")[0][A] == (1, 1)
+
+
+@pytest.mark.parametrize(("longer", "shorter"), [("312", "95"), ("12:40", "05:31")])
+def test_a_duration_is_no_time_of_play(count, longer, shorter):
+    results, notes = count(f"player,deal,won,time\nx,{A},0,{longer}\nx,{A},1,{shorter}")
+    assert results == {A: (1, 0)}
+    assert "'time' holds no dates" in notes.lines()[0]
+
+
+def test_columns_can_be_named(count):
+    log = f"who,level,ok,n,won\nx,{A},0,2,9\nx,{A},1,1,9"
+    assert count(log, "player=who", "deal=Level", "won=ok", "time=n")[0] == {A: (1, 1)}
+    with pytest.raises(InputError, match="line 1: no column is called 'player'; there are 'who'"):
+        count(log)
+    with pytest.raises(InputError, match="write FIELD=NAME"):
+        count(log, "who")
+
+
+@pytest.mark.parametrize(
+    ("second", "wins"),
+    [(f"{DAY},g1", 1), (f"{DAY},g2", 0), (f"{DAY},", 0), (f"{DAY:%F} 11:00,g1", 0)],
+)
+def test_a_game_that_was_left_and_finished_later_is_one_game(count, second, wins):
+    assert count(f"player,deal,won,time,game\nx,{A},0,{DAY},g1\nx,{A},1,{second}")[0] == {
+        A: (1, wins)
+    }
+
+
+def test_one_player_spelled_two_ways_is_one(count):
+    players = ["42", " 42.0", "Ёж", "Е\u0308ж", "#anna"]
+    assert count("player,deal,won\n" + "".join(f"{p},{A},1\n" for p in players))[0] == {A: (3, 3)}
+
+
+WRONG_ROWS = {
+    "result": (f"x,{B},maybe,", "won must say yes or no.*'maybe'"),
+    "no result": (f"x,{B}", "won must say yes or no.*''"),
+    "a count of wins": (f"x,{B},2,", "won must say yes or no.*'2'"),
+    "no player": (f"NULL,{B},1,", "the player is missing"),
+    "rounded player": (f"1.23457E+17,{B},1,", "a spreadsheet has rounded"),
+    "no deal": ("x,,1,", "the deal is missing"),
+    "time": (f"x,{B},1,2027-02-30", "'2027-02-30' is not a time"),
+    "too many cells": (f"x,y,{B},1,{DAY}", "the row has 5 cells"),
+}
+
+
+@pytest.mark.parametrize("form", WRONG_ROWS)
+def test_a_wrong_row_is_named_or_skipped(count, form):
+    row, cause = WRONG_ROWS[form]
+    log = table().replace("\n7,", f"\n{row}\n7,")
+    with pytest.raises(InputError, match=f"^log, line 5: (skipped: )?{cause}"):
+        count(log)
+    results, notes = count(log, skip_bad=True)
+    assert (results, notes.skipped) == (RESULTS, 1)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (json_lines(GAMES).replace("true", '"?"'), "log, line 3: won must"),
+        (json_lines(GAMES).replace('"won": true', '"x": 1'), "log, line 3: no column is called"),
+        (json_lines(GAMES)[:-9], "log, line 5: broken JSON"),
+        (parquet_bytes([*GAMES, {"deal": A}]), "log, row 6: the player is missing"),
+        (parquet_bytes([{"player": 1, "deal": A}]), "log: no column is called 'won'"),
+        (workbook_bytes({"May": [*SHEET, ["x", A, "?"]]}), "log, sheet 'May', row 7: won must"),
+        (table().replace("007", '"007'), "log, line 3: a quote opens here"),
+        (table() + "won,deal,player,time\n", "log, line 7: another header"),
+        ("", "log: it holds no games"),
+    ],
+    ids=range(9),
+)
+def test_a_fault_has_its_place_in_every_format(count, content, message):
+    with pytest.raises(InputError, match=message):
+        count(content)
+
+
+def test_places_and_first_games_hold_across_slices(count, monkeypatch):
+    monkeypatch.setattr("pipeline._input.logs.slices._SLICE_ROWS", 2)
+    for form in ("csv", "json lines", "parquet"):
+        assert count(FORMS[form])[0] == RESULTS
+    with pytest.raises(InputError, match="row 6: the player is missing"):
+        count(parquet_bytes([*GAMES, {"deal": A}]))
+
+
+def test_sqlite_rows_come_in_the_tables_order(count):
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.executescript(
+            "CREATE TABLE games (player, deal, won, moves TEXT); "
+            "CREATE INDEX by_result ON games (won, player, deal);"
+            f"INSERT INTO games VALUES (1, '{A}', 1, ''), (1, '{A}', 0, '')"
+        )
+        assert count(database.serialize())[0] == {A: (1, 1)}
