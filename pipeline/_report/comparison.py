@@ -6,7 +6,7 @@ from typing import Any, TypedDict
 from crescent_core import Position
 from pipeline._grading.calibration import load_grader
 from pipeline._grading.columns import Row
-from pipeline._grading.roster import HINT, LADDER
+from pipeline._grading.roster import HINT, PLAYERS
 
 from .labels import COMPARED
 from .samples import WHOLE, PairedSample
@@ -37,8 +37,11 @@ class Comparison:
 
     def add(self, deal: MeasuredTwice) -> None:
         three, four = _scores(deal["redeals_3"]), _scores(deal["redeals_4"])
-        for name, sample in self._samples.items():
-            self._samples[name] = sample.plus(three[name], four[name])
+        self._samples = {
+            name: sample.plus(three[name], four[name])
+            for name, sample in self._samples.items()
+            if name in three
+        }
 
     def figures(self) -> ComparisonFigures:
         return {
@@ -63,4 +66,8 @@ def _scores(row: Mapping[str, Any]) -> dict[str, int]:
         "won": WHOLE * (row["verdict"] == "won"),
         "not_unwinnable": WHOLE * (row["verdict"] != "unwinnable"),
         HINT: WHOLE * row["hint_won"],
-    } | {name: round(WHOLE * row[f"{name}_wins"] / row[f"{name}_games"]) for name in LADDER}
+    } | {
+        name: round(WHOLE * row[f"{name}_wins"] / row[f"{name}_games"])
+        for name in PLAYERS
+        if f"{name}_games" in row
+    }
