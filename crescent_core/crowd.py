@@ -8,7 +8,7 @@ from .errors import require_whole_number
 from .players import MAX_GAMES, Games
 from .rules import Position
 
-__all__ = ["WIN_POINTS", "CrowdGames", "Stop", "plain_moves", "play_crowd"]
+__all__ = ["WIN_POINTS", "CrowdGames", "Stop", "mean_points", "plain_moves", "play_crowd"]
 
 WIN_POINTS = 500
 """What a win earns. Each card left costs a point, which ranks deals that are seldom won."""
@@ -26,6 +26,14 @@ class Stop(NamedTuple):
 class CrowdGames(Games):
     blocked: dict[tuple[int, int], int]
     """By a card's pile and height, both from 0: the lost games that ended waiting for it."""
+
+    @property
+    def points(self) -> float:
+        return mean_points(self.games, self.wins, self.cards_left)
+
+
+def mean_points(games: int, wins: int, cards_left: int) -> float:
+    return (WIN_POINTS * wins - cards_left) / games
 
 
 def play_crowd(

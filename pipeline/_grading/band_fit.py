@@ -1,5 +1,6 @@
 """Narrows the widest bands until a sample of deals keeps every promise."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 
 from pipeline._errors import CheckError
@@ -10,8 +11,9 @@ from .columns import Row
 from .levels import MEDIUM, PROMISES
 
 # Easy and Hard are as strict as leaves each this share of all deals, a little above the 8% that
-# fresh deals should give. Where a hint leaves few candidates, it is the better half of them.
-_SHARE = 0.092
+# fresh deals should give. Where a hint leaves few candidates, it is the better part of them.
+_SHARE = 0.088
+_MOST_OF_CANDIDATES = 0.55
 
 _FEWEST_IN_A_LEVEL = 8
 _LEAST_SHARE = 0.012
@@ -22,9 +24,9 @@ def fit_bands(rows: Sequence[Row], redeals: int) -> tuple[Band, ...]:
     """`rows` are graded, and those in one of the widest bands have had their whole trial."""
     easy, medium_won, medium_lost, hard = WIDEST_BANDS
     bands = (
-        _strictest(easy, rows, "fewest_wins", range(easy.games, -1, -1)),
+        _strictest(easy, rows),
         *_balanced(medium_won, medium_lost, rows),
-        _strictest(hard, rows, "most_wins", range(hard.games + 1)),
+        _strictest(hard, rows),
     )
     for level in dict.fromkeys(band.level for band in bands):
         clear = sum(len(_clear(band, rows)) for band in bands if band.level == level)
@@ -52,14 +54,18 @@ def _admitted(band: Band, rows: Sequence[Row]) -> list[Row]:
 
 
 def _clear(band: Band, rows: Sequence[Row]) -> list[Row]:
-    return [row for row in _admitted(band, rows) if band.passed(row)]
+    return [row for row in _admitted(band, rows) if band.trial_at(row["difficulty"]).passed(row)]
 
 
-def _strictest(band: Band, rows: Sequence[Row], limit: str, loosening: range) -> Band:
+def _strictest(band: Band, rows: Sequence[Row]) -> Band:
     candidates = _admitted(band, rows)
-    wanted = min(_SHARE * len(rows), 0.55 * len(candidates))
-    looser = (band.model_copy(update={limit: wins}) for wins in loosening)
-    return next(each for each in looser if len(_clear(each, candidates)) >= wanted)
+    wanted = min(_SHARE * len(rows), _MOST_OF_CANDIDATES * len(candidates))
+    tenths = range(-10 * band.games, 10 * band.games + 1)
+    looser = [
+        band.model_copy(update={"bar": bar / 10})
+        for bar in (tenths if band.is_to_be_lost else reversed(tenths))
+    ]
+    return looser[bisect_left(looser, wanted, key=lambda each: len(_clear(each, candidates)))]
 
 
 def _balanced(won: Band, lost: Band, rows: Sequence[Row]) -> list[Band]:

@@ -20,6 +20,7 @@ from .measurements import Hint, games_columns, solve_and_play, with_win
 from .reasons import describe_band, explain_level
 from .roster import CROWD, HINT, TRIALS
 from .scale import PERCENTILES, Scale, difficulty_at, fit_scale, points_at, points_of
+from .trials import Trial
 
 # These three are no part of a grade. The random player is cheap, and its rate is well known.
 _OLDER_GAMES = {"random": 100, "noisy": 8, "undo": 4}
@@ -109,23 +110,23 @@ class CrowdGrader(Grader):
             row = _crowd_columns(start, row, self.scale, seed)
         if not known or known.get("hint_won") is None:
             row |= {"detour_games": 0, "detour_wins": 0}
-        if (band := self._band_of(row)) and band.passed(row) is None:
-            row = band.hold_trial(start, row, hint, seed)
+        if (trial := self._trial_of(row)) and trial.passed(row) is None:
+            row = trial.hold(start, row, hint, seed)
         return row
 
     def lacks_games(self, row: Row) -> bool:
         if super().lacks_games(row) or row.get("crowd_games") is None:
             return True
-        return (band := self._band_of(row)) is not None and band.passed(row) is None
+        return (trial := self._trial_of(row)) is not None and trial.passed(row) is None
 
     def grade(self, row: Row) -> Row:
         if row["verdict"] != "won":
             return row | {"level": None, "difficulty": None, "clear": False}
-        difficulty, band = difficulty_at(points_of(row), self.scale), self._band_of(row)
+        difficulty, trial = difficulty_at(points_of(row), self.scale), self._trial_of(row)
         return row | {
             "level": level_at(difficulty, row["hint_won"], self.easy_below, self.hard_from),
             "difficulty": difficulty,
-            "clear": bool(band and band.passed(row)),
+            "clear": bool(trial and trial.passed(row)),
         }
 
     def is_clear(self, row: Row) -> bool:
@@ -147,9 +148,14 @@ class CrowdGrader(Grader):
             row, next(b for b in self.clear_bands if (b.level, b.hint_won) == kind)
         )
 
-    def _band_of(self, row: Row) -> Band | None:
-        deal = row["hint_won"], difficulty_at(points_of(row), self.scale)
-        return next((band for band in self.clear_bands if band.admits(*deal)), None)
+    def _trial_of(self, row: Row) -> Trial | None:
+        return _trial_in(
+            self.clear_bands, row["hint_won"], difficulty_at(points_of(row), self.scale)
+        )
+
+
+def _trial_in(bands: tuple[Band, ...], hint_won: bool, difficulty: float) -> Trial | None:
+    return next((b.trial_at(difficulty) for b in bands if b.admits(hint_won, difficulty)), None)
 
 
 def _stops(scale: Scale) -> list[Stop]:
@@ -172,7 +178,5 @@ def _crowd_columns(start: Position, row: Row, scale: Scale | None, seed: int) ->
 
 def _whole_trial(start: Position, row: Row, hint: Hint) -> Row:
     row = row | {"hint_won": hint(start, "").won}
-    for band in WIDEST_BANDS:
-        if band.admits(row["hint_won"], row["difficulty"]):
-            return band.hold_trial(start, row, hint, 0, to_the_end=True)
-    return row
+    trial = _trial_in(WIDEST_BANDS, row["hint_won"], row["difficulty"])
+    return trial.hold(start, row, hint, 0, whole=True) if trial else row

@@ -2,9 +2,10 @@
 
 from pipeline._phrases import percent
 
-from .bands import DETOUR_MOVES, Band
+from .bands import Band
 from .columns import Row
 from .levels import PROMISES
+from .trials import DETOUR_MOVES
 
 _TRIALS = {
     "detour": ("hints", f"games begun with {DETOUR_MOVES} plain moves"),
@@ -19,7 +20,7 @@ def describe_band(bands: list[Band]) -> str:
         for band in bands
     )
     player, games = _TRIALS[bands[0].trial]
-    wins = f"{player} must win {_wins_needed(bands[0])} {games}"
+    wins = f"{player} must win {_wins_needed(bands[0], bands[0].low, bands[0].high)} {games}"
     return f"{PROMISES[bands[0].level].title}: {spans}; {wins}."
 
 
@@ -33,18 +34,19 @@ def explain_level(row: Row, band: Band) -> str:
     )
     unclear = f"It counts as {title}, but is not a clear example, so that pack does not take it"
     if not band.admits(row["hint_won"], row["difficulty"]):
-        return f"{facts} {unclear}: it lies in a gap, outside the band of {_span(band)}."
+        return f"{facts} {unclear}: it lies outside the band of {_span(band)}."
     trial = f"{player} won {row[f'{band.trial}_wins']} of {row[f'{band.trial}_games']} {games}"
     if row["clear"]:
         return f"{facts} It is clearly {title}: it lies in the band of {_span(band)}, and {trial}."
-    return f"{facts} {unclear}: {trial}, and must win {_wins_needed(band)}."
+    needed = _wins_needed(band, row["difficulty"])
+    return f"{facts} {unclear}: {trial}, and must win {needed}."
 
 
 def _span(band: Band) -> str:
     return f"{band.low:g} to {band.high:g}"
 
 
-def _wins_needed(band: Band) -> str:
-    if band.most_wins < band.games:
-        return f"at most {band.most_wins} of {band.games}"
-    return f"at least {band.fewest_wins} of {band.games}"
+def _wins_needed(band: Band, *difficulties: float) -> str:
+    bars = {band.trial_at(each).wins[-1 if band.is_to_be_lost else 0] for each in difficulties}
+    bar = " to ".join(map(str, sorted(bars)))
+    return f"at {'most' if band.is_to_be_lost else 'least'} {bar} of {band.games}"

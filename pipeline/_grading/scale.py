@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 
 from crescent_core.cards import DEALT
-from crescent_core.crowd import WIN_POINTS
+from crescent_core.crowd import WIN_POINTS, mean_points
 
 from .columns import Row
 
@@ -17,8 +17,7 @@ _DIFFICULTIES = (0, *PERCENTILES, 100)
 
 
 def points_of(row: Row) -> float:
-    points: float = WIN_POINTS * row["crowd_wins"] - row["crowd_cards_left"]
-    return points / int(row["crowd_games"])
+    return mean_points(row["crowd_games"], row["crowd_wins"], row["crowd_cards_left"])
 
 
 def fit_scale(points: Sequence[float]) -> tuple[float, ...]:
