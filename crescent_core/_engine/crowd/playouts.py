@@ -31,9 +31,9 @@ _NODE = np.dtype(
     [
         ("key", np.int64),
         ("cost", np.int32),  # compared with the start's
-        ("parent", np.int16),
-        ("step", np.int16),
-        ("slot", np.int16),  # of its view, once it has one
+        ("parent", np.uint16),
+        ("step", np.uint16),
+        ("slot", np.uint16),  # of its view, once it has one
         ("depth", np.int16),
     ],
     align=True,
@@ -59,7 +59,7 @@ def new_desk(seed: int) -> Desk:
         np.zeros(room, _NODE),
         np.zeros(room + 1, np.int64),
         np.zeros(_SEEN_SLOTS, np.int64),
-        np.zeros(max(MAX_STEPS, DEALT), np.int16),
+        np.zeros(max(MAX_STEPS, DEALT), np.uint16),
         np.zeros(_MAX_GAME_STEPS + 2 * room, np.int16),
         np.array([seed], np.int64),
     )
@@ -141,8 +141,9 @@ def _plan(desk: Desk, style: Record) -> int:
             gains = at < homeward or view.left < views[0].left
             if entry < lowest and (gains or (child.cost < 0 and style.patience > 0)):
                 best, lowest = count, entry
-            push(desk.queue, entry)
             count += 1
+            if count < style.sight:
+                push(desk.queue, entry)
         if count >= style.sight or desk.queue[0] == 0:
             return best
         parent = pop(desk.queue) & (1 << _NODE_BITS) - 1

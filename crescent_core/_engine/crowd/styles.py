@@ -85,7 +85,8 @@ def draw_style(style: Record, player: int, salt: int) -> None:
 @inlined
 def depth_of(view: Record, card: int) -> int:
     pile = view.pile[card]
-    return GONE if pile == GONE else view.size[pile] - 1 - view.height[card]
+    depth = view.size[pile & PILES - 1] - 1 - view.height[card]
+    return GONE if pile == GONE else depth
 
 
 @inlined

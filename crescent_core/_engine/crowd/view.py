@@ -27,14 +27,14 @@ GONE = 127
 
 VIEW = np.dtype(
     [
-        ("beneath", np.int8, 2 * FACES),
-        ("pile", np.int8, 2 * FACES),
+        ("beneath", np.uint8, 2 * FACES),
+        ("pile", np.uint8, 2 * FACES),
         ("height", np.int8, 2 * FACES),
         ("showing", np.int16, FACES),  # by face, the piles that have it on top, as bits
-        ("top", np.int8, PILES),
+        ("top", np.uint8, PILES),
         ("size", np.int8, PILES),
-        ("up", np.int8, 4),
-        ("down", np.int8, 4),
+        ("up", np.uint8, 4),
+        ("down", np.uint8, 4),
         ("faces", np.int64),  # those on top of a pile, as bits
         ("wanted", np.int64),  # those that fit home, as bits
         ("left", np.int8),
@@ -53,7 +53,7 @@ _KINGS = _ACES << KING - ACE
 
 @inlined
 def lowest_bit(bits: int) -> int:
-    return _BIT_INDEX[(bits & -bits) * _DE_BRUIJN >> 58 & 63]
+    return _BIT_INDEX[(bits & -bits) * _DE_BRUIJN >> 58 & 63] & 63
 
 
 @inlined
