@@ -23,9 +23,8 @@ def repair_everything(run: Run) -> None:
     """`verify --repair`. No other command guesses at a manifest, or grades deleted shards again."""
     mend_manifest(run)
     mend_journal(run)
+    store = restore_from_spare(run)
     open_released(run)
-    restore_from_spare(run)
-    store = run.store(check=False)
     damaged = [pack for pack in PACKS if pack_file(pack) in store.damage]
     needed = {r.source for r in store.manifest.releases if any(r.packs[p].count for p in damaged)}
     if needed <= {*store.shards, *(restorable := sources_to_restore(store))}:

@@ -9,6 +9,7 @@ from pipeline._store.layout import Layout, pack_file
 from pipeline._store.manifest import Manifest, Release, night_seed
 from pipeline._store.open_file import OpenFile
 
+_IF_FOREIGN = "(move it away if it is not this folder's)"
 _SPANS = {"first": pl.Int64, "released": pl.String, "deals": pl.Int64, "publish": pl.Boolean}
 
 
@@ -25,7 +26,10 @@ def unaccounted(layout: Layout, manifest: Manifest, files: Mapping[str, OpenFile
         if [span.start for span in spans] + [entry.count + 1] != [1] + [s.stop for s in spans]:
             yield f"{path}: its releases do not add up to the {pack} pack"
         elif file.count() > entry.count:
-            yield f"{file.path} holds {file.count():,} deals, but {path} knows of {entry.count:,}"
+            yield (
+                f"{file.path} holds {file.count():,} deals, but {path} knows of {entry.count:,} "
+                f"{_IF_FOREIGN}"
+            )
         elif not file.damage(entry) and (stray := _first_stray(manifest, pack, file)):
             yield (
                 f"{path}: no release accounts for position {stray['position']:,} of {pack}, "
@@ -33,7 +37,7 @@ def unaccounted(layout: Layout, manifest: Manifest, files: Mapping[str, OpenFile
             )
     for file_path in sorted(layout.attached.glob("*.parquet")):
         if file_path.relative_to(layout.packs).as_posix() not in files:
-            yield f"{file_path} is not listed in {path}"
+            yield f"{file_path} is not listed in {path} {_IF_FOREIGN}"
 
 
 def _is_consistent(release: Release) -> bool:

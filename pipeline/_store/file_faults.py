@@ -76,6 +76,9 @@ def _file_faults(store: Store) -> Iterator[str]:
     if layout.shard_folders() and not layout.journal.exists():
         yield f"{layout.journal} is missing, so the shards beside it cannot be used"
     try:
+        journal = store.journal
+        if layout.shard_folders() and journal and journal.settings != store.manifest.settings:
+            yield f"{layout.journal} is of another run, so the shards beside it cannot be used"
         yield from store.shard_faults
         yield from import_faults(store).values()
     except DamagedFileError as error:

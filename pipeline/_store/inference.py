@@ -141,19 +141,18 @@ def _release(source: str, taken: dict[str, _Stretch], earlier: list[Release]) ->
     }
     own = [each.deals for each in earlier if each.source == source]
     deals = max([0, *own, *(stretch.last_number for stretch in taken.values())])
-    # Only `--per-level` leaves out deals that were set aside for `any`.
-    sizes: dict[str, int] | int | None = None
-    if seed is not None and ANY in taken and taken[ANY].last_number + ANY_EVERY <= deals:
-        sizes = {p: span.count if date else span.positions.stop - 1 for p, span in spans.items()}
-        if not date and len(set(sizes.values())) == 1:
-            sizes = sizes[ANY]
+    # Only `--per-level` leaves out deals that were set aside for `any`, or fills packs alike.
+    capped = ANY in taken and taken[ANY].last_number + ANY_EVERY <= deals
+    sizes = {p: span.count if date else span.positions.stop - 1 for p, span in spans.items()}
+    alike = not date and len(set(sizes.values())) == 1 and sizes[ANY] > 1
+    per_level = None if seed is None else sizes[ANY] if alike else sizes if capped else None
     return Release(
         kind="night" if date else "import" if seed is None else "build",
         source=source,
         seed=seed,
         date=date,
         deals=deals,
-        per_level=sizes,
+        per_level=per_level,
         publish=bool(taken) or seed is not None,
         solver_version=_UNKNOWN_SOLVER,
         packs=spans,

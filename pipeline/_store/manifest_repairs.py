@@ -1,7 +1,5 @@
 """Brings back a manifest that is lost or does not account for its folder, and a lost journal."""
 
-from contextlib import suppress
-
 from pipeline._messages import tell
 from pipeline._store.accounts import unaccounted
 from pipeline._store.file_faults import manifest_faults
@@ -15,7 +13,7 @@ from pipeline._store.spare import Spare, follows
 
 
 def mend_manifest(folder: Folder) -> None:
-    layout, present, journal = folder.layout, None, None
+    layout, present = folder.layout, None
     try:
         store = folder.store(check=False)
     except DamagedFileError:
@@ -24,58 +22,62 @@ def mend_manifest(folder: Folder) -> None:
         if not (faults := manifest_faults(store)):
             return
         present, fault = store.manifest, faults[0]
-    with suppress(DamagedFileError):
-        journal = folder.read_journal()
-    spare = Spare(layout).read_manifest()
-    # The first release may have worked on the folder since, and it leaves the spare behind.
-    if spare and (
-        (journal and journal.settings != spare.settings) or (present and _is_ahead(present, spare))
-    ):
-        spare = None
-    base = spare or present
-    manifest = infer_manifest(layout, base, journal)
-    if manifest is None or not _accounts(layout, manifest):
-        manifest = spare
-    if manifest is None:
-        way = (
-            "delete it, and this command rebuilds it"
-            if present
-            else "run `crescent build --regenerate`, which keeps the packs as an edition"
-        )
+    journal = _sound_journal(folder)
+    spare = _current_spare(layout, present, journal)
+    is_whole = spare and _accounts(layout, spare)
+    inferred = None if is_whole else infer_manifest(layout, spare or present, journal)
+    if inferred and _accounts(layout, inferred):
+        doubt = "Compare the next export's dates and numbers with the last one's."
+        _publish(folder, inferred, f"{fault}. Rebuilt it from the packs. {doubt}")
+    elif spare is None:
+        way = "run `crescent build --regenerate`, which keeps these packs as an edition"
+        if present:
+            way = "delete it, and this command rebuilds it from the packs"
         raise DamagedFileError(
             f"{fault}, and the other files do not say what it was. "
             f"Restore it from a backup, or {way}."
         )
-    with folder.publishing() as stage:
-        stage.commit(manifest)
-    if manifest == spare:
-        tell(f"{fault}. Restored it from its spare copy.")
-    else:
-        tell(
-            f"{fault}. Rebuilt it from the packs: every deal keeps its place. Compare the next "
-            "export's dates and numbers with the last, since they follow the releases."
-        )
+    elif spare != present:
+        _publish(folder, spare, f"{fault}. Restored it from its spare copy.")
 
 
 def mend_journal(folder: Folder) -> None:
     """A spare manifest lies among the shards, so it shows that they are this run's."""
-    layout = folder.layout
-    with suppress(DamagedFileError):
-        if folder.read_journal() or not layout.shard_folders():
-            return
+    layout, journal = folder.layout, _sound_journal(folder)
     manifest, spare = folder.store(check=False).manifest, Spare(layout).read_manifest()
-    if spare and spare.settings == manifest.settings:
+    is_needed = layout.shard_folders() or layout.journal.exists()
+    if not is_needed or (journal and journal.settings == manifest.settings):
+        return
+    if not layout.shard_folders() or (spare and spare.settings == manifest.settings):
         sharded = sorted(source for source in manifest.sources if layout.shards(source).is_dir())
         Journal(**dict(manifest.settings), sharded=tuple(sharded)).write(layout.journal)
         tell(f"Wrote {layout.journal} again.")
 
 
-def _is_ahead(manifest: Manifest, spare: Manifest) -> bool:
-    return follows(manifest, spare) and (manifest.edition, manifest.releases) != (
-        spare.edition,
-        spare.releases,
-    )
+def _sound_journal(folder: Folder) -> Journal | None:
+    try:
+        return folder.read_journal()
+    except DamagedFileError:
+        return None
+
+
+def _current_spare(
+    layout: Layout, present: Manifest | None, journal: Journal | None
+) -> Manifest | None:
+    """The first release may have worked on the folder since, which leaves the spare behind."""
+    spare = Spare(layout).read_manifest()
+    if spare is None or (journal and journal.settings != spare.settings and present != spare):
+        return None
+    if present and follows(present, spare) and len(present.releases) > len(spare.releases):
+        return None
+    return spare
 
 
 def _accounts(layout: Layout, manifest: Manifest) -> bool:
     return not any(unaccounted(layout, manifest, open_files(layout, manifest)))
+
+
+def _publish(folder: Folder, manifest: Manifest, message: str) -> None:
+    with folder.publishing() as stage:
+        stage.commit(manifest)
+    tell(message)

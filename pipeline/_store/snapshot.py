@@ -1,5 +1,6 @@
 """The manifest and the tables of one release, taken without a lock while others may publish."""
 
+import os
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +18,7 @@ class _Head(NamedTuple):
 
     staged: bool
     text: bytes
+    written: int
 
 
 class Snapshot:
@@ -76,8 +78,8 @@ def lost_manifest(path: Path) -> DamagedFileError:
 
 def _read_head(layout: Layout) -> _Head:
     for staged, path in ((True, layout.staging.manifest), (False, layout.manifest)):
-        with suppress(FileNotFoundError, NotADirectoryError):
-            return _Head(staged, path.read_bytes())
+        with suppress(FileNotFoundError, NotADirectoryError), path.open("rb") as file:
+            return _Head(staged, file.read(), os.fstat(file.fileno()).st_mtime_ns)
     layout.refuse_packs_as_root()
     if layout.published_files() or layout.spare.exists():
         raise lost_manifest(layout.manifest)

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import AfterValidator
 
 from pipeline._store.atomic import LEFTOVERS, copy_file, move, remove
 from pipeline._store.json_files import JsonFile
@@ -19,11 +19,16 @@ from pipeline._store.packs import checksum
 from pipeline._store.spare import Spare
 
 _REMOVALS = "removals.json"
-_WITHIN_FOLDER = r"^\.?[\w-][\w.-]*(/[\w-][\w.-]*)*$"
+
+
+def _require_within(name: str) -> str:
+    if {"", ".", ".."} & set(name.split("/")):
+        raise ValueError(f"{name!r} is not within the folder")
+    return name
 
 
 class _Removals(JsonFile):
-    paths: list[Annotated[str, Field(pattern=_WITHIN_FOLDER)]]
+    paths: list[Annotated[str, AfterValidator(_require_within)]]
 
 
 class Stage:

@@ -70,7 +70,7 @@ class Store:
     @property
     def unfinished(self) -> Plan | None:
         """What a run has begun and not published."""
-        journal = self._journal
+        journal = self.journal
         return journal.unfinished if journal and not journal.regenerating else None
 
     @property
@@ -85,7 +85,7 @@ class Store:
         """The released shards of each source that has its shards here."""
         if self.snapshot.staged and self.layout.staging.shard_folders():
             refuse_damage([self.snapshot.half_in_place])
-        journal = self._journal
+        journal = self.journal
         if journal is None or journal.settings != self.manifest.settings:
             return {}
         return {
@@ -175,7 +175,7 @@ class Store:
         return [*_damage_in(self.shards), *self._gaps()]
 
     @cached_property
-    def _journal(self) -> Journal | None:
+    def journal(self) -> Journal | None:
         staged = [self.layout.staging.journal] if self.snapshot.staged else []
         for path in (*staged, self.layout.journal):
             with suppress(FileNotFoundError, NotADirectoryError):
@@ -207,7 +207,7 @@ def read_whole(data: Path, read: Callable[[Store], Result], *, check: bool = Tru
         try:
             result = read(store)
         except Exception:
-            if store.snapshot.is_current_edition():
+            if store.snapshot.is_current():
                 raise
         else:
             if store.snapshot.is_current_edition():

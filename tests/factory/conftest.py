@@ -1,6 +1,7 @@
 """Runs commands in this process on real grades, each computed once for the whole session."""
 
 import json
+import signal
 from typing import NamedTuple
 
 import pytest
@@ -8,11 +9,13 @@ import pytest
 import pipeline._report
 from crescent_core.solver import Answer
 from pipeline._cli.app import run
+from pipeline._factory import run as factory_run
 from pipeline._grading.calibration import load_grader
 from pipeline._grading.crowd_grader import CrowdGrader
 from pipeline._grading.ladder_grader import LadderGrader
 from pipeline._grading.measurements import solution_columns
 from pipeline._grading.roster import LADDER
+from pipeline._jobs.stops import Stopped
 
 real_measure, real_measure_by_crowd = LadderGrader.measure, CrowdGrader.measure
 NOBODY_WON = {
@@ -120,6 +123,27 @@ def unbroken(crescent, tmp_path_factory):
         return other
 
     return folder
+
+
+@pytest.fixture
+def stopped(crescent, graded, monkeypatch):
+    """Run a command that gets Ctrl-C once it has graded some deals."""
+
+    def run(line, after):
+        complete = factory_run.complete
+
+        def complete_or_stop(*arguments):
+            if len(graded) == after:
+                raise Stopped(signal.SIGINT)
+            return complete(*arguments)
+
+        graded.clear()
+        with monkeypatch.context() as patch:
+            patch.setattr(factory_run, "complete", complete_or_stop)
+            crescent(line, status=128 + signal.SIGINT)
+        graded.clear()
+
+    return run
 
 
 @pytest.fixture

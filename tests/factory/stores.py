@@ -3,12 +3,14 @@
 import hashlib
 import json
 import shutil
+from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from benchmarks.stored_rows import pack_rows
 
+STORED_RUNS = Path(__file__).parent / "stored_runs"
 NIGHT = "nightly --date 2027-01-05 --deals 12"
 STARVED = "build --deals 20 --nodes 1"
 DEEPEN = "deepen --nodes 100000"
@@ -34,6 +36,17 @@ def file_bytes(folder):
 
 def keep_packs_only(data):
     shutil.rmtree(data / "deals")
+
+
+def drop_spare(data):
+    """Leave the folder as the first release would have written it."""
+    shutil.rmtree(data / "deals" / "spare")
+
+
+def edit_release(data, index, **changes):
+    releases = manifest(data)["releases"]
+    releases[index] |= changes
+    edit_json(data / "packs" / "manifest.json", releases=releases)
 
 
 def edit_json(path, **changes):

@@ -150,31 +150,8 @@ def test_shards_left_by_another_run_are_not_mixed_in(crescent, data, unbroken):
         path.replace(data / "packs" / path.name)
     assert "not what was last published here" in crescent(NIGHT, status=1).err
     shutil.rmtree(data / "deals" / "spare")
-    assert "no shards" in crescent("verify").out
+    assert "is of another run" in crescent("verify", status=1).err
     assert "belong to another run" in crescent(NIGHT, status=2).err
-
-
-def test_regenerate_replaces_everything_of_ours_and_nothing_else(crescent, data, unbroken):
-    crescent("build --deals 8")
-    crescent(NIGHT)
-    (data / "deals" / "mine").mkdir()
-    crescent("build --regenerate --deals 2 --redeals 3")
-    assert stored_rows(data) == stored_rows(unbroken("build --deals 2 --redeals 3"))
-    assert (data / "deals" / "mine").is_dir()
-
-
-def test_a_regeneration_that_cannot_start_or_end_keeps_the_packs(crescent, data, recalibrate):
-    crescent("build --deals 8")
-    before = file_bytes(data)
-    assert "calibrate" in crescent("build --regenerate --redeals 7", status=2).err
-    assert file_bytes(data) == before
-    packed = pack_rows(data)
-    recalibrate(empty="easy")
-    calibration = {name: text for name, text in file_bytes(data).items() if name not in before}
-    assert "promise of medium" in crescent("build --regenerate --deals 60", status=1).err
-    assert file_bytes(data).items() - before.items() == set(calibration.items())
-    crescent(NIGHT)
-    assert only_appended(packed, data)
 
 
 def test_a_build_can_follow_nights(crescent, data):

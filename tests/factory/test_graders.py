@@ -107,19 +107,10 @@ def test_the_upgrade_plays_what_is_missing_and_solves_nothing(
     assert "Nothing to change" in crescent("regrade").err
 
 
-def test_a_stopped_upgrade_changes_nothing_and_goes_on(crescent, data, graded, monkeypatch):
+def test_a_stopped_upgrade_changes_nothing_and_goes_on(crescent, data, graded, stopped):
     crescent(BUILD)
-    before, measure = stored_rows(data), CrowdGrader.measure
-
-    def stop_at_the_eleventh(*arguments, **options):
-        if len(graded) == 10:
-            raise KeyboardInterrupt
-        return measure(*arguments, **options)
-
-    graded.clear()
-    with monkeypatch.context() as patch:
-        patch.setattr(CrowdGrader, "measure", stop_at_the_eleventh)
-        crescent(UPGRADE, status=130)
+    before = stored_rows(data)
+    stopped(UPGRADE, after=10)
     assert stored_rows(data) == before
     crescent(NIGHT)
     graded.clear()

@@ -5,7 +5,6 @@ tests/factory/stored_runs/README.md says how it was made.
 
 import json
 import shutil
-from pathlib import Path
 
 import pytest
 
@@ -15,9 +14,7 @@ from pipeline._cli.app import run
 from pipeline._factory.deal_checks import Standard, StoredDeal, check_deal
 from pipeline._grading.levels import PACKS
 from pipeline._store.store import Store
-from tests.factory.stores import NEXT_NIGHT, manifest, only_appended, sources
-
-STORED_RUNS = Path(__file__).parent / "stored_runs"
+from tests.factory.stores import NEXT_NIGHT, STORED_RUNS, manifest, only_appended, sources
 
 
 @pytest.fixture(params=["format-1"])
