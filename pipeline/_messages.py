@@ -21,12 +21,14 @@ def printable(text: str) -> str:
     )
 
 
+def is_utf8(text: str) -> bool:
+    """Python keeps the other bytes of a path or an argument as lone surrogates."""
+    return text.isascii() or not any("\ud800" <= character <= "\udfff" for character in text)
+
+
 def storable(option: str, text: str) -> str:
-    """Refuse an argument whose bytes are not UTF-8, which no stored file can hold."""
-    try:
-        text.encode()
-    except UnicodeEncodeError:
-        raise InputError(f"{option} is not UTF-8 text: {quoted(text, 80)}") from None
+    if not is_utf8(text):
+        raise InputError(f"{option} is not UTF-8 text: {quoted(text, 80)}")
     return text
 
 

@@ -1,8 +1,10 @@
 """The columns of shards and packs in each format version, and how both are written as Parquet."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from functools import cache
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, NamedTuple
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -37,18 +39,23 @@ def schema_for(grader_version: int, *, pack: bool = False) -> Schema:
     return Schema(_FORMAT_OF_GRADER[grader_version], pa.schema(fields))
 
 
-def open_writer(sink: Any, schema: Schema) -> pq.ParquetWriter:
-    writer = pq.ParquetWriter(
-        sink, schema.columns, compression="zstd", write_statistics=False, store_schema=False
-    )
-    writer.add_key_value_metadata({_VERSION_KEY: str(schema.format_version)})
-    return writer
+@contextmanager
+def open_writer(sink: Path | IO[bytes], schema: Schema) -> Iterator[pq.ParquetWriter]:
+    # PyArrow gets no paths: it takes only those that are UTF-8, and some of them for addresses.
+    with (
+        sink.open("wb") if isinstance(sink, Path) else nullcontext(sink) as file,
+        pq.ParquetWriter(
+            file, schema.columns, compression="zstd", write_statistics=False, store_schema=False
+        ) as writer,
+    ):
+        writer.add_key_value_metadata({_VERSION_KEY: str(schema.format_version)})
+        yield writer
 
 
 def open_table(path: Path, schema: Schema, content: IO[bytes] | None = None) -> pq.ParquetFile:
     """Open a table, or its `content`, after checking its format version and its columns."""
     try:
-        file = pq.ParquetFile(content or path, pre_buffer=False)
+        file = pq.ParquetFile(content or pa.BufferReader(path.read_bytes()), pre_buffer=False)
         version = int((file.metadata.metadata or {})[_VERSION_KEY])
     except FileNotFoundError:
         raise DamagedFileError(f"{path} is missing") from None

@@ -15,6 +15,7 @@ import polars as pl
 import pyarrow as pa
 
 from pipeline._grading.columns import Row
+from pipeline._messages import is_utf8
 from pipeline._store.atomic import write_bytes
 from pipeline._store.json_files import DamagedFileError
 from pipeline._store.schemas import Schema, open_table, open_writer
@@ -140,4 +141,6 @@ def scan_shards(shards: list[Shard], schema: Schema) -> pl.LazyFrame:
         return pl.DataFrame(pa.Table.from_pylist([], schema.columns)).lazy()
     # A folder's name may hold *, [ or =, or start with ~, and must still mean itself.
     paths = [shard.path.absolute() for shard in shards]
+    if not is_utf8(str(paths[0])):  # Polars cannot name such a file, so it gets the contents.
+        return pl.scan_parquet([path.read_bytes() for path in paths])
     return pl.scan_parquet(paths, glob=False, hive_partitioning=False)
