@@ -29,11 +29,11 @@ _EXPORTS = ("json", "jsonl", "csv", "sqlite", "web")
 def templates(real: list[Row]) -> list[Row]:
     """Real rows, less those medium ones that would break its promise when repeated so often."""
     rate = sum(PROMISES["medium"].hint_rate) / 2
-    medium = [row for row in real if row["level"] == "medium"]
+    medium = [row for row in real if row["level"] == "medium" and row["clear"]]
     won, lost = ([row for row in medium if row["hint_won"] == flag] for flag in (True, False))
     size = min(len(won) / rate, len(lost) / (1 - rate))
     rows = won[: round(size * rate)] + lost[: round(size * (1 - rate))]
-    rows += [row for row in real if row["level"] != "medium"]
+    rows += [row for row in real if row not in medium]
     # With an odd count, no row falls on the places of the `any` pack every time.
     return rows if len(rows) % 2 else rows[:-1]
 
@@ -47,7 +47,14 @@ def write_synthetic_shards(real: Layout, synthetic: Layout, rows: int) -> None:
         for number, row in enumerate(itertools.islice(repeated, rows), 1):
             board = deal(1, number)
             own = {"id": deal_id(board), "board": board, "number": number, "name": "synthetic"}
-            shards.add(row | own)
+            shards.add(row | own | {"puzzle": "p" + deal_id(board)[1:]})
+
+
+def prepare_synthetic_build(scratch: Path, rows: int) -> list[object]:
+    """Writes the shards of `scratch`/data, and gives the command that packs them."""
+    measure_command(*build_command(scratch / "real", _REAL_DEALS), log=scratch / "log")
+    write_synthetic_shards(Layout(scratch / "real" / "data"), Layout(scratch / "data"), rows)
+    return build_command(scratch, rows)
 
 
 def main() -> None:
@@ -57,12 +64,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         log, data, out = scratch / "log", scratch / "data", scratch / "out"
-        measure_command(*build_command(scratch / "real", _REAL_DEALS), log=log)
-        write_synthetic_shards(Layout(scratch / "real" / "data"), Layout(data), rows)
+        packing = prepare_synthetic_build(scratch, rows)
         print(f"{rows:,} synthetic rows, {folder_bytes(data) / 1e6:.0f} MB of shards")
         places = ["--data", data, "--reports", scratch / "reports"]
         steps: dict[str, list[object]] = {
-            "pack and report": build_command(scratch, rows),
+            "pack and report": packing,
             "add a night of 100": ["nightly", *places, "--date", "2027-01-01", "--deals", 100],
             "report": ["report", *places],
         }

@@ -44,13 +44,13 @@ def solved_after(board: str, redeals: int, nodes: int, after: str) -> Row:
     }
 
 
-def played_by_hints(board: str, redeals: int) -> Row:
-    game = play_hints(Position.start(board, redeals))
-    return {"player": "hint", "won": game.won, "moves": game.moves, "cards_left": game.cards_left}
+def played_by_hints(deal: Deal) -> Row:
+    game = play_hints(Position.start(deal.board, deal.redeal_limit), deal.moves)
+    return {"player": "hint", **_after(deal), **asdict(game)}
 
 
-def played(board: str, redeals: int, player: str, games: int, seed: int) -> Row:
-    start = Position.start(board, redeals)
+def played(deal: Deal, player: str, games: int, seed: int) -> Row:
+    start = Position.start(deal.board, deal.redeal_limit).after(deal.moves)
     played = (
         play_crowd(start, games, seed)
         if player == CROWD
@@ -58,10 +58,15 @@ def played(board: str, redeals: int, player: str, games: int, seed: int) -> Row:
     )
     return {
         "player": player,
+        **_after(deal),
         "games": played.games,
         "wins": played.wins,
         "solution": played.solution,
     }
+
+
+def _after(deal: Deal) -> Row:
+    return {"after": deal.moves} if deal.moves else {}
 
 
 def graded(board: str, redeals: int, nodes: int, graders: dict[int, Grader]) -> Row:

@@ -15,11 +15,13 @@ from pipeline._input import (
     USUAL_ORDER,
     CardOrder,
     Deal,
+    Resolve,
     arrange_board,
     count_cards,
     read_deals,
     read_moves,
 )
+from pipeline._input.references import is_reference, read_reference
 from pipeline._messages import tell
 from pipeline._phrases import counted
 
@@ -38,10 +40,16 @@ _FILE = typer.Argument(
 )
 
 DealsFile = Annotated[str, _FILE]
-FileOrPysol = Annotated[str | None, _FILE]
+_REFERENCES = "a stored deal's id, a place such as hard:283, or a link from the game"
+FileOrPysol = Annotated[
+    str | None, typer.Argument(metavar="FILE", help=f"{_FILE.help} Or {_REFERENCES}.")
+]
 BoardOrPysol = Annotated[
     str | None,
-    typer.Argument(metavar="BOARD", help="A board, or a file that holds one; - is standard input."),
+    typer.Argument(
+        metavar="BOARD",
+        help=f"A board, a file that holds one (- is standard input), {_REFERENCES}.",
+    ),
 ]
 SkipBad = Annotated[
     bool, typer.Option("--skip-bad", help="Go on past wrong deals, and count them.")
@@ -81,11 +89,18 @@ def load_deals(
     *,
     need_level: bool = False,
     need_moves: bool = False,
+    resolve: Resolve | None = None,
 ) -> list[Deal]:
-    if not need_level and count_cards(file) >= PILE_SIZE and not os.path.lexists(file):
-        return [_typed_deal(file, order)]
+    is_typed = count_cards(file) >= PILE_SIZE or (resolve and is_reference(file))
+    if not need_level and is_typed and not os.path.lexists(file):
+        return [_typed_deal(file, order, resolve)]
     reading = read_deals(
-        file, skip_bad=skip_bad, need_level=need_level, need_moves=need_moves, order=order
+        file,
+        skip_bad=skip_bad,
+        need_level=need_level,
+        need_moves=need_moves,
+        order=order,
+        resolve=resolve,
     )
     for note in reading.notes:
         tell(note)
@@ -102,9 +117,11 @@ def choose_deals(
     order: CardOrder = USUAL_ORDER,
     *,
     need_moves: bool = False,
+    resolve: Resolve | None = None,
 ) -> list[Deal]:
     if file is not None and pysol is None:
-        return with_redeals(load_deals(file, skip_bad, order, need_moves=need_moves), redeals)
+        deals = load_deals(file, skip_bad, order, need_moves=need_moves, resolve=resolve)
+        return with_redeals(deals, redeals)
     if file is not None or pysol is None:
         raise InputError(
             "give either deals (a file, a board, or - for standard input) or --pysol N"
@@ -115,19 +132,31 @@ def choose_deals(
 
 
 def choose_deal(
-    board: str | None, pysol: int | None, redeals: int | None, order: CardOrder, moves: str | None
+    board: str | None,
+    pysol: int | None,
+    redeals: int | None,
+    order: CardOrder,
+    moves: str | None,
+    resolve: Resolve,
 ) -> Deal:
     """One game, with these moves if they are given and else with its own."""
     if board is not None and pysol is None and board != "-" and not os.path.lexists(board):
-        deals = with_redeals([_typed_deal(board, order)], redeals)
+        deals = with_redeals([_typed_deal(board, order, resolve)], redeals)
     else:
-        deals = choose_deals(board, pysol, redeals, order=order, need_moves=moves is None)
+        deals = choose_deals(
+            board, pysol, redeals, order=order, need_moves=moves is None, resolve=resolve
+        )
     if len(deals) > 1:
         raise InputError(f"{deals[1].place}: a second deal, and this command takes one")
     return with_moves(deals, moves)[0]
 
 
-def _typed_deal(text: str, order: CardOrder) -> Deal:
+def _typed_deal(text: str, order: CardOrder, resolve: Resolve | None) -> Deal:
+    if resolve and is_reference(text):
+        (found,) = resolve([read_reference(text)])
+        if isinstance(found, InputError):
+            raise found
+        return found
     board, assumed = arrange_board(text, order)
     if assumed:
         tell(f"Note: {assumed}")

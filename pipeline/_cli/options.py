@@ -11,6 +11,7 @@ from crescent_core.rules import MAX_REDEALS
 from crescent_core.solver import DEEP_NODES, DEFAULT_NODES, MAX_NODES
 from pipeline._drawing.links import web_address
 from pipeline._grading.levels import PACKS
+from pipeline._input.references import Order
 
 DEFAULT_DATA = Path("data")
 DEFAULT_REPORTS = Path("reports")
@@ -49,6 +50,14 @@ Deep = Annotated[
         "--deep", help=f"Raise the default of --nodes to {DEEP_NODES:,}; under 4 GB a worker."
     ),
 ]
+NumberOrder = Annotated[
+    Order | None,
+    typer.Option(help="Read hard:283 as a number of the export that has this --order."),
+]
+NumberLimit = Annotated[
+    int | None,
+    typer.Option(min=1, max=MAX_DEALS, help="That export's --limit, if it is sorted and has one."),
+]
 Site = Annotated[
     str,
     typer.Option(
@@ -67,9 +76,9 @@ def node_budget(nodes: int | None, deep: bool) -> int:
 def pack_names(options: list[str]) -> tuple[str, ...]:
     names = tuple(name.strip().lower() for option in options for name in option.split(","))
     for name in names:
-        if name not in PACKS:
-            raise InputError(f"--pack takes {', '.join(PACKS)}, not {quoted(name)}")
-    return names
+        if name not in (*PACKS, "all"):
+            raise InputError(f"--pack takes {', '.join(PACKS)} or all, not {quoted(name)}")
+    return PACKS if "all" in names else names
 
 
 def require_path(out: Path) -> None:

@@ -12,6 +12,7 @@ LOCAL_SITE = f"http://{LOOPBACK}:{DEFAULT_PORT}/"
 """Where `crescent serve` puts the game."""
 
 _HOST = re.compile(r"(?:[a-z0-9_.-]+|\[[0-9a-f:.]+\])(?::[0-9]{1,5})?", re.IGNORECASE)
+_KEPT = "%/:=&?+,@[]"
 
 
 def web_address(option: str, text: str) -> str:
@@ -20,12 +21,19 @@ def web_address(option: str, text: str) -> str:
         parts = urlsplit(text.strip())
         host = parts.netloc.encode("idna").decode()
         if parts.scheme in ("http", "https") and _HOST.fullmatch(host) and parts.port != 0:
-            return quote(parts._replace(netloc=host, fragment="").geturl(), safe="%/:=&?+,@[]")
+            return quote(parts._replace(netloc=host, fragment="").geturl(), safe=_KEPT)
     except ValueError:
         pass
     raise InputError(
         f"{option} takes an address like https://example.org/crescent/, not {quoted(text, 60)}"
     )
+
+
+def results_address(text: str) -> str:
+    """A whole address, or a path on the game's own host."""
+    if re.match("/(?!/)", text):
+        return quote(text, safe=_KEPT, errors="replace")
+    return web_address("--results-url", text)
 
 
 def game_link(

@@ -1,5 +1,7 @@
 """A deal's table as coloured text, 80 columns wide at most."""
 
+from collections.abc import Sequence
+
 from rich.text import Text
 
 from crescent_core.cards import PILE_SIZE, PILES
@@ -10,8 +12,11 @@ from .faces import STARTING_FOUNDATIONS, face_of
 _CELL = 4
 
 
-def draw_table(board: str, *, symbols: bool) -> Text:
-    """Without `symbols`, cards are in the plain notation, which any terminal can show."""
+def draw_table(board: str, marked: Sequence[tuple[int, int]] = (), *, symbols: bool) -> Text:
+    """Without `symbols`, cards are in the plain notation, which any terminal can show.
+
+    A marked card is given by its pile, from 1, and the number of cards on top of it.
+    """
     piles = parse_board(board)
     table = Text.assemble(
         "Foundations   ", *(_cell(card, symbols) for card in STARTING_FOUNDATIONS)
@@ -20,7 +25,10 @@ def draw_table(board: str, *, symbols: bool) -> Text:
     table.append("".join(f"{number:>{_CELL}}" for number in range(1, PILES + 1)), "underline")
     for height in range(PILE_SIZE):
         label = {0: "bottom", PILE_SIZE - 1: "top"}.get(height, "")
-        cells = (_cell(pile[height], symbols) for pile in piles)
+        cells = [_cell(pile[height], symbols) for pile in piles]
+        for pile, depth in marked:
+            if depth == PILE_SIZE - 1 - height:
+                cells[pile - 1].highlight_regex(r"\S+", "reverse")
         table.append(Text.assemble(f"\n{label:<6}", *cells, style="bold" if label == "top" else ""))
     return table
 

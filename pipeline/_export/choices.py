@@ -5,20 +5,25 @@ from dataclasses import dataclass
 from typing import Literal
 
 from pipeline._grading.levels import PACKS
+from pipeline._input.references import Order
 
 FORMAT_VERSION = 1
 """Of every exported file. Raise it only for a change that an older reader would misread."""
 
 Format = Literal["json", "jsonl", "csv", "sqlite", "web", "schema"]
-Order = Literal["position", "difficulty"]
 
 
 @dataclass(frozen=True)
 class Choice:
-    """`limit` counts the deals of each pack. `calendar` is the first day that gets a deal."""
+    """`limit` counts the deals of each pack. `calendar` is the first day that gets a deal.
+
+    A collection goes out whole and in its own order, whatever `limit` and `order` say.
+    """
 
     packs: tuple[str, ...] = PACKS
     limit: int | None = None
     order: Order = "position"
     solutions: bool = True
     calendar: datetime.date | None = None
+    collections: tuple[str, ...] = ()
+    results_url: str | None = None

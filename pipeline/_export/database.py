@@ -15,11 +15,13 @@ _TABLES = f"""
 PRAGMA journal_mode = OFF;
 PRAGMA user_version = {FORMAT_VERSION};
 CREATE TABLE meta (key TEXT PRIMARY KEY, value);
+CREATE TABLE collections (name TEXT PRIMARY KEY, title_en TEXT, title_ru TEXT, count INTEGER);
 """
 _INDEXES = """
-CREATE UNIQUE INDEX deals_by_id ON deals (id);
-CREATE UNIQUE INDEX deals_by_number ON deals (pack, number);
+CREATE {unique} INDEX deals_by_id ON deals (id);
+CREATE {unique} INDEX deals_by_number ON deals (pack, number);
 CREATE UNIQUE INDEX deals_by_date ON deals (date) WHERE date IS NOT NULL;
+CREATE UNIQUE INDEX deals_by_step ON deals (collection, number) WHERE collection IS NOT NULL;
 """
 
 
@@ -32,5 +34,10 @@ def write_sqlite(selection: Selection, path: Path) -> None:
         database.execute(f"CREATE TABLE deals ({columns})")
         database.executemany("INSERT INTO meta VALUES (?, ?)", meta.items())
         database.executemany(f"INSERT INTO deals VALUES ({values})", selection.rows())
+        database.executemany(
+            "INSERT INTO collections VALUES (:name, :title_en, :title_ru, :count)",
+            map(selection.described, selection.collections),
+        )
         database.commit()
-        database.executescript(_INDEXES)
+        # A deal has a row in its pack, and one in each collection that holds it.
+        database.executescript(_INDEXES.format(unique="" if selection.collections else "UNIQUE"))

@@ -26,7 +26,7 @@ def export(data: Path, out: Path, form: Format, choice: Choice) -> Selection:
     selection = Selection(store, choice)
     try:
         if form == "web":
-            write_web(selection, out)
+            write_web(selection, out, choice.results_url)
         else:
             _write_file(selection, out, form)
     except sqlite3.Error as error:

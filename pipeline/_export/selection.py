@@ -9,12 +9,16 @@ import json
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing
-from itertools import islice, zip_longest
+from dataclasses import asdict
+from itertools import chain, islice, zip_longest
 
 from crescent_core.errors import InputError
+from pipeline._catalog.collections import collection_deals, held_rows, require_collection
+from pipeline._catalog.rating_columns import rating_table, with_ratings
 from pipeline._grading.columns import Row
-from pipeline._grading.levels import LEVELS, PACKS
+from pipeline._grading.levels import ANY, LEVELS, PACKS
 from pipeline._store.store import Store
+from pipeline._store.withdrawals import is_withdrawn, read_withdrawals
 
 from .choices import FORMAT_VERSION, Choice
 from .export_columns import export_columns
@@ -24,35 +28,84 @@ _MAX_DAYS = 36_525
 
 
 class Selection:
-    """The chosen deals of a store. `calendar` holds each day's id once `rows` has been read."""
+    """The chosen deals of a store. `calendar` holds each day's id once `rows` has been read.
+
+    A pack or a collection goes by its key: the pack's name, or `Collection.key`. `sizes` has the
+    last number of each, and `counts` the deals that are left of it without the withdrawn ones.
+    """
 
     def __init__(self, store: Store, choice: Choice) -> None:
         self._store, self._choice = store, choice
-        self.redeals = store.manifest.redeals
-        self.columns = export_columns(store.manifest.grader_version)
+        self._withdrawn = read_withdrawals(store)
+        self._ratings = rating_table(store)
+        manifest = store.manifest
+        self.redeals = manifest.redeals
+        self.columns = export_columns(manifest.grader_version, rated=self._ratings is not None)
         self.versions = {
             "format_version": FORMAT_VERSION,
-            "hint_version": store.manifest.hint_version,
-            "grader_version": store.manifest.grader_version,
+            "hint_version": manifest.hint_version,
+            "grader_version": manifest.grader_version,
         }
-        self.counts = {
-            pack: sum(map(len, self._releases(pack))) for pack in PACKS if pack in choice.packs
-        }
+        self.packs = [pack for pack in PACKS if pack in choice.packs]
+        chosen = (require_collection(store, name) for name in choice.collections)
+        self.collections = {collection.key: collection for collection in chosen}
+        self.sizes = {pack: sum(map(len, self._releases(pack))) for pack in self.packs}
+        self.sizes |= {key: collection.count for key, collection in self.collections.items()}
+        self.counts = {key: size - self._count_withdrawn(key) for key, size in self.sizes.items()}
         self._dates = self._plan_days(choice.calendar) if choice.calendar else {}
         self.calendar = dict.fromkeys(self._dates.values(), "")
+        # The calendar needs its stand-ins even where their part of the pack was not asked for.
+        self.strays = sorted(
+            position for pack, position in self._dates if position > self.sizes.get(pack, 0)
+        )
+
+    @property
+    def keys(self) -> list[str]:
+        """Of all that has rows, in the order of the rows."""
+        stand_ins = [ANY] if self.strays else []
+        return list(dict.fromkeys([*self.packs, *stand_ins, *self.collections]))
+
+    def described(self, key: str) -> dict[str, object]:
+        """A collection as an export lists it."""
+        return asdict(self.collections[key]) | {"count": self.counts[key]}
 
     def rows(self) -> Iterator[Row]:
-        for pack in self.counts:
-            yield from self.pack_rows(pack)
+        for key in self.keys:
+            yield from self.rows_of(key)
 
-    def pack_rows(self, pack: str) -> Iterator[Row]:
-        for number, stored in enumerate(self._in_order(pack), 1):
-            date = self._dates.get((pack, stored["position"]))
-            if date:
-                self.calendar[date] = stored["id"]
-            solution = stored["solution"] if self._choice.solutions else None
-            row = stored | {"number": number, "date": date, "solution": solution}
+    def rows_of(self, key: str) -> Iterator[Row]:
+        numbered = self._collection_rows(key) if key in self.collections else self._pack_rows(key)
+        present = (row for row in numbered if row["id"] not in self._withdrawn)
+        for row in with_ratings(present, self._ratings):
+            if row["date"]:
+                self.calendar[row["date"]] = row["id"]
+            if not self._choice.solutions:
+                row["solution"] = None
             yield {column: row[column] for column in self.columns}
+
+    def _pack_rows(self, pack: str) -> Iterator[Row]:
+        chosen = enumerate(self._in_order(pack) if pack in self.packs else (), 1)
+        strays = (
+            (position, next(self._store.pack_rows(pack, range(position, position + 1))))
+            for position in (self.strays if pack == ANY else ())
+        )
+        for number, row in chain(chosen, strays):
+            date = self._dates.get((pack, row["position"]))
+            yield row | {"number": number, "date": date, "collection": None}
+
+    def _collection_rows(self, key: str) -> Iterator[Row]:
+        collection = self.collections[key]
+        for row in collection_deals(self._store, collection).iter_rows(named=True):
+            yield row | {"number": row["step"], "date": None, "collection": collection.name}
+
+    def _count_withdrawn(self, key: str) -> int:
+        if not self._withdrawn:
+            return 0
+        if key in self.collections:
+            deals = held_rows(self._store, self.collections[key]).lazy()
+        else:
+            deals = self._store.scan_pack(key).head(self.sizes[key])
+        return len(deals.select("id").filter(is_withdrawn(self._store)).collect())
 
     def _releases(self, pack: str) -> list[range]:
         """The chosen positions, a range for each release.
@@ -64,7 +117,7 @@ class Selection:
         return [range(span.start, min(span.stop, end)) for span in spans]
 
     def _in_order(self, pack: str) -> Iterator[Row]:
-        stored = iter(self._store.pack_rows(pack, range(1, self.counts[pack] + 1)))
+        stored = iter(self._store.pack_rows(pack, range(1, self.sizes[pack] + 1)))
         # Sorting `any` would put its lost deals last, and it promises a random deal.
         if self._choice.order == "position" or pack not in LEVELS:
             yield from stored
@@ -74,7 +127,7 @@ class Selection:
 
     def _plan_days(self, first: datetime.date) -> dict[tuple[str, int], str]:
         """The date of each pack and position. `any` has none: a deal of the day can be won."""
-        levels: list[str] = [pack for pack in self.counts if pack in LEVELS]
+        levels: list[str] = [pack for pack in self.packs if pack in LEVELS]
         days = min(_MAX_DAYS, (datetime.date.max - first).days + 1)
         dates = {
             place: (first + datetime.timedelta(days=day)).isoformat()

@@ -13,7 +13,9 @@ from typing import Any, BinaryIO
 from urllib.parse import unquote
 
 from crescent_core.errors import InputError
+from pipeline._catalog.collections import collections_of
 from pipeline._drawing.links import LOOPBACK
+from pipeline._store.store import Store
 
 from .choices import Choice
 from .exports import export
@@ -63,7 +65,8 @@ def game_server(folder: Path, port: int) -> Iterator[ThreadingHTTPServer]:
         site = folder
         if not is_web_export(folder):
             site = Path(resources.enter_context(tempfile.TemporaryDirectory(prefix="crescent-")))
-            export(folder, site, "web", Choice())
+            names = tuple(each.name for each in collections_of(Store(folder)))
+            export(folder, site, "web", Choice(collections=names))
         yield resources.enter_context(_listen(site, port))
 
 

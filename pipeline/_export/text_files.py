@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import TextIO
 
 from pipeline._grading.columns import Row
+from pipeline._grading.levels import ANY
 
 from .selection import Selection
 
@@ -18,7 +19,11 @@ def compact_json(value: object) -> str:
 
 def write_json(selection: Selection, stream: TextIO) -> None:
     """One document with a deal a line, written as the rows come."""
-    head = {"format": DEALS_FORMAT, **selection.versions, "packs": selection.counts}
+    packs = {pack: selection.counts[pack] for pack in selection.packs}
+    if selection.strays:
+        packs[ANY] = packs.get(ANY, 0) + len(selection.strays)
+    head = {"format": DEALS_FORMAT, **selection.versions, "packs": packs}
+    head["collections"] = [selection.described(key) for key in selection.collections]
     stream.write(compact_json(head).removesuffix("}") + ',"deals":[')
     for index, row in enumerate(selection.rows()):
         stream.write(f"{',' if index else ''}\n{compact_json(row)}")
@@ -34,8 +39,10 @@ def write_csv(selection: Selection, stream: TextIO) -> None:
     stream.write("\ufeff")
     writer = csv.DictWriter(stream, [*selection.columns, *selection.versions])
     writer.writeheader()
+    flags = [name for name, kind in selection.columns.items() if kind is bool]
     for row in _versioned_rows(selection):
-        cells = {"name": _kept_as_text(row["name"]), "hint_won": compact_json(row["hint_won"])}
+        cells = {name: compact_json(row[name]) for name in flags}
+        cells |= {name: _kept_as_text(row[name] or "") for name in ("name", "collection")}
         writer.writerow(row | cells)
 
 
@@ -44,6 +51,6 @@ def _versioned_rows(selection: Selection) -> Iterable[Row]:
     return (row | selection.versions for row in selection.rows())
 
 
-def _kept_as_text(name: str | None) -> str | None:
+def _kept_as_text(name: str) -> str:
     """Ids start with a letter; a user's name may be a formula, or a number such as 007."""
     return f"'{name}" if name and not name[0].isalpha() else name

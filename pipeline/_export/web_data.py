@@ -1,9 +1,12 @@
 """The data of the web game, in files small enough that a phone fetches only what it plays."""
 
 import hashlib
+import math
 from collections import defaultdict
-from itertools import count, groupby, islice
+from itertools import count, groupby, pairwise
 from pathlib import Path
+
+from pipeline._grading.columns import Row
 
 from .choices import FORMAT_VERSION
 from .selection import Selection
@@ -31,11 +34,13 @@ class _Folder:
         path.write_bytes(data)
 
 
-def write_web_data(selection: Selection, path: Path) -> None:
+def write_web_data(selection: Selection, path: Path, results_url: str | None) -> None:
     folder = _Folder(path)
     total = sum(selection.counts.values())
     id_digits = next(digits for digits in count() if total <= _IDS_A_FILE * 16**digits)
-    _write_ids(folder, _write_chunks(folder, selection), id_digits)
+    ids = {key: _write_chunks(folder, selection, key) for key in selection.keys}
+    _write_ids(folder, ids, id_digits)
+    gaps = {key: _gaps(ids[key], last) for key, last in selection.sizes.items()}
     days = selection.calendar
     for month, dates in groupby(days, key=lambda date: date.rpartition("-")[0]):
         month_days = {date: days[date] for date in dates}
@@ -45,29 +50,44 @@ def write_web_data(selection: Selection, path: Path) -> None:
         "stamp": folder.digest.hexdigest()[:12],
         "chunk_size": _CHUNK_SIZE,
         "id_digits": id_digits,
-        "packs": selection.counts,
+        "packs": {pack: selection.counts[pack] for pack in selection.packs},
+        "collections": [selection.described(key) | {"key": key} for key in selection.collections],
+        "gaps": {key: runs for key, runs in gaps.items() if runs},
+        "results_url": results_url,
         "calendar": {"first": min(days), "last": max(days)} if days else None,
     }
     folder.write("index", WEB_FORMAT, {**selection.versions, **index})
 
 
-def _write_chunks(folder: _Folder, selection: Selection) -> dict[str, list[str]]:
-    """Returns each pack's ids in the order of their numbers."""
-    ids: dict[str, list[str]] = {pack: [] for pack in selection.counts}
-    for pack in ids:
-        rows = selection.pack_rows(pack)
-        while deals := list(islice(rows, _CHUNK_SIZE)):
-            name = f"packs/{pack}/{len(ids[pack]) // _CHUNK_SIZE}"
-            folder.write(name, DEALS_FORMAT, {**selection.versions, "deals": deals})
-            ids[pack] += [deal["id"] for deal in deals]
+def _write_chunks(folder: _Folder, selection: Selection, key: str) -> dict[int, str]:
+    """Returns the ids by number. Withdrawn deals may leave a chunk short, or empty."""
+    ids: dict[int, str] = {}
+
+    def write(chunk: int, deals: list[Row]) -> None:
+        folder.write(f"packs/{key}/{chunk}", DEALS_FORMAT, {**selection.versions, "deals": deals})
+        ids.update((deal["number"], deal["id"]) for deal in deals)
+
+    unwritten = set(range(math.ceil(selection.sizes.get(key, 0) / _CHUNK_SIZE)))
+    rows = selection.rows_of(key)
+    for chunk, deals in groupby(rows, key=lambda row: (row["number"] - 1) // _CHUNK_SIZE):
+        write(chunk, list(deals))
+        unwritten.discard(chunk)
+    for chunk in sorted(unwritten):
+        write(chunk, [])
     return ids
 
 
-def _write_ids(folder: _Folder, ids: dict[str, list[str]], digits: int) -> None:
+def _gaps(ids: dict[int, str], last: int) -> list[tuple[int, int]]:
+    """The first and last number of each run of missing deals."""
+    present = [0, *(number for number in ids if number <= last), last + 1]
+    return [(before + 1, after - 1) for before, after in pairwise(present) if after > before + 1]
+
+
+def _write_ids(folder: _Folder, ids: dict[str, dict[int, str]], digits: int) -> None:
     places: defaultdict[str, dict[str, tuple[str, int]]] = defaultdict(dict)
-    for pack, pack_ids in ids.items():
-        for number, deal_id in enumerate(pack_ids, 1):
-            places[deal_id[: 1 + digits]][deal_id] = pack, number
+    for key, by_number in ids.items():
+        for number, deal_id in by_number.items():
+            places[deal_id[: 1 + digits]].setdefault(deal_id, (key, number))
     # Empty files too, so that looking up an unknown id is no failed request.
     for value in range(16**digits):
         prefix = f"d{value:0{digits}x}"[: 1 + digits]

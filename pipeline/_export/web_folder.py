@@ -3,6 +3,7 @@
 import json
 import shutil
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from crescent_core.errors import InputError
 from crescent_core.hints import HINT_VERSION
@@ -13,6 +14,7 @@ from .web_data import DATA_FILES, WEB_FORMAT, write_web_data
 
 _SITE = Path(__file__).parents[1] / "_web" / "site"
 _DATA, _REPLACED = "data", "replaced"
+_POLICY = "default-src 'self'"
 
 
 def is_web_export(folder: Path) -> bool:
@@ -26,7 +28,7 @@ def is_web_export(folder: Path) -> bool:
     return False
 
 
-def write_web(selection: Selection, out: Path) -> None:
+def write_web(selection: Selection, out: Path, results_url: str | None) -> None:
     if selection.versions["hint_version"] != HINT_VERSION:
         raise InputError(
             f"these packs were graded with hint version {selection.versions['hint_version']} and "
@@ -42,7 +44,9 @@ def write_web(selection: Selection, out: Path) -> None:
             # Contents only: the installed package may be read-only, and its copy must not be.
             (staging / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(_SITE / name, staging / name)
-        write_web_data(selection, staging / _DATA)
+        write_web_data(selection, staging / _DATA, results_url)
+        if results_url:
+            _allow_sending(staging / "index.html", results_url)
         if is_update:
             _update(out, staging, site)
         else:
@@ -51,6 +55,14 @@ def write_web(selection: Selection, out: Path) -> None:
         raise OSError(error.errno, error.strerror, str(out)) from None
     finally:
         shutil.rmtree(staging, ignore_errors=True)
+
+
+def _allow_sending(page: Path, address: str) -> None:
+    """The page's security policy forbids every other host, so it has to name this one."""
+    target = urlsplit(address)
+    if target.netloc:
+        policy = f"{_POLICY}; connect-src 'self' {target.scheme}://{target.netloc}"
+        page.write_bytes(page.read_bytes().replace(_POLICY.encode(), policy.encode(), 1))
 
 
 def _require_ours(out: Path) -> None:

@@ -8,11 +8,22 @@ import pytest
 from PIL import Image
 
 from crescent_core.deals import deal, deal_id
+from crescent_core.notation import parse_board
+from pipeline._catalog.portrait import marked_cards
 from pipeline._cli.app import run
 from pipeline._drawing.terminal import draw_table
+from pipeline._grading import obstacles
 from pipeline._store.layout import Layout
 from pipeline._store.store import Store
+from tests.catalog.designed import collect, withdraw, write_designed
+from tests.cli.running import crescent
 from tests.report.synthetic import imported, row, write_store
+
+
+@pytest.fixture(autouse=True)
+def small_crowd(monkeypatch):
+    monkeypatch.setattr(obstacles, "_GAMES", 200)
+    monkeypatch.setattr(obstacles, "_GAMES_A_SUSPECT", 20)
 
 
 @pytest.fixture(scope="module")
@@ -97,3 +108,30 @@ def test_wrong_input_gets_one_message(built, capsys, arguments, message):
     printed = capsys.readouterr()
     assert message in printed.err
     assert printed.out == ""
+
+
+def test_the_blocking_cards_are_named_and_marked(built, tmp_path):
+    command = ("show", "hard:1", "--data", built.data)
+    (shown,) = crescent(*command, "--json", "--picture", tmp_path / "deal.svg").rows
+    piles, blockers = parse_board(shown["board"]), shown["why"]["blockers"]
+    text = " ".join(crescent(*command).out.split())
+    assert f"Why it is hard - {' - '.join(shown['why']['sentences'])}" in text
+    assert (tmp_path / "deal.svg").read_text().count("fill: #ffd75e; stroke") == len(blockers) > 0
+    table = draw_table(shown["board"], marked_cards(shown), symbols=False)
+    marked = [table.plain[span.start : span.end] for span in table.spans if span.style == "reverse"]
+    assert sorted(marked) == sorted(blocker["card"] for blocker in blockers)
+    for blocker in blockers:
+        assert piles[blocker["pile"] - 1][-1 - blocker["depth"]] == blocker["card"]
+
+
+def test_number_collections_withdrawal_and_site_are_told(tmp_path):
+    data = write_designed(tmp_path)
+    collect(data, "top", "difficulty >= 99")
+    command = ("show", "hard:23", "--order", "difficulty", "--data", data)
+    (shown,) = crescent(*command, "--json", "--site", "https://example.org/a").rows
+    assert (shown["position"], shown["number"], shown["collections"]) == (1, 23, {"top": 3})
+    assert shown["link"] == f"https://example.org/a/index.html#deal={shown['id']}"
+    withdraw(data, [shown["id"]], "unfair\x1b")
+    text = crescent(*command).out
+    assert "position 1 (number 23)\nCollection top, number 3\nWithdrawn: unfair\\x1b\n" in text
+    assert text.endswith(f"#board={shown['board']}&redeals=4\n")

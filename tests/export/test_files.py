@@ -8,8 +8,10 @@ from itertools import islice
 import jsonschema
 import pytest
 
+from pipeline._export.export_columns import export_columns
 from pipeline._export.selection import Selection
-from pipeline._grading.levels import PACKS
+from pipeline._grading.graders import NEWEST_GRADER
+from pipeline._grading.levels import LEVELS, PACKS
 from pipeline._input import read_deals
 from pipeline._store.store import Store
 from tests.cli.running import crescent
@@ -44,8 +46,16 @@ def test_json_holds_the_packs_and_fits_its_schema(export, stored):
     jsonschema.validate(read_json(export("json", "--no-solutions")), schema)
     jsonschema.validate(read_json(export("web") / "data/packs/any/0.json"), schema)
     first = document["deals"][0]
-    assert first.keys() == set(schema["$defs"]["deal"]["required"])
-    for damage in ({"board": first["board"][2:]}, {"level": None}, {"solution": "17>A"}):
+    described = schema["$defs"]["deal"]["properties"]
+    assert described.keys() == export_columns(NEWEST_GRADER, rated=True).keys()
+    assert schema["$defs"]["pack"]["enum"] == list(PACKS)
+    assert described["level"]["enum"] == [*LEVELS, None]
+    for damage in (
+        {"board": first["board"][2:]},
+        {"level": None},
+        {"pack": None},
+        {"solution": "17>A"},
+    ):
         with pytest.raises(jsonschema.ValidationError):
             jsonschema.validate({**document, "deals": [first | damage]}, schema)
 
@@ -95,13 +105,13 @@ def test_a_full_disk_leaves_things_as_they_were(
 ):
     out = export(form, "--limit", 1) if has_older else tmp_path / "new"
     before = contents(tmp_path), sorted(tmp_path.rglob("*"))
-    pack_rows = Selection.pack_rows
+    rows_of = Selection.rows_of
 
     def until_full(selection, pack):
-        yield from islice(pack_rows(selection, pack), 2)
+        yield from islice(rows_of(selection, pack), 2)
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(Selection, "pack_rows", until_full)
+    monkeypatch.setattr(Selection, "rows_of", until_full)
     outcome = crescent("export", "--data", grown, "--format", form, "--out", out, status=1)
     assert outcome.err == f"Error: {out}: No space left on device\n"
     assert (contents(tmp_path), sorted(tmp_path.rglob("*"))) == before

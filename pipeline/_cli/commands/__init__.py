@@ -7,7 +7,7 @@ COMMANDS_BY_JOB = {
     "Make packs": ("build", "nightly", "import", "report"),
     "Ship them": ("export", "serve", "vectors"),
     "Look after a data folder": ("verify", "deepen", "regrade"),
-    "Design levels": ("show", "audit", "compare", "rate"),
+    "Design levels": ("find", "collect", "show", "audit", "compare", "rate"),
     "Work on single deals": ("deal", "solve", "play", "grade", "hint", "check"),
     "Tune the grader and the solver": ("calibrate", "train"),
 }

@@ -6,6 +6,7 @@ import typer
 
 from crescent_core.errors import IllegalMoveError, InputError
 from crescent_core.rules import Position
+from pipeline._catalog.resolver import Resolver
 from pipeline._cli.failures import CHECK_FAILED
 from pipeline._cli.inputs import (
     BoardOrPysol,
@@ -15,7 +16,7 @@ from pipeline._cli.inputs import (
     TopFirst,
     choose_deal,
 )
-from pipeline._cli.options import Json
+from pipeline._cli.options import DEFAULT_DATA, Data, Json, NumberOrder
 from pipeline._cli.output import identity, print_json
 from pipeline._cli.text.games import describe_replay
 from pipeline._input import CardOrder
@@ -33,13 +34,16 @@ def check(
         ),
     ] = None,
     redeals: OwnRedeals = None,
+    data: Data = DEFAULT_DATA,
+    order: NumberOrder = None,
     pysol: Pysol = None,
     top_first: TopFirst = False,
     dealing_order: DealingOrder = False,
     as_json: Json = False,
 ) -> None:
     """Replay moves by the rules: exit 0 for a win, else 1."""
-    deal = choose_deal(board, pysol, redeals, CardOrder(top_first, dealing_order), moves)
+    cards = CardOrder(top_first, dealing_order)
+    deal = choose_deal(board, pysol, redeals, cards, moves, Resolver(data, order))
     if moves is None and not deal.moves:
         raise InputError("there is nothing to check: give --moves, or a saved game that has moves")
     cards_left, illegal = None, None

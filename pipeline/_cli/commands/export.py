@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from crescent_core.errors import InputError
 from pipeline._cli.options import (
     DEFAULT_DATA,
     MAX_DEALS,
@@ -13,10 +14,11 @@ from pipeline._cli.options import (
     pack_names,
     require_path,
 )
-from pipeline._export.choices import Choice, Format, Order
+from pipeline._drawing.links import results_address
+from pipeline._export.choices import Choice, Format
 from pipeline._grading.levels import PACKS
+from pipeline._input.references import Order
 from pipeline._messages import tell
-from pipeline._phrases import counted
 
 
 def export(
@@ -34,10 +36,13 @@ def export(
         list[str] | None,
         typer.Option(
             metavar="PACK",
-            help=f"One of {', '.join(PACKS)}; may be repeated.",
-            show_default="all",
+            help=f"One of {', '.join(PACKS)}, or all; may be repeated.",
+            show_default="all, but none with --collection",
             autocompletion=lambda: list(PACKS),
         ),
+    ] = None,
+    collection: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A collection; may be repeated.")
     ] = None,
     limit: Annotated[
         int | None, typer.Option(min=1, max=MAX_DEALS, help="Only the first deals of each pack.")
@@ -56,11 +61,25 @@ def export(
             help="Add a deal of the day, from this date on.",
         ),
     ] = None,
+    results_url: Annotated[
+        str | None,
+        typer.Option(metavar="URL", help="Where the web game sends its players' results."),
+    ] = None,
 ) -> None:
-    """Write the packs for a game frontend."""
-    first_day = calendar.date() if calendar else None
-    choice = Choice(pack_names(pack) if pack else PACKS, limit, order, not no_solutions, first_day)
+    """Write packs and collections for a game frontend."""
+    if results_url is not None and form != "web":
+        raise InputError("--results-url is for the game: it needs --format web")
+    choice = Choice(
+        packs=pack_names(pack or []) if pack or collection else PACKS,
+        collections=tuple(collection or ()),
+        limit=limit,
+        order=order,
+        solutions=not no_solutions,
+        calendar=calendar.date() if calendar else None,
+        results_url=None if results_url is None else results_address(results_url),
+    )
     require_path(out)
+    from pipeline._cli.text.exported import describe_export
     from pipeline._export import exports
 
     if form == "schema":
@@ -68,7 +87,4 @@ def export(
         tell(f"Wrote the JSON Schema to {out}.")
         return
     selection = exports.export(data, out, form, choice)
-    packs = ", ".join(f"{count:,} {name}" for name, count in selection.counts.items())
-    tell(f"Wrote {counted(sum(selection.counts.values()), 'deal')} to {out}: {packs}.")
-    if days := selection.calendar:
-        tell(f"The calendar runs from {min(days)} to {max(days)}.")
+    tell("\n".join(describe_export(selection, out, limit)))

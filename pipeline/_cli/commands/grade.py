@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from crescent_core.solver import DEFAULT_NODES
+from pipeline._catalog.resolver import Resolver
 from pipeline._cli.inputs import (
     DealingOrder,
     FileOrPysol,
@@ -17,12 +18,13 @@ from pipeline._cli.inputs import (
     TopFirst,
     choose_deals,
 )
-from pipeline._cli.options import DEFAULT_DATA, Deep, Jobs, Json, Nodes, node_budget
+from pipeline._cli.options import DEFAULT_DATA, Deep, Jobs, Json, Nodes, NumberOrder, node_budget
 from pipeline._cli.output import print_answers, tell_counts
 from pipeline._cli.workload import Workload
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import LEVELS
 from pipeline._input import CardOrder
+from pipeline._messages import tell
 
 
 def grade(
@@ -31,11 +33,15 @@ def grade(
     deep: Deep = False,
     redeals: OwnRedeals = None,
     data: Annotated[
-        Path, typer.Option(file_okay=False, help="Folder whose own calibration, if any, is used.")
+        Path,
+        typer.Option(
+            file_okay=False, help="Folder of stored deals. Its own calibration, if any, is used."
+        ),
     ] = DEFAULT_DATA,
     grader: Annotated[
         int | None, typer.Option(help="1 gives the first release's grades.", show_default="newest")
     ] = None,
+    order: NumberOrder = None,
     pysol: Pysol = None,
     skip_bad: SkipBad = False,
     top_first: TopFirst = False,
@@ -46,7 +52,10 @@ def grade(
     """Solve, play and grade deals, and store nothing."""
     from pipeline._grading.calibration import load_grader
 
-    deals = choose_deals(file, pysol, redeals, skip_bad, CardOrder(top_first, dealing_order))
+    cards = CardOrder(top_first, dealing_order)
+    deals = choose_deals(file, pysol, redeals, skip_bad, cards, resolve=Resolver(data, order))
+    if begun := next((deal for deal in deals if deal.moves), None):
+        tell(f"{begun.place}: a grade is of the whole deal, so the moves are not used here")
     limits = sorted({deal.redeal_limit for deal in deals})
     graders = {limit: load_grader(limit, data, grader) for limit in limits}
     from pipeline._answers.rows import graded

@@ -6,6 +6,7 @@ import typer
 
 from crescent_core.hints import next_hint
 from crescent_core.rules import Position
+from pipeline._catalog.resolver import Resolver
 from pipeline._cli.inputs import (
     BoardOrPysol,
     DealingOrder,
@@ -14,7 +15,7 @@ from pipeline._cli.inputs import (
     TopFirst,
     choose_deal,
 )
-from pipeline._cli.options import Json
+from pipeline._cli.options import DEFAULT_DATA, Data, Json, NumberOrder
 from pipeline._cli.output import identity, print_json
 from pipeline._input import CardOrder
 
@@ -28,13 +29,16 @@ def hint(
         ),
     ] = None,
     redeals: OwnRedeals = None,
+    data: Data = DEFAULT_DATA,
+    order: NumberOrder = None,
     pysol: Pysol = None,
     top_first: TopFirst = False,
     dealing_order: DealingOrder = False,
     as_json: Json = False,
 ) -> None:
     """Print the next hinted move, or none."""
-    deal = choose_deal(board, pysol, redeals, CardOrder(top_first, dealing_order), after)
+    cards = CardOrder(top_first, dealing_order)
+    deal = choose_deal(board, pysol, redeals, cards, after, Resolver(data, order))
     move = next_hint(Position.start(deal.board, deal.redeal_limit), deal.moves)
     if as_json:
         print_json({**identity(deal), "after": deal.moves, "hint": move})

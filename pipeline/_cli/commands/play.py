@@ -8,6 +8,7 @@ import typer
 from crescent_core.deals import MAX_SEED
 from crescent_core.errors import InputError
 from crescent_core.players import MAX_GAMES
+from pipeline._catalog.resolver import Resolver
 from pipeline._cli.inputs import (
     DealingOrder,
     FileOrPysol,
@@ -16,8 +17,9 @@ from pipeline._cli.inputs import (
     SkipBad,
     TopFirst,
     choose_deals,
+    require_legal_moves,
 )
-from pipeline._cli.options import Jobs, Json
+from pipeline._cli.options import DEFAULT_DATA, Data, Jobs, Json, NumberOrder
 from pipeline._cli.output import print_answers
 from pipeline._cli.text.games import describe_games, describe_hint_game, describe_wins
 from pipeline._cli.workload import Workload
@@ -50,6 +52,8 @@ def play(
         int, typer.Option(min=0, max=MAX_SEED, help="Another seed plays other games.")
     ] = 0,
     redeals: OwnRedeals = None,
+    data: Data = DEFAULT_DATA,
+    order: NumberOrder = None,
     pysol: Pysol = None,
     skip_bad: SkipBad = False,
     top_first: TopFirst = False,
@@ -60,17 +64,19 @@ def play(
     """Play deals with a simulated player."""
     if player == HINT and (games or 1) > 1:
         raise InputError("hints always play the same game: --games needs another --player")
-    deals = choose_deals(file, pysol, redeals, skip_bad, CardOrder(top_first, dealing_order))
+    cards = CardOrder(top_first, dealing_order)
+    deals = choose_deals(file, pysol, redeals, skip_bad, cards, resolve=Resolver(data, order))
+    require_legal_moves(deals)
     from pipeline._answers.rows import played, played_by_hints
 
     if player == HINT:
-        answers = Workload("Playing", jobs).ask(played_by_hints, deals)
+        answers = Workload("Playing", jobs).ask_of_games(played_by_hints, deals)
         wins = sum(row["won"] for row in print_answers(answers, as_json, describe_hint_game))
         total = len(deals)
     else:
         games = games or _DEFAULT_GAMES
         question = partial(played, player=player, games=games, seed=seed)
-        answers = Workload("Playing", jobs, slow=games >= _MANY_GAMES).ask(question, deals)
+        answers = Workload("Playing", jobs, slow=games >= _MANY_GAMES).ask_of_games(question, deals)
         wins = sum(row["wins"] for row in print_answers(answers, as_json, describe_games))
         total = games * len(deals)
     if len(deals) > 1:

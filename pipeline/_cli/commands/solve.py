@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from crescent_core.solver import DEFAULT_NODES, VERDICTS
+from pipeline._catalog.resolver import Resolver
 from pipeline._cli.inputs import (
     DealingOrder,
     FileOrPysol,
@@ -18,7 +19,16 @@ from pipeline._cli.inputs import (
     require_legal_moves,
     with_moves,
 )
-from pipeline._cli.options import Deep, Jobs, Json, Nodes, node_budget
+from pipeline._cli.options import (
+    DEFAULT_DATA,
+    Data,
+    Deep,
+    Jobs,
+    Json,
+    Nodes,
+    NumberOrder,
+    node_budget,
+)
 from pipeline._cli.output import print_answers, tell_counts
 from pipeline._cli.text.solutions import describe_solving
 from pipeline._cli.workload import Workload
@@ -38,6 +48,8 @@ def solve(
     nodes: Nodes = None,
     deep: Deep = False,
     redeals: OwnRedeals = None,
+    data: Data = DEFAULT_DATA,
+    order: NumberOrder = None,
     pysol: Pysol = None,
     skip_bad: SkipBad = False,
     top_first: TopFirst = False,
@@ -46,8 +58,10 @@ def solve(
     as_json: Json = False,
 ) -> None:
     """Solve deals, from the start or from the middle of a game."""
-    order = CardOrder(top_first, dealing_order)
-    deals = choose_deals(file, pysol, redeals, skip_bad, order, need_moves=after is None)
+    cards, resolve = CardOrder(top_first, dealing_order), Resolver(data, order)
+    deals = choose_deals(
+        file, pysol, redeals, skip_bad, cards, need_moves=after is None, resolve=resolve
+    )
     deals = with_moves(deals, after)
     require_legal_moves(deals)
     from pipeline._answers.rows import solved_game

@@ -5,7 +5,7 @@ from pipeline._phrases import counted, percent
 
 
 def describe_hint_game(row: Row) -> list[str]:
-    moves = counted(len(row["moves"].split()), "move")
+    moves = counted(len(row["moves"].split()), "more move" if "after" in row else "move")
     if row["won"]:
         return [f"hints win in {moves}", row["moves"]]
     headline = f"hints lose, with {counted(row['cards_left'], 'card')} left after {moves}"

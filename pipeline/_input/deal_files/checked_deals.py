@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,11 +14,13 @@ from pipeline._input.card_spellings import read_moves
 from pipeline._input.documents import Document, input_name, open_documents
 from pipeline._input.limits import MAX_DEALS_READ, MAX_NAME
 from pipeline._input.notes import Fault, Notes, Remark
+from pipeline._input.references import Reference
 
 from .boards import USUAL_ORDER, CardOrder, arrange_board
 from .entries import Entry, Finding, level_named
 from .formats import read_findings
 from .json_text import board_in_json
+from .reference_lists import Listed, listed_references
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +39,10 @@ class Deal:
         return DEFAULT_REDEALS if self.redeals is None else self.redeals
 
 
+Resolve = Callable[[list[Reference]], list[Deal | InputError]]
+"""Gives the deal that each reference means, or why there is none."""
+
+
 class Reading(NamedTuple):
     """`notes` tell of what was assumed, passed over or skipped."""
 
@@ -52,6 +58,7 @@ def read_deals(
     need_level: bool = False,
     need_moves: bool = False,
     order: CardOrder = USUAL_ORDER,
+    resolve: Resolve | None = None,
 ) -> Reading:
     """Every deal of a file, of a folder that we wrote, or of standard input for `-`.
 
@@ -72,13 +79,15 @@ def read_deals(
         moves = read_moves(entry.moves) if need_moves and entry.moves else ""
         return Deal(board, place, name, level, _redeals(entry.redeals.strip()), moves)
 
-    for place, finding in _placed_findings(file):
+    for place, finding in _placed_findings(file, resolve):
         try:
             match finding:
                 case Remark(_, text):
                     notes.remark(place, text)
                 case Fault(_, cause):
                     raise InputError(cause)
+                case Deal():
+                    deals.append(replace(finding, place=place))
                 case Entry():
                     deals.append(checked(finding, place))
         except InputError as error:
@@ -90,14 +99,28 @@ def read_deals(
     return Reading(deals, notes.skipped, notes.lines())
 
 
-def _placed_findings(file: str | Path) -> Iterator[tuple[str, Finding]]:
+def _placed_findings(
+    file: str | Path, resolve: Resolve | None
+) -> Iterator[tuple[str, Finding | Deal]]:
     with Document(input_name(file), "text").placed_errors():
         files = _files_in(Path(file)) if str(file) != "-" and Path(file).is_dir() else [file]
     for one in files:
         for document in open_documents(one):
             with document.placed_errors():
-                for finding in read_findings(document):
-                    yield document.place(finding.number), finding
+                content = listed_references(document) if resolve else document
+                if isinstance(content, Document):
+                    for finding in read_findings(content):
+                        yield document.place(finding.number), finding
+                elif resolve:
+                    for number, found in _resolved(content, resolve):
+                        yield document.place(number), found
+
+
+def _resolved(listed: Listed, resolve: Resolve) -> Iterator[tuple[int, Deal | Fault]]:
+    deals = iter(resolve([each for each in listed.values() if isinstance(each, Reference)]))
+    for number, each in listed.items():
+        found = next(deals) if isinstance(each, Reference) else each
+        yield number, found if isinstance(found, Deal) else Fault(number, str(found))
 
 
 def _files_in(folder: Path) -> list[str | Path]:

@@ -1,0 +1,76 @@
+"""From a reference to the stored deal that it means."""
+
+from crescent_core.errors import InputError, quoted
+from pipeline._grading.columns import Row
+from pipeline._grading.levels import PACKS
+from pipeline._input.references import Order, Place, Reference, pack_named, read_reference
+from pipeline._messages import printable
+from pipeline._phrases import counted
+from pipeline._store.store import Store
+
+from .collections import collection_deals, collections_of, find_collection
+from .player_numbers import position_of
+from .stored_deals import StoredDeals
+
+
+def find_deal(
+    store: Store, reference: str | Reference, order: Order = "position", limit: int | None = None
+) -> Row:
+    """The deal's columns. A place in a pack is a number of the export with this order and limit."""
+    if isinstance(reference, str):
+        reference = read_reference(reference)
+    if reference.place:
+        return _at_place(store, reference.place, order, limit)
+    return _with_id(store, printable(reference.id or ""))
+
+
+def find_deals(
+    store: Store, references: list[Reference], order: Order
+) -> dict[Reference, Row | InputError]:
+    """Each one's deal, or why there is none. A list of ids takes one pass over the folder."""
+    ids = [each.id for each in references if each.id]
+    rows = StoredDeals(store).with_ids(ids).to_dicts() if len(ids) > 1 else []
+    by_id = {row["id"]: row for row in rows}
+    found: dict[Reference, Row | InputError] = {}
+    for each in references:
+        try:
+            found[each] = by_id.get(each.id) or find_deal(store, each, order)
+        except InputError as error:
+            found[each] = error
+    return found
+
+
+def _with_id(store: Store, deal_id: str) -> Row:
+    if row := store.find(deal_id):
+        return row
+    note = "" if store.has_every_shard else " Without its shards, only the packs are searched."
+    raise InputError(f"{store.data} holds no deal with the id {quoted(deal_id)}.{note}")
+
+
+def _at_place(store: Store, place: Place, order: Order, limit: int | None) -> Row:
+    pack = pack_named(place.name)
+    if pack is None:
+        return _in_collection(store, place)
+    count = store.manifest.packs[pack].count
+    _require_within(place, min(count, limit or count), f"the {pack} pack")
+    position = position_of(store, pack, place.number, order, limit)
+    row = next(store.pack_rows(pack, range(position, position + 1)))
+    return _with_id(store, row["id"]) if row["verdict"] == "unknown" else row
+
+
+def _in_collection(store: Store, place: Place) -> Row:
+    collection = find_collection(store, place.name)
+    if collection is None:
+        names = ", ".join([*PACKS, *(each.name for each in collections_of(store))])
+        raise InputError(
+            f"{store.data} has no pack or collection {quoted(place.name, 100)}. It has {names}."
+        )
+    _require_within(place, collection.count, "that collection")
+    return collection_deals(store, collection).drop("step").row(place.number - 1, named=True)
+
+
+def _require_within(place: Place, count: int, holder: str) -> None:
+    if not 1 <= place.number <= count:
+        raise InputError(
+            f"there is no deal {place}: {holder} has {counted(count, 'deal')}, counted from 1"
+        )

@@ -1,0 +1,73 @@
+"""All that `show` tells of one stored deal."""
+
+from crescent_core.errors import IllegalMoveError, InputError
+from crescent_core.rules import Position
+from pipeline._drawing.links import game_link
+from pipeline._drawing.rounds import solution_rounds
+from pipeline._grading.columns import Row
+from pipeline._grading.obstacles import find_obstacles
+from pipeline._input.references import Order, Reference
+from pipeline._phrases import counted
+from pipeline._store.store import Store
+from pipeline._store.withdrawals import read_withdrawals
+
+from .collections import steps_of
+from .lookup import find_deal
+from .player_numbers import exported_number
+from .rating_columns import rating_table, with_ratings
+
+
+def portrait(
+    store: Store, reference: Reference, site: str, order: Order | None, limit: int | None
+) -> Row:
+    """The stored columns and more. With an `order`, `number` is the deal's in that export."""
+    found = find_deal(store, reference, order or "position", limit)
+    (row,) = with_ratings(iter([found]), rating_table(store))
+    board, solution, redeals = row["board"], row["solution"], row["redeals"]
+    if reference.redeals not in (None, redeals):
+        raise InputError(
+            f"the link's game allows {counted(reference.redeals or 0, 'redeal')}, and the stored "
+            f"deal was graded with {redeals}: `crescent grade` grades it as the link has it"
+        )
+    start = Position.start(board, redeals)
+    game = _game(start, reference.moves)
+    withdrawal = read_withdrawals(store).get(row["id"])
+    if order:
+        row["number"] = exported_number(store, row, order, limit)
+    return row | {
+        "collections": steps_of(store, row["id"]),
+        "withdrawn": withdrawal is not None,
+        "withdrawal_reason": withdrawal and withdrawal.reason,
+        "reason": store.manifest.calibration.explain(row),
+        "why": _why(start),
+        "rounds": solution_rounds(board, solution, redeals) if solution else None,
+        "game": game,
+        # No export holds a withdrawn deal, so its link has to bring the board.
+        "link": game_link(site, row | {"pack": None} if withdrawal else row),
+    }
+
+
+def marked_cards(deal: Row) -> list[tuple[int, int]]:
+    """The pile and depth of each card that a portrait names, the worst first."""
+    return [(blocker["pile"], blocker["depth"]) for blocker in deal["why"]["blockers"]]
+
+
+def _why(start: Position) -> Row:
+    obstacles = find_obstacles(start)
+    return {
+        "sentences": obstacles.sentences(),
+        "win_rate": obstacles.win_rate,
+        "blockers": [blocker._asdict() for blocker in obstacles.blockers],
+        "openings": [opening._asdict() for opening in obstacles.openings],
+    }
+
+
+def _game(start: Position, moves: str) -> Row | None:
+    """Where the moves of a link lead."""
+    if not moves:
+        return None
+    try:
+        now = start.after(moves)
+    except IllegalMoveError as error:
+        raise IllegalMoveError(f"the link: {error}") from None
+    return {"moves": moves, "cards_left": now.cards_left, "redeals_left": now.redeals_left}

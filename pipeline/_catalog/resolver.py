@@ -1,0 +1,39 @@
+"""References as the deals that a command is to work on."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from crescent_core.errors import InputError
+from pipeline._grading.columns import Row
+from pipeline._input import Deal
+from pipeline._input.references import Order, Reference
+
+
+@dataclass(frozen=True)
+class Resolver:
+    """Looks deals up in `data`, where a place in a pack is a number of an export in this order."""
+
+    data: Path
+    order: Order | None = None
+
+    def __call__(self, references: list[Reference]) -> list[Deal | InputError]:
+        """A link that brings its board needs no data folder, nor the libraries that read one."""
+        boardless = [each for each in references if not each.board]
+        rows = self._look_up(boardless) if boardless else {}
+        return [_deal(each, rows.get(each)) for each in references]
+
+    def _look_up(self, references: list[Reference]) -> dict[Reference, Row | InputError]:
+        from pipeline._store.store import read_whole
+
+        from .lookup import find_deals
+
+        order = self.order or "position"
+        return read_whole(self.data, lambda store: find_deals(store, references, order))
+
+
+def _deal(reference: Reference, row: Row | InputError | None) -> Deal | InputError:
+    if isinstance(row, InputError):
+        return row
+    row = row or {"board": reference.board, "name": None, "redeals": reference.redeals}
+    place = "the link" if reference.moves else str(reference.place or reference.id)
+    return Deal(row["board"], place, row["name"], redeals=row["redeals"], moves=reference.moves)

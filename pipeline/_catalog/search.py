@@ -1,0 +1,103 @@
+"""What `crescent find` does: filter, order, limit and ramp."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+
+import polars as pl
+
+from crescent_core.errors import InputError
+from pipeline._phrases import counted
+from pipeline._store.store import Store
+from pipeline._store.withdrawals import read_withdrawals
+
+from .filters import explained_sql, read_condition, read_order
+from .ramps import ramp
+from .stored_deals import KEY, StoredDeals
+
+
+@dataclass(frozen=True)
+class Query:
+    """A ramp is picked from the deals that the other fields leave."""
+
+    where: str | None = None
+    order: str | None = None
+    limit: int | None = None
+    ramp: int | None = None
+    withdrawn: bool = False
+
+    def __post_init__(self) -> None:
+        if self.limit and self.ramp and self.limit < self.ramp:
+            raise InputError("a ramp is picked from the deals within --limit: raise or drop that")
+
+
+class Search:
+    """`matches` deals fit the condition, and `count` of those were chosen."""
+
+    def __init__(self, store: Store, query: Query, most: int | None = None) -> None:
+        """`most` stands in for a limit that was not given."""
+        self._store, self._query = store, query
+        self._deals = StoredDeals(store)
+        schema = self._deals.schema
+        condition = pl.lit(True) if query.where is None else read_condition(query.where, schema)
+        order = [] if query.order is None else read_order(query.order, schema)
+        sorted_by = [key.column for key in order]
+        self.columns = list(dict.fromkeys([*condition.meta.root_names(), *sorted_by]))
+        """The columns that the user named."""
+
+        deals = self._deals.scan(self.columns)
+        if read_withdrawals(store) and not (query.withdrawn or "withdrawn" in self.columns):
+            deals = deals.filter(~pl.col("withdrawn"))
+        kept = dict.fromkeys([KEY, "difficulty", *sorted_by])
+        found = self._collected(deals.filter(condition).select(list(kept)))
+        if query.ramp:
+            found = found.drop_nulls("difficulty")
+        self.matches = len(found)
+        descending = [key.descending for key in order]
+        found = found.sort([*sorted_by, KEY], descending=[*descending, False], nulls_last=True)
+        found = found.slice(0, query.limit)
+        chosen = ramp(found, query.ramp) if query.ramp else found.slice(0, query.limit or most)
+        self.count = len(chosen)
+        # The first part is read at once, so that `read_whole` covers all but the longest lists.
+        parts = self._deals.rows(chosen[KEY])
+        self.parts = chain(list(islice(parts, 1)), parts)
+        """The chosen deals in order."""
+
+    def notes(self) -> Iterator[str]:
+        if shortfall := self._shortfall():
+            yield shortfall
+        if not self._store.has_every_shard:
+            yield "Where shards are missing, only the packs and collections were searched."
+
+    def _shortfall(self) -> str | None:
+        """If too few deals match, about how many more would have to be graded."""
+        wanted = self._query.ramp or self._query.limit or 1
+        if self.matches >= wanted:
+            return None
+        graded = sum(release.deals for release in self._store.manifest.sources.values())
+        among = f"of the {counted(graded, 'deal')} graded so far"
+        if not self.matches:
+            # With no match in n deals, the rate is below 3 in n at 95% confidence.
+            least = _rounded(wanted * graded / 3)
+            return (
+                f"None {among} matches. If any deal can, expect to grade at least "
+                f"about {least:,} more to find {wanted:,}."
+            )
+        more = _rounded((wanted - self.matches) * graded / self.matches)
+        return (
+            f"Only {self.matches:,} {among} {'matches' if self.matches == 1 else 'match'}. "
+            f"At that rate, about {more:,} more would have to be graded to find {wanted:,}."
+        )
+
+    def _collected(self, deals: pl.LazyFrame) -> pl.DataFrame:
+        with explained_sql():
+            try:
+                return deals.collect(engine="streaming")
+            except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
+                self._store.scan_deals()  # A damaged shard is not the condition's fault.
+                raise
+
+
+def _rounded(estimate: float) -> int:
+    """To two figures."""
+    return max(1, round(float(f"{estimate:.2g}")))

@@ -1,0 +1,103 @@
+"""All of a folder's deals as one table, whether a pack, a shard or a collection holds them."""
+
+from collections.abc import Collection, Iterator
+from functools import cached_property
+
+import polars as pl
+
+from pipeline._errors import CheckError
+from pipeline._grading.levels import PACKS
+from pipeline._store.store import Store
+from pipeline._store.withdrawals import is_withdrawn
+
+from .collections import collections_of, held_rows
+from .rating_columns import rating_table
+
+KEY = "_key"
+"""A deal's source and its number there, as one integer that rises in the order of grading."""
+
+_ROWS_AT_ONCE = 20_000
+
+
+class StoredDeals:
+    """A search reads a few columns of all deals with `scan`, then whole deals with `rows`."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._ratings = rating_table(store)
+        self.schema = store.scan_packs().with_columns(withdrawn=False).collect_schema()
+        if self._ratings is not None:
+            self.schema.update(self._ratings.schema)
+
+    def scan(self, columns: Collection[str]) -> pl.LazyFrame:
+        """At least these columns and `KEY`. Checksums are left to `rows`: they take too long."""
+        return self._completed(self._store.scan_deals(check=False), columns)
+
+    def rows(self, keys: pl.Series) -> Iterator[pl.DataFrame]:
+        """The whole deals in the order of their keys, a part at a time."""
+        for start in range(0, len(keys), _ROWS_AT_ONCE):
+            wanted = keys.slice(start, _ROWS_AT_ONCE).to_frame(KEY)
+            places = wanted.select(
+                source=pl.lit(pl.Series(self._sources)).gather(pl.col(KEY) // 2**32),
+                number=pl.col(KEY) % 2**32,
+            )
+            near = self._store.scan_deals(near=places)
+            found = self._completed(near, self.schema, wanted[KEY]).collect(engine="streaming")
+            if not self._store.snapshot.is_current_edition():
+                raise CheckError(f"{self._store.data} got a new edition meanwhile: ask again")
+            yield wanted.join(found, on=KEY, maintain_order="left").select(self.schema.names())
+
+    def with_ids(self, ids: list[str]) -> pl.DataFrame:
+        """The whole deals in the order of these ids, as far as they are stored."""
+        self._store.scan_deals()  # Refuses damaged shards, in which a deal would seem missing.
+        wanted = pl.DataFrame({"id": ids}, {"id": pl.String})
+        keys = (
+            self.scan(["id"]).select("id", KEY).filter(pl.col("id").is_in(wanted["id"].implode()))
+        )
+        in_order = wanted.join(keys.collect(engine="streaming"), on="id", maintain_order="left")
+        return pl.concat([pl.DataFrame(schema=self.schema), *self.rows(in_order[KEY])])
+
+    def _completed(
+        self, deals: pl.LazyFrame, columns: Collection[str], keys: pl.Series | None = None
+    ) -> pl.LazyFrame:
+        if self._collected_only is not None:
+            deals = pl.concat([deals, self._collected_only.lazy()])
+        deals = deals.with_columns(self._key, withdrawn=is_withdrawn(self._store))
+        if keys is not None:
+            deals = deals.filter(pl.col(KEY).is_in(keys.implode()))
+        if "pack" in columns or "position" in columns:
+            places = self._places
+            if keys is not None:
+                places = places.filter(pl.col(KEY).is_in(keys.implode()))
+            deals = deals.join(places.lazy(), on=KEY, how="left").cast({"pack": pl.String})
+        if self._ratings is not None and {*columns} & {*self._ratings.columns} - {"id"}:
+            deals = deals.join(self._ratings.lazy(), on="id", how="left")
+        return deals
+
+    @property
+    def _key(self) -> pl.Expr:
+        source = pl.col("source").cast(pl.Enum(self._sources)).to_physical().cast(pl.Int64)
+        return (source * 2**32 + pl.col("number")).alias(KEY)
+
+    @cached_property
+    def _sources(self) -> list[str]:
+        collected = [] if self._collected_only is None else list(self._collected_only["source"])
+        return list(dict.fromkeys([*self._store.manifest.sources, *collected]))
+
+    @cached_property
+    def _places(self) -> pl.DataFrame:
+        pack = pl.col("pack").cast(pl.Enum(PACKS))
+        places = self._store.scan_packs().select(self._key, pack, "position")
+        return places.collect(engine="streaming")
+
+    @cached_property
+    def _collected_only(self) -> pl.DataFrame | None:
+        """The deals in no pack that a collection has kept after their shards were deleted."""
+        store = self._store
+        held = [] if store.has_every_shard else [held_rows(store, c) for c in collections_of(store)]
+        if not held:
+            return None
+        rows = pl.concat(held).unique("id", maintain_order=True)
+        ids = store.scan_deals(check=False).select("id")
+        elsewhere = ids.filter(pl.col("id").is_in(rows["id"].implode())).collect(engine="streaming")
+        return rows.join(elsewhere, on="id", how="anti")

@@ -1,0 +1,85 @@
+"""Lists of deals and of collections, as tables or as JSON lines."""
+
+import json
+import sys
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+import polars as pl
+
+from pipeline._catalog.collections import collection_deals, collections_of, require_collection
+from pipeline._catalog.search import Query, Search
+from pipeline._cli.output import print_json
+from pipeline._messages import printable, tell
+from pipeline._phrases import counted
+from pipeline._store.store import Store, read_whole
+from pipeline._store.withdrawals import is_withdrawn
+
+_COLUMNS = ("id", "pack", "position", "level", "difficulty", "solution_moves", "hint_won")
+_TABLE_ROWS = 1000
+_JSON_ROWS_AT_ONCE = 2000
+
+
+def print_found(data: Path, query: Query, as_json: bool) -> None:
+    search = read_whole(data, lambda store: Search(store, query, None if as_json else _TABLE_ROWS))
+    if as_json:
+        _print_lines(search.parts)
+    elif search.count:
+        deals = pl.concat(search.parts)
+        notable = ["withdrawn"] * deals["withdrawn"].any() + ["rating"] * ("rating" in deals)
+        _print_table(deals.select(list(dict.fromkeys([*_COLUMNS, *search.columns, *notable]))))
+        more = "" if query.ramp or query.limit else " Give --limit or --json for more."
+        listed = f", of which {len(deals):,} listed.{more}" if len(deals) < search.matches else "."
+        tell(f"Found {counted(search.matches, 'deal')}{listed}")
+    for note in search.notes():
+        tell(note)
+
+
+def print_collection(store: Store, name: str, as_json: bool) -> None:
+    collection = require_collection(store, name)
+    deals = collection_deals(store, collection).with_columns(withdrawn=is_withdrawn(store))
+    if as_json:
+        _print_lines([deals])
+    else:
+        _print_table(deals.select("step", *_COLUMNS, *["withdrawn"] * deals["withdrawn"].any()))
+
+
+def print_collections(store: Store, as_json: bool) -> None:
+    collections = [asdict(collection) for collection in collections_of(store)]
+    if not collections:
+        tell(f"{store.data} has no collections.")
+    elif as_json:
+        for collection in collections:
+            print_json(collection)
+    else:
+        _print_table(pl.DataFrame(collections))
+
+
+def _print_lines(parts: Iterable[pl.DataFrame]) -> None:
+    for part in parts:
+        for deals in part.iter_slices(_JSON_ROWS_AT_ONCE):
+            # Polars writes faster, but leaves bare what a terminal would take for a command.
+            lines = deals.write_ndjson()
+            if not lines.isascii() or "\x7f" in lines:
+                lines = "".join(f"{json.dumps(row)}\n" for row in deals.iter_rows(named=True))
+            sys.stdout.write(lines)
+
+
+def _print_table(table: pl.DataFrame) -> None:
+    columns = [_aligned(column) for column in table]
+    print("\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True)))
+
+
+def _aligned(column: pl.Series) -> Sequence[str]:
+    cells = [column.name, *map(_cell, column)]
+    width = max(map(len, cells))
+    return [cell.rjust(width) if column.dtype.is_numeric() else cell.ljust(width) for cell in cells]
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return f"{value:.2f}"
+    return "-" if value is None else printable(str(value))

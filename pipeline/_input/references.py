@@ -1,0 +1,94 @@
+"""The texts that point to a deal: an id, a place such as `hard:283`, or a link from the game."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+from urllib.parse import parse_qsl
+
+from crescent_core.deals import deal_id
+from crescent_core.errors import InputError, quoted
+from crescent_core.notation import format_board, parse_board, parse_moves
+from crescent_core.rules import MAX_REDEALS
+from pipeline._grading.levels import PROMISES
+
+_ID = re.compile(r"d[0-9a-f]{16,}", re.IGNORECASE)
+_PACKS = {
+    spelling.lower(): pack
+    for pack, promise in PROMISES.items()
+    for spelling in (pack, promise.russian_title, promise.russian_title.replace("ё", "е"))
+}
+# A pack's number may also come as players write it: Hard 283.
+_PLACE = re.compile(rf"(?:(.+):|({'|'.join(_PACKS)})\s+[#№]?)\s*([0-9]{{1,18}})", re.IGNORECASE)
+_LINK = re.compile(r"https?://|[^#]*#(?:[^&]*&)*(?:(?:deal|board|level|collection)=|daily)", re.I)
+# What a sentence or a chat program puts around a link.
+_PUNCTUATION = " \t\r\n.,;!?()[]<>«»\"'"
+
+Order = Literal["position", "difficulty"]
+
+
+@dataclass(frozen=True)
+class Place:
+    """`name` is a pack's or a collection's, as it was written."""
+
+    name: str
+    number: int
+
+    def __str__(self) -> str:
+        return f"{self.name}:{self.number}"
+
+
+@dataclass(frozen=True)
+class Reference:
+    """It has an id or a place. Only a link brings a board, its redeals or moves."""
+
+    id: str | None = None
+    place: Place | None = None
+    board: str | None = None
+    redeals: int | None = None
+    moves: str = ""
+
+
+def pack_named(name: str) -> str | None:
+    return _PACKS.get(name.lower())
+
+
+def is_reference(text: str) -> bool:
+    text = text.strip()
+    return bool(_ID.fullmatch(text) or _PLACE.fullmatch(text) or _LINK.match(text))
+
+
+def read_reference(text: str) -> Reference:
+    """A text that is neither a place nor a link is taken for an id."""
+    text = text.strip()
+    if _LINK.match(text):
+        try:
+            return _read_link(text)
+        except InputError as error:
+            raise type(error)(f"the link: {error}") from None
+    if place := _PLACE.fullmatch(text):
+        return Reference(place=Place((place[1] or place[2]).strip(), int(place[3])))
+    return Reference(id=text.lower())
+
+
+def _read_link(link: str) -> Reference:
+    fragment = link.partition("#")[2].rstrip(_PUNCTUATION).replace("&amp;", "&")
+    # Reversed, so that of two equal keys the first counts, as in the game.
+    asked = {key.lower(): value.strip() for key, value in reversed(parse_qsl(fragment))}
+    moves = " ".join(parse_moves(re.sub("[.,]", " ", asked.get("moves", "")).replace("-", ">")))
+    if "board" in asked:
+        board = format_board(parse_board(asked["board"].upper()))
+        if asked.get("deal", deal_id(board)).lower() != deal_id(board):
+            raise InputError(f"its board is not that of the deal {quoted(asked['deal'])}")
+        return Reference(deal_id(board), None, board, _redeals(asked.get("redeals")), moves)
+    if "deal" in asked:
+        return Reference(asked["deal"].lower(), moves=moves)
+    name, number = asked.get("collection") or asked.get("level"), asked.get("number", "")
+    if name and re.fullmatch("[0-9]{1,18}", number):
+        return Reference(place=Place(name, int(number)), moves=moves)
+    raise InputError("it names no single deal. Copy the address while the deal is open in the game")
+
+
+def _redeals(text: str | None) -> int | None:
+    if text is not None and text not in map(str, range(MAX_REDEALS + 1)):
+        raise InputError(f"redeals must be from 0 to {MAX_REDEALS}, not {quoted(text)}")
+    return None if text is None else int(text)

@@ -1,0 +1,38 @@
+"""A store whose every figure the tests know, and short ways to work on it."""
+
+from pipeline._store.folder import holding
+from pipeline._store.withdrawals import Withdrawal, write_withdrawals
+from tests.cli.running import crescent
+from tests.report.synthetic import build, imported, night, row, write_store
+
+ODD_NAME = "[red]Вечер\x1b[2J\x9b"
+
+
+def write_designed(data):
+    """Deal n of the seed has difficulty 101 - n. Then come a short night and two imports."""
+    levels = ["hard"] * 30 + ["medium"] * 40 + ["easy"] * 30
+    seeded = [
+        row(level, difficulty=100.0 - index, solution_moves=100 + index % 7)
+        for index, level in enumerate(levels)
+    ]
+    later = [row("hard", difficulty=99.5), row("hard", difficulty=70.5), row("unknown")]
+    own = [row("easy", difficulty=0.5, name=ODD_NAME), row("unwinnable")]
+    return write_store(data, build(seeded), night(1, later), imported(own))
+
+
+def find(data, *options):
+    return crescent("find", "--data", data, "--json", *options).rows
+
+
+def collect(data, name, where, *options, status=0):
+    found = crescent("find", "--data", data, "--json", "--where", where, "--order", "difficulty")
+    return crescent("collect", name, "-", "--data", data, *options, stdin=found.out, status=status)
+
+
+def withdraw(data, ids, reason=None):
+    with holding(data) as folder:
+        write_withdrawals(folder, [Withdrawal(each, reason, "2027-01-01") for each in ids], {})
+
+
+def column(rows, name):
+    return [each[name] for each in rows]
