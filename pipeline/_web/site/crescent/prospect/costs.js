@@ -3,7 +3,7 @@
 
 import { SUITS } from "../cards.js";
 import { PILE_COUNT } from "../search/nodes.js";
-import { EMPTY, MOST_PILES, neighbourAbove, neighbourBelow } from "../search/piles.js";
+import { EMPTY, fitsOn, MOST_PILES } from "../search/piles.js";
 import { haveMet } from "../search/steps.js";
 
 /** @import { Nodes } from "../search/nodes.js" */
@@ -43,8 +43,7 @@ export class Costs {
   #pileCost(pile) {
     if (pile === EMPTY || this.#ofPile[pile] > 0) return this.#ofPile[pile];
     const { top, rest, length } = this.#nodes.piles;
-    const beneath = top[rest[pile]];
-    const fits = [EMPTY, neighbourAbove(top[pile]), neighbourBelow(top[pile])].includes(beneath);
+    const fits = rest[pile] === EMPTY || fitsOn(top[pile], top[rest[pile]]);
     const cost = CARD_COST + HEIGHT_COST * length[rest[pile]] + (fits ? 0 : BREAK_COST);
     return (this.#ofPile[pile] = this.#pileCost(rest[pile]) + cost);
   }

@@ -7,7 +7,7 @@ import { MAX_REDEALS } from "../rules.js";
 import { Nodes } from "../search/nodes.js";
 import { MOST_PILES } from "../search/piles.js";
 import { Queue } from "../search/queue.js";
-import { addCardSteps, addRedeal, addRoot, MOST_STEPS, movesTo } from "../search/steps.js";
+import { addCardSteps, addRedeal, addRoot, canGoBack, MOST_STEPS, movesTo } from "../search/steps.js";
 import { Costs } from "./costs.js";
 import { isDead } from "./dead-ends.js";
 
@@ -69,7 +69,8 @@ export class Proof {
     for (let turn = 0; turn < EXPANSIONS_A_TURN; turn++) {
       if (queue.isEmpty || this.#won !== null || this.#isFull()) return;
       const node = queue.take();
-      if (isDead(nodes, node)) continue;
+      // Its parent passed the test, which is slow, and most moves can be taken back.
+      if (!canGoBack(nodes, node) && isDead(nodes, node)) continue;
       const first = nodes.count;
       addCardSteps(nodes, node, true);
       addRedeal(nodes, node);

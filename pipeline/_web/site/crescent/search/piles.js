@@ -25,6 +25,10 @@ export const neighbourAbove = (code) => (rankOfCode(code) === KING ? code - KING
 /** @param {number} code */
 export const neighbourBelow = (code) => (rankOfCode(code) === ACE ? code - ACE + KING : code - 1);
 
+/** @type {(code: number, other: number) => boolean} */
+export const fitsOn = (code, other) =>
+  other === neighbourAbove(code) || other === neighbourBelow(code);
+
 export const MOST_PILES = 1 << 16;
 
 export class Piles {

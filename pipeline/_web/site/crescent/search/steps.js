@@ -4,7 +4,7 @@
 import { FOUNDATIONS, PILES, SUITS } from "../cards.js";
 import { REDEAL } from "../notation.js";
 import { PILE_COUNT } from "./nodes.js";
-import { codeOf, EMPTY, neighbourAbove, neighbourBelow, rankOfCode, suitOfCode } from "./piles.js";
+import { codeOf, EMPTY, fitsOn, neighbourAbove, neighbourBelow, rankOfCode, suitOfCode } from "./piles.js";
 
 /** @import { Move, Position } from "../crescent.js" */
 /** @import { Nodes } from "./nodes.js" */
@@ -70,6 +70,17 @@ export function addRedeal(nodes, node) {
   }
   nodes.draftRedealsLeft(nodes.redealsLeft(node) - 1);
   nodes.keepDraft();
+}
+
+/**
+ * Whether one move leads back to the node's parent.
+ * @param {Nodes} nodes
+ * @param {number} node
+ */
+export function canGoBack(nodes, node) {
+  const { top } = nodes.piles;
+  if (nodes.parent[node] === node || nodes.to[node] >= PILE_COUNT) return false;
+  return fitsOn(top[nodes.pile(node, nodes.to[node])], top[nodes.pile(node, nodes.from[node])]);
 }
 
 /** @type {(nodes: Nodes, node: number, suit: number) => boolean} */
