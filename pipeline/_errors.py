@@ -1,4 +1,4 @@
-"""The failure that is not bad input. Bad input is `crescent_core`'s `InputError`."""
+"""The pipeline's own failures. Any other bad input is `crescent_core`'s `InputError`."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,6 +8,10 @@ from crescent_core.errors import InputError
 
 class CheckError(Exception):
     """A check failed or the work could not be finished: exit status 1."""
+
+
+class HintError(InputError):
+    """A site's own hint broke the protocol."""
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from crescent_core.solver import Answer
 from pipeline._grading.columns import Row
 from pipeline._grading.grader import Grader
 from pipeline._grading.ladder_grader import GAMES
-from pipeline._grading.measurements import solve_and_play
+from pipeline._grading.measurements import Hint, solve_and_play
 from pipeline._grading.roster import CROWD
 from pipeline._input import Deal
 
@@ -44,8 +44,8 @@ def solved_after(board: str, redeals: int, nodes: int, after: str) -> Row:
     }
 
 
-def played_by_hints(deal: Deal) -> Row:
-    game = play_hints(Position.start(deal.board, deal.redeal_limit), deal.moves)
+def played_by_hints(deal: Deal, hint: Hint = play_hints) -> Row:
+    game = hint(Position.start(deal.board, deal.redeal_limit), deal.moves)
     return {"player": "hint", **_after(deal), **asdict(game)}
 
 
@@ -69,13 +69,15 @@ def _after(deal: Deal) -> Row:
     return {"after": deal.moves} if deal.moves else {}
 
 
-def graded(board: str, redeals: int, nodes: int, graders: dict[int, Grader]) -> Row:
+def graded(
+    board: str, redeals: int, nodes: int, graders: dict[int, Grader], hint: Hint = play_hints
+) -> Row:
     grader = graders[redeals]
-    deal = grader.grade(grader.measure(Position.start(board, redeals), nodes))
+    deal = grader.grade(grader.measure(Position.start(board, redeals), nodes, hint=hint))
     return {"pack": None, "position": None, **deal}
 
 
-def audited(board: str, redeals: int, nodes: int) -> Row:
+def audited(board: str, redeals: int, nodes: int, hint: Hint = play_hints) -> Row:
     # All the players, not only the solver: any of them may find the win that a level promises.
-    found = solve_and_play(Position.start(board, redeals), nodes, GAMES, play_hints, None, 0)
+    found = solve_and_play(Position.start(board, redeals), nodes, GAMES, hint, None, 0)
     return {"verdict": found["verdict"], "hint_won": found["hint_won"]}

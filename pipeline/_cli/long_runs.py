@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from crescent_core.errors import InputError
+from crescent_core.hints import play_hints
 from crescent_core.rules import DEFAULT_REDEALS, MAX_REDEALS
-from pipeline._errors import CheckError
+from pipeline._errors import CheckError, HintError
 from pipeline._jobs.stops import Stopped, stop_on_signals
 from pipeline._messages import tell
 
@@ -19,6 +20,7 @@ from .options import node_budget
 
 if TYPE_CHECKING:
     from pipeline._factory.run import Run
+    from pipeline._grading.measurements import Hint
 
 FolderRedeals = Annotated[
     int | None,
@@ -53,7 +55,12 @@ def named_budget(nodes: int | None, deep: bool) -> int | None:
 
 @contextmanager
 def working_in(
-    data: Path, jobs: int | None, scheduler: str | None = None, deadline: float | None = None
+    data: Path,
+    jobs: int | None,
+    scheduler: str | None = None,
+    deadline: float | None = None,
+    *,
+    hint: "Hint" = play_hints,
 ) -> Iterator["Run"]:
     """Hold the folder. On a signal or a full disk, stop at once and say how to go on."""
     try:
@@ -61,11 +68,13 @@ def working_in(
             from pipeline._factory.run import running
             from pipeline._jobs.workers import Workers
 
-            with running(data, Workers(jobs, scheduler), deadline) as run:
+            with running(data, Workers(jobs, scheduler), deadline, hint) as run:
                 yield run
     except Stopped as stop:
         tell(f"Stopped. {_GO_ON}")
         raise typer.Exit(SIGNALLED + stop.signal_number) from None
+    except HintError as error:
+        raise HintError(f"{error}\n{_GO_ON}") from None
     except OSError as error:
         if error.errno not in _NO_ROOM:
             raise

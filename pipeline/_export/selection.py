@@ -44,6 +44,8 @@ class Selection:
         self.versions = {
             "format_version": FORMAT_VERSION,
             "hint_version": manifest.hint_version,
+            "hint_owner": "site" if manifest.hint_fingerprint else "crescent",
+            "hint_fingerprint": manifest.hint_fingerprint,
             "grader_version": manifest.grader_version,
         }
         self.packs = [pack for pack in PACKS if pack in choice.packs]

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from crescent_core.errors import InputError
 from crescent_core.hints import HINT_VERSION
+from pipeline._site_hint.identity import SITE_HINT_VERSION
 from pipeline._store.atomic import LEFTOVERS, temporary_in
 
 from .selection import Selection
@@ -29,7 +30,8 @@ def is_web_export(folder: Path) -> bool:
 
 
 def write_web(selection: Selection, out: Path, results_url: str | None) -> None:
-    if selection.versions["hint_version"] != HINT_VERSION:
+    # Under a site's hint the game makes no promise about hints.
+    if selection.versions["hint_version"] not in (HINT_VERSION, SITE_HINT_VERSION):
         raise InputError(
             f"these packs were graded with hint version {selection.versions['hint_version']} and "
             f"the game has version {HINT_VERSION}, so Easy's promise would not hold in it"

@@ -7,6 +7,7 @@ from crescent_core.deals import deal_id
 from crescent_core.errors import InputError
 from crescent_core.rules import Position
 from crescent_core.solver import VERDICTS
+from pipeline._errors import HintError
 from pipeline._grading.grader import Grader
 from pipeline._grading.levels import ANY, PROMISES
 from pipeline._grading.measurements import Hint
@@ -47,6 +48,8 @@ def check_deal(standard: Standard, deal: StoredDeal) -> Finding:
         if deal.position and standard.hint:
             hint_won = standard.hint(start, "").won
             faults += _hint_faults(deal, hint_won)
+    except HintError:
+        raise
     except InputError as error:
         faults.append(f"its board is wrong: {error}")
     except (KeyError, TypeError, AttributeError, ZeroDivisionError):

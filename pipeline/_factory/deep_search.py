@@ -9,6 +9,7 @@ from pipeline._factory.graded_stream import deep_budget
 from pipeline._factory.packer import packing
 from pipeline._factory.repairs import repair
 from pipeline._factory.run import Run
+from pipeline._factory.same_hint import require_same_hint
 from pipeline._factory.settings import open_released
 from pipeline._factory.tasks import Task
 from pipeline._grading.columns import Row
@@ -19,7 +20,7 @@ from pipeline._store.store import Store
 
 
 def deepen(run: Run, nodes: int) -> None:
-    open_released(run)
+    require_same_hint(run.layout.root, open_released(run), run.hint)
     repair(run)
     store = run.store()
     if not store.has_every_shard:

@@ -1,17 +1,17 @@
 """A new edition of the packs, from stored measurements and another calibration, grader or hint."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import partial
 
 import polars as pl
 import pyarrow as pa
 
-from pipeline._factory.graded_stream import discard_damaged
+from pipeline._factory.graded_stream import discard_damaged, known_rows
 from pipeline._factory.packer import UnpublishableError, packing
 from pipeline._factory.repairs import repair, restore_shards, sources_to_restore
 from pipeline._factory.replays import Replays, replaying
 from pipeline._factory.run import Run
-from pipeline._factory.settings import Wanted, mention_upgrade, new_settings, open_released
+from pipeline._factory.settings import mention_upgrade, next_settings, open_released
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import PACKS
 from pipeline._jobs.progress import Progress
@@ -19,7 +19,7 @@ from pipeline._messages import tell
 from pipeline._store.atomic import remove
 from pipeline._store.attachments import write_attachment
 from pipeline._store.layout import Layout
-from pipeline._store.manifest import Attachment, Manifest, Settings
+from pipeline._store.manifest import Attachment, Manifest, Release, Settings
 from pipeline._store.open_file import OpenFile
 from pipeline._store.shards import Shard, list_shards, write_shard
 from pipeline._store.store import Store
@@ -28,8 +28,7 @@ from pipeline._store.store import Store
 def regrade(run: Run, grader: int | None = None) -> bool:
     """Whether a new edition was written: none is if it would equal the present one."""
     old = open_released(run)
-    wanted = Wanted(old.redeals, old.nodes, grader or old.grader_version)
-    settings = new_settings(run.layout, wanted)
+    settings = next_settings(run, old, grader or old.grader_version)
     if grader is None:
         mention_upgrade(run.layout, settings)
     repair(run, for_new_edition=True)
@@ -40,6 +39,8 @@ def regrade(run: Run, grader: int | None = None) -> bool:
         if not (sources := sources_to_restore(run.store(check=False))):
             raise
     tell("The published deals alone would break a promise, so the others are graded again.")
+    if settings.hint_fingerprint != old.hint_fingerprint:
+        return _regrade(run, settings, sources)  # The old hint, which shards need, may be gone.
     restore_shards(run, sources)
     return _regrade(run, settings)
 
@@ -56,7 +57,8 @@ def is_same_edition(old: Store, new: Manifest, files: Layout) -> bool:
     )
 
 
-def _regrade(run: Run, settings: Settings) -> bool:
+def _regrade(run: Run, settings: Settings, afresh: Collection[str] = ()) -> bool:
+    """The sources in `afresh` have no shards, and their unpublished deals are graded anew."""
     layout, store = run.layout, run.store(check=False)
     old = store.manifest
     # Those of an unfinished run too, since it will go on under the new settings.
@@ -66,10 +68,12 @@ def _regrade(run: Run, settings: Settings) -> bool:
         for shard in discard_damaged(list_shards(place, old.shard_schema))
     ]
     with replaying(run, old, settings) as replays, run.publishing() as stage:
-        replays.play_missing(partial(_stored_rows, store, shards))
+        replays.play_missing(partial(_stored_rows, store, shards, afresh))
         with packing(stage.layout, settings) as packer:
             for release in old.releases:
-                packer.take(release.plan, map(replays.regraded, store.release_rows(release)))
+                is_afresh = release.source in afresh
+                rows = _every_row(store, release) if is_afresh else store.release_rows(release)
+                packer.take(release.plan, map(replays.regraded, rows))
         attachments = [
             _regrade_attachment(store, each, stage.layout, settings, replays)
             for each in old.attachments
@@ -90,11 +94,17 @@ def _regrade(run: Run, settings: Settings) -> bool:
     return True
 
 
-def _stored_rows(store: Store, shards: list[Shard]) -> Iterator[Row]:
+def _every_row(store: Store, release: Release) -> Iterator[Row]:
+    return known_rows(store.layout, store, release.plan, range(1, release.deals + 1))
+
+
+def _stored_rows(store: Store, shards: list[Shard], afresh: Collection[str]) -> Iterator[Row]:
+    for source in afresh:
+        yield from _every_row(store, store.manifest.sources[source])
     for shard in shards:
         yield from shard.rows()
     for release in store.manifest.releases:
-        if release.source not in store.shards:
+        if release.source not in (*store.shards, *afresh):
             yield from store.published_rows(release)
     for attachment in store.manifest.attachments:
         if attachment.holds_deals:

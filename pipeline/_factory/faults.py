@@ -11,6 +11,7 @@ import polars as pl
 from crescent_core.hints import HINT_VERSION, play_hints
 from pipeline._factory.deal_checks import Standard, StoredDeal, check_deal
 from pipeline._factory.packer import puzzle_column
+from pipeline._factory.same_hint import has_known_hint, require_same_hint
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import PACKS, PROMISES
 from pipeline._grading.measurements import Hint, warm_up
@@ -29,8 +30,9 @@ def verify_folder(data: Path, workers: Workers, hint: Hint = play_hints) -> tupl
 
 
 def _faults(store: Store, workers: Workers, hint: Hint) -> Iterator[str]:
+    require_same_hint(store.data, store.manifest, hint)
     yield from file_faults(store)
-    if store.manifest.hint_version != HINT_VERSION:
+    if not has_known_hint(store.manifest):
         yield (
             f"{store.layout.manifest}: its promises are for hint version "
             f"{store.manifest.hint_version}, and this Crescent has version {HINT_VERSION}"
@@ -72,8 +74,8 @@ def _duplicates(store: Store) -> Iterator[str]:
 
 def _deal_faults(store: Store, workers: Workers, hint: Hint) -> Iterator[str]:
     manifest = store.manifest
-    same_hint = manifest.hint_version == HINT_VERSION
-    standard = Standard(manifest.redeals, hint if same_hint else None, manifest.calibration)
+    known_hint = hint if has_known_hint(manifest) else None
+    standard = Standard(manifest.redeals, known_hint, manifest.calibration)
     collected = sum(each.count for each in manifest.attachments if each.holds_deals)
     total = sum(pack.count for pack in manifest.packs.values()) + collected + count_in_shards(store)
     games: Counter[tuple[str | None, bool | None]] = Counter()

@@ -10,6 +10,7 @@ from pipeline._factory.tasks import Task
 from pipeline._grading.columns import Row
 from pipeline._jobs.progress import Progress
 from pipeline._messages import tell
+from pipeline._store.layout import Layout
 from pipeline._store.manifest import Plan, Release, Settings
 from pipeline._store.shards import Shard, ShardWriter, inspect_shards, list_shards, with_gaps
 from pipeline._store.store import Store
@@ -65,16 +66,22 @@ class GradedStream:
                 yield row
 
     def _tasks(self, store: Store | None, numbers: range) -> Iterator[Task]:
-        """What was published stands, even if an older solver found it. Deep searches are redone."""
-        source, lookup = self.plan.source, board_lookup(self.run.layout, self.plan)
-        releases = store.manifest.releases_of(source) if store else []
-        published = store.published_rows(*releases) if store and releases else iter(())
-        upcoming = next(published, None)
-        for number in numbers:
-            while upcoming and upcoming["number"] < number:
-                upcoming = next(published, None)
-            if upcoming and upcoming["number"] == number:
-                row = without_place(upcoming)
-            else:
-                row = {**lookup(number)._asdict(), "source": source, "number": number}
-            yield Task(row, deep_budget(releases, number))
+        """Deep searches are redone."""
+        releases = store.manifest.releases_of(self.plan.source) if store else []
+        for row in known_rows(self.run.layout, store, self.plan, numbers):
+            yield Task(row, deep_budget(releases, row["number"]))
+
+
+def known_rows(layout: Layout, store: Store | None, plan: Plan, numbers: range) -> Iterator[Row]:
+    """What was published stands, even if an older solver found it. The others are bare boards."""
+    lookup = board_lookup(layout, plan)
+    releases = store.manifest.releases_of(plan.source) if store else []
+    published = store.published_rows(*releases) if store and releases else iter(())
+    upcoming = next(published, None)
+    for number in numbers:
+        while upcoming and upcoming["number"] < number:
+            upcoming = next(published, None)
+        if upcoming and upcoming["number"] == number:
+            yield without_place(upcoming)
+        else:
+            yield {**lookup(number)._asdict(), "source": plan.source, "number": number}

@@ -147,5 +147,5 @@ def require_promise(pack: str, deals: int, hint_wins: int) -> None:
         raise UnpublishableError(
             f"the promise of {pack} is broken: hints alone win {hint_wins:,} of {deals:,} deals. "
             f'It says: "{PROMISES[pack].text}" Nothing was published. '
-            "`crescent calibrate` derives new thresholds."
+            "`crescent calibrate` derives new thresholds; give it your --hint-command, if any."
         )

@@ -28,7 +28,7 @@ def regenerate(run: Run, seed: int, size: Size, wanted: Wanted) -> None:
     with suppress(DamagedFileError):
         run.read_journal()
     held_grader = grader_in(run.layout.root)
-    settings = new_settings(run.layout, wanted._replace(grader=wanted.grader or held_grader))
+    settings = new_settings(run, wanted._replace(grader=wanted.grader or held_grader))
     if held_grader and not wanted.grader:
         mention_upgrade(run.layout, settings)
     beside = replace(run, layout=run.layout.regeneration)

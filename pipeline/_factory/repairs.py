@@ -5,10 +5,12 @@ from collections import deque
 from pipeline._factory.graded_stream import GradedStream, discard_damaged
 from pipeline._factory.pack_repairs import restore_from_spare, restore_packs
 from pipeline._factory.run import Run
+from pipeline._factory.same_hint import require_same_hint
 from pipeline._factory.settings import open_released
 from pipeline._grading.levels import PACKS
 from pipeline._jobs.progress import Progress
 from pipeline._messages import tell
+from pipeline._site_hint.identity import fingerprint_of
 from pipeline._store.file_faults import import_faults, stored_boards
 from pipeline._store.json_files import DamagedFileError
 from pipeline._store.layout import pack_file
@@ -21,10 +23,10 @@ from pipeline._store.store import Store
 
 def repair_everything(run: Run) -> None:
     """`verify --repair`. No other command guesses at a manifest, or grades deleted shards again."""
-    mend_manifest(run)
+    mend_manifest(run, fingerprint_of(run.hint))
     mend_journal(run)
     store = restore_from_spare(run)
-    open_released(run)
+    require_same_hint(run.layout.root, open_released(run), run.hint)
     damaged = [pack for pack in PACKS if pack_file(pack) in store.damage]
     needed = {r.source for r in store.manifest.releases if any(r.packs[p].count for p in damaged)}
     if needed <= {*store.shards, *(restorable := sources_to_restore(store))}:

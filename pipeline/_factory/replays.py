@@ -28,7 +28,7 @@ _NO_HINT = {"hint_won": None}
 
 def hint_of(grader: Grader) -> object:
     """Rows of graders that differ in this need the hint's games played again."""
-    return grader.hint_version, getattr(grader, "hint_fingerprint", None)
+    return grader.hint_version, grader.hint_fingerprint
 
 
 class Replays:

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from crescent_core.errors import InputError
 from crescent_core.hints import play_hints
 from pipeline._factory.tasks import Effort, Task, complete
 from pipeline._grading.columns import Row
 from pipeline._grading.measurements import Hint, warm_up
 from pipeline._jobs.workers import Workers
+from pipeline._site_hint.identity import fingerprint_of
 from pipeline._store.folder import Folder, holding
 from pipeline._store.manifest import Settings
 
@@ -26,8 +28,19 @@ class Run(Folder):
 
     def complete(self, settings: Settings, tasks: Iterable[Task]) -> closing[Rows]:
         """The graded row of each task, in order. Leaving the block stops the workers."""
-        effort = Effort(settings.calibration, settings.nodes, self.hint)
+        effort = Effort(settings.calibration, settings.nodes, self._hint_for(settings))
         return closing(self.workers.map(partial(complete, effort), tasks, warm_up))
+
+    def _hint_for(self, settings: Settings) -> Hint:
+        """They differ only while `regrade` mends the edition that it is about to replace."""
+        if settings.hint_fingerprint == fingerprint_of(self.hint):
+            return self.hint
+        if settings.hint_fingerprint is None:
+            return play_hints
+        raise InputError(
+            f"{self.layout.deals} lacks deals that only the folder's earlier hint can grade again. "
+            "First run `crescent verify --repair` with that --hint-command, or delete that folder."
+        )
 
 
 @contextmanager

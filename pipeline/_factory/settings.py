@@ -8,9 +8,12 @@ from crescent_core.errors import InputError
 from crescent_core.hints import HINT_VERSION
 from crescent_core.rules import DEFAULT_REDEALS
 from crescent_core.solver import DEFAULT_NODES
-from pipeline._grading.calibration import calibration_path, load_grader
+from pipeline._factory.run import Run
+from pipeline._factory.same_hint import has_known_hint, require_same_hint
+from pipeline._grading.calibration import calibration_path, load_grader, load_or_borrow_grader
 from pipeline._grading.graders import NEWEST_GRADER, grader_class
 from pipeline._messages import tell
+from pipeline._site_hint.identity import fingerprint_of, name_of, option_for
 from pipeline._store.folder import Folder
 from pipeline._store.json_files import DamagedFileError
 from pipeline._store.layout import Layout
@@ -37,13 +40,23 @@ def grader_in(data: Path) -> int | None:
     return None
 
 
-def new_settings(layout: Layout, wanted: Wanted) -> Settings:
+def new_settings(run: Run, wanted: Wanted) -> Settings:
     redeals = DEFAULT_REDEALS if wanted.redeals is None else wanted.redeals
-    grader = load_grader(redeals, layout.root, wanted.grader)
+    grader = load_grader(redeals, run.layout.root, wanted.grader, fingerprint_of(run.hint))
     return Settings.of(grader, wanted.nodes or DEFAULT_NODES)
 
 
-def open_journal(folder: Folder, wanted: Wanted) -> Journal:
+def next_settings(run: Run, old: Settings, version: int) -> Settings:
+    """What `regrade` moves a folder to."""
+    data, hint = run.layout.root, fingerprint_of(run.hint)
+    lender = old.calibration if version == old.grader_version else None
+    grader = load_or_borrow_grader(old.redeals, data, version, hint, lender)
+    if hint != old.hint_fingerprint:
+        tell(f"Moving {data} from {name_of(old.hint_fingerprint)} to {name_of(hint)}.")
+    return Settings.of(grader, old.nodes)
+
+
+def open_journal(folder: Run, wanted: Wanted) -> Journal:
     """The journal under which new deals may be graded into this folder."""
     if wanted.grader:
         grader_class(wanted.grader)
@@ -54,7 +67,8 @@ def open_journal(folder: Folder, wanted: Wanted) -> Journal:
             "unless you run that `crescent build --regenerate` again. You may delete it."
         )
     if journal is None:
-        return Journal(**dict(new_settings(layout, wanted)))
+        return Journal(**dict(new_settings(folder, wanted)))
+    require_same_hint(layout.root, journal, folder.hint)
     refuse_differences(
         folder,
         {"--redeals": (journal.redeals, wanted.redeals), "--nodes": (journal.nodes, wanted.nodes)},
@@ -105,7 +119,7 @@ def other_run(folder: Folder, difference: str) -> InputError:
 def _stored_journal(folder: Folder) -> Journal | None:
     layout, journal, manifest = folder.layout, folder.read_journal(), folder.read_manifest()
     if held := manifest or journal:
-        _require_same_hint(folder, held)
+        _require_known_hint(folder, held)
         grader_class(held.grader_version)
     if manifest:
         folder.accounted_store()
@@ -121,8 +135,8 @@ def _stored_journal(folder: Folder) -> Journal | None:
     return Journal(**dict(manifest.settings)) if manifest else None
 
 
-def _require_same_hint(folder: Folder, settings: Settings) -> None:
-    if settings.hint_version != HINT_VERSION:
+def _require_known_hint(folder: Folder, settings: Settings) -> None:
+    if not has_known_hint(settings):
         raise InputError(
             f"{folder.layout.root} was graded with hint version {settings.hint_version}, and this "
             f"Crescent has version {HINT_VERSION}, which would void Easy's promise. "
@@ -131,8 +145,9 @@ def _require_same_hint(folder: Folder, settings: Settings) -> None:
 
 
 def _mention_unused_calibration(layout: Layout, settings: Settings) -> None:
-    redeals, version = settings.redeals, settings.grader_version
-    path = calibration_path(redeals, layout.root, version)
+    wanted = settings.redeals, layout.root, settings.grader_version, settings.hint_fingerprint
+    path = calibration_path(*wanted)
     with suppress(InputError):  # a file that is not used is no reason to stop
-        if path.exists() and load_grader(redeals, layout.root, version) != settings.calibration:
-            tell(f"The folder keeps its thresholds. `crescent regrade` applies those of {path}.")
+        if path.exists() and load_grader(*wanted) != settings.calibration:
+            regrade = f"crescent regrade{option_for(settings.hint_fingerprint)}"
+            tell(f"The folder keeps its thresholds. `{regrade}` applies those of {path}.")

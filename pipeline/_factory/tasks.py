@@ -30,7 +30,7 @@ class Task(NamedTuple):
 
     @property
     def needs_search(self) -> bool:
-        return bool(self.row["verdict"] == "unknown" and self.row["nodes"] < self.deep_nodes)
+        return bool(self.row.get("verdict") == "unknown" and self.row["nodes"] < self.deep_nodes)
 
     def needs_games(self, grader: Grader) -> bool:
         return "verdict" not in self.row or grader.lacks_games(self.row)

@@ -6,7 +6,8 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from crescent_core.errors import InputError
-from crescent_core.hints import HINT_VERSION
+from pipeline._messages import tell
+from pipeline._site_hint.identity import Fingerprint, option_for, version_of
 
 from .grader import Grader
 from .graders import NEWEST_GRADER, grader_class, grader_from_json
@@ -14,27 +15,62 @@ from .graders import NEWEST_GRADER, grader_class, grader_from_json
 _SHIPPED = Path(__file__).parent / "shipped"
 
 
-def calibration_path(redeals: int, folder: Path, version: int = 1) -> Path:
-    """Each grader has a file of its own, so that a folder can prepare its move to the next."""
-    suffix = "" if version == 1 else f"-grader-{version}"
+class UncalibratedError(InputError):
+    """No calibration is at hand for these rules and this hint."""
+
+
+def calibration_path(
+    redeals: int, folder: Path, version: int = 1, hint: Fingerprint = None
+) -> Path:
+    """Each grader and hint has a file of its own, so that a folder can prepare its next move."""
+    if hint and version == 1:
+        raise InputError("grader 1 refuses --hint-command: use --grader 2")
+    suffix = ("" if version == 1 else f"-grader-{version}") + (f"-hint-{hint}" if hint else "")
     return folder / "calibration" / f"redeals-{redeals}{suffix}.json"
 
 
-def load_grader(redeals: int, data: Path | None = None, version: int | None = None) -> Grader:
+def has_site_calibration(folder: Path) -> bool:
+    return any(calibration_path(0, folder).parent.glob("*-hint-*.json"))
+
+
+def load_grader(
+    redeals: int, data: Path | None = None, version: int | None = None, hint: Fingerprint = None
+) -> Grader:
     """The data folder's own calibration for these rules if it has one, else the shipped one.
 
     Without a `version`, it is of the newest grader that the first of those two places has.
     """
-    versions = range(NEWEST_GRADER, 0, -1) if version is None else [grader_class(version).version]
+    newest_first = range(NEWEST_GRADER, 1 if hint else 0, -1)
+    versions = newest_first if version is None else [grader_class(version).version]
     for folder in filter(None, (data, _SHIPPED)):
         for each in versions:
-            if (path := calibration_path(redeals, folder, each)).is_file():
-                return _read(path, redeals, each)
-    option = "" if version is None else f" --grader {version}"
-    raise InputError(
-        f"levels are not calibrated for {redeals} redeals: first run "
-        f"`crescent calibrate --redeals {redeals}{option} --data {data or 'data'}`"
+            if (path := calibration_path(redeals, folder, each, hint)).is_file():
+                return _read(path, redeals, each, hint)
+    options = ("" if version is None else f" --grader {version}") + option_for(hint)
+    raise UncalibratedError(
+        f"levels are not calibrated for {'this hint with ' if hint else ''}{redeals} redeals: "
+        f"first run `crescent calibrate --redeals {redeals}{options} --data {data or 'data'}`"
     )
+
+
+def load_or_borrow_grader(
+    redeals: int, data: Path, version: int | None, hint: Fingerprint, lender: Grader | None = None
+) -> Grader:
+    """A site's hint with no calibration borrows the bands of `lender`, or of Crescent's hint.
+
+    Easy and Hard hold deal by deal in any bands. Only Medium's rate needs the hint's own.
+    """
+    try:
+        return load_grader(redeals, data, version, hint)
+    except UncalibratedError as error:
+        if not hint:
+            raise
+        try:
+            borrowed = lender or load_grader(redeals, data, version or NEWEST_GRADER)
+        except UncalibratedError:
+            raise error from None
+        tell(f"Note: {error}. Until then another hint's bands serve, and Medium's rate may be off.")
+        return borrowed.for_hint(hint)
 
 
 def shipped_grader(redeals: int, version: int, data: Path) -> Grader | None:
@@ -44,7 +80,7 @@ def shipped_grader(redeals: int, version: int, data: Path) -> Grader | None:
     return _read(path, redeals, version) if is_other else None
 
 
-def _read(path: Path, redeals: int, version: int) -> Grader:
+def _read(path: Path, redeals: int, version: int, hint: Fingerprint = None) -> Grader:
     try:
         grader = grader_from_json(json.loads(path.read_bytes()))
     except ValidationError as error:
@@ -52,10 +88,10 @@ def _read(path: Path, redeals: int, version: int) -> Grader:
         raise InputError(f"{path}: {'.'.join(map(str, first['loc']))}: {first['msg']}") from None
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: {error}") from None
-    found = grader.redeals, grader.hint_version, grader.version
-    if found != (redeals, HINT_VERSION, version):
+    found = grader.redeals, grader.hint_fingerprint or grader.hint_version, grader.version
+    if found != (redeals, hint or version_of(None), version) or grader != grader.for_hint(hint):
         raise InputError(
             f"{path} is for {found[0]} redeals, hint {found[1]} and grader {found[2]}, not for "
-            f"{redeals}, {HINT_VERSION} and {version}: run `crescent calibrate` again"
+            f"{redeals}, {hint or version_of(None)} and {version}: run `crescent calibrate` again"
         )
     return grader

@@ -4,11 +4,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import ClassVar, Self
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from crescent_core.hints import play_hints
 from crescent_core.rules import Position
 from crescent_core.solver import DEFAULT_NODES
+from pipeline._site_hint.identity import FINGERPRINT_DIGITS, Fingerprint, version_of
 
 from .columns import Row
 from .measurements import Hint
@@ -30,6 +31,9 @@ class Grader(BaseModel, ABC):
     format_version: int
     grader_version: int
     hint_version: int
+    hint_fingerprint: Fingerprint = Field(
+        default=None, pattern=f"^[0-9a-f]{{{FINGERPRINT_DIGITS}}}$", exclude_if=lambda own: not own
+    )
     redeals: int
 
     @classmethod
@@ -55,6 +59,11 @@ class Grader(BaseModel, ABC):
         seed: int = 0,
     ) -> Row:
         """Solve and play a deal. What `known` holds stands, and only the rest is played."""
+
+    def for_hint(self, fingerprint: Fingerprint) -> Self:
+        """The same thresholds, for the deals that this hint has played."""
+        identity = {"hint_version": version_of(fingerprint), "hint_fingerprint": fingerprint}
+        return self.model_copy(update=identity)
 
     def lacks_games(self, row: Row) -> bool:
         """Whether a stored row must pass through `measure` before it can be graded."""

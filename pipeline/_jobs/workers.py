@@ -9,6 +9,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice
 from multiprocessing import resource_tracker
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -86,11 +87,14 @@ def _map_in_processes(
     """Starts a process for each of the items that are waiting."""
     processes, deaths = len(waiting), 0
     setup = {"initializer": prepare_worker, "initargs": (os.getpid(),)}
+    task = delayed(partial(_result_or_refusal, function))
     while waiting:
         parallel = Parallel(processes, backend="loky", return_as="generator", **setup)
         try:
-            with _running(parallel, map(delayed(function), _feed(waiting, upcoming))) as results:
+            with _running(parallel, map(task, _feed(waiting, upcoming))) as results:
                 for result in results:
+                    if isinstance(result, InputError):
+                        raise result
                     waiting.popleft()
                     deaths = 0
                     yield result
@@ -99,6 +103,14 @@ def _map_in_processes(
             _report_death(deaths)
         if not waiting:
             waiting.extend(islice(upcoming, 1))
+
+
+def _result_or_refusal(function: Callable[[Item], Result], item: Item) -> Result | InputError:
+    """joblib would raise it at once, and drop the results of the items before it."""
+    try:
+        return function(item)
+    except InputError as error:
+        return error
 
 
 def _feed(waiting: deque[Item], upcoming: Iterator[Item]) -> Iterator[Item]:

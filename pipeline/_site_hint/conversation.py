@@ -6,9 +6,10 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from crescent_core.deals import deal_id
-from crescent_core.errors import InputError
 from crescent_core.hints import HintGame
 from crescent_core.rules import Position
+from pipeline._errors import HintError
+from pipeline._messages import printable
 
 from .program import Program, ProgramError, excerpt
 from .protocol import Moves, play_game, read_answer
@@ -20,10 +21,6 @@ _ONE_GAME_IN = 32
 _FEW_QUESTIONS = 3
 
 _STDERR_LINES = 12
-
-
-class HintError(InputError):
-    """A site's hint broke the protocol."""
 
 
 class Exchange(NamedTuple):
@@ -64,7 +61,7 @@ class Conversation:
         asked = json.loads(self._question)
         position = Position.start(asked["board"], asked["redeals"]).after(asked["moves"])
         lines = self.program.stderr_end.decode(errors="replace").splitlines()[-_STDERR_LINES:]
-        stderr = "".join(f"\n    {_printable(line)}" for line in lines)
+        stderr = "".join(f"\n    {printable(line.expandtabs(4))}" for line in lines)
         return HintError(
             f"the hint {error}\n"
             f"  deal: {deal_id(asked['board'])}, with {asked['redeals']} redeals\n"
@@ -84,7 +81,3 @@ class Conversation:
 
     def _some(self, exchanges: Sequence[Exchange], count: int) -> list[Exchange]:
         return self._dice.sample(exchanges, min(count, len(exchanges)))
-
-
-def _printable(line: str) -> str:
-    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in line.expandtabs(4))

@@ -13,6 +13,7 @@ from crescent_core.hints import HintGame
 from crescent_core.rules import Position
 
 from .conversation import Exchange
+from .identity import FINGERPRINT_DIGITS
 from .keeper import KEEPER, Launch
 
 _DEFAULT_SECONDS = 20.0
@@ -21,7 +22,6 @@ _MOST_SECONDS = 86_400
 # Folders store the fingerprint, so these games and the way they are hashed never change.
 _FIXED_SEED = 15_151_515
 _FIXED_GAMES = 4 * ((4, ""), (4, ""), (3, ""), (4, "R"))
-_FINGERPRINT_DIGITS = 16
 
 _REFERENCE_EXCHANGES = 32
 
@@ -62,7 +62,7 @@ class SiteHint:
             conversation.confirm(exchanges)
         return replace(
             self,
-            fingerprint=digest.hexdigest()[:_FINGERPRINT_DIGITS],
+            fingerprint=digest.hexdigest()[:FINGERPRINT_DIGITS],
             reference=tuple(exchanges[:: math.ceil(len(exchanges) / _REFERENCE_EXCHANGES)]),
         )
 

@@ -8,8 +8,9 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from crescent_core.errors import quoted
+from pipeline._errors import HintError
 
-from .conversation import Conversation, HintError
+from .conversation import Conversation
 from .program import Program, ProgramError
 
 # A Dask worker lives on after the command, and is not told when its last task has come.

@@ -11,9 +11,11 @@ import polars as pl
 from crescent_core.deals import deal_id
 from crescent_core.errors import InputError
 from crescent_core.solver import DEFAULT_NODES
-from pipeline._grading.calibration import load_grader
+from pipeline._grading.calibration import has_site_calibration, load_grader
 from pipeline._grading.graders import GRADERS
 from pipeline._grading.levels import ANY, PACKS
+from pipeline._messages import tell
+from pipeline._site_hint.identity import Fingerprint
 from pipeline._store.attachments import describe_attachment
 from pipeline._store.layout import Layout
 from pipeline._store.manifest import (
@@ -42,11 +44,11 @@ class _Stretch(NamedTuple):
 
 
 def infer_manifest(
-    layout: Layout, base: Manifest | None, journal: Journal | None
+    layout: Layout, base: Manifest | None, journal: Journal | None, hint: Fingerprint = None
 ) -> Manifest | None:
     """`base`, with whatever the files hold beyond it. None if they do not allow that."""
     with suppress(*UNREADABLE, InputError, ValueError, TypeError, pl.exceptions.PolarsError):
-        if settings := base or journal or _likely_settings(layout):
+        if settings := base or journal or _likely_settings(layout, hint):
             return _infer(layout, settings, base, journal)
     return None
 
@@ -83,13 +85,16 @@ def _infer(
     )
 
 
-def _likely_settings(layout: Layout) -> Settings | None:
+def _likely_settings(layout: Layout, hint: Fingerprint) -> Settings | None:
     """The calibration that is at hand for the packs' columns and rules. Their rows will test it."""
+    if not hint and has_site_calibration(layout.root):
+        tell(f"{layout.root} has a calibration for a site's own hint: give its --hint-command.")
+        return None
     for version in GRADERS:
         with suppress(*UNREADABLE, StopIteration):
             files = (OpenFile(layout.pack(pack), schema_for(version, pack=True)) for pack in PACKS)
             redeals = next(row for file in files for row in file.rows())["redeals"]
-            grader = load_grader(redeals, layout.root, version)
+            grader = load_grader(redeals, layout.root, version, hint)
             return Settings.of(grader, DEFAULT_NODES)
     return None
 

@@ -73,6 +73,10 @@ class Settings(Model):
         return Settings(**{name: getattr(self, name) for name in Settings.model_fields})
 
     @property
+    def hint_fingerprint(self) -> str | None:
+        return self.calibration.hint_fingerprint
+
+    @property
     def shard_schema(self) -> Schema:
         return schema_for(self.calibration.version)
 

@@ -1,6 +1,7 @@
 """Brings back a manifest that is lost or does not account for its folder, and a lost journal."""
 
 from pipeline._messages import tell
+from pipeline._site_hint.identity import Fingerprint
 from pipeline._store.accounts import unaccounted
 from pipeline._store.file_faults import manifest_faults
 from pipeline._store.folder import Folder
@@ -12,7 +13,8 @@ from pipeline._store.snapshot import open_files
 from pipeline._store.spare import Spare, follows
 
 
-def mend_manifest(folder: Folder) -> None:
+def mend_manifest(folder: Folder, hint: Fingerprint = None) -> None:
+    """The packs do not say whose hint graded them, so as a last resort `hint` is believed."""
     layout, present = folder.layout, None
     try:
         store = folder.store(check=False)
@@ -25,7 +27,7 @@ def mend_manifest(folder: Folder) -> None:
     journal = _sound_journal(folder)
     spare = _current_spare(layout, present, journal)
     is_whole = spare and _accounts(layout, spare)
-    inferred = None if is_whole else infer_manifest(layout, spare or present, journal)
+    inferred = None if is_whole else infer_manifest(layout, spare or present, journal, hint)
     if inferred and _accounts(layout, inferred):
         doubt = "Compare the next export's dates and numbers with the last one's."
         _publish(folder, inferred, f"{fault}. Rebuilt it from the packs. {doubt}")

@@ -6,7 +6,7 @@ import pytest
 
 from crescent_core import InputError, Position, deal
 from crescent_core.deals import deal_id
-from pipeline._site_hint.conversation import HintError
+from pipeline._errors import HintError
 from pipeline._site_hint.hint import SiteHint
 from pipeline._site_hint.keeper import KEEPER
 from tests.site_hint.hints import JAVASCRIPT_EXAMPLE, PYTHON_EXAMPLE

@@ -7,6 +7,7 @@ import typer
 from crescent_core.solver import DEFAULT_NODES
 from pipeline._answers.audit import Audit
 from pipeline._cli.failures import CHECK_FAILED
+from pipeline._cli.hint_option import HintCommand, chosen_hint
 from pipeline._cli.inputs import (
     DealingOrder,
     DealsFile,
@@ -29,6 +30,7 @@ def audit(
     nodes: Nodes = None,
     deep: Deep = False,
     redeals: OwnRedeals = None,
+    hint_command: HintCommand = None,
     skip_bad: SkipBad = False,
     top_first: TopFirst = False,
     dealing_order: DealingOrder = False,
@@ -43,8 +45,8 @@ def audit(
 
     budget = node_budget(nodes, deep)
     workload = Workload("Auditing", jobs, slow=budget > DEFAULT_NODES)
-    findings = Audit()
-    for deal, row in workload.ask(partial(audited, nodes=budget), deals):
+    hint, findings = chosen_hint(hint_command, fingerprinted=False), Audit()
+    for deal, row in workload.ask(partial(audited, nodes=budget, hint=hint), deals):
         promise, reason = findings.add(str(deal.level), row)
         if as_json:
             print_json({**row, "claimed": deal.level, "promise": promise, "reason": reason})

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from crescent_core.rules import DEFAULT_REDEALS
+from pipeline._cli.hint_option import HintCommand, chosen_hint
 from pipeline._cli.long_runs import (
     FolderGrader,
     Scheduler,
@@ -58,6 +59,7 @@ def build(
     nodes: Nodes = None,
     deep: Deep = False,
     grader: FolderGrader = None,
+    hint_command: HintCommand = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     regenerate: _Regenerate = False,
@@ -69,7 +71,7 @@ def build(
     """
     sizes = pack_sizes(per_level, deals)
     require_report_folder(reports)
-    with working_in(data, jobs, scheduler) as folder:
+    with working_in(data, jobs, scheduler, hint=chosen_hint(hint_command)) as folder:
         from pipeline._factory import builds, regeneration
         from pipeline._factory.quota import Size
         from pipeline._factory.settings import Wanted

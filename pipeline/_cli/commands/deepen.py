@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from crescent_core.solver import DEEP_NODES, MAX_NODES
+from pipeline._cli.hint_option import HintCommand, chosen_hint
 from pipeline._cli.long_runs import (
     Scheduler,
     existing,
@@ -21,6 +22,7 @@ _DeepNodes = Annotated[
 def deepen(
     data: Data = DEFAULT_DATA,
     nodes: _DeepNodes = DEEP_NODES,
+    hint_command: HintCommand = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
 ) -> None:
@@ -28,7 +30,7 @@ def deepen(
 
     Newly won deals are appended to their level's pack. Published deals do not change.
     """
-    with working_in(existing(data), jobs, scheduler) as folder:
+    with working_in(existing(data), jobs, scheduler, hint=chosen_hint(hint_command)) as folder:
         from pipeline._factory import deep_search
 
         deep_search.deepen(folder, nodes)

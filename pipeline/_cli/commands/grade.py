@@ -9,6 +9,7 @@ import typer
 
 from crescent_core.solver import DEFAULT_NODES
 from pipeline._catalog.resolver import Resolver
+from pipeline._cli.hint_option import HintCommand, chosen_hint
 from pipeline._cli.inputs import (
     DealingOrder,
     FileOrPysol,
@@ -25,6 +26,7 @@ from pipeline._grading.columns import Row
 from pipeline._grading.levels import LEVELS
 from pipeline._input import CardOrder
 from pipeline._messages import tell
+from pipeline._site_hint.identity import fingerprint_of
 
 
 def grade(
@@ -32,6 +34,7 @@ def grade(
     nodes: Nodes = None,
     deep: Deep = False,
     redeals: OwnRedeals = None,
+    hint_command: HintCommand = None,
     data: Annotated[
         Path,
         typer.Option(
@@ -50,14 +53,17 @@ def grade(
     as_json: Json = False,
 ) -> None:
     """Solve, play and grade deals, and store nothing."""
-    from pipeline._grading.calibration import load_grader
+    from pipeline._grading.calibration import load_or_borrow_grader
 
     cards = CardOrder(top_first, dealing_order)
     deals = choose_deals(file, pysol, redeals, skip_bad, cards, resolve=Resolver(data, order))
     if begun := next((deal for deal in deals if deal.moves), None):
         tell(f"{begun.place}: a grade is of the whole deal, so the moves are not used here")
     limits = sorted({deal.redeal_limit for deal in deals})
-    graders = {limit: load_grader(limit, data, grader) for limit in limits}
+    hint = chosen_hint(hint_command)
+    graders = {
+        limit: load_or_borrow_grader(limit, data, grader, fingerprint_of(hint)) for limit in limits
+    }
     from pipeline._answers.rows import graded
 
     def describe(row: Row) -> list[str]:
@@ -68,7 +74,7 @@ def grade(
         return [headline, graders[row["redeals"]].explain(row)]
 
     budget = node_budget(nodes, deep)
-    question = partial(graded, nodes=budget, graders=graders)
+    question = partial(graded, nodes=budget, graders=graders, hint=hint)
     answers = Workload("Grading", jobs, slow=budget > DEFAULT_NODES).ask(question, deals)
     rows = print_answers(answers, as_json, describe)
     counts = Counter(row["level"] or row["verdict"] for row in rows)

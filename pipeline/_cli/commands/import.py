@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from pipeline._cli.hint_option import HintCommand, chosen_hint
 from pipeline._cli.inputs import DealingOrder, DealsFile, SkipBad, TopFirst, load_deals
 from pipeline._cli.long_runs import FolderGrader, FolderRedeals, Scheduler, named_budget, working_in
 from pipeline._cli.options import DEFAULT_DATA, Data, Deep, Jobs, Json, Nodes
@@ -26,6 +27,7 @@ def import_(
     nodes: Nodes = None,
     deep: Deep = False,
     grader: FolderGrader = None,
+    hint_command: HintCommand = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     as_json: Json = False,
@@ -35,7 +37,7 @@ def import_(
     They stay out of the packs unless you ask. The folder's own --redeals and --nodes apply.
     """
     deals = load_deals(file, skip_bad, CardOrder(top_first, dealing_order))
-    with working_in(data, jobs, scheduler) as folder:
+    with working_in(data, jobs, scheduler, hint=chosen_hint(hint_command)) as folder:
         from pipeline._factory.imports import import_deals
         from pipeline._factory.settings import Wanted
 

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from crescent_core.errors import InputError
+from pipeline._cli.hint_option import HintCommand, chosen_hint
 from pipeline._cli.long_runs import (
     FolderGrader,
     FolderRedeals,
@@ -61,6 +62,7 @@ def nightly(
     nodes: Nodes = None,
     deep: Deep = False,
     grader: FolderGrader = None,
+    hint_command: HintCommand = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     as_json: JsonObject = False,
@@ -75,7 +77,7 @@ def nightly(
     night = date.date() if date else today()
     sizes = pack_sizes(per_level, deals)
     require_report_folder(reports)
-    with working_in(data, jobs, scheduler, deadline) as folder:
+    with working_in(data, jobs, scheduler, deadline, hint=chosen_hint(hint_command)) as folder:
         from pipeline._factory.quota import Size
         from pipeline._factory.settings import Wanted
         from pipeline._operations.night_watch import run_night

@@ -9,6 +9,7 @@ from crescent_core.deals import MAX_SEED
 from crescent_core.errors import InputError
 from crescent_core.players import MAX_GAMES
 from pipeline._catalog.resolver import Resolver
+from pipeline._cli.hint_option import HintCommand, chosen_hint
 from pipeline._cli.inputs import (
     DealingOrder,
     FileOrPysol,
@@ -54,6 +55,7 @@ def play(
     redeals: OwnRedeals = None,
     data: Data = DEFAULT_DATA,
     order: NumberOrder = None,
+    hint_command: HintCommand = None,
     pysol: Pysol = None,
     skip_bad: SkipBad = False,
     top_first: TopFirst = False,
@@ -64,13 +66,16 @@ def play(
     """Play deals with a simulated player."""
     if player == HINT and (games or 1) > 1:
         raise InputError("hints always play the same game: --games needs another --player")
+    if player != HINT and hint_command is not None:
+        raise InputError(f"--hint-command is for --player {HINT}")
     cards = CardOrder(top_first, dealing_order)
     deals = choose_deals(file, pysol, redeals, skip_bad, cards, resolve=Resolver(data, order))
     require_legal_moves(deals)
     from pipeline._answers.rows import played, played_by_hints
 
     if player == HINT:
-        answers = Workload("Playing", jobs).ask_of_games(played_by_hints, deals)
+        question = partial(played_by_hints, hint=chosen_hint(hint_command, fingerprinted=False))
+        answers = Workload("Playing", jobs).ask_of_games(question, deals)
         wins = sum(row["won"] for row in print_answers(answers, as_json, describe_hint_game))
         total = len(deals)
     else:

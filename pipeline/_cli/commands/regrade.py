@@ -1,5 +1,6 @@
 """`crescent regrade`."""
 
+from pipeline._cli.hint_option import HintCommand, chosen_hint
 from pipeline._cli.long_runs import (
     FolderGrader,
     Scheduler,
@@ -15,16 +16,18 @@ def regrade(
     data: Data = DEFAULT_DATA,
     reports: Reports = DEFAULT_REPORTS,
     grader: FolderGrader = None,
+    hint_command: HintCommand = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
 ) -> None:
     """Sort the stored deals into a new edition of the packs, without solving.
 
     It applies the current calibration, or with --grader plays what that grader lacks.
+    It moves the folder to the --hint-command given, or without one to Crescent's hint.
     Levels and positions may change; the old edition is kept.
     """
     require_report_folder(reports)
-    with working_in(existing(data), jobs, scheduler) as folder:
+    with working_in(existing(data), jobs, scheduler, hint=chosen_hint(hint_command)) as folder:
         from pipeline._factory import editions
 
         if editions.regrade(folder, grader):

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from pipeline._cli.hint_option import HintCommand, chosen_hint
 from pipeline._cli.long_runs import (
     existing,
     working_in,
@@ -17,6 +18,7 @@ _Repair = Annotated[bool, typer.Option("--repair", help="First mend damaged and 
 def verify(
     data: Data = DEFAULT_DATA,
     repair: _Repair = False,
+    hint_command: HintCommand = None,
     jobs: Jobs = None,
     as_json: JsonObject = False,
 ) -> None:
@@ -24,11 +26,12 @@ def verify(
     from pipeline._factory.faults import verify_folder
     from pipeline._jobs.workers import Workers
 
+    hint = chosen_hint(hint_command)
     with object_on_failure(data, as_json):
         if repair:
             from pipeline._factory import repairs
 
-            with working_in(existing(data), jobs) as folder:
+            with working_in(existing(data), jobs, hint=hint) as folder:
                 repairs.repair_everything(folder)
-        store, faults = verify_folder(data, Workers(jobs))
+        store, faults = verify_folder(data, Workers(jobs), hint)
     print_verification(store, faults, repair, as_json)
