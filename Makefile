@@ -10,9 +10,18 @@ INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/pyth
 packs: .venv/installed
 	$(BIN)/crescent build --data out/data --reports out/reports --seed 1 --deals 3000
 
-# Replaces the tracked data/ and reports/ with the same rows.
+# Makes the tracked data/ and reports/ afresh, so that nothing they hold can change the result.
+# The old data/ goes to out/replaced/.
+RELEASE := out/release
+PER_LEVEL := 1000
 release-packs: .venv/installed
-	$(BIN)/crescent build --seed 1 --per-level 1000 --regenerate
+	rm -rf $(RELEASE)
+	$(BIN)/crescent build --data $(RELEASE)/data --reports $(RELEASE)/reports --seed 1 \
+		--per-level $(PER_LEVEL)
+	mkdir -p data out/replaced
+	mv data "$$(mktemp -d out/replaced/XXXXXX)"
+	mv $(RELEASE)/data data
+	$(BIN)/crescent report
 
 calibration: .venv/installed
 	$(BIN)/crescent calibrate --data pipeline/_grading/shipped --redeals 4
