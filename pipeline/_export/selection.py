@@ -41,7 +41,7 @@ class Selection:
         manifest = store.manifest
         self.redeals = manifest.redeals
         self.columns = export_columns(manifest.grader_version, rated=self._ratings is not None)
-        self.versions = {
+        self.versions: dict[str, object] = {
             "format_version": FORMAT_VERSION,
             "hint_version": manifest.hint_version,
             "hint_owner": "site" if manifest.hint_fingerprint else "crescent",
