@@ -16,6 +16,7 @@ Format = Literal["json", "jsonl", "csv", "sqlite", "web", "schema"]
 @dataclass(frozen=True)
 class Choice:
     """`limit` counts the deals of each pack. `calendar` is the first day that gets a deal.
+    `week` has the calendar's levels from Monday to Sunday.
 
     A collection goes out whole and in its own order, whatever `limit` and `order` say.
     """
@@ -25,5 +26,6 @@ class Choice:
     order: Order = "position"
     solutions: bool = True
     calendar: datetime.date | None = None
+    week: tuple[str, ...] | None = None
     collections: tuple[str, ...] = ()
     results_url: str | None = None

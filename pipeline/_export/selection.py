@@ -4,15 +4,13 @@ Everything is decided release by release, and releases never change, so a later 
 rows at the end of a pack and days at the end of the calendar.
 """
 
-import datetime
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import asdict
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice
 
-from crescent_core.errors import InputError
 from pipeline._catalog.collections import collection_deals, held_rows, require_collection
 from pipeline._catalog.rating_columns import rating_table, with_ratings
 from pipeline._grading.columns import Row
@@ -20,11 +18,9 @@ from pipeline._grading.levels import ANY, LEVELS, PACKS
 from pipeline._store.store import Store
 from pipeline._store.withdrawals import is_withdrawn, read_withdrawals
 
+from .calendar import chosen_releases, plan_days
 from .choices import FORMAT_VERSION, Choice
 from .export_columns import export_columns
-
-# A century: enough for any site, where a million deals would fill 2,700 years.
-_MAX_DAYS = 36_525
 
 
 class Selection:
@@ -51,10 +47,13 @@ class Selection:
         self.packs = [pack for pack in PACKS if pack in choice.packs]
         chosen = (require_collection(store, name) for name in choice.collections)
         self.collections = {collection.key: collection for collection in chosen}
-        self.sizes = {pack: sum(map(len, self._releases(pack))) for pack in self.packs}
+        self._releases = chosen_releases(store, choice)
+        self.sizes = {pack: sum(map(len, self._releases[pack])) for pack in self.packs}
         self.sizes |= {key: collection.count for key, collection in self.collections.items()}
         self.counts = {key: size - self._count_withdrawn(key) for key, size in self.sizes.items()}
-        self._dates = self._plan_days(choice.calendar) if choice.calendar else {}
+        days = plan_days(store, choice)
+        self._dates = {deal: day.isoformat() for day, deal in days.items() if deal}
+        self.empty_days = [day for day, deal in days.items() if not deal]
         self.calendar = dict.fromkeys(self._dates.values(), "")
         # The calendar needs its stand-ins even where their part of the pack was not asked for.
         self.strays = sorted(
@@ -109,40 +108,14 @@ class Selection:
             deals = self._store.scan_pack(key).head(self.sizes[key])
         return len(deals.select("id").filter(is_withdrawn(self._store)).collect())
 
-    def _releases(self, pack: str) -> list[range]:
-        """The chosen positions, a range for each release.
-
-        The limit comes before any sorting: the easiest part of a pack would not keep its promise.
-        """
-        end = (self._choice.limit or self._store.manifest.packs[pack].count) + 1
-        spans = (release.packs[pack].positions for release in self._store.manifest.releases)
-        return [range(span.start, min(span.stop, end)) for span in spans]
-
     def _in_order(self, pack: str) -> Iterator[Row]:
         stored = iter(self._store.pack_rows(pack, range(1, self.sizes[pack] + 1)))
         # Sorting `any` would put its lost deals last, and it promises a random deal.
         if self._choice.order == "position" or pack not in LEVELS:
             yield from stored
             return
-        for positions in self._releases(pack):
+        for positions in self._releases[pack]:
             yield from _by_difficulty(islice(stored, len(positions)))
-
-    def _plan_days(self, first: datetime.date) -> dict[tuple[str, int], str]:
-        """The date of each pack and position. `any` has none: a deal of the day can be won."""
-        levels: list[str] = [pack for pack in self.packs if pack in LEVELS]
-        days = min(_MAX_DAYS, (datetime.date.max - first).days + 1)
-        dates = {
-            place: (first + datetime.timedelta(days=day)).isoformat()
-            for day, place in zip(range(days), self._levels_in_turn(levels), strict=False)
-        }
-        if not dates:
-            raise InputError("a calendar needs deals from the easy, medium or hard pack")
-        return dates
-
-    def _levels_in_turn(self, levels: list[str]) -> Iterator[tuple[str, int]]:
-        for release in zip(*map(self._releases, levels), strict=True):
-            for turn in zip_longest(*release):
-                yield from (place for place in zip(levels, turn, strict=True) if place[1])
 
 
 def _by_difficulty(rows: Iterable[Row]) -> Iterator[Row]:

@@ -6,7 +6,7 @@ The file and its function are named as the command is. It is imported only when 
 COMMANDS_BY_JOB = {
     "Make packs": ("build", "nightly", "import", "report"),
     "Ship them": ("export", "serve", "vectors"),
-    "Look after a data folder": ("verify", "deepen", "regrade"),
+    "Look after a data folder": ("status", "withdraw", "verify", "deepen", "regrade"),
     "Design levels": ("find", "collect", "show", "audit", "compare", "rate"),
     "Work on single deals": ("deal", "solve", "play", "grade", "hint", "check"),
     "Tune the grader and the solver": ("calibrate", "train"),

@@ -1,12 +1,12 @@
 """`crescent export`."""
 
-import datetime
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from crescent_core.errors import InputError
+from pipeline._cli.calendar_options import Calendar, Week, week_levels
 from pipeline._cli.options import (
     DEFAULT_DATA,
     MAX_DEALS,
@@ -53,14 +53,8 @@ def export(
     no_solutions: Annotated[
         bool, typer.Option("--no-solutions", help="Leave the solutions out.")
     ] = False,
-    calendar: Annotated[
-        datetime.datetime | None,
-        typer.Option(
-            formats=["%Y-%m-%d"],
-            metavar="YYYY-MM-DD",
-            help="Add a deal of the day, from this date on.",
-        ),
-    ] = None,
+    calendar: Calendar = None,
+    week: Week = None,
     results_url: Annotated[
         str | None,
         typer.Option(metavar="URL", help="Where the web game sends its players' results."),
@@ -69,13 +63,15 @@ def export(
     """Write packs and collections for a game frontend."""
     if results_url is not None and form != "web":
         raise InputError("--results-url is for the game: it needs --format web")
+    packs = pack_names(pack or []) if pack or collection else PACKS
     choice = Choice(
-        packs=pack_names(pack or []) if pack or collection else PACKS,
+        packs=packs,
         collections=tuple(collection or ()),
         limit=limit,
         order=order,
         solutions=not no_solutions,
         calendar=calendar.date() if calendar else None,
+        week=week_levels(week, calendar, packs),
         results_url=None if results_url is None else results_address(results_url),
     )
     require_path(out)

@@ -22,3 +22,8 @@ def describe_export(selection: Selection, out: Path, limit: int | None) -> Itera
             yield f"Warning: {pack} has only {held} to export, fewer than --limit {limit:,}."
     if days := selection.calendar:
         yield f"The calendar runs from {min(days)} to {max(days)}."
+    if empty := selection.empty_days:
+        yield (
+            f"Warning: the calendar has no deal on {counted(len(empty), 'day')}, first on "
+            f"{empty[0]}: theirs are withdrawn, and no stand-in is left."
+        )
