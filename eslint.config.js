@@ -7,7 +7,16 @@ export default [
   { rules: { eqeqeq: "error", "no-shadow": "error", "no-var": "error", "prefer-const": "error" } },
   // The module gets no globals, which keeps it free of both the browser and Node. Only its adviser
   // needs timers and a worker.
-  { files: ["pipeline/_web/site/crescent/prospect/**"], languageOptions: { globals: globals.worker } },
-  { files: ["pipeline/_web/site/game/**"], languageOptions: { globals: globals.browser } },
-  { files: ["tests/**", "benchmarks/**", "examples/**"], languageOptions: { globals: globals.node } },
+  {
+    files: ["pipeline/_web/site/crescent/prospect/**"],
+    languageOptions: { globals: globals.worker },
+  },
+  {
+    files: ["pipeline/_web/site/game/**", "pipeline/_report/**"],
+    languageOptions: { globals: globals.browser },
+  },
+  {
+    files: ["tests/**", "benchmarks/**", "examples/**"],
+    languageOptions: { globals: globals.node },
+  },
 ];

@@ -78,6 +78,7 @@ def main() -> None:
         for title, arguments in steps.items():
             print(f"{title}: {measure_command(*arguments, log=log)}", flush=True)
             shutil.rmtree(out, ignore_errors=True)
+        print(f"The report's page: {(scratch / 'reports/index.html').stat().st_size / 1e6:.2f} MB")
 
 
 if __name__ == "__main__":

@@ -22,6 +22,7 @@ _RANKS, _SUITS = "A23456789TJQK", "CDHS"
 
 
 def random_twin(board: str, dice: random.Random) -> str:
+    """Not the core's twins, which the grader itself plays."""
     ranks = dice.choice([_RANKS, _RANKS[::-1]])
     names = str.maketrans(_RANKS + _SUITS, ranks + "".join(dice.sample(_SUITS, len(_SUITS))))
     piles = board.translate(names).split("/")

@@ -14,7 +14,12 @@ if TYPE_CHECKING:
 
 
 def close_run(
-    folder: "Folder", before: "Manifest | None", reports: Path, as_json: bool, finished: bool = True
+    folder: "Folder",
+    before: "Manifest | None",
+    reports: Path,
+    site: str,
+    as_json: bool,
+    finished: bool = True,
 ) -> None:
     """`before` is what the run built on. Out of time, it may still have published an older date."""
     from pipeline._factory.overview import run_overview
@@ -26,7 +31,7 @@ def close_run(
         page = reports / PAGE_FILE
         # A fresh clone's report covers deals that the clone lacks: rebuilding it would lose them.
         if folder.store(check=False).has_shards or not page.exists():
-            figures = write_report(data, reports)
+            figures = write_report(data, reports, site)
     if as_json:
         drift = [each["name"] for each in figures["sources"] if each["drifted"]] if figures else []
         report = {"drift": drift, "report": str(page) if page else None}
@@ -35,11 +40,11 @@ def close_run(
         print_summary(data, page, figures)
 
 
-def report_and_print_summary(data: Path, reports: Path) -> None:
+def report_and_print_summary(data: Path, reports: Path, site: str) -> None:
     from pipeline._report import write_report
     from pipeline._report.report_files import PAGE_FILE
 
-    print_summary(data, reports / PAGE_FILE, write_report(data, reports))
+    print_summary(data, reports / PAGE_FILE, write_report(data, reports, site))
 
 
 def print_summary(data: Path, page: Path | None = None, figures: "Summary | None" = None) -> None:

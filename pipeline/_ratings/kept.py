@@ -26,6 +26,11 @@ class LogSummary(BaseModel, frozen=True):
     agreement: float
     """The fitted correlation between difficulty and how hard the players find a deal."""
 
+    @property
+    def tells_agreement(self) -> bool:
+        """In a smaller log, `agreement` is mostly what the fit assumed."""
+        return self.games >= 1_000
+
 
 @dataclass(frozen=True)
 class Ratings:

@@ -10,6 +10,7 @@ from matplotlib.ticker import PercentFormatter
 from pipeline._drawing.images import INK, MUTED
 from pipeline._phrases import percent
 
+from .samples import Estimate
 from .schema import Rates
 
 # In inches. Fixed margins cost half the time of Matplotlib's layout engines.
@@ -51,6 +52,17 @@ class Chart:
         self.axes.set_ylim(0, top)
         self.axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         self.axes.grid(axis="y")
+
+    def draw_rate_line(self, rates: Mapping[float, Estimate], colour: str) -> None:
+        """A line through rates, each with its interval."""
+        places = list(rates)
+        lows, highs = (
+            [rate["low"] for rate in rates.values()],
+            [rate["high"] for rate in rates.values()],
+        )
+        values = [rate["value"] for rate in rates.values()]
+        self.axes.vlines(places, lows, highs, color=colour, lw=1, alpha=0.6)
+        self.axes.plot(places, values, "-o", color=colour, lw=1, ms=3.5)
 
     def say_empty(self) -> None:
         self.axes.text(0.5, 0.5, "No deals to show", transform=self.axes.transAxes, ha="center")

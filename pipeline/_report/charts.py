@@ -9,11 +9,21 @@ from pipeline._grading.roster import PLAYERS
 from pipeline._phrases import counted, percent
 
 from .chart_style import Chart, draw_rate_bars
-from .labels import COLOURS, COMPARED, COMPARED_FOOTNOTE, GROUPS, NIGHTS_SHOWN
+from .difficulty_charts import draw_collection, draw_people, draw_spread
+from .labels import (
+    BY_CONSTRUCTION,
+    COLLECTIONS_SHOWN,
+    COLOURS,
+    COMPARED,
+    COMPARED_FOOTNOTE,
+    GROUPS,
+    LEVEL_KEY,
+    LIMITS,
+    NIGHTS_SHOWN,
+    collection_file,
+)
 from .schema import ComparisonFigures, Summary
 
-NIGHTS_FILE = "nights.svg"
-_LEVEL_KEY = {GROUPS[level]: COLOURS[level] for level in LEVELS}
 _DRIFT_SHADE = "#fbe3e0"
 
 
@@ -24,13 +34,17 @@ def draw_charts(summary: Summary) -> dict[str, bytes]:
         figures = {
             "win-rates.svg": win_rates,
             "win-rates.png": win_rates,
-            "difficulty.svg": _difficulty(summary),
+            "difficulty.svg": draw_spread(summary),
             "solution-length.svg": _solution_length(summary),
             "redeals-used.svg": _redeals_used(summary),
             "budget.svg": _budget(summary),
         }
         if len(summary["sources"]) > 1:
-            figures[NIGHTS_FILE] = _nights(summary)
+            figures["nights.svg"] = _nights(summary)
+        if summary["people"]:
+            figures["people.svg"] = draw_people(summary["people"])
+        for collection in summary["collections"][:COLLECTIONS_SHOWN]:
+            figures[collection_file(collection)] = draw_collection(collection)
         return {name: render(figure, name[-3:]) for name, figure in figures.items()}
 
 
@@ -40,11 +54,11 @@ def draw_comparison(figures: ComparisonFigures) -> dict[str, bytes]:
     with house_style():
         chart = Chart(
             (f"The same {deals}, played twice", COMPARED_FOOTNOTE),
-            dict(zip(("3 redeals", "4 redeals"), colours.values(), strict=True)),
-            height=4.4,
+            dict(zip(LIMITS.values(), colours.values(), strict=True)),
+            height=1.7 + 0.45 * len(figures["rates"]),
             left=1.1,
         )
-        rows = {label: figures["rates"][name] for name, label in COMPARED.items()}
+        rows = {COMPARED[name]: rates for name, rates in figures["rates"].items()}
         draw_rate_bars(chart.axes, rows, colours)
         return {f"compare.{kind}": render(chart.figure, kind) for kind in ("svg", "png")}
 
@@ -52,49 +66,21 @@ def draw_comparison(figures: ComparisonFigures) -> dict[str, bytes]:
 def _win_rates(summary: Summary) -> Figure:
     rules = counted(summary["redeals"], "redeal")
     chart = Chart(
-        ("Win rate by level", f"Simulated players, {rules}. Any is a random deal."),
+        (
+            "Win rate by level",
+            f"Simulated, {rules}. {BY_CONSTRUCTION} The steps are there by construction.",
+        ),
         {GROUPS[group]: COLOURS[group] for group in GROUPS},
-        height=4.5,
+        height=1.5 + 0.75 * len(summary["win_rates"][ANY]),
         left=1.1,
     )
     rows = {
-        PLAYERS[name].title: {group: summary["win_rates"][group][name] for group in GROUPS}
+        PLAYERS[name].title + BY_CONSTRUCTION * (name in summary["by_construction"]): {
+            group: summary["win_rates"][group][name] for group in GROUPS
+        }
         for name in summary["win_rates"][ANY]
     }
     draw_rate_bars(chart.axes, rows, COLOURS)
-    return chart.figure
-
-
-def _difficulty(summary: Summary) -> Figure:
-    spread = summary["difficulty"]
-    coverage = summary["coverage"]
-    kind = "random" if coverage["deals"] == coverage["random_deals"] else "selected"
-    subtitle = f"The won ones of {counted(coverage['deals'], kind + ' deal')}, stacked"
-    chart = Chart(("Spread of difficulty", subtitle), _LEVEL_KEY, left=0.68)
-    axes = chart.axes
-    edges = range(0, 101, spread["bin_width"])
-    floor = [0] * (len(edges) - 1)
-    for level in LEVELS:
-        roof = [sum(pair) for pair in zip(floor, spread["histogram"][level], strict=True)]
-        axes.stairs(roof, edges, baseline=floor, fill=True, color=COLOURS[level], lw=0)
-        floor = roof
-    top = 1.25 * max(*floor, 1)
-    # A label lies on its level's side of the line, where there is room for it.
-    for label, threshold, height, leftward in (
-        ("Easy <", spread["easy_below"], 0.94, spread["easy_below"] > 27),
-        ("Hard ≥", spread["hard_from"], 0.85, spread["hard_from"] > 73),
-    ):
-        axes.axvline(threshold, color=INK, lw=0.9, ls="--")
-        side, shift = ("right", -1.2) if leftward else ("left", 1.2)
-        backing = {"color": "white", "pad": 0.5}
-        text = f"{label} {threshold:g}"
-        axes.text(threshold + shift, height * top, text, ha=side, size=9, bbox=backing)
-    axes.set(xlim=(0, 100), ylim=(0, top), xlabel="Difficulty")
-    axes.yaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
-    axes.yaxis.set_major_formatter(EngFormatter(sep=""))
-    axes.grid(axis="y")
-    if not any(floor):
-        chart.say_empty()
     return chart.figure
 
 
@@ -108,7 +94,7 @@ def _solution_length(summary: Summary) -> Figure:
             axes.barh(row, half, 0.36, moves["lower_quartile"], color=COLOURS[level])
             axes.plot([moves["median"]] * 2, [row - 0.18, row + 0.18], color=INK)
             axes.text(moves["median"], row - 0.26, str(moves["median"]), ha="center")
-    axes.set_yticks(range(len(LEVELS)), list(_LEVEL_KEY), color=INK)
+    axes.set_yticks(range(len(LEVELS)), list(LEVEL_KEY), color=INK)
     axes.set(ylim=(len(LEVELS) - 0.5, -0.6), xlabel="Moves in the stored solution")
     axes.use_sticky_edges = False
     axes.xaxis.set_major_locator(MaxNLocator(7, integer=True, steps=[1, 2, 5, 10]))
@@ -119,7 +105,7 @@ def _solution_length(summary: Summary) -> Figure:
 
 
 def _redeals_used(summary: Summary) -> Figure:
-    chart = Chart(("Redeals used", "Share of each level's stored solutions"), _LEVEL_KEY)
+    chart = Chart(("Redeals used", "Share of each level's stored solutions"), LEVEL_KEY)
     for offset, level in enumerate(LEVELS, -1):
         counts = summary["solutions"][level]["redeals_used"]
         if solutions := sum(counts):
@@ -160,9 +146,10 @@ def _budget(summary: Summary) -> Figure:
 
 def _nights(summary: Summary) -> Figure:
     nights = summary["sources"][-NIGHTS_SHOWN:]
+    title = "Each level's clear deals" if summary["difficulty"]["gaps"] else "Each level's share"
     chart = Chart(
-        ("Each level's share", "Of a night's random deals, with 95% intervals"),
-        _LEVEL_KEY | {"Drift": _DRIFT_SHADE},
+        (title, "Of a night's random deals, with 95% intervals"),
+        LEVEL_KEY | {"Drift": _DRIFT_SHADE},
     )
     axes = chart.axes
     for offset, level in enumerate(LEVELS, -1):
@@ -171,11 +158,7 @@ def _nights(summary: Summary) -> Figure:
             for place, night in enumerate(nights)
             if (rate := night["rates"][level])
         }
-        lows = [rate["low"] for rate in rates.values()]
-        highs = [rate["high"] for rate in rates.values()]
-        values = [rate["value"] for rate in rates.values()]
-        axes.vlines(list(rates), lows, highs, color=COLOURS[level], lw=1, alpha=0.6)
-        axes.plot(list(rates), values, "-o", color=COLOURS[level], lw=1, ms=3.5)
+        chart.draw_rate_line(rates, COLOURS[level])
     for place, night in enumerate(nights):
         if night["drifted"]:
             axes.axvspan(place - 0.5, place + 0.5, color=_DRIFT_SHADE, lw=0, zorder=0)

@@ -1,73 +1,77 @@
 """The same deals under 3 and under 4 redeals."""
 
-from collections.abc import Mapping
-from typing import Any, TypedDict
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 
 from crescent_core import Position
 from pipeline._grading.calibration import load_grader
 from pipeline._grading.columns import Row
-from pipeline._grading.roster import HINT, PLAYERS
+from pipeline._grading.grader import Grader
+from pipeline._grading.levels import LEVELS
+from pipeline._grading.roster import HINT, seeded_players
 
+from .bands import bands_of
 from .labels import COMPARED
 from .samples import WHOLE, PairedSample
-from .schema import FORMAT_VERSION, ComparisonFigures
+from .schema import FORMAT_VERSION, ComparisonFigures, Rates
 
 
-class MeasuredTwice(TypedDict):
-    board: str
-    redeals_3: Row
-    redeals_4: Row
+def graders_for_both(version: int | None) -> dict[str, Grader]:
+    return {f"redeals_{redeals}": load_grader(redeals, version=version) for redeals in (3, 4)}
 
 
-def measure_both(board: str, nodes: int) -> MeasuredTwice:
-    return {
-        "board": board,
-        "redeals_3": load_grader(3).measure(Position.start(board, 3), nodes),
-        "redeals_4": load_grader(4).measure(Position.start(board, 4), nodes),
+def grade_under_both(board: str, graders: Mapping[str, Grader], nodes: int) -> Row:
+    return {"board": board} | {
+        limit: grader.grade(grader.measure(Position.start(board, grader.redeals), nodes))
+        for limit, grader in graders.items()
     }
 
 
 class Comparison:
     """Running sums, so that any number of deals fits in memory. A file's deals have no seed."""
 
-    def __init__(self, seed: int | None, nodes: int) -> None:
-        self.seed = seed
-        self.nodes = nodes
-        self._samples = dict.fromkeys(COMPARED, PairedSample())
+    def __init__(self, seed: int | None, nodes: int, graders: Mapping[str, Grader]) -> None:
+        self._seed = seed
+        self._nodes = nodes
+        self._graders = graders
+        self._samples: dict[str, PairedSample] = defaultdict(PairedSample)
 
-    def add(self, deal: MeasuredTwice) -> None:
-        three, four = _scores(deal["redeals_3"]), _scores(deal["redeals_4"])
-        self._samples = {
-            name: sample.plus(three[name], four[name])
-            for name, sample in self._samples.items()
-            if name in three
-        }
+    def add(self, deal: Row) -> None:
+        three, four = (_scores(deal[limit], grader) for limit, grader in self._graders.items())
+        for name in three:
+            self._samples[name] = self._samples[name].plus(three[name], four[name])
 
     def figures(self) -> ComparisonFigures:
         return {
             "format": "crescent-comparison",
             "format_version": FORMAT_VERSION,
-            "seed": self.seed,
+            "seed": self._seed,
             "deals": self._samples["won"].first.deals,
-            "nodes": self.nodes,
-            "rates": {
-                name: {
-                    "redeals_3": sample.first.estimate(),
-                    "redeals_4": sample.second.estimate(),
-                    "gain": sample.gain(),
-                }
-                for name, sample in self._samples.items()
-            },
+            "nodes": self._nodes,
+            "grader_version": self._graders["redeals_4"].version,
+            "rates": self._rates(name for name in COMPARED if name in self._samples),
+            "clear": self._rates(LEVELS),
+            "difficulty": {limit: bands_of(grader) for limit, grader in self._graders.items()},
+        }
+
+    def _rates(self, names: Iterable[str]) -> dict[str, Rates]:
+        return {
+            name: {
+                "redeals_3": self._samples[name].first.estimate(),
+                "redeals_4": self._samples[name].second.estimate(),
+                "gain": self._samples[name].gain(),
+            }
+            for name in names
         }
 
 
-def _scores(row: Mapping[str, Any]) -> dict[str, int]:
-    return {
-        "won": WHOLE * (row["verdict"] == "won"),
-        "not_unwinnable": WHOLE * (row["verdict"] != "unwinnable"),
-        HINT: WHOLE * row["hint_won"],
-    } | {
-        name: round(WHOLE * row[f"{name}_wins"] / row[f"{name}_games"])
-        for name in PLAYERS
-        if f"{name}_games" in row
+def _scores(row: Row, grader: Grader) -> dict[str, int]:
+    shares = {
+        "won": row["verdict"] == "won",
+        "not_unwinnable": row["verdict"] != "unwinnable",
+        HINT: row["hint_won"],
+        **{level: row["level"] == level and grader.is_clear(row) for level in LEVELS},
     }
+    for name in seeded_players(grader.version):
+        shares[name] = row[f"{name}_wins"] / row[f"{name}_games"]
+    return {name: round(WHOLE * share) for name, share in shares.items()}

@@ -3,17 +3,19 @@
 from bisect import bisect_left
 from collections import Counter
 from itertools import accumulate
+from operator import attrgetter
 
 import polars as pl
 
 from crescent_core.solver import MAX_NODES
-from pipeline._grading.ladder_grader import LadderGrader
+from pipeline._grading.grader import Grader
 from pipeline._grading.levels import LEVELS
 from pipeline._store.store import Store
 
+from .bands import bands_of
 from .samples import Sample
 from .schema import BudgetPoint, Difficulty, Lengths, Solutions
-from .scores import nodes_to_win
+from .scores import clear_level, nodes_to_win
 from .totals import counts_of
 
 _BIN_WIDTH = 2
@@ -23,19 +25,24 @@ _BUDGETS = [
 ]
 
 
-def spread_of(deals: pl.LazyFrame) -> pl.DataFrame:
+def spread_of(store: Store) -> pl.DataFrame:
     """The counts from which both spreads are taken, in one pass over the files."""
     bins = (pl.col("difficulty").floor().cast(pl.Int64) // _BIN_WIDTH).clip(0, _BINS - 1)
-    return counts_of(deals, "level", bins.alias("bin"), "solution_moves", "redeals_used")
+    values = "level", clear_level(store), bins.alias("bin"), "solution_moves", "redeals_used"
+    return counts_of(store.scan_deals(), *values)
 
 
-def difficulty_spread(spread: pl.DataFrame, grader: LadderGrader) -> Difficulty:
-    counts = _by_level(spread, "bin")
+def difficulty_spread(spread: pl.DataFrame, grader: Grader) -> Difficulty:
+    easy_below, hard_from = attrgetter("easy_below", "hard_from")(grader)
     return {
-        "easy_below": grader.easy_below,
-        "hard_from": grader.hard_from,
+        "easy_below": easy_below,
+        "hard_from": hard_from,
+        **bands_of(grader),
+        "scale": grader.scale_meaning,
+        "rules": grader.describe_levels(),
         "bin_width": _BIN_WIDTH,
-        "histogram": {level: [counts[level][bin] for bin in range(_BINS)] for level in LEVELS},
+        "histogram": _histogram(spread),
+        "clear_histogram": _histogram(spread.drop_nulls("clear_in")),
     }
 
 
@@ -61,6 +68,11 @@ def budget_curve(deals: pl.LazyFrame, won: Sample, store: Store) -> list[BudgetP
         if nodes >= store.manifest.nodes and wins == won.hits:
             break
     return points
+
+
+def _histogram(spread: pl.DataFrame) -> dict[str, list[int]]:
+    by_level = _by_level(spread, "bin")
+    return {level: [counts[at] for at in range(_BINS)] for level, counts in by_level.items()}
 
 
 def _by_level(spread: pl.DataFrame, column: str) -> dict[str, Counter[int]]:

@@ -1,10 +1,13 @@
 """A report's and a comparison's headline figures, for the terminal."""
 
+from collections.abc import Mapping
+
+from pipeline._grading.levels import ANY
 from pipeline._phrases import counted, percent
 
-from .labels import COMPARED, COMPARED_FOOTNOTE, GROUPS, NIGHTS_SHOWN, interval
+from .labels import COMPARED, COMPARED_FOOTNOTE, GROUPS, LIMITS, NIGHTS_SHOWN, interval
 from .samples import Estimate
-from .schema import ComparisonFigures, Summary
+from .schema import Bands, ComparisonFigures, Rates, Summary
 
 _STANDINGS = {"held": "held", "broken": "BROKEN", "unsure": "too few deals to tell"}
 
@@ -18,11 +21,20 @@ def describe_report(summary: Summary) -> str:
         lines = [f"The report covers {deals}; for {counted(missing, 'source')}, the packs only."]
     else:
         lines = [f"The report covers {deals}."]
+    if summary["hint_fingerprint"]:
+        lines.append("The promises are for the site's own hint.")
     for pack, promise in summary["promises"].items():
         wins = f"hints win {promise['hint_wins']:,} of {counted(promise['deals'], 'deal')}"
-        outcome = _STANDINGS[promise["standing"]]
+        outcome = "unfiltered" if pack == ANY else _STANDINGS[promise["standing"]]
         lines.append(
             f"  {GROUPS[pack]:<8}" + (f"{outcome}, {wins}" if promise["deals"] else "empty")
+        )
+    if withdrawn := summary["withdrawals"]["deals"]:
+        lines.append(f"These leave out {counted(withdrawn, 'withdrawn deal')}.")
+    if people := summary["people"]:
+        far = counted(people["misplaced_deals"], "published deal")
+        lines.append(
+            f"In {counted(people['games'], 'game')}, people find {far} far from the level."
         )
     return "\n".join(lines + drift_lines(summary))
 
@@ -37,22 +49,37 @@ def drift_lines(summary: Summary) -> list[str]:
 
 
 def describe_comparison(figures: ComparisonFigures) -> str:
-    rows = [("", "3 redeals", "4 redeals", "Gain, in points")]
-    for name, label in COMPARED.items():
-        rates = figures["rates"][name]
-        rows.append(
-            (label, _rate(rates["redeals_3"]), _rate(rates["redeals_4"]), _gain(rates["gain"]))
-        )
+    deals = counted(figures["deals"], "deal")
     return "\n".join(
         [
-            f"Share won of the same {counted(figures['deals'], 'deal')}, with 95% intervals",
-            "",
-            *("{:<15}{:<21}{:<21}{}".format(*row) for row in rows),
-            "",
+            f"Share won of the same {deals}, with 95% intervals",
+            *_table(figures["rates"], COMPARED),
             f"{COMPARED_FOOTNOTE}, which hides part of the gain.",
             "The players are simulated. The winnable share lies between Solver and Upper bound,",
             "which counts every deal that was not proved unwinnable.",
+            "",
+            f"Share of clear deals in each level, under grader {figures['grader_version']}",
+            *_table(figures["clear"], GROUPS),
+            *(_bands_line(LIMITS[key], bands) for key, bands in figures["difficulty"].items()),
+            "Each limit has its own calibration, which sets these shares: a Hard deal is hard",
+            "among the deals of its limit.",
         ]
+    )
+
+
+def _table(rates: Mapping[str, Rates], titles: Mapping[str, str]) -> list[str]:
+    rows = [("", *LIMITS.values(), "Gain, in points")] + [
+        (titles[name], *(_rate(each[limit]) for limit in LIMITS), _gain(each["gain"]))
+        for name, each in rates.items()
+    ]
+    return ["", *("{:<15}{:<21}{:<21}{}".format(*row) for row in rows), ""]
+
+
+def _bands_line(limit: str, figures: Bands) -> str:
+    bands = (f"{GROUPS[level]} {low:g}-{high:g}" for level, (low, high) in figures["bands"].items())
+    gaps = " and ".join(f"{low:g}-{high:g}" for low, high in figures["gaps"])
+    return f"Difficulty with {limit}: {', '.join(bands)}; " + (
+        f"gaps {gaps}." if gaps else "no gaps."
     )
 
 

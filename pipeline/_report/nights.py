@@ -10,7 +10,7 @@ from .drift import DriftWatch
 from .samples import Sample
 from .schema import SourceFigures
 from .scores import clear_level, nodes_to_win
-from .totals import counts_of, random_deals
+from .totals import counts_of, random_deals, rates_of
 
 _MEDIUM = pl.col("clear_in").eq_missing(MEDIUM)
 
@@ -53,7 +53,7 @@ def source_figures(store: Store) -> list[SourceFigures]:
             {
                 "name": str(stream.date or f"Seed {stream.seed}"),
                 "random_deals": samples["won"].deals,
-                "rates": {name: sample.estimate() for name, sample in samples.items()},
+                "rates": rates_of(samples),
                 "drifted": watch.drifted(samples),
             }
         )

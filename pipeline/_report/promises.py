@@ -3,6 +3,7 @@
 from pipeline._grading.levels import ANY, PROMISES
 from pipeline._grading.roster import HINT
 from pipeline._store.store import Store
+from pipeline._store.withdrawals import is_withdrawn
 
 from .schema import PromiseFigures
 from .scores import promise_scores
@@ -10,19 +11,20 @@ from .totals import Samples, samples_by
 
 
 def promise_figures(store: Store) -> dict[str, PromiseFigures]:
-    by_pack = samples_by("pack", store.scan_packs(), promise_scores(store))
+    """Withdrawn deals do not count, since no player gets them."""
+    published = store.scan_packs().filter(~is_withdrawn(store))
+    by_pack = samples_by("pack", published, promise_scores(store))
     return {pack: _figures(pack, by_pack[pack]) for pack in PROMISES}
 
 
 def unbroken_promises(store: Store) -> str:
-    """What may be said of a folder in which no promise is broken."""
-    unsure = [
-        PROMISES[pack].title
-        for pack, figures in promise_figures(store).items()
-        if figures["deals"] and figures["standing"] == "unsure"
-    ]
-    if unsure:
-        return f"No promise is broken, but {unsure[0]} has too few deals to tell if its rate holds."
+    """What may be said of a folder whose whole packs break no promise."""
+    for pack, figures in promise_figures(store).items():
+        title = PROMISES[pack].title
+        if figures["standing"] == "broken":
+            return f"The packs keep their promises, but withdrawals have broken {title}'s rate."
+        if figures["deals"] and figures["standing"] == "unsure":
+            return f"No promise is broken, but {title} has too few deals to tell if its rate holds."
     return "Every promise holds."
 
 

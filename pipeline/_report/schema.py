@@ -1,4 +1,4 @@
-"""The shapes of `summary.json` and `compare.json`. Pages and charts are drawn from these alone."""
+"""The shapes of `summary.json` and `compare.json`. The charts are drawn from these alone."""
 
 from typing import TypedDict
 
@@ -35,11 +35,23 @@ class Share(TypedDict):
     share: Estimate | None
 
 
-class Difficulty(TypedDict):
+class LevelShare(Share):
+    clear: Share
+
+
+class Bands(TypedDict):
+    bands: dict[str, list[float]]
+    gaps: list[list[float]]
+
+
+class Difficulty(Bands):
+    scale: str
+    rules: list[str]
     easy_below: float
     hard_from: float
     bin_width: int
     histogram: dict[str, list[int]]
+    clear_histogram: dict[str, list[int]]
 
 
 class Lengths(TypedDict):
@@ -84,6 +96,60 @@ class SourceFigures(TypedDict):
     drifted: list[str]
 
 
+class WithdrawalEntry(TypedDict):
+    id: str | None
+    pack: str | None
+    position: int | None
+    night: str | None
+    deals: int
+    date: str
+    reason: str | None
+
+
+class Withdrawals(TypedDict):
+    deals: int
+    packs: dict[str, int]
+    entries: int
+    latest: list[WithdrawalEntry]
+
+
+class CollectionFigures(TypedDict):
+    name: str
+    key: str
+    title_en: str
+    title_ru: str
+    deals: int
+    withdrawn: int
+    won: int
+    stride: int
+    steps: list[int]
+    difficulty: list[float]
+    levels: list[str]
+
+
+class Misplaced(TypedDict):
+    id: str
+    pack: str
+    position: int
+    difficulty: float
+    rating: float
+    low: float
+    high: float
+    plays: int
+    wins: int
+
+
+class People(TypedDict):
+    games: int
+    players: int
+    deals: int
+    agreement: float | None
+    win_rates: dict[str, Rates]
+    by_difficulty: list[Rates]
+    misplaced_deals: int
+    misplaced: list[Misplaced]
+
+
 class Summary(TypedDict):
     format: str
     format_version: int
@@ -92,17 +158,23 @@ class Summary(TypedDict):
     edition: int
     grader_version: int
     hint_version: int
+    hint_owner: str
+    hint_fingerprint: str | None
     coverage: Coverage
     promises: dict[str, PromiseFigures]
     verdicts: dict[str, Share]
-    levels: dict[str, Share]
+    levels: dict[str, LevelShare]
     win_rates: dict[str, Rates]
+    by_construction: list[str]
     difficulty: Difficulty
     solutions: dict[str, Solutions]
     budget: list[BudgetPoint]
     examples: list[Example]
     published: dict[str, Published]
     sources: list[SourceFigures]
+    withdrawals: Withdrawals
+    collections: list[CollectionFigures]
+    people: People | None
 
 
 class ComparisonFigures(TypedDict):
@@ -111,4 +183,7 @@ class ComparisonFigures(TypedDict):
     seed: int | None
     deals: int
     nodes: int
+    grader_version: int
     rates: dict[str, Rates]
+    clear: dict[str, Rates]
+    difficulty: dict[str, Bands]

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 import polars as pl
 
 from crescent_core.solver import VERDICTS
-from pipeline._grading.columns import columns_of
 from pipeline._grading.levels import LEVELS
 from pipeline._grading.roster import HINT, PLAYERS, seeded_players
 from pipeline._store.store import Store
@@ -18,7 +17,7 @@ Scores = Mapping[str, pl.Expr]
 
 def clear_level(store: Store) -> pl.Expr:
     """`clear_in`: the level of a clear deal, else null. Under grader 1 every won deal is clear."""
-    has_gaps = any(column.name == "clear" for column in columns_of(store.manifest.grader_version))
+    has_gaps = "clear" in store.columns
     return (pl.when("clear").then("level") if has_gaps else pl.col("level")).alias("clear_in")
 
 

@@ -1,39 +1,40 @@
 """The report's figures, from a store."""
 
-from collections.abc import Iterable
-from typing import cast
-
 import polars as pl
 
 from crescent_core.solver import VERDICTS
-from pipeline._grading.ladder_grader import LadderGrader
+from pipeline._drawing.links import LOCAL_SITE
 from pipeline._grading.levels import ANY, EASY, LEVELS, MEDIUM
 from pipeline._grading.roster import HINT
 from pipeline._store.store import Store
 
+from .collection_curves import collection_figures
 from .distributions import budget_curve, difficulty_spread, solution_spread, spread_of
 from .examples import choose_examples
 from .nights import source_figures
+from .people import people_figures
 from .promises import promise_figures
+from .samples import Sample
 from .schema import (
     FORMAT_VERSION,
     Coverage,
     Published,
-    Rates,
     Share,
     Summary,
 )
 from .scores import clear_level, player_scores, random_scores
-from .totals import Samples, is_dealt, random_deals, samples_by, samples_of
+from .totals import Samples, is_dealt, random_deals, rates_of, samples_by, samples_of
+from .withdrawn import withdrawal_figures
 
 
-def summarise(store: Store) -> Summary:
+def summarise(store: Store, site: str = LOCAL_SITE) -> Summary:
     manifest = store.manifest
+    fingerprint = getattr(manifest.calibration, "hint_fingerprint", None)
     players = player_scores(store)
     stored, unselected = store.scan_deals(), random_deals(store)
     random = samples_of(unselected, random_scores(store))
     by_level = samples_by("clear_in", stored.with_columns(clear_level(store)), players)
-    spread = spread_of(stored)
+    spread = spread_of(store)
     return {
         "format": "crescent-report",
         "format_version": FORMAT_VERSION,
@@ -42,18 +43,27 @@ def summarise(store: Store) -> Summary:
         "edition": manifest.edition,
         "grader_version": manifest.grader_version,
         "hint_version": manifest.hint_version,
+        "hint_owner": "site" if fingerprint else "crescent",
+        "hint_fingerprint": fingerprint,
         "coverage": _coverage(store, random["won"].deals),
         "promises": promise_figures(store),
-        "verdicts": _shares(random, VERDICTS),
-        "levels": _shares(random, LEVELS),
-        "win_rates": {level: _rates(by_level[level], players) for level in LEVELS}
-        | {ANY: _rates(random, players)},
-        "difficulty": difficulty_spread(spread, cast(LadderGrader, manifest.calibration)),
+        "verdicts": {verdict: _share(random[verdict]) for verdict in VERDICTS},
+        "levels": {
+            level: {**_share(random[level]), "clear": _share(random[f"clear {level}"])}
+            for level in LEVELS
+        },
+        "win_rates": {level: rates_of(by_level[level]) for level in LEVELS}
+        | {ANY: {name: random[name].estimate() for name in players}},
+        "by_construction": [name for name in players if name in manifest.calibration.graded_by],
+        "difficulty": difficulty_spread(spread, manifest.calibration),
         "solutions": solution_spread(spread, manifest.redeals),
         "budget": budget_curve(unselected, random["won"], store),
-        "examples": list(choose_examples(store)),
+        "examples": list(choose_examples(store, site)),
         "published": _beside_published(random, by_level),
         "sources": source_figures(store),
+        "withdrawals": withdrawal_figures(store),
+        "collections": list(collection_figures(store)),
+        "people": people_figures(store),
     }
 
 
@@ -69,14 +79,8 @@ def _coverage(store: Store, random: int) -> Coverage:
     }
 
 
-def _rates(samples: Samples, names: Iterable[str]) -> Rates:
-    return {name: samples[name].estimate() for name in names}
-
-
-def _shares(samples: Samples, names: Iterable[str]) -> dict[str, Share]:
-    return {
-        name: {"count": samples[name].hits, "share": samples[name].estimate()} for name in names
-    }
+def _share(sample: Sample) -> Share:
+    return {"count": sample.hits, "share": sample.estimate()}
 
 
 def _beside_published(random: Samples, by_level: dict[str, Samples]) -> dict[str, Published]:

@@ -1,10 +1,11 @@
 """Sums and counts over a store's deals. They are streamed, so any number of deals fits in memory.
 
-Three sets of deals take part. Promises are about the packs. Figures by level cover every stored
-deal of that level. Figures of random deals cover only deals that nothing has selected.
+Three sets of deals take part. Promises are about the packs. Figures by level cover the stored
+deals of that level. Figures of random deals cover only deals that nothing has selected.
 """
 
 from collections import defaultdict
+from typing import Any
 
 import polars as pl
 
@@ -12,6 +13,7 @@ from pipeline._grading.levels import ANY
 from pipeline._store.store import Store
 
 from .samples import Sample
+from .schema import Rates
 from .scores import Scores
 
 Samples = dict[str, Sample]
@@ -30,7 +32,7 @@ def is_dealt(store: Store) -> pl.Expr:
     return pl.col("source").is_in([name for name in sources if sources[name].seed is not None])
 
 
-def samples_by(column: str, deals: pl.LazyFrame, scores: Scores) -> dict[str, Samples]:
+def samples_by(column: str, deals: pl.LazyFrame, scores: Scores) -> dict[Any, Samples]:
     """The samples of some scores for each value of a column. Those of any other value are empty."""
     sums = {
         name: pl.struct(deals=score.count(), total=score.sum(), squares=(score * score).sum())
@@ -48,6 +50,10 @@ def samples_by(column: str, deals: pl.LazyFrame, scores: Scores) -> dict[str, Sa
 
 def samples_of(deals: pl.LazyFrame, scores: Scores) -> Samples:
     return samples_by("all", deals.with_columns(all=pl.lit("all")), scores)["all"]
+
+
+def rates_of(samples: Samples) -> Rates:
+    return {name: sample.estimate() for name, sample in samples.items()}
 
 
 def counts_of(deals: pl.LazyFrame, *values: str | pl.Expr) -> pl.DataFrame:

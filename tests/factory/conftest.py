@@ -70,7 +70,7 @@ def reported(built, monkeypatch):
     """The stores that a report was asked for. Drawing it is slow, and tested with the report."""
     stores = []
 
-    def write_report(data, _reports):
+    def write_report(data, _reports, _site):
         stores.append(data)
         return json.loads((built.reports / "summary.json").read_text())
 

@@ -3,19 +3,29 @@
 import datetime
 from contextlib import ExitStack
 
+import polars as pl
+
 from crescent_core.deals import deal, deal_id
 from crescent_core.solver import DEFAULT_NODES
 from pipeline._factory.sources import night_plan
+from pipeline._grading.calibration import load_grader
+from pipeline._grading.columns import columns_of
 from pipeline._grading.ladder_grader import LadderGrader
 from pipeline._grading.levels import PACKS
 from pipeline._grading.roster import LADDER
+from pipeline._ratings.kept import LogSummary
+from pipeline._store.folder import holding
 from pipeline._store.layout import Layout
 from pipeline._store.manifest import Journal, Manifest, PackFile, Release, Settings, Span
 from pipeline._store.packs import checksum, writing_pack
-from pipeline._store.schemas import schema_for
 from pipeline._store.shards import ShardWriter
+from pipeline._store.store import Store
+from pipeline._store.withdrawals import Withdrawal, write_withdrawals
 
 _DIFFICULTY = {"easy": 11.0, "medium": 50.0, "hard": 100.0}
+_LADDER_GRADER = LadderGrader(
+    hint_version=1, redeals=4, easy_below=30.0, hard_from=70.0, deals=1000, seed=0
+)
 _WINS_OF_TEN = {"easy": (2, 6, 10), "medium": (1, 3, 8), "hard": (0, 0, 1)}
 
 
@@ -40,44 +50,46 @@ def row(kind, **changes):
     return figures | changes
 
 
+def crowd_row(kind, clear=True, **changes):
+    """The same under grader 2, whose crowd wins three times as often as the random player."""
+    figures = row(kind)
+    added = {column.name: 0 for column in columns_of(2) if column.since_grader == 2}
+    crowd = {"crowd_games": 10, "crowd_wins": 3 * figures["random_wins"], "puzzle": "p"}
+    return figures | added | crowd | {"clear": clear and bool(figures["level"])} | changes
+
+
 def build(rows, seed=1):
     return {"kind": "build", "source": f"seed-{seed}", "seed": seed}, rows
 
 
-def night(day, rows):
+def night(day, rows, **changes):
     date = datetime.date(2027, 1, 1) + datetime.timedelta(day - 1)
-    return night_plan(date, len(rows)).model_dump(exclude={"deals"}), rows
+    return night_plan(date, len(rows)).model_dump(exclude={"deals"}) | changes, rows
 
 
 def imported(rows, publish=False):
     return {"kind": "import", "source": "import-ab", "publish": publish}, rows
 
 
-def write_store(data, *sources):
+def write_store(data, *sources, grader=1):
     layout = Layout(data)
-    with ExitStack() as stack:
-        schema = schema_for(1, pack=True)
-        packs = {
-            pack: stack.enter_context(writing_pack(layout.pack(pack), pack, schema))
-            for pack in PACKS
-        }
-        releases = [_release(layout, packs, index, *source) for index, source in enumerate(sources)]
-    calibration = LadderGrader(
-        grader_version=1,
-        hint_version=1,
-        redeals=4,
-        easy_below=30.0,
-        hard_from=70.0,
-        deals=1000,
-        seed=0,
-    )
+    calibration = _LADDER_GRADER if grader == 1 else load_grader(4, version=grader)
     settings = Settings(
         redeals=4,
         nodes=DEFAULT_NODES,
         hint_version=calibration.hint_version,
-        grader_version=calibration.grader_version,
+        grader_version=grader,
         calibration=calibration,
     )
+    with ExitStack() as stack:
+        packs = {
+            pack: stack.enter_context(writing_pack(layout.pack(pack), pack, settings.pack_schema))
+            for pack in PACKS
+        }
+        releases = [
+            _release(layout, settings, packs, index, *source)
+            for index, source in enumerate(sources)
+        ]
     files = {
         pack: PackFile(count=writer.count, sha256=checksum(layout.pack(pack)))
         for pack, writer in packs.items()
@@ -88,15 +100,16 @@ def write_store(data, *sources):
     return data
 
 
-def _release(layout, packs, index, plan, rows):
+def _release(layout, settings, packs, index, plan, rows):
     before = {pack: writer.count for pack, writer in packs.items()}
-    with ShardWriter(layout.shards(plan["source"]), schema_for(1)) as shards:
+    with ShardWriter(layout.shards(plan["source"]), settings.shard_schema) as shards:
         for number, figures in enumerate(rows, 1):
             board = deal(index, number)
             place = {"source": plan["source"], "number": number}
             stored = {"id": deal_id(board), "board": board} | place | figures
             shards.add(stored)
-            pack = "any" if number % 4 == 0 and plan["kind"] != "import" else stored["level"]
+            level = stored["level"] if stored.get("clear", True) else None
+            pack = "any" if number % 4 == 0 and plan["kind"] != "import" else level
             if pack and plan.get("publish", True):
                 packs[pack].add(stored)
     spans = {
@@ -104,3 +117,41 @@ def _release(layout, packs, index, plan, rows):
         for pack, writer in packs.items()
     }
     return Release(**plan, deals=number, packs=spans)
+
+
+def ids_in(data, pack):
+    return [stored["id"] for stored in Store(data).pack_rows(pack)]
+
+
+def withdraw(data, *withdrawals):
+    """Each is an id, a reason and perhaps a night."""
+    with holding(data) as folder:
+        made = [Withdrawal(each[0], each[1], "2027-02-01", *each[2:]) for each in withdrawals]
+        write_withdrawals(folder, made, {})
+
+
+def collect(data, name, ids, **titles):
+    with holding(data) as folder:
+        deals = folder.store().scan_deals().collect()
+        rows = pl.DataFrame({"id": ids}).join(deals, on="id", maintain_order="left")
+        folder.attach("collection", rows, name, titles)
+
+
+def rate(data, ratings):
+    """For each id: wins of 20 games, and a rating that is known to within 5."""
+    rows = [
+        {"id": deal_id, "plays": 20, "wins": wins, "win_chance": wins / 40}
+        | {"rating": float(rating), "low": rating - 5.0, "high": rating + 5.0}
+        for deal_id, (wins, rating) in ratings.items()
+    ]
+    with holding(data) as folder:
+        log = LogSummary(
+            games=20 * len(rows),
+            players=20,
+            deals=len(rows),
+            repeats=0,
+            unknown_games=0,
+            grader_version=folder.store().manifest.grader_version,
+            agreement=0.62,
+        )
+        folder.attach("ratings", pl.DataFrame(rows), notes=log.model_dump())

@@ -9,8 +9,9 @@ from crescent_core import Position
 from crescent_core.deals import deal
 from pipeline._cli.app import run
 from pipeline._grading.calibration import load_grader
-from pipeline._report.comparison import Comparison
-from tests.report.synthetic import row
+from pipeline._report.comparison import Comparison, graders_for_both
+from pipeline._report.headlines import describe_comparison
+from tests.report.synthetic import crowd_row, row
 
 NODES = 20_000
 
@@ -21,24 +22,24 @@ def compare(reports, *arguments):
 
 
 def test_figures_are_those_of_the_deals_under_each_limit(tmp_path, capsys):
-    assert compare(tmp_path, "--seed", 0, "--deals", 4, "--json") == 0
+    assert compare(tmp_path, "--seed", 0, "--deals", 4, "--grader", 2, "--json") == 0
     lines = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
     assert [line["board"] for line in lines] == [deal(0, number) for number in (1, 2, 3, 4)]
     figures = json.loads((tmp_path / "compare.json").read_text())
     assert (figures["format_version"], figures["seed"], figures["deals"]) == (1, 0, 4)
     for redeals in (3, 4):
         key = f"redeals_{redeals}"
-        assert lines[0][key] == load_grader(redeals).measure(
-            Position.start(deal(0), redeals), NODES
-        )
-        expected = mean(line[key]["undo_wins"] / line[key]["undo_games"] for line in lines)
-        assert figures["rates"]["undo"][key]["value"] == pytest.approx(expected, abs=1e-5)
+        grader, start = load_grader(redeals, version=2), Position.start(deal(0), redeals)
+        assert lines[0][key] == grader.grade(grader.measure(start, NODES))
+        assert figures["difficulty"][key]["bands"]["hard"] == list(grader.bands()["hard"])
+        expected = mean(line[key]["crowd_wins"] / line[key]["crowd_games"] for line in lines)
+        assert figures["rates"]["crowd"][key]["value"] == pytest.approx(expected, abs=1e-5)
     assert "The same 4 deals" in (tmp_path / "compare.svg").read_text()
     assert (tmp_path / "compare.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_unknown_deals_lie_between_the_bounds():
-    comparison = Comparison(None, NODES)
+    comparison = Comparison(None, NODES, graders_for_both(1))
     for three, four in [("easy", "easy"), ("unwinnable", "hard"), *[("unknown", "unknown")] * 2]:
         comparison.add({"redeals_3": row(three), "redeals_4": row(four)})
     rates = comparison.figures()["rates"]
@@ -50,6 +51,20 @@ def test_unknown_deals_lie_between_the_bounds():
         "won": [0.25, 0.5, 0.25],
         "not_unwinnable": [0.75, 1, 0.25],
     }
+
+
+def test_only_clear_deals_count_for_their_level():
+    comparison = Comparison(None, NODES, graders_for_both(2))
+    for three, four in [(True, True), (False, True), (False, False), (False, False)]:
+        comparison.add(
+            {"redeals_3": crowd_row("hard", three), "redeals_4": crowd_row("easy", four)}
+        )
+    figures = comparison.figures()
+    shares = {
+        name: [rate["value"] for rate in rates.values()] for name, rates in figures["clear"].items()
+    }
+    assert shares == {"easy": [0, 0.5, 0.5], "medium": [0, 0, 0], "hard": [0.25, 0, -0.25]}
+    assert all(word in describe_comparison(figures) for word in ("The crowd", "; gaps "))
 
 
 def test_a_file_of_deals_gives_a_table(tmp_path, capsys):

@@ -10,6 +10,7 @@ import pytest
 from PIL import Image
 
 from pipeline._cli.app import run
+from pipeline._drawing.links import LOCAL_SITE
 from pipeline._report import write_report
 from pipeline._report.headlines import describe_report
 from pipeline._report.page import render_page
@@ -21,6 +22,10 @@ USUAL = [row("easy"), row("medium", hint_won=True), *[row("medium")] * 2, row("h
 
 def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def page_of(summary, reports):
+    return render_page(summary, contents(reports), [], LOCAL_SITE).decode()
 
 
 @pytest.fixture(scope="module")
@@ -39,7 +44,7 @@ def reports(data, tmp_path_factory):
 def test_files_are_a_small_page_a_summary_and_images(reports):
     summary = json.loads((reports / "summary.json").read_text())
     assert (summary["format"], summary["format_version"]) == ("crescent-report", 1)
-    assert (reports / "index.html").stat().st_size < 300_000
+    assert (reports / "index.html").stat().st_size < 400_000
     charts = {path.stem: ElementTree.parse(path).getroot() for path in reports.glob("*.svg")}
     names = {"win-rates", "difficulty", "solution-length", "redeals-used", "budget", "nights"}
     assert charts.keys() == names
@@ -73,7 +78,7 @@ def test_page_opens_alone_and_fits_the_screen(browser, reports, tmp_path, width)
         )
         assert page.evaluate("[...document.querySelectorAll('section')].map(s => s.id)") == [
             *("promises", "verdicts", "win-rates", "difficulty", "solutions"),
-            *("budget", "examples", "published", "nights"),
+            *("budget", "examples", "published", "nights", "deals"),
         ]
         assert page.locator("#promises .held").count() == 2
         assert "Too few to tell" in page.inner_text("#promises .medium")
@@ -91,18 +96,26 @@ def test_page_opens_alone_and_fits_the_screen(browser, reports, tmp_path, width)
 def test_drift_raises_the_alarm_until_it_is_thirty_nights_old(reports):
     summary = json.loads((reports / "summary.json").read_text())
     assert describe_report(summary).endswith("flags drift on 1 night, last on 2027-01-02.")
-    assert "notice alarm" in render_page(summary, contents(reports))
+    assert "notice alarm" in page_of(summary, reports)
     summary["sources"] += summary["sources"][1:2] * 30
     assert "drift" not in describe_report(summary)
-    page = render_page(summary, contents(reports))
+    page = page_of(summary, reports)
     assert "notice alarm" not in page
     assert "1 of them flagged" in page
+
+
+def test_the_page_says_whose_hint_the_promises_hold_for(reports):
+    summary = json.loads((reports / "summary.json").read_text())
+    assert "hold for Crescent's hint, version 1" in page_of(summary, reports)
+    summary |= {"hint_owner": "site", "hint_fingerprint": "f00d"}
+    assert "own hint</strong>, with the fingerprint <code>f00d" in page_of(summary, reports)
+    assert "the site's own hint" in describe_report(summary)
 
 
 def test_stored_text_stays_text(reports):
     summary = json.loads((reports / "summary.json").read_text())
     summary["examples"][0] |= {"id": "<script>", "link": '"><script>', "reason": "<script>"}
-    page = render_page(summary, contents(reports))
+    page = page_of(summary, reports)
     assert "<script>" not in page
     assert page.count("&lt;script&gt;") == 3
 

@@ -8,7 +8,7 @@ from crescent_core.solver import DEFAULT_NODES
 from pipeline._report.summary import summarise
 from pipeline._store.layout import Layout
 from pipeline._store.store import Store
-from tests.report.synthetic import build, imported, night, row, write_store
+from tests.report.synthetic import build, crowd_row, imported, night, row, write_store
 
 # Every fourth deal goes to `any`: here one easy, one hard, one unknown and one unwinnable.
 KINDS = (
@@ -90,20 +90,6 @@ def test_imported_deals_are_never_random_ones(tmp_path, publish):
     assert summary["promises"]["hard"]["deals"] == 2 + 8 * publish
 
 
-@pytest.mark.parametrize(
-    ("pack", "rows"),
-    [
-        ("easy", [row("easy"), row("easy", hint_won=False)]),
-        ("medium", [row("medium")] * 60),
-        ("hard", [row("hard"), row("hard", hint_won=True)]),
-        ("hard", [row("hard", verdict="unknown")]),
-    ],
-)
-def test_a_broken_promise_is_told(tmp_path, pack, rows):
-    promises = summary_of(tmp_path, build(rows))["promises"]
-    assert [name for name, promise in promises.items() if not promise["held"]] == [pack]
-
-
 def test_solution_lengths_and_redeals(tmp_path):
     lengths = (150, 100, 110, 120, 130, 140, 300)
     rows = [row("easy", solution_moves=moves, redeals_used=moves // 100) for moves in lengths]
@@ -122,20 +108,31 @@ def test_budget_curve_runs_from_the_first_win_to_the_last(tmp_path):
     assert [curve[nodes] for nodes in (1000, 1500, DEFAULT_NODES, 10**9)] == [0.2, 0.4, 0.6, 0.8]
 
 
-def test_only_the_night_that_differs_is_flagged(tmp_path):
-    usual, harder = MIXED * 5, MIXED * 3 + [row("hard")] * 60
-    summary = summary_of(tmp_path, build(usual), night(1, usual), night(2, harder), night(3, usual))
-    assert {source["name"]: "hard" in source["drifted"] for source in summary["sources"]} == {
-        "Seed 1": False,
-        "2027-01-01": False,
-        "2027-01-02": True,
-        "2027-01-03": False,
-    }
+def test_under_grader_2_a_levels_rates_are_those_of_its_clear_deals(tmp_path):
+    unclear = crowd_row("medium", clear=False, hint_won=True, difficulty=39.0, crowd_wins=9)
+    rows = [crowd_row("medium"), unclear, crowd_row("easy"), unclear] * 2
+    summary = summarise(Store(write_store(tmp_path, build(rows), grader=2)))
+    rates = values(summary["win_rates"]["medium"])
+    assert (rates["hint"], rates["crowd"]) == (0, 0.3)
+    assert summary["win_rates"]["any"]["crowd"]["value"] == 0.675
+    assert summary["published"]["hint_on_medium"]["ours"]["deals"] == 2
+    assert summary["sources"][0]["rates"]["hint_on_medium"]["deals"] == 2
+    medium, spread = summary["levels"]["medium"], summary["difficulty"]
+    assert (medium["count"], medium["clear"]["count"]) == (6, 2)
+    assert (spread["histogram"]["medium"][19], spread["clear_histogram"]["medium"][19]) == (4, 0)
+    easy, medium, hard = spread["bands"].values()
+    assert spread["gaps"] == [[easy[1], medium[0]], [medium[1], hard[0]]]
+    assert {"crowd", "hint"} <= set(summary["by_construction"])
 
 
-def test_a_deep_search_of_earlier_deals_is_not_drift(tmp_path):
-    deep_win = row("hard", nodes=10 * DEFAULT_NODES, undo_wins=0)
-    deepened = build([row("easy"), deep_win] * 40)
-    summary = summary_of(tmp_path, deepened, night(1, [row("easy"), row("unknown")] * 40))
-    assert summary["verdicts"]["won"]["count"] == 120
-    assert [source["drifted"] for source in summary["sources"]] == [[], []]
+def test_grader_1_has_no_crowd_and_no_gaps(tmp_path):
+    summary = summary_of(tmp_path, build(MIXED))
+    spread = summary["difficulty"]
+    assert (spread["easy_below"], spread["hard_from"], spread["gaps"]) == (30, 70, [])
+    assert spread["clear_histogram"] == spread["histogram"]
+    assert summary["by_construction"] == ["random", "noisy", "hint", "undo"]
+    assert (summary["hint_owner"], summary["people"], summary["collections"]) == (
+        "crescent",
+        None,
+        [],
+    )

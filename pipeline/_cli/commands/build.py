@@ -24,11 +24,13 @@ from pipeline._cli.options import (
     Redeals,
     Reports,
     Seed,
+    Site,
     node_budget,
 )
 from pipeline._cli.pack_sizes import SIZES, pack_sizes
 from pipeline._cli.report_folder import require_report_folder
 from pipeline._cli.run_summary import close_run
+from pipeline._drawing.links import LOCAL_SITE
 
 _BUILD_DEALS = 3000
 _BuildDeals = Annotated[
@@ -52,6 +54,7 @@ _Regenerate = Annotated[
 def build(
     data: Data = DEFAULT_DATA,
     reports: Reports = DEFAULT_REPORTS,
+    site: Site = LOCAL_SITE,
     seed: Seed = DEFAULT_SEED,
     deals: _BuildDeals = None,
     per_level: _PerLevel = None,
@@ -84,4 +87,4 @@ def build(
             regeneration.regenerate(folder, seed, size or default, wanted)
         else:
             builds.build(folder, seed, size, wanted, default)
-        close_run(folder, before, reports, as_json)
+        close_run(folder, before, reports, site, as_json)

@@ -44,13 +44,19 @@ def compare(
     reports: Reports = DEFAULT_REPORTS,
     nodes: Nodes = None,
     deep: Deep = False,
+    grader: Annotated[
+        int | None,
+        typer.Option(
+            min=1, help="The grader's version; 1 has no crowd.", show_default="the newest"
+        ),
+    ] = None,
     skip_bad: SkipBad = False,
     top_first: TopFirst = False,
     dealing_order: DealingOrder = False,
     jobs: Jobs = None,
     as_json: Json = False,
 ) -> None:
-    """Solve and play the same deals under 3 and 4 redeals."""
+    """Solve, play and grade the same deals under 3 and 4 redeals."""
     boards: Iterable[str]
     if file is None:
         seed, count = DEFAULT_SEED if seed is None else seed, deals or _DEFAULT_DEALS
@@ -62,13 +68,14 @@ def compare(
         raise InputError("give either FILE or --seed and --deals, not both")
     require_report_folder(reports)
 
-    from pipeline._report.comparison import Comparison, measure_both
+    from pipeline._report.comparison import Comparison, grade_under_both, graders_for_both
     from pipeline._report.headlines import describe_comparison
     from pipeline._report.report_files import write_comparison
 
-    comparison = Comparison(seed, node_budget(nodes, deep))
-    measure = partial(measure_both, nodes=comparison.nodes)
-    workload = Workload("Comparing", jobs, slow=comparison.nodes > DEFAULT_NODES)
+    graders, budget = graders_for_both(grader), node_budget(nodes, deep)
+    comparison = Comparison(seed, budget, graders)
+    measure = partial(grade_under_both, graders=graders, nodes=budget)
+    workload = Workload("Comparing", jobs, slow=budget > DEFAULT_NODES)
     with closing(workload.map(measure, boards, count)) as results:
         for result in results:
             comparison.add(result)

@@ -26,10 +26,12 @@ from pipeline._cli.options import (
     JsonObject,
     Nodes,
     Reports,
+    Site,
 )
 from pipeline._cli.pack_sizes import SIZES, pack_sizes
 from pipeline._cli.report_folder import require_report_folder
 from pipeline._cli.run_summary import close_run
+from pipeline._drawing.links import LOCAL_SITE
 from pipeline._operations.night_dates import today
 
 _NIGHT_DEALS = 1000
@@ -54,6 +56,7 @@ _Minutes = Annotated[
 def nightly(
     data: Data = DEFAULT_DATA,
     reports: Reports = DEFAULT_REPORTS,
+    site: Site = LOCAL_SITE,
     date: _Date = None,
     deals: _NightDeals = None,
     per_level: _PerLevel = None,
@@ -86,4 +89,4 @@ def nightly(
         wanted = Wanted(redeals, named_budget(nodes, deep), grader)
         size = Size(None if sizes else deals or _NIGHT_DEALS, sizes)
         finished = run_night(folder, night, size, wanted)
-        close_run(folder, before, reports, as_json, finished)
+        close_run(folder, before, reports, site, as_json, finished)

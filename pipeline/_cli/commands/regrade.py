@@ -7,14 +7,16 @@ from pipeline._cli.long_runs import (
     existing,
     working_in,
 )
-from pipeline._cli.options import DEFAULT_DATA, DEFAULT_REPORTS, Data, Jobs, Reports
+from pipeline._cli.options import DEFAULT_DATA, DEFAULT_REPORTS, Data, Jobs, Reports, Site
 from pipeline._cli.report_folder import require_report_folder
 from pipeline._cli.run_summary import report_and_print_summary
+from pipeline._drawing.links import LOCAL_SITE
 
 
 def regrade(
     data: Data = DEFAULT_DATA,
     reports: Reports = DEFAULT_REPORTS,
+    site: Site = LOCAL_SITE,
     grader: FolderGrader = None,
     hint_command: HintCommand = None,
     jobs: Jobs = None,
@@ -31,4 +33,4 @@ def regrade(
         from pipeline._factory import editions
 
         if editions.regrade(folder, grader):
-            report_and_print_summary(data, reports)
+            report_and_print_summary(data, reports, site)

@@ -6,14 +6,19 @@ from pipeline._cli.options import (
     Data,
     Json,
     Reports,
+    Site,
 )
 from pipeline._cli.output import print_json
 from pipeline._cli.report_folder import require_report_folder
+from pipeline._drawing.links import LOCAL_SITE
 from pipeline._messages import printable
 
 
 def report(
-    data: Data = DEFAULT_DATA, reports: Reports = DEFAULT_REPORTS, as_json: Json = False
+    data: Data = DEFAULT_DATA,
+    reports: Reports = DEFAULT_REPORTS,
+    site: Site = LOCAL_SITE,
+    as_json: Json = False,
 ) -> None:
     """Rebuild the difficulty report from stored deals."""
     from pipeline._report import write_report
@@ -21,7 +26,7 @@ def report(
     from pipeline._report.report_files import PAGE_FILE
 
     require_report_folder(reports)
-    summary = write_report(data, reports)
+    summary = write_report(data, reports, site)
     if as_json:
         print_json(summary)
     else:

@@ -12,7 +12,6 @@ from pipeline._ratings.kept import Ratings
 from pipeline._ratings.rater import Stock
 
 _UNKNOWN_NAMED = 50
-_FEWEST_GAMES_THAT_TELL = 1_000
 
 
 def tell_of_games(games: Games, notes: Notes, data: Path) -> None:
@@ -57,6 +56,6 @@ def tell_of_ratings(ratings: Ratings, kept_in: Path | None) -> None:
         f"Rated {counted(summary.deals, 'deal')} by {counted(summary.games, 'game')} "
         f"of {counted(summary.players, 'player')}."
     )
-    if summary.games >= _FEWEST_GAMES_THAT_TELL:
+    if summary.tells_agreement:
         tell(f"Difficulty correlates about {summary.agreement:.2f} with how hard they find a deal.")
     tell(f"The ratings are kept in {kept_in}." if kept_in else "Nothing is stored without --keep.")
