@@ -1,7 +1,8 @@
 """Real exports on a plain static host, and real Chromium at two widths."""
 
+import shutil
 import threading
-from functools import partial
+from functools import cache, partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +14,9 @@ from pipeline._cli.app import run
 from tests.web.game_page import GamePage
 from tests.web.programs import QUIET, find_chromium
 from tests.web.site import Site
+
+# Its deals never change, and each of its packs has several.
+STORED_RUN = Path(__file__).parents[1] / "factory" / "stored_runs" / "format-1"
 
 DEVICES = {
     "desktop": {"viewport": {"width": 1280, "height": 720}},
@@ -53,17 +57,24 @@ def host(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def publish(built, host):
-    """Exports the shared store into a new subfolder of the host."""
+def web_data(tmp_path_factory):
+    """The data folder of the exports. Tests must not change it."""
+    return shutil.copytree(STORED_RUN, tmp_path_factory.mktemp("web") / "data")
 
-    def export(*options):
+
+@pytest.fixture(scope="session")
+def publish(web_data, host):
+    """Exports a data folder into a new subfolder of the host."""
+
+    def export(*options, data=web_data):
         name = f"game-{len(list(host.folder.iterdir()))}"
-        places = ["--data", str(built.data), "--out", str(host.folder / name)]
+        places = ["--data", str(data), "--out", str(host.folder / name)]
         with pytest.MonkeyPatch.context() as patch:
             # The store is small, so its files are made smaller still to have several of each.
             patch.setattr("pipeline._export.web_data._CHUNK_SIZE", 3)
             patch.setattr("pipeline._export.web_data._IDS_A_FILE", 10)
             assert run(["export", "--format", "web", *places, *options]) == 0
+        (host.folder / name / "blank.html").write_text('<link rel="icon" href="icon.svg">')
         return Site(host.folder / name, f"{host.url}/{name}/")
 
     return export
@@ -106,14 +117,31 @@ def visit(browser, site):
 
 
 @pytest.fixture(scope="module")
-def shared_pages(browser, site):
+def shared_page(browser, site):
     """A new profile costs more than most tests do, so they share one for each device."""
-    return {device: new_profile(browser, site, device) for device in DEVICES}
+    return cache(partial(new_profile, browser, site))
+
+
+def lend(game, site):
+    size = game.page.viewport_size
+    game.site = site
+    yield game
+    game.leave()
+    if game.page.viewport_size != size:
+        game.page.set_viewport_size(size)
+
+
+@pytest.fixture
+def desktop(shared_page, site):
+    yield from lend(shared_page("desktop"), site)
+
+
+@pytest.fixture
+def phone(shared_page, site):
+    yield from lend(shared_page("phone"), site)
 
 
 @pytest.fixture(params=DEVICES)
-def game(shared_pages, site, request):
-    page = shared_pages[request.param]
-    page.site = site
-    yield page
-    page.leave()
+def game(request):
+    """The test runs on each device."""
+    return request.getfixturevalue(request.param)

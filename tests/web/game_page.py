@@ -1,21 +1,30 @@
 """The game in a browser, handled as a player would: real clicks or taps where the cards lie."""
 
+import json
+import math
+import time
+from urllib.parse import urlsplit
+
 from playwright.sync_api import expect
 
 from crescent_core import Position
 from crescent_core.cards import card_of
+from tests.web.site import saved
 
 READ_CARDS = """() => [...document.querySelectorAll('.card')].map((element) => {
     const {x, y, width, height} = element.getBoundingClientRect();
     return {...element.dataset, x, y, width, height};
 })"""
 
-CENTRE = """(selector) => {
-    const element = document.querySelector(selector);
+CENTRE_OF = """(element) => {
     element.scrollIntoView({block: 'nearest'});
     const {x, y, width, height} = element.getBoundingClientRect();
     return {x: x + width / 2, y: y + height / 2};
 }"""
+CENTRE = f"(selector) => ({CENTRE_OF})(document.querySelector(selector))"
+
+# The game takes two taps closer than this, in pixels and in seconds, for one double tap.
+SAME_SPOT, DOUBLE_TAP = 30, 0.4
 
 
 def slot(place):
@@ -25,9 +34,10 @@ def slot(place):
 class GamePage:
     def __init__(self, page, site, touch):
         self.page, self.site, self.touch = page, site, touch
-        self.errors, self.requests = [], []
+        self.errors, self.requests, self._failing = [], [], False
         self.message = page.locator("#message")
         self.name = page.locator("#deal-name")
+        self._tapped = (0, 0), 0
         self._devtools = page.context.new_cdp_session(page)
         page.on("pageerror", lambda error: self.errors.append(str(error)))
         page.on("console", lambda entry: self.errors.append(entry.text))
@@ -36,13 +46,20 @@ class GamePage:
     def leave(self):
         """Forget the visit, and fail if it logged anything or asked for anything outside."""
         self.page.goto("about:blank")
+        self.page.unroute_all(behavior="ignoreErrors")
         origin = "/".join(self.site.url.split("/")[:3])
         wanted = {"origin": origin, "storageTypes": "local_storage"}
         self._devtools.send("Storage.clearDataForOrigin", wanted)
-        errors, requests = self.errors, self.requests
-        self.errors, self.requests = [], []
-        assert errors == []
-        assert [url for url in requests if not url.startswith(self.site.url)] == []
+        errors, requests, failing = self.errors, self.requests, self._failing
+        self.errors, self.requests, self._failing = [], [], False
+        errors = [error for error in errors if not (failing and "Failed to load" in error)]
+        assert errors == [], errors
+        assert [url for url in requests if not url.startswith(self.site.addresses)] == []
+
+    def fail(self, pattern):
+        """Make these requests fail, until `page.unroute_all`."""
+        self._failing = True
+        self.page.route(pattern, lambda route: route.abort())
 
     def open(self, link=""):
         self.page.goto(f"{self.site.url}index.html{link}")
@@ -56,6 +73,81 @@ class GamePage:
         self.board, self.redeals = deal["board"], deal["redeals"]
         self.open(f"#deal={deal['id']}")
 
+    def store(self, **entries):
+        """Fill the browser's storage, from a page of the site that runs no script."""
+        self.page.goto(f"{self.site.url}blank.html")
+        self.page.evaluate(
+            "(entries) => Object.assign(localStorage, entries)",
+            {
+                self.storage_key(name): json.dumps({"version": 1, "value": value})
+                for name, value in entries.items()
+            },
+        )
+
+    def storage_key(self, name):
+        return f"crescent:{urlsplit(self.site.url).path}:{name}"
+
+    def resume(self, deal, moves, **entries):
+        """Open a deal in which these moves were played on an earlier visit."""
+        self.store(games=[saved(deal, moves)], **entries)
+        self.open_deal(deal)
+
+    def near_win(self, deal, **entries):
+        """Resume a deal one click before its win, and return the pile to click."""
+        *moves, last = deal["solution"].split()
+        self.resume(deal, " ".join(moves), **entries)
+        return last.split(">")[0]
+
+    def set_date(self, date):
+        self.page.clock.set_fixed_time(f"{date}T12:00:00Z")
+
+    def second_tab(self):
+        return GamePage(self.page.context.new_page(), self.site, self.touch)
+
+    def close(self):
+        self.page.close()
+        assert self.errors == []
+
+    def copy(self, button):
+        """What a button of the menu puts on the clipboard."""
+        self.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+        self.menu(button)
+        expect(self.page.locator(button)).to_have_text("Copied")
+        self.press("#menu .close")
+        return self.page.evaluate("navigator.clipboard.readText()")
+
+    def menu(self, *buttons):
+        for button in ("#open-menu", *buttons):
+            self.press(button)
+
+    def type_in_picker(self, text):
+        if not self.page.locator("#picker").is_visible():
+            self.press("#open-picker")
+        self.page.fill("#find-text", text)
+        self.press("#find button")
+
+    def download(self, button):
+        with self.page.expect_download() as download:
+            self.press(button)
+        return download.value.path()
+
+    def figures(self, selector):
+        """The numbers of the win screen or the statistics, by name."""
+        return self.page.locator(f"{selector} [data-figure]").evaluate_all(
+            """(all) => Object.fromEntries(all.map((figure) => [
+                figure.dataset.figure,
+                [...figure.querySelectorAll('dd')].map((part) => part.textContent).join(', '),
+            ]))"""
+        )
+
+    def settle(self):
+        for _ in range(3):
+            self.page.evaluate("() => new Promise(requestAnimationFrame)")
+
+    def resize(self, width, height):
+        self.page.set_viewport_size({"width": width, "height": height})
+        self.settle()
+
     def reload(self):
         self.page.reload()
         self.wait_for_cards()
@@ -66,13 +158,54 @@ class GamePage:
     def press(self, selector):
         """Like `tap`, after waiting until the element is there and can be used."""
         target = self.page.locator(selector)
-        target.tap() if self.touch else target.click()
+        if not self.touch:
+            return target.click()
+        expect(target).to_be_visible()
+        expect(target).to_be_enabled()
+        return self.tap_at(**target.evaluate(CENTRE_OF))
 
     def tap(self, selector):
         self.tap_at(**self.page.evaluate(CENTRE, selector))
 
     def tap_at(self, x, y):
-        self.page.touchscreen.tap(x, y) if self.touch else self.page.mouse.click(x, y)
+        if not self.touch:
+            return self.page.mouse.click(x, y)
+        self.pause_after_tap(x, y)
+        self.page.touchscreen.tap(x, y)
+        self._tapped = (x, y), time.time()
+        return None
+
+    def pause_after_tap(self, x, y):
+        spot, when = self._tapped
+        if math.dist(spot, (x, y)) < SAME_SPOT:
+            time.sleep(max(0, when + DOUBLE_TAP - time.time()))
+
+    def double_tap(self, selector):
+        """Its times are given, so it is quick however busy the machine is."""
+        point = self.page.evaluate(CENTRE, selector)
+        if not self.touch:
+            return self.page.mouse.dblclick(**point, delay=40)
+        time.sleep(2 * DOUBLE_TAP)
+        start = time.time() - 0.2
+        for after, kind in [(0, "Start"), (0.04, "End"), (0.15, "Start"), (0.19, "End")]:
+            self.finger(f"touch{kind}", *[point] * (kind == "Start"), timestamp=start + after)
+        self._tapped = (point["x"], point["y"]), time.time()
+        return None
+
+    def slide(self, start, *steps, rest=0):
+        """A finger goes down, rests for so many seconds, and moves to each offset from there."""
+        self.pause_after_tap(**start)
+        began = time.time()
+        self.finger("touchStart", start, timestamp=began)
+        time.sleep(rest)
+        for count, (x, y) in enumerate(steps, 1):
+            point = {"x": start["x"] + x, "y": start["y"] + y}
+            self.finger("touchMove", point, timestamp=began + rest + count / 1000)
+
+    def hold_key(self, key, repeats=5):
+        for _ in range(1 + repeats):
+            self.page.keyboard.down(key)
+        self.page.keyboard.up(key)
 
     def click(self, *places):
         for place in places:
@@ -96,8 +229,9 @@ class GamePage:
     def let_go(self):
         self.finger("touchEnd") if self.touch else self.page.mouse.up()
 
-    def finger(self, kind, *points):
-        self._devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    def finger(self, kind, *points, **timing):
+        event = {"type": kind, "touchPoints": points, **timing}
+        self._devtools.send("Input.dispatchTouchEvent", event)
 
     def key(self, key, code):
         """A key as some layout reports it: the letter that it types, and its place."""
@@ -123,10 +257,16 @@ class GamePage:
             assert stacks[side + suit][-1]["card"] == card_of(rank, suit)
         assert self.page.text_content("#redeals-left") == str(position.redeals_left)
 
-    def assert_shows_deal(self, deal):
+    def assert_shows_deal(self, deal, moves=""):
         expect(self.page).to_have_url(f"{self.site.url}index.html#deal={deal['id']}")
         self.board, self.redeals = deal["board"], deal["redeals"]
-        self.assert_shows("")
+        self.assert_shows(moves)
+
+    def hint(self):
+        """Ask for a hint and return it. After a reload it takes a moment."""
+        self.tap("#hint")
+        self.page.wait_for_selector(".source, #redeal.marked")
+        return self.marked()
 
     def marked(self):
         """The marked move, in notation; None if nothing is marked."""

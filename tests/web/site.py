@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import urljoin
 
 from crescent_core.cards import DEALT_CARDS, PILE_SIZE, PILES
 
@@ -14,11 +15,23 @@ class Site(NamedTuple):
     def read(self, name):
         return json.loads((self.folder / "data" / name).read_text(encoding="utf-8"))
 
+    @property
+    def addresses(self):
+        """What the page may ask for: its own files, and the address for results if there is one."""
+        results = self.read("index.json").get("results_url")
+        return (self.url, "blob:", *([urljoin(self.url, results)] if results else []))
+
     def deals(self, pack):
         chunks = len(list((self.folder / "data" / "packs" / pack).iterdir()))
         return [
             deal for k in range(chunks) for deal in self.read(f"packs/{pack}/{k}.json")["deals"]
         ]
+
+
+def saved(deal, moves):
+    """A game as the first release saved it."""
+    start = {"board": deal["board"], "redeals": deal["redeals"]}
+    return {**start, "moves": moves, "link": f"#deal={deal['id']}"}
 
 
 def arranged(*tops):
@@ -36,3 +49,8 @@ def arranged(*tops):
             if len(pile) == depth:
                 pile.append(rest.pop())
     return "/".join("".join(reversed(pile)) for pile in piles)
+
+
+# After ten clicks the hearts stand at 7 and 9, and the 8 on pile 2 has four places to go.
+HEARTS = arranged("2H 3H 4H 5H 6H 7H", "QH JH TH 9H 8H", "7H", "9H", "5C", "6C", "TC")
+TO_THE_EIGHT = "1>A 1>A 1>A 1>A 1>A 1>A 2>K 2>K 2>K 2>K"

@@ -53,10 +53,8 @@ def test_the_table_is_tidy_at_every_size(visit):
     game = visit()
     game.open_board(deal(1))
     for _ in ("usual", "large"):
-        for size in [(320, 568), (667, 375), (844, 390), (820, 1180), (1024, 768), (2560, 1300)]:
-            game.page.set_viewport_size({"width": size[0], "height": size[1]})
-            for _ in range(3):
-                game.page.evaluate("() => new Promise(requestAnimationFrame)")
+        for size in [(320, 568), (568, 320), (844, 390), (820, 1180), (1024, 768), (2560, 1300)]:
+            game.resize(*size)
             assert_tidy(game)
         game.press("#large")
 
@@ -106,16 +104,16 @@ def test_the_browser_chooses_the_first_language(visit, locale, label):
     expect(game.page.locator("#hint")).to_have_text(label)
 
 
-def test_suits_are_drawn_and_can_have_a_colour_each(game):
+def test_suits_are_drawn_and_can_have_a_colour_each(desktop):
     def colours():
-        cards = game.page.locator(".card")
+        cards = desktop.page.locator(".card")
         return set(cards.evaluate_all("(all) => all.map((card) => getComputedStyle(card).color)"))
 
-    game.open()
-    assert not re.search("[♠-♧]", game.page.content())
+    desktop.open()
+    assert not re.search("[♠-♧]", desktop.page.content())
     assert len(colours()) == 2
-    game.press("#open-menu")
-    game.press("#four-colours")
+    desktop.press("#open-menu")
+    desktop.press("#four-colours")
     assert len(colours()) == 4
 
 

@@ -1,19 +1,19 @@
-"""Choosing, linking and remembering deals in Chromium."""
+"""Choosing deals: levels, numbers and the deal of the day."""
 
 import json
 import subprocess
-import sys
 from datetime import UTC, datetime
 
-import pytest
 from playwright.sync_api import expect
 
 from pipeline._grading.levels import PACKS
-from tests.web.site import Site, arranged
+from tests.cli.running import MAIN
+from tests.web.site import Site
 
 
-def data_requests(game):
-    return [url.split("/data/")[1].split("?")[0] for url in game.requests if "/data/" in url]
+def progress(deals, won=0):
+    ids = [deal["id"] for deal in deals]
+    return {"played": ids, "won": ids[:won], "last": len(ids)}
 
 
 def test_each_level_can_be_chosen(game):
@@ -26,159 +26,114 @@ def test_each_level_can_be_chosen(game):
         expect(game.name).to_have_text(f"{pack.title()} · No. 1")
 
 
-def test_a_link_fetches_one_chunk_and_can_be_passed_on(game):
-    deal, other = game.site.deals("any")[7], game.site.deals("hard")[1]
-    game.open_deal(deal)
-    game.assert_shows("")
-    expect(game.name).to_have_text("Any · No. 8")
-    assert data_requests(game) == ["index.json", f"ids/{deal['id'][:2]}.json", "packs/any/2.json"]
-    game.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
-    game.press("#open-menu")
-    game.press("#copy-link")
-    expect(game.page.locator("#copy-link")).to_have_text("Copied")
-    link = game.page.evaluate("navigator.clipboard.readText()")
-    game.press("#menu .close")
-    for text, wanted in [(f" {other['id'].upper()} ", other), (link, deal)]:
-        game.press("#open-picker")
-        game.page.fill("#find-text", text)
-        game.press("#find button")
-        game.assert_shows_deal(wanted)
-    game.open("#level=medium")
-    game.assert_shows_deal(game.site.deals("medium")[0])
-
-
-def test_a_wrong_link_is_explained_and_leaves_a_game_to_play(game):
-    game.open("#deal=d" + "0" * 20)
-    expect(game.message).to_have_text("There is no such deal here.")
-    for link, words in [
-        ("#board=<img src=x>" + "/" * 15, 'pile 1: "<I" is not a card'),
-        (f"#board={arranged()}&redeals=10", "redeals must be a whole number from 0 to 9"),
-        ("#deal=../../index", "no such deal"),
-        ("#level=constructor", "no deals at this level"),
+def test_a_number_can_be_typed(desktop):
+    desktop.open()
+    for text, pack, number in [("5", "easy", 5), ("Сложный № 4", "hard", 4), (" #2 ", "hard", 2)]:
+        desktop.type_in_picker(text)
+        desktop.assert_shows_deal(desktop.site.deals(pack)[number - 1])
+    for text, words in [
+        ("5", "that number"),
+        ("0", "that number"),
+        ("what", "no such deal"),
+        (" ", "Type a"),
     ]:
-        game.open(link)
-        expect(game.message).to_contain_text(words)
-        game.assert_shows_deal(game.site.deals("easy")[0])
-    game.press("#open-picker")
-    game.page.fill("#find-text", "nonsense")
-    game.press("#find button")
-    expect(game.page.locator("#picker-error")).to_have_text("There is no such deal here.")
+        desktop.type_in_picker(text)
+        expect(desktop.page.locator("#picker-error")).to_contain_text(words)
 
 
-def test_played_deals_are_remembered_and_passed_over(game):
-    deals = game.site.deals("any")
-    game.open_deal(deals[3])
-    game.press("#redeal")
-    game.open_deal(deals[2])
-    expect(game.name).to_have_text("Any · No. 3")
-    game.press("#new-deal")
-    game.assert_shows_deal(deals[4])
-    game.open_deal(deals[-1])
-    expect(game.name).to_have_text(f"Any · No. {len(deals)}")
-    game.press("#new-deal")
-    game.assert_shows_deal(deals[0])
-    game.reload()
-    game.press("#open-picker")
-    expect(game.page.locator("#levels [value=any]")).to_contain_text(f"Played 1 of {len(deals)}")
-    expect(game.page.locator("#levels [value=easy]")).to_contain_text("Played 0 of")
-    game.press("#page-forward")
-    expect(game.page.locator("#numbers .played")).to_have_text(["4"])
-    game.press("#numbers .played")
-    expect(game.name).to_have_text("Any · No. 4")
-    game.board = deals[3]["board"]
-    game.assert_shows("R")
+def test_played_deals_are_passed_over_and_a_link_does_not_move_the_progress(desktop):
+    deals = desktop.site.deals("easy")
+    for deal in [deals[4], deals[1]]:
+        desktop.open_deal(deal)
+        expect(desktop.name).to_have_text(f"Easy · No. {deal['number']}")
+        desktop.press("#redeal")
+    for number in [1, 3, 4, 6, 7, 1]:
+        desktop.press("#new-deal")
+        desktop.assert_shows_deal(deals[number - 1])
+    desktop.reload()
+    desktop.press("#open-picker")
+    expect(desktop.page.locator("#levels [value=easy]")).to_contain_text("Played 2 of 7")
+    desktop.press("#page-forward")
+    expect(desktop.page.locator("#numbers .played")).to_have_text(["5"])
+    desktop.press("#numbers .played")
+    desktop.assert_shows_deal(deals[4], "R")
 
 
-def test_the_game_comes_back_at_the_plain_address(game):
-    game.open_deal(game.site.deals("hard")[1])
-    game.press("#redeal")
-    game.page.goto(game.site.url)
-    game.wait_for_cards()
-    game.assert_shows("R")
-    game.press("#open-menu")
-    game.press("#restart")
-    game.assert_shows("")
+def test_the_end_of_a_pack_is_told(desktop):
+    deals = desktop.site.deals("hard")
+    desktop.resume(deals[3], "R", **{"progress:hard": progress(deals, won=1)})
+    desktop.press("#new-deal")
+    desktop.assert_shows_deal(deals[1])
+    expect(desktop.message).to_contain_text("You have tried every deal of this level")
+    desktop.click(desktop.near_win(deals[3], **{"progress:hard": progress(deals, won=3)}))
+    desktop.press("#win-next")
+    expect(desktop.page.locator("#picker")).to_contain_text("won every deal of this level")
 
 
-def test_a_damaged_save_does_not_break_the_page(game):
-    deal = game.site.deals("easy")[0]
-    game.open_deal(deal)
-    game.press("#redeal")
-    game.press("#large")
-    odd = [None, 7, {"link": 5}], {"played": 3, "won": "x", "last": -1.5, "language": "xx"}
-    illegal = [{"board": deal["board"], "redeals": 4, "moves": "R 1>1"}]
-    values = [json.dumps({"version": 1, "value": value}) for value in (*odd, illegal)]
-    for text in ['{"version":1,"val', "null", *values]:
-        game.page.evaluate(
-            "(text) => Object.keys(localStorage).forEach((key) => localStorage[key] = text)", text
-        )
-        game.page.goto(game.site.url + "index.html")
-        game.assert_shows_deal(deal)
-    expect(game.message).to_contain_text("could not be read")
-
-
-def test_the_game_plays_on_when_storage_is_forbidden(visit):
-    game = visit()
-    game.page.add_init_script(
-        "Object.defineProperty(window, 'localStorage', {get() { throw new Error('denied'); }})"
-    )
-    game.open_deal(game.site.deals("easy")[0])
-    game.press("#redeal")
-    game.assert_shows("R")
-    game.press("#open-picker")
-    expect(game.page.locator("#numbers .played")).to_have_text(["1"])
-
-
-@pytest.mark.parametrize("device", ["desktop", "phone"])
-def test_the_deal_of_the_day_goes_by_the_players_own_date(visit, device):
-    game = visit(device, timezone_id="Asia/Vladivostok")
-    game.page.clock.set_fixed_time(datetime(2031, 1, 31, 20, tzinfo=UTC))
+def test_the_deal_of_the_day_is_marked_and_keeps_a_streak(visit):
+    game = visit(timezone_id="Asia/Vladivostok")
+    deal = game.site.deals("easy")[1]
+    # It is the next day in Vladivostok.
+    game.page.clock.set_fixed_time(datetime(2031, 2, 1, 20, tzinfo=UTC))
+    days = ["2031-01-20", "2031-01-21", "2031-01-22", "2031-01-23", "2031-01-31", "2031-02-01"]
+    pile = game.near_win(deal, days=days)
     game.open("#level=any")
+    expect(game.name).to_have_text("Any · No. 1")
     game.press("#open-picker")
     game.press("#play-daily")
-    wanted = game.site.read("calendar/2031-02.json")["days"]["2031-02-01"]
-    expect(game.page).to_have_url(f"{game.site.url}index.html#deal={wanted}")
-    game.page.clock.set_fixed_time(datetime(2031, 1, 1, tzinfo=UTC))
+    expect(game.name).to_have_text("Deal of the day")
+    game.click(pile)
+    expect(game.page.locator("#win")).to_contain_text("deals of the day: 3 days")
+    game.press("#win-statistics")
+    assert game.figures("#streaks") == {"streak": "3", "longest": "4", "days": "7"}
+    game.reload()
+    expect(game.name).to_have_text("Deal of the day ✓")
+    expect(game.message).to_contain_text("already won")
+    game.press("#win-next")
+    game.assert_shows_deal(game.site.deals("easy")[0])
+    game.press("#open-picker")
+    expect(game.page.locator("#play-daily")).to_contain_text("won")
+    for date, streak in [("2031-02-03", "3"), ("2031-02-04", "0")]:
+        game.set_date(date)
+        game.page.keyboard.press("Escape")
+        game.menu("#open-statistics")
+        assert game.figures("#streaks")["streak"] == streak
+    game.set_date("2031-01-01")
     game.open("#daily")
     expect(game.message).to_contain_text("no deal of the day")
-
-
-def test_an_export_of_one_pack_without_solutions_offers_just_that(game, publish):
-    game.site = publish("--pack", "hard", "--limit", "1", "--no-solutions")
-    game.open()
-    game.press("#redeal")
-    game.press("#new-deal")
-    expect(game.name).to_have_text("Hard · No. 1")
+    game.page.keyboard.press("Escape")
     game.press("#open-picker")
-    expect(game.page.locator("#levels :enabled b")).to_have_text(["Hard"])
-    expect(game.page.locator("#play-daily")).to_be_hidden()
-    game.press("#picker .close")
-    game.press("#open-menu")
-    expect(game.page.locator("#show-solution")).to_be_disabled()
+    expect(game.page.locator("#no-daily")).to_be_visible()
 
 
-def test_deals_that_cannot_be_used_are_refused_in_words(visit, publish):
-    game = visit()
-    game.site = publish()
-    chunk = game.site.read("packs/easy/0.json")
-    for text, words in [
-        (json.dumps({**chunk, "hint_version": 99}), "hint version"),
-        (json.dumps(chunk)[:100], "could not be loaded"),
-    ]:
-        game.page.route("**/packs/easy/*", lambda route, _, text=text: route.fulfill(body=text))
-        game.page.goto(game.site.url)
-        expect(game.page.locator("#notice")).to_contain_text(words)
-    game.press("#open-picker")
-    game.press("#levels [value=hard]")
-    game.press("#play-next")
-    expect(game.name).to_have_text("Hard · No. 1")
+def test_an_export_of_one_pack_without_solutions_offers_just_that(desktop, publish):
+    desktop.site = publish("--pack", "hard", "--limit", "1", "--no-solutions")
+    desktop.open()
+    desktop.press("#new-deal")
+    expect(desktop.message).to_contain_text("the only deal here")
+    desktop.press("#open-picker")
+    expect(desktop.page.locator("#levels :enabled b")).to_have_text(["Hard"])
+    expect(desktop.page.locator("#play-daily")).to_be_hidden()
+    desktop.press("#picker .close")
+    desktop.menu()
+    expect(desktop.page.locator("#show-solution")).to_be_disabled()
 
 
-def test_crescent_serve_opens_a_deal_of_the_store(visit, built):
+def test_promises_about_a_sites_own_hint_are_not_passed_off_as_ours(desktop, publish):
+    desktop.site = publish()
+    for file in (desktop.site.folder / "data").rglob("*.json"):
+        content = json.loads(file.read_text(encoding="utf-8"))
+        file.write_text(json.dumps({**content, "hint_version": 1000, "hint_owner": "site"}))
+    desktop.open()
+    desktop.press("#open-picker")
+    expect(desktop.page.locator("#grades-note")).to_contain_text("the site's own hint")
+    assert "hint" not in desktop.page.text_content("#levels").lower()
+
+
+def test_crescent_serve_opens_a_deal_of_the_store(visit, web_data):
     game = visit()
     deal = game.site.deals("medium")[0]
-    main = "from pipeline._cli.app import main; main()"
-    command = [sys.executable, "-c", main, "serve", "--data", str(built.data), "--port", "0"]
+    command = [*MAIN, "serve", "--data", str(web_data), "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             url = next(word for word in server.stdout.readline().split() if "://" in word)

@@ -2,50 +2,45 @@
 
 from playwright.sync_api import expect
 
-from crescent_core import Position
-from crescent_core.hints import hint, play_hints
+from crescent_core import Position, hint
+from crescent_core.hints import play_hints
 from tests.web.game_page import CENTRE, slot
-from tests.web.site import arranged
-
-# After ten clicks the hearts stand at 7 and 9, and the 8 on pile 2 has four places to go.
-HEARTS = arranged("2H 3H 4H 5H 6H 7H", "QH JH TH 9H 8H", "7H", "9H", "5C", "6C", "TC")
-TO_THE_EIGHT = "1>A 1>A 1>A 1>A 1>A 1>A 2>K 2>K 2>K 2>K"
+from tests.web.site import HEARTS, TO_THE_EIGHT, arranged
 
 
-def test_an_easy_deal_is_won_by_hints_and_clicks(game):
-    first, second = game.site.deals("easy")[:2]
-    game.open_deal(first)
+def test_an_easy_deal_is_won_by_hints_and_clicks(desktop):
+    first, second = desktop.site.deals("easy")[:2]
+    desktop.open_deal(first)
     moves = play_hints(Position.start(first["board"])).moves
     for move in moves.split():
-        game.tap("#hint")
-        assert game.marked() == move
-        game.tap(".source, #redeal.marked")
-    game.assert_shows(moves)
-    expect(game.page.locator("#win")).to_contain_text("You have won 1 deal at this level")
-    game.press("#win-next")
-    game.assert_shows_deal(second)
-    game.press("#open-picker")
-    expect(game.page.locator("#numbers .won")).to_have_text(["1"])
+        assert desktop.hint() == move
+        desktop.tap(".source, #redeal.marked")
+    desktop.assert_shows(moves)
+    expect(desktop.page.locator("#win")).to_contain_text("You have won 1 deal at this level")
+    desktop.press("#win-next")
+    desktop.assert_shows_deal(second)
+    desktop.press("#open-picker")
+    expect(desktop.page.locator("#numbers .won")).to_have_text(["1"])
 
 
-def test_a_hard_deal_is_won_by_dragging_out_its_stored_solution(game):
-    deal = min(game.site.deals("hard"), key=lambda deal: len(deal["solution"]))
-    game.open_deal(deal)
+def test_a_hard_deal_is_won_by_dragging_out_its_stored_solution(desktop):
+    deal = min(desktop.site.deals("hard"), key=lambda deal: len(deal["solution"]))
+    desktop.open_deal(deal)
     moves = deal["solution"].split()
     for played, move in enumerate(moves):
         if move == "R":
-            game.tap("#redeal")
+            desktop.tap("#redeal")
             continue
         source, target = move.split(">")
         if target in "AK" and source.isdigit():
-            target += game.position(" ".join(moves[:played])).piles[int(source) - 1][-1].suit
+            target += desktop.position(" ".join(moves[:played])).piles[int(source) - 1][-1][1]
         elif target in "AK":
             target += source[1]
-        game.drag(source, target)
-    assert game.stored_moves() == deal["solution"]
-    expect(game.page.locator("#win")).to_be_visible()
-    game.press("#win-again")
-    game.assert_shows("")
+        desktop.drag(source, target)
+    assert desktop.stored_moves() == deal["solution"]
+    expect(desktop.page.locator("#win")).to_be_visible()
+    desktop.press("#win-again")
+    desktop.assert_shows("")
 
 
 def test_another_click_replaces_the_move_by_the_next_possible_one(game):
@@ -119,35 +114,35 @@ def test_redeals_are_counted_and_undo_goes_back_to_the_start(game):
     expect(game.page.locator("#undo")).to_be_disabled()
 
 
-def test_the_hint_key_works_in_any_layout(game):
-    game.open_board(HEARTS)
+def test_the_hint_key_works_in_any_layout(desktop):
+    desktop.open_board(HEARTS)
     moves = ""
     # English, Russian, Greek; in Dvorak both the letter and the key engraved H.
     for key in [("h", "KeyH"), ("р", "KeyH"), ("Η", "KeyH"), ("h", "KeyJ"), ("d", "KeyH")]:
-        assert game.marked() is None
-        game.key(*key)
-        assert game.marked() == hint(HEARTS, after=moves)
-        moves += f" {game.marked()}"
-        game.page.keyboard.press("Enter")
-        game.assert_shows(moves)
+        assert desktop.marked() is None
+        desktop.key(*key)
+        desktop.page.wait_for_selector(".source:focus, #redeal.marked:focus")
+        assert desktop.marked() == hint(HEARTS, after=moves)
+        moves += f" {desktop.marked()}"
+        desktop.page.keyboard.press("Enter")
+        desktop.assert_shows(moves)
 
 
-def test_the_hint_says_when_to_redeal_and_when_it_has_nothing(game):
+def test_the_hint_says_when_to_redeal_and_when_it_has_nothing(desktop):
     # No top card can go home or has a neighbour.
     tops = [rank + suit for suit in "CH" for rank in "35793579"]
-    game.open_board(arranged(*tops), redeals=1)
-    game.press("#hint")
-    assert game.marked() == "R"
-    expect(game.message).to_have_text("Time to redeal.")
-    game.open_board(game.board, redeals=0)
-    expect(game.message).to_contain_text("No move is left")
-    game.press("#hint")
-    expect(game.message).to_contain_text("no way forward")
-    assert game.marked() is None
+    desktop.open_board(arranged(*tops), redeals=1)
+    assert desktop.hint() == "R"
+    expect(desktop.message).to_have_text("Time to redeal.")
+    desktop.open_board(desktop.board, redeals=0)
+    expect(desktop.message).to_contain_text("No move is left")
+    desktop.press("#hint")
+    expect(desktop.message).to_contain_text("no way forward")
+    assert desktop.marked() is None
 
 
-def test_a_game_is_played_by_keyboard(game):
-    game.open_board(HEARTS)
+def test_a_game_is_played_by_keyboard(desktop):
+    desktop.open_board(HEARTS)
     for keys, moves in [
         ("ArrowRight Enter", "1>A"),
         ("ArrowLeft ArrowLeft ArrowLeft ArrowLeft ArrowLeft ArrowRight ArrowDown", "1>A"),
@@ -155,15 +150,17 @@ def test_a_game_is_played_by_keyboard(game):
         ("u Control+z", ""),
     ]:
         for key in keys.split():
-            game.page.keyboard.press(key)
-        game.assert_shows(moves)
-    pile = int(game.page.locator(".slot:focus").get_attribute("data-place"))
+            desktop.page.keyboard.press(key)
+        desktop.assert_shows(moves)
+    pile = int(desktop.page.locator(".slot:focus").get_attribute("data-place"))
     for _ in range(abs(5 - pile)):
-        game.page.keyboard.press("ArrowRight" if pile < 5 else "ArrowLeft")
-    game.page.keyboard.press("Space")
-    game.assert_shows("5>6")
-    expect(game.page.locator(slot(6))).to_be_focused()
-    assert "pile 6: five of clubs, six of clubs" in game.page.get_attribute(slot(6), "aria-label")
+        desktop.page.keyboard.press("ArrowRight" if pile < 5 else "ArrowLeft")
+    desktop.page.keyboard.press("Space")
+    desktop.assert_shows("5>6")
+    expect(desktop.page.locator(slot(6))).to_be_focused()
+    assert "pile 6: five of clubs, six of clubs" in desktop.page.get_attribute(
+        slot(6), "aria-label"
+    )
 
 
 def test_the_solution_is_replayed_step_by_step_beside_the_players_game(game):

@@ -1,74 +1,33 @@
 // Starts the game and connects its parts.
 
-import { openCatalog } from "./catalog.js";
-import { follow, nextDeal } from "./choosing.js";
-import { closeDialogs } from "./dialogs.js";
-import { byId, icon, onClick } from "./dom.js";
-import { listenToKeyboard } from "./keyboard.js";
-import { translatePage } from "./language.js";
-import { listenToSettings, openMenu, showSettings } from "./menu.js";
-import { Picker } from "./picker.js";
-import { listenToPointer } from "./pointer.js";
-import { explain } from "./problem.js";
+import { onCatalogOpen, openCatalog } from "./deals/catalog.js";
+import { dealAfter } from "./deals/next.js";
+import { closeDialogs } from "./dialogs/dialogs.js";
+import { listenToMenu, showMenu } from "./dialogs/menu.js";
+import { listenToPicker, openPicker, refreshPicker } from "./dialogs/picker.js";
+import { openRules } from "./dialogs/rules-page.js";
+import { listenToStatistics, showStatistics } from "./dialogs/statistics.js";
+import { ignoreEchoes } from "./input/echoes.js";
+import { listenToKeyboard } from "./input/keyboard.js";
+import { listenToPointer } from "./input/pointer.js";
+import { goTo, playing, presentSession, startNavigation } from "./navigation.js";
+import { tellOfResults, watchStorage } from "./page/banners.js";
+import { byId, icon, onClick } from "./page/dom.js";
+import { translatePage } from "./page/language.js";
+import { translateLines } from "./page/line.js";
+import { asProblem } from "./page/problem.js";
+import { redraw, say } from "./page/screen.js";
 import { listenToReplayBar, startReplay, stopReplay } from "./replay.js";
-import { openRules } from "./rules-page.js";
-import { lastLink } from "./saves.js";
-import { complain, redraw, say } from "./screen.js";
-import { watchScrolling } from "./scrolling.js";
-import { Session } from "./session.js";
-import { onSettingsChange } from "./settings.js";
+import { sendWaiting, setResultsAddress } from "./storage/outbox.js";
+import { onSettingsChange, reloadSettings } from "./storage/settings.js";
+import { watchOtherTabs } from "./storage/storage.js";
+import { watchScrolling } from "./table/scrolling.js";
 
-/** @import { Catalog } from "./catalog.js" */
-/** @import { Choice } from "./choosing.js" */
-
-/** @type {Session | undefined} */
-let session;
-/** @type {unknown} The deal asked for last; one that arrives after it is no longer wanted. */
-let awaited;
-
-function playing() {
-  if (!session) throw new Error("the controls of a game were used before it started");
-  return session;
-}
-
-/** @param {unknown} error */
-const report = (error) => complain(explain(error));
-
-function leaveDialogsAndReplay() {
-  closeDialogs();
-  stopReplay();
-}
-
-/** @param {Choice | Promise<Choice>} coming */
-async function start(coming) {
-  awaited = coming;
-  const choice = await coming;
-  if (awaited !== coming) return;
-  leaveDialogsAndReplay();
-  history.replaceState(null, "", choice.link);
-  session = new Session(choice);
-}
-
-/**
- * Open the deal in the address, or else the one played last, or else a new one.
- * @param {Catalog} catalog
- */
-async function followAddress(catalog) {
-  const usual = () => follow(catalog, lastLink()).catch(() => nextDeal(catalog));
-  if (!location.hash) return start(usual());
-  try {
-    await start(follow(catalog, location.hash));
-  } catch (error) {
-    if (session) history.replaceState(null, "", session.choice.link);
-    else await start(usual());
-    report(error);
-  }
-}
-
-function applySettings() {
+function showSettings() {
   translatePage();
-  showSettings();
-  say("");
+  tellOfResults();
+  translateLines();
+  showMenu();
   redraw();
 }
 
@@ -76,54 +35,90 @@ function connectPage() {
   for (const button of document.querySelectorAll("[data-icon]")) {
     button.prepend(icon(button.getAttribute("data-icon") ?? ""));
   }
+  byId("no-script").remove();
   onClick("open-rules", openRules);
-  onClick("open-menu", () => openMenu(session?.choice));
-  listenToSettings();
-  onSettingsChange(applySettings);
-  applySettings();
+  ignoreEchoes();
+  listenToMenu();
+  listenToPicker();
+  listenToStatistics();
+  onSettingsChange(showSettings);
+  showSettings();
   watchScrolling();
   new ResizeObserver(() => requestAnimationFrame(redraw)).observe(byId("felt"));
+}
+
+/** @param {() => void} action */
+const onTable = (action) => () => {
+  closeDialogs();
+  stopReplay();
+  action();
+};
+
+function newDeal() {
+  const { choice } = playing();
+  closeDialogs();
+  // At the end of a list, the picker says so and offers the others.
+  goTo(
+    () => dealAfter(choice),
+    say,
+    ({ words }) => openPicker(words),
+  );
+}
+
+function showSolution() {
+  const { deal } = playing().choice;
+  playing().noteSolutionSeen();
+  if (deal) startReplay(deal);
 }
 
 function connectGame() {
   onClick("undo", () => playing().undo());
   onClick("hint", () => playing().hint());
+  onClick("can-win", () => playing().askIfWinnable());
   onClick("redeal", () => playing().redeal());
-  for (const button of ["restart", "win-again"]) {
-    onClick(button, () => {
-      leaveDialogsAndReplay();
-      playing().restart();
-    });
-  }
-  onClick("show-solution", () => {
-    const { listed } = playing().choice;
-    closeDialogs();
-    if (listed) startReplay(listed.deal);
-  });
-  onClick("replay-close", () => {
-    stopReplay();
-    playing().resume();
-  });
+  for (const id of ["restart", "win-again"])
+    onClick(
+      id,
+      onTable(() => playing().restart()),
+    );
+  for (const id of ["new-deal", "win-next"]) onClick(id, newDeal);
+  onClick(
+    "earlier-game",
+    onTable(() => playing().takeUpEarlier()),
+  );
+  onClick("show-solution", onTable(showSolution));
+  onClick(
+    "replay-close",
+    onTable(() => playing().resume()),
+  );
   listenToReplayBar();
   listenToPointer(playing);
   listenToKeyboard();
 }
 
-/** @param {Catalog} catalog */
-function connectCatalog(catalog) {
-  const picker = new Picker(catalog, start);
-  onClick("open-picker", () => picker.open(session?.choice.listed ?? null));
-  for (const button of ["new-deal", "win-next"]) {
-    onClick(button, () => {
-      const { listed } = playing().choice;
-      closeDialogs();
-      start(nextDeal(catalog, listed?.pack, listed?.number)).catch(report);
-    });
-  }
-  addEventListener("hashchange", () => followAddress(catalog).catch(report));
-  return followAddress(catalog);
+function connectStorage() {
+  watchStorage();
+  watchOtherTabs(() => {
+    reloadSettings();
+    presentSession()?.followOtherTab();
+    showMenu();
+    refreshPicker();
+    showStatistics();
+  });
+  onSettingsChange(sendWaiting);
+  onCatalogOpen(({ resultsAddress }) => {
+    setResultsAddress(resultsAddress);
+    showSettings();
+  });
+  // On a phone, a hidden page may be closed without another event.
+  const leave = () => presentSession()?.saved.leave();
+  document.addEventListener("visibilitychange", () => document.hidden && leave());
+  addEventListener("pagehide", leave);
 }
 
 connectPage();
 connectGame();
-openCatalog().then(connectCatalog).catch(report);
+connectStorage();
+startNavigation();
+// A board in a link needs no catalog, and whatever does need it will tell of a failure.
+openCatalog().catch(asProblem);

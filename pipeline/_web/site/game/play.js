@@ -42,8 +42,10 @@ export class Play {
    * @returns {Option | Reminder}
    */
   click(place) {
-    const options = this.options(place);
-    // A marked card goes where the hint points, or following the hints would not be a click each.
+    // A click on either end of the hint's arrow plays the hint, whatever else it might mean.
+    const marked = this.hinted ? this.game.describe(this.hinted) : null;
+    const isMarked = place === marked?.from || place === marked?.to;
+    const options = this.options(isMarked ? marked.from : place);
     const hinted = options.find(({ move }) => move === this.hinted);
     if (hinted) return this.#take(options, hinted);
     if (this.#clicked?.taken.to === place) return this.#takeNext(this.#clicked);
@@ -73,13 +75,11 @@ export class Play {
     return allowed;
   }
 
+  /** What the undone move did; null for a redeal. */
   undo() {
-    this.game.undo();
+    const move = this.game.undo();
     this.hinted = this.#clicked = null;
-  }
-
-  hint() {
-    this.hinted = this.game.hint();
+    return move ? this.game.describe(move) : null;
   }
 
   /** @param {Move} move */

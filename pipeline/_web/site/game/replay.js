@@ -2,9 +2,9 @@
 
 import { Game } from "../crescent/crescent.js";
 import { parseMoves } from "../crescent/notation.js";
-import { byId, find, onClick } from "./dom.js";
-import { texts } from "./language.js";
-import { moveInWords, say, showBar, showGame } from "./screen.js";
+import { byId, find, onClick } from "./page/dom.js";
+import { message } from "./page/line.js";
+import { moveInWords, say, showBar, showGame } from "./page/screen.js";
 
 /** @import { Deal, Move } from "../crescent/crescent.js" */
 
@@ -25,6 +25,8 @@ export function startReplay(deal) {
   goByHand(0);
   byId("replay-forward").focus();
 }
+
+export const isReplaying = () => replay !== null;
 
 export function stopReplay() {
   setRunning(false);
@@ -73,7 +75,10 @@ function goTo(wanted) {
   slider.valueAsNumber = step;
   const next = solution.at(step) ?? null;
   showGame(game, next);
-  if (next) return say(`${texts().step(step + 1, solution.length)} ${moveInWords(game, next)}`);
+  if (next) {
+    const words = moveInWords(game, next);
+    return say((texts) => `${texts.step(step + 1, solution.length)} ${words(texts)}`);
+  }
   setRunning(false);
-  say(texts().messages.solved);
+  say(message("solved"));
 }

@@ -1,6 +1,8 @@
 // Every English text. Its shape is the type that each other language must have.
 
 import { isFoundation, rankOf, suitOf } from "../../crescent/cards.js";
+import { labels } from "./en-labels.js";
+import { rulesPage } from "./en-rules.js";
 
 /** @import { Card, CardMove, Place } from "../../crescent/crescent.js" */
 /** @typedef {typeof english} Texts */
@@ -19,54 +21,33 @@ const placeName = (place) =>
 /** @type {(count: number, thing: string) => string} */
 const counted = (count, thing) => `${count} ${thing}${count === 1 ? "" : "s"}`;
 
-export const english = {
-  labels: {
-    title: "Crescent",
-    table: "Table",
-    moreBelow: "More cards below",
-    undo: "Undo",
-    hint: "Hint",
-    redeal: "Redeal",
-    large: "Large cards",
-    newDeal: "New deal",
-    rules: "How to play",
-    menu: "Menu",
-    close: "Close",
-    chooseDeal: "Choose a deal",
-    ownDeal: "Your own deal",
-    gradesNote: "Simulated players set the levels, so a deal may feel easier or harder to you.",
-    playNext: "Play the next one",
-    daily: "Deal of the day",
-    earlierDeals: "Earlier deals",
-    laterDeals: "Later deals",
-    notExported: "No deals here",
-    unplayed: "not played",
-    played: "played",
-    won: "won",
-    findLabel: "Id or link",
-    open: "Open",
-    fourColours: "A colour for each suit",
-    thisDeal: "This deal",
-    restart: "Start again",
-    showSolution: "Show the solution",
-    dealLink: "Link to this deal",
-    copyLink: "Copy link",
-    copied: "Copied",
-    solutionStep: "Step of the solution",
-    back: "Back",
-    forward: "Forward",
-    play: "Play",
-    pause: "Pause",
-    backToGame: "To my game",
-    youWon: "You won!",
-  },
+const ANY = "A plain shuffle. It may be lost from the start.";
 
-  /** @type {Record<string, { name: string, promise: string }>} */
+export const english = {
+  language: /** @type {"en" | "ru"} */ ("en"),
+  labels,
+
+  /**
+   * A level is described `plainly` where its promise is about another hint than the game's.
+   * @type {Record<string, { name: string, promise: string, plainly: string }>}
+   */
   packs: {
-    easy: { name: "Easy", promise: "The hints alone win every deal." },
-    medium: { name: "Medium", promise: "Hints win one in three; the rest need some thought." },
-    hard: { name: "Hard", promise: "There is a solution, but the hints will not find it." },
-    any: { name: "Any", promise: "A plain shuffle. It may be lost from the start." },
+    easy: {
+      name: "Easy",
+      promise: "The hints alone win every deal.",
+      plainly: "The gentlest deals. Each has a solution.",
+    },
+    medium: {
+      name: "Medium",
+      promise: "Hints win one in three; the rest need some thought.",
+      plainly: "Each has a solution that takes some thought.",
+    },
+    hard: {
+      name: "Hard",
+      promise: "There is a solution, but the hints will not find it.",
+      plainly: "Each has a solution, well hidden.",
+    },
+    any: { name: "Any", promise: ANY, plainly: ANY },
   },
 
   ranks: "A 2 3 4 5 6 7 8 9 10 J Q K".split(" "),
@@ -76,12 +57,33 @@ export const english = {
   messages: {
     welcome: "Click or drag a top card. Aces build up, kings build down.",
     resumed: "Your game is as you left it.",
-    damagedSave: "The saved game could not be read, so this deal starts again.",
+    damagedSave: "Part of the saved game could not be read. It goes on from the last good move.",
+    daily: "This is the deal of the day. Win it to add to your streak.",
+    dailyWon: "You have already won today's deal. Come back tomorrow!",
+    linked: "This is the position from the link.",
+    restarted: "The deal starts again. Undo brings your game back.",
+    otherTab: "This game has moved on in another tab.",
+    fromSave: "The deals could not be loaded, but your game is as you left it.",
+    finishWithdrawn: "This deal has been withdrawn, but you can finish your game.",
+    allPlayed: "You have tried every deal of this level. Here is one that you have not won yet.",
+    onlyOneLeft: "This is the only deal here that you have not won yet.",
+    loading: "Loading…",
+    slow: "Loading is taking a long time.",
+    progressLoaded: "Your progress has been loaded.",
+    notSaved: "Your game is not being saved: this browser's storage is full or blocked.",
+    damagedStorage: "Some of your saved progress was damaged. What could be read has been kept.",
+    thinking: "Checking…",
+    winnable: "Yes, this game can still be won.",
+    unknown: "There are too many ways to go on to tell yet. Nothing shows that it is lost.",
+    lost: "This game can no longer be won.",
+    noHintLost: "There is no way forward: this game is lost.",
+    winnableAgain: "From here the game can still be won.",
+    lastChance: "This is the last position that is not proved lost.",
     clickAgain: "Click the same card again to send it somewhere else.",
     redealNow: "Time to redeal.",
     redealt: "The bottom card of every pile is now on top.",
     noHint: "The hint sees no way forward. Undo a few moves and try another line.",
-    stuck: "No move is left. Undo a few moves, or take a new deal.",
+    stuck: "No move is left.",
     noSolution: "No solution is stored for it.",
     solved: "That is the whole solution: every card is home.",
   },
@@ -101,12 +103,23 @@ export const english = {
   },
 
   problems: {
-    notLoaded: "The deals could not be loaded. Check the connection and try again.",
+    notLoaded: "The deals could not be loaded. Check the connection.",
     unusable: "These deals do not fit this version of the game.",
     noSuchDeal: "There is no such deal here.",
     noDaily: "There is no deal of the day for today.",
     noDeals: "There are no deals at this level.",
+    noSuchNumber: "There is no deal with that number here.",
+    withdrawn: "That deal has been withdrawn.",
+    noCollection: "There is no such collection here.",
+    nothingTyped: "Type a deal's number or id, or paste a link.",
+    levelWon:
+      "Well done: you have won every deal of this level! Choose another, or replay one by its number.",
+    collectionWon:
+      "Well done: you have won every deal of this collection! Choose another, or replay one by its number.",
     badBoard: "This is not a deal of Crescent.",
+    badRedeals: "The number of redeals must be a whole number from 0 to 9.",
+    notProgress: "This is not a whole file of Crescent progress. Nothing was changed.",
+    newerProgress: "This file was saved by a newer version of the game. Nothing was changed.",
   },
 
   /** @type {(pack: string, number: number) => string} */
@@ -128,31 +141,36 @@ export const english = {
   redealLimit: (redeals) => `It allows ${counted(redeals, "redeal")}.`,
   /** @type {(difficulty: number) => string} */
   difficulty: (difficulty) => `Its difficulty is ${difficulty} out of 100.`,
-  /** @type {(moves: number, redeals: number) => string} */
-  winFacts: (moves, redeals) => `${counted(moves, "move")} and ${counted(redeals, "redeal")}.`,
+  /** @type {(moves: number) => string} */
+  parOfDeal: (moves) => `Par is ${counted(moves, "move")}.`,
+  /** @type {(count: number) => string} */
+  par: (count) => `par ${count}`,
+  /** @type {(over: number) => string} */
+  againstPar: (over) =>
+    over
+      ? `${counted(Math.abs(over), "move")} ${over > 0 ? "over" : "under"} par.`
+      : "Exactly par.",
+  /** @type {(isWon: boolean) => string} */
+  dailyName: (isWon) => `Deal of the day${isWon ? " ✓" : ""}`,
+  /** @type {(days: number) => string} */
+  dailyStreak: (days) => `Your streak of deals of the day: ${counted(days, "day")}.`,
+  /** @type {(won: number, count: number) => string} */
+  wonOf: (won, count) => `Won ${won} of ${count}`,
+  /** @type {(count: number) => string} */
+  unfinished: (count) => `Unfinished games: ${count}`,
+  /** @type {(count: number) => string} */
+  undoMoves: (count) => `Undo ${counted(count, "move")}`,
+  /** @type {(number: number) => string} */
+  badMove: (number) => `Move ${number} of the link cannot be played.`,
+  /** @type {(host: string) => string} */
+  resultsGoTo: (host) =>
+    `The results of your games are sent to ${host} under a random id, to rate the deals.`,
+  /** @type {(host: string) => string} */
+  sendResultsTo: (host) => `Send my results to ${host} under a random id`,
+  /** @type {(wins: number) => string} */
+  winsInCollection: (wins) => `You have won ${counted(wins, "deal")} in this collection.`,
   /** @type {(wins: number) => string} */
   winsInLevel: (wins) => `You have won ${counted(wins, "deal")} at this level.`,
 
-  /** @type {Record<string, string[]>} */
-  rulesPage: {
-    Rules: [
-      "Bring all the cards to the eight foundations. Each suit has two: the ace grows up to the king, and the king grows down to the ace.",
-      "Only the top card of a pile moves. It may also go on a pile whose top card has the same suit and is one rank higher or lower. Ace and king are neighbours here.",
-      "Nothing goes on an empty pile, and no card comes back from a foundation.",
-      "When a suit's two foundations meet, say at 6 and 7, the top card of either may cross to the other. The starting ace and king stay.",
-      "A redeal brings the bottom card of every pile to its top. Take one whenever you like; the button shows how many are left.",
-    ],
-    Controls: [
-      "Click a card and it goes to a foundation if it can, or else to a pile. Click it again for its next choice, or drag it where you want it.",
-      "A card marked by the hint goes where the arrow points. A click on a foundation's top card sends it across.",
-      "Keys: the arrows choose a card and Enter clicks it. H is the hint, R the redeal, U or Ctrl+Z the undo.",
-    ],
-    Tips: [
-      "Read the bottom cards before a redeal: they come up next, and they bury today's top cards.",
-      "Foundations that have met are your best tool. By moving cards across you can make room for any card of that suit, so choose the one that frees the most.",
-      "Every middle rank comes twice. Play the copy that covers something you need.",
-      "An empty pile is gone for good. A pile's last card is often worth keeping as a place to park its neighbours.",
-      "Use up a round before you redeal, and undo freely: it costs nothing.",
-    ],
-  },
+  rulesPage,
 };

@@ -1,0 +1,45 @@
+// What all dialogs share: one is open at a time, and a button or a click outside closes it.
+
+import { find, html, icon } from "../page/dom.js";
+
+const dialogs = [...document.querySelectorAll("dialog")];
+
+for (const dialog of dialogs) {
+  const close = html(
+    "button",
+    { className: "close", onclick: () => dialog.close() },
+    icon("close"),
+  );
+  close.dataset.label = "close";
+  dialog.prepend(close);
+  // The win screen opens under the player's last clicks, and must outlast them.
+  if (dialog.id !== "win") closeOnClickOutside(dialog);
+}
+
+/** @param {HTMLDialogElement} dialog */
+function closeOnClickOutside(dialog) {
+  dialog.addEventListener("pointerdown", ({ clientX: x, clientY: y }) => {
+    const { left, right, top, bottom } = dialog.getBoundingClientRect();
+    const isOutside = x < left || x > right || y < top || y > bottom;
+    // A selection dragged out of the dialog also ends in a click outside, and must not close it.
+    dialog.onclick = isOutside ? () => dialog.close() : null;
+  });
+  dialog.addEventListener("close", () => (dialog.onclick = null));
+}
+
+export const isDialogOpen = () => dialogs.some((dialog) => dialog.open);
+
+/** @param {string} id */
+export const isOpen = (id) => find(id, HTMLDialogElement).open;
+
+export function closeDialogs() {
+  for (const dialog of dialogs) dialog.close();
+}
+
+/** @param {string} id */
+export function openDialog(id) {
+  closeDialogs();
+  const dialog = find(id, HTMLDialogElement);
+  dialog.showModal();
+  dialog.scrollTop = 0;
+}

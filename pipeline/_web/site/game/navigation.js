@@ -1,0 +1,70 @@
+// Going from deal to deal: the wait for one, the address bar and the browser's history.
+
+import { follow, usualDeal } from "./deals/lookup.js";
+import { closeDialogs } from "./dialogs/dialogs.js";
+import { message } from "./page/line.js";
+import { say } from "./page/screen.js";
+import { Wait } from "./page/wait.js";
+import { stopReplay } from "./replay.js";
+import { Session } from "./session.js";
+
+/** @import { Choice } from "./deals/choice.js" */
+/** @import { Problem } from "./page/problem.js" */
+/** @import { Tell } from "./page/wait.js" */
+
+/** @type {Session | undefined} */
+let session;
+const wait = new Wait();
+
+export const presentSession = () => session;
+
+/** For the player's actions. Whoever plays on no longer wants the deal that is on its way. */
+export function playing() {
+  if (!session) throw new Error("the controls of a game were used before it started");
+  stopWaiting();
+  return session;
+}
+
+/** @param {Tell} [tell] If given, only a wait that speaks through it is stopped. */
+export function stopWaiting(tell) {
+  if (session && wait.stop(tell)) history.replaceState(null, "", session.choice.link);
+}
+
+/**
+ * Go to another deal. Back returns to the present one.
+ * @param {() => Promise<Choice>} find
+ * @param {Tell} [tell]
+ * @param {(problem: Problem) => unknown} [onRefusal]
+ */
+export function goTo(find, tell = say, onRefusal) {
+  wait.for(find, tell, (choice) => start(choice, true), onRefusal);
+}
+
+/** Open the deal in the address, or else the one played last, or else a new one. */
+export function followAddress() {
+  const link = location.hash;
+  wait.for(link ? () => follow(link) : usualDeal, say, start, (problem) => {
+    if (session) history.replaceState(null, "", session.choice.link);
+    else if (link) wait.for(usualDeal, say, (choice) => start({ ...choice, note: problem.words }));
+  });
+}
+
+/** @param {Choice} choice */
+function start(choice, isNewEntry = false) {
+  closeDialogs();
+  stopReplay();
+  // The history keeps the title that the page has when its entry is left.
+  if (isNewEntry && session && choice.link !== location.hash) {
+    history.pushState(null, "", choice.link);
+  } else {
+    history.replaceState(null, "", choice.link);
+  }
+  session?.leave();
+  session = new Session(choice);
+}
+
+export function startNavigation() {
+  addEventListener("hashchange", followAddress);
+  say(message("loading"));
+  followAddress();
+}

@@ -1,0 +1,72 @@
+// Small helpers for the page. Text always goes in as text, never as markup.
+
+const SVG = "http://www.w3.org/2000/svg";
+
+/**
+ * @template {Element} T
+ * @param {string} id
+ * @param {new () => T} kind
+ * @returns {T}
+ */
+export function find(id, kind) {
+  const found = document.getElementById(id);
+  if (!(found instanceof kind)) throw new Error(`the page has no ${kind.name} #${id}`);
+  return found;
+}
+
+/** @param {string} id */
+export const byId = (id) => find(id, HTMLElement);
+
+/** @param {string} id */
+export const buttonById = (id) => find(id, HTMLButtonElement);
+
+/** @type {(id: string, action: () => unknown) => void} */
+export const onClick = (id, action) => byId(id).addEventListener("click", () => action());
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {(Node | string)[]} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function html(tag, properties = {}, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+/**
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ * @param {(Node | string)[]} children
+ */
+export function svg(tag, attributes, ...children) {
+  const element = document.createElementNS(SVG, tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  element.append(...children);
+  return element;
+}
+
+/** @type {(name: string, attributes?: Record<string, string | number>) => SVGElement} */
+export const art = (name, attributes = {}) =>
+  svg("use", { href: `art.svg#${name}`, ...attributes });
+
+/** @type {(name: string, className?: string) => SVGElement} */
+export const icon = (name, className = "icon") =>
+  svg("svg", { class: className, "aria-hidden": "true" }, art(name));
+
+/**
+ * A number with its caption, for a `dl`.
+ * @param {string} name
+ * @param {string} caption
+ * @param {number} value
+ * @param {string} [remark]
+ */
+export function figure(name, caption, value, remark) {
+  const parts = [html("dt", {}, caption), html("dd", {}, String(value))];
+  if (remark) parts.push(html("dd", { className: "remark" }, remark));
+  const tile = html("div", {}, ...parts);
+  tile.dataset.figure = name;
+  return tile;
+}

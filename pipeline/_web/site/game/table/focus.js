@@ -1,0 +1,46 @@
+// Moving the keyboard's focus over the table, which is one stop for the Tab key.
+
+import { reveal } from "./scrolling.js";
+import { extentOf, PLACES, slots } from "./table.js";
+
+/** @import { Place } from "../../crescent/crescent.js" */
+
+const currentPlace = () => PLACES.find((place) => slots[place].tabIndex === 0) ?? PLACES[0];
+
+for (const slot of Object.values(slots)) {
+  slot.addEventListener("focus", () => {
+    slots[currentPlace()].tabIndex = -1;
+    slot.tabIndex = 0;
+  });
+}
+
+/** @param {Place} place */
+export function focusPlace(place) {
+  slots[place].focus({ preventScroll: true });
+  reveal(place);
+}
+
+/** @param {string} arrow The name of an arrow key. */
+export function moveFocus(arrow) {
+  const place = currentPlace();
+  if (document.activeElement !== slots[place]) return focusPlace(place);
+  const way = arrow === "ArrowRight" || arrow === "ArrowDown" ? 1 : -1;
+  const isAcross = arrow === "ArrowRight" || arrow === "ArrowLeft";
+  const next = isAcross
+    ? PLACES.at((PLACES.indexOf(place) + way) % PLACES.length)
+    : inNextRow(place, way);
+  focusPlace(next ?? place);
+}
+
+/**
+ * The nearest place whose bottom card lies clear above or below that of the given one.
+ * @param {Place} place
+ * @param {number} way 1 for down, -1 for up.
+ */
+function inNextRow(place, way) {
+  const from = extentOf(place);
+  return PLACES.map((other) => ({ other, box: extentOf(other) }))
+    .filter(({ box }) => (box.y - from.y) * way > from.width)
+    .map(({ other, box }) => ({ other, distance: Math.hypot(box.x - from.x, box.y - from.y) }))
+    .sort((a, b) => a.distance - b.distance)[0]?.other;
+}

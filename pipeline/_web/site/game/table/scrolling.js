@@ -1,0 +1,67 @@
+// A table taller than the window: a button says so, and the view follows the cards that move.
+
+import { byId, onClick } from "../page/dom.js";
+import { isMotionUnwanted, slots } from "./table.js";
+
+/** @import { Place } from "../../crescent/crescent.js" */
+
+const felt = byId("felt");
+// Less than this hides no rank or suit.
+const NEGLIGIBLE = 24;
+// Room for the caption over a place.
+const MARGIN = 20;
+const EDGE = 56;
+const FASTEST_PIXELS_A_MS = 0.7;
+
+export const scrolled = () => felt.scrollTop;
+
+export const canScroll = () => felt.scrollHeight - felt.clientHeight > 1;
+
+export function watchScrolling() {
+  const update = () => {
+    byId("more").hidden = felt.scrollHeight - felt.clientHeight - felt.scrollTop < NEGLIGIBLE;
+    felt.classList.toggle("scrolls", canScroll());
+  };
+  felt.addEventListener("scroll", update);
+  const sizes = new ResizeObserver(() => requestAnimationFrame(update));
+  for (const element of [felt, byId("table")]) sizes.observe(element);
+  onClick("more", () => glideTo(felt.scrollHeight));
+}
+
+export function scrollToTop() {
+  felt.scrollTo({ top: 0, behavior: "instant" });
+}
+
+/**
+ * Scroll as little as shows the top cards of these places. If not all fit, the last one is shown.
+ * @param {Place[]} places
+ */
+export function reveal(...places) {
+  if (!canScroll()) return;
+  const origin = felt.getBoundingClientRect().top - felt.scrollTop;
+  let wanted = felt.scrollTop;
+  for (const place of places) {
+    const { top, bottom } = slots[place].getBoundingClientRect();
+    wanted = Math.max(wanted, bottom - origin + 4 - felt.clientHeight);
+    wanted = Math.min(wanted, top - origin - MARGIN);
+  }
+  glideTo(wanted);
+}
+
+/**
+ * Scroll for a card that is being dragged towards the top or the bottom of the window.
+ * @param {number} y Of the pointer.
+ * @param {number} way Below 0 if the card has been taken up, above 0 if down.
+ * @param {number} ms Since the last call.
+ */
+export function scrollAtEdge(y, way, ms) {
+  const { top, bottom } = felt.getBoundingClientRect();
+  const depth = way < 0 ? top + EDGE - y : y - (bottom - EDGE);
+  const speed = Math.min(Math.max(depth / EDGE, 0), 1) * FASTEST_PIXELS_A_MS;
+  felt.scrollBy({ top: Math.sign(way) * Math.ceil(speed * ms), behavior: "instant" });
+}
+
+/** @param {number} top */
+function glideTo(top) {
+  felt.scrollTo({ top, behavior: isMotionUnwanted() ? "instant" : "smooth" });
+}

@@ -1,0 +1,69 @@
+""" "Can I still win?", and the hint in a game that is lost."""
+
+import re
+
+from playwright.sync_api import expect
+
+from crescent_core import hint
+from crescent_core.solver import solve_position
+from tests.web.site import arranged
+
+LOST = "This game can no longer be won."
+
+
+def open_lost_game(game, **entries):
+    """With every redeal thrown away, the hints go wrong in this deal after some 15 moves."""
+    deal = game.site.deals("easy")[6]
+    game.board, game.redeals = deal["board"], deal["redeals"]
+    moves = "R R R R"
+    for _ in range(20):
+        moves += f" {hint(game.board, after=moves)}"
+    assert solve_position(game.position(moves)).verdict == "unwinnable"
+    game.resume(deal, moves, **entries)
+    return moves.split()
+
+
+def test_a_lost_game_is_called_lost_and_can_be_taken_back(game):
+    moves = open_lost_game(game)
+    game.press("#can-win")
+    expect(game.message).to_have_text(LOST)
+    count = int(re.search(r"\d+", game.page.text_content("[name=undoToChance]"))[0])
+    game.press("[name=undoToChance]")
+    game.assert_shows(" ".join(moves[:-count]))
+    expect(game.message).to_contain_text(re.compile("can still be won|not proved lost"))
+    first_lost = game.position(" ".join(moves[: len(moves) - count + 1]))
+    assert solve_position(first_lost).verdict != "won"
+    game.hint()
+    game.settle()
+    expect(game.message).not_to_have_text(LOST)
+
+
+def test_the_hint_says_so_too_unless_it_is_turned_off(desktop):
+    moves = " ".join(open_lost_game(desktop))
+    hinted = hint(desktop.board, after=moves)
+    desktop.press("#hint")
+    expect(desktop.page.locator("[name=undoToChance]")).to_be_visible()
+    assert desktop.marked() == hinted
+    desktop.menu("#warn-when-lost", "#menu .close", "#hint")
+    desktop.settle()
+    expect(desktop.message).not_to_contain_text(re.compile("lost|no longer"))
+    assert desktop.marked() == hinted
+    desktop.page.keyboard.press("w")
+    expect(desktop.message).to_have_text(LOST)
+
+
+def test_a_game_is_called_winnable_when_a_win_is_found(desktop):
+    deal = desktop.site.deals("hard")[0]
+    moves = " ".join(deal["solution"].split()[:-25])
+    # As a plain board it has no stored solution, so the search has to find the win.
+    desktop.open(f"#board={deal['board']}&moves={moves}")
+    desktop.press("#can-win")
+    expect(desktop.message).to_have_text("Yes, this game can still be won.")
+
+
+def test_a_deal_that_was_lost_from_the_start_offers_a_new_one(desktop):
+    tops = [rank + suit for suit in "CH" for rank in "35793579"]
+    desktop.open_board(arranged(*tops), redeals=0)
+    expect(desktop.message).to_have_text("No move is left.")
+    desktop.press("[name=newDeal]")
+    expect(desktop.name).to_have_text("Easy · No. 1")

@@ -1,0 +1,129 @@
+"""One gesture does one thing, with a mouse, a finger and the keys."""
+
+import pytest
+from playwright.sync_api import expect
+
+from crescent_core import hint
+from tests.web.game_page import CENTRE, slot
+from tests.web.site import HEARTS, TO_THE_EIGHT, arranged
+
+
+def test_a_double_click_plays_one_card_and_spends_one_redeal(game):
+    game.open_board(HEARTS)
+    game.double_tap(slot(1))
+    game.assert_shows("1>A")
+    game.click(1)
+    game.assert_shows("1>A 1>A")
+    game.double_tap("#redeal")
+    game.assert_shows("1>A 1>A R")
+
+
+def test_a_double_click_opens_a_dialog_and_takes_one_new_deal(game):
+    game.open()
+    game.double_tap("#new-deal")
+    game.assert_shows_deal(game.site.deals("easy")[1])
+    game.double_tap("#open-menu")
+    game.press("#four-colours + span")
+    expect(game.page.locator("#four-colours")).to_be_checked()
+
+
+def test_undo_can_be_pressed_fast_but_stops_at_the_start_of_the_game(game):
+    game.open_board(HEARTS)
+    game.click(2, 5)
+    game.menu("#restart")
+    game.click(1, 2, 5)
+    game.double_tap("#undo")
+    game.assert_shows("1>A")
+    game.double_tap("#undo")
+    game.assert_shows("")
+    game.double_tap("#undo")
+    game.assert_shows("2>K 5>6")
+
+
+def test_a_held_key_acts_once(desktop):
+    desktop.open_board(HEARTS)
+    for selector, key, moves in [
+        (slot(1), "Enter", "1>A"),
+        ("#redeal", "Enter", "1>A R"),
+        ("#redeal", "Space", "1>A R R"),
+        ("#redeal", "r", "1>A R R R"),
+    ]:
+        desktop.page.focus(selector)
+        desktop.hold_key(key)
+        desktop.assert_shows(moves)
+    desktop.menu("#restart")
+    desktop.click(1, 2)
+    for moves in ["", "1>A R R R"]:
+        desktop.hold_key("u")
+        desktop.assert_shows(moves)
+
+
+def test_a_held_enter_does_not_skip_the_win_screen(desktop):
+    deal = desktop.site.deals("easy")[0]
+    desktop.page.focus(slot(desktop.near_win(deal)))
+    desktop.hold_key("Enter")
+    expect(desktop.page.locator("#win-next")).to_be_focused()
+    desktop.assert_shows(deal["solution"])
+
+
+def test_a_double_click_does_not_skip_the_win_screen(game):
+    deal = game.site.deals("easy")[0]
+    pile = game.near_win(deal)
+    # Wherever the last card lies, the second click lands on the button for a new deal.
+    game.page.evaluate(
+        "document.getElementById('win-next').style.cssText = 'position: fixed; inset: 0'"
+    )
+    game.double_tap(slot(pile))
+    expect(game.page.locator("#win")).to_be_visible()
+    game.assert_shows(deal["solution"])
+
+
+def test_a_double_tap_on_the_way_back_from_the_solution_stops_at_the_game(game):
+    deal = game.site.deals("easy")[0]
+    game.resume(deal, "R")
+    game.menu("#show-solution")
+    game.double_tap("#replay-close")
+    game.settle()
+    expect(game.name).to_have_text("Easy · No. 1")
+    game.assert_shows("R")
+
+
+def test_a_second_click_on_the_same_card_chooses_its_next_place_however_soon(game):
+    game.open(f"#board={HEARTS}&moves={TO_THE_EIGHT}")
+    game.board, game.redeals = HEARTS, 4
+    game.click(2, "AH")
+    game.assert_shows(f"{TO_THE_EIGHT} 2>K")
+    game.double_tap(slot("KH"))
+    game.assert_shows(f"{TO_THE_EIGHT} 2>3")
+
+
+def test_a_click_on_the_hints_target_plays_the_hint(game):
+    # The two could also go to pile 2, where a second click on it would send it.
+    board = arranged("2H 3H", "3H")
+    game.open_board(board)
+    game.click(1)
+    hinted = hint(board, after="1>A")
+    assert hinted in ("1>A", "2>A")
+    assert game.hint() == hinted
+    game.click("AH")
+    game.assert_shows(f"1>A {hinted}")
+
+
+@pytest.mark.parametrize("large", [False, True])
+def test_a_tap_that_slides_is_a_tap(phone, large):
+    phone.resize(320, 568)
+    phone.store(settings={"large": large})
+    phone.open_board(HEARTS)
+    for count, offset in enumerate([(9, 0), (0, 10), (0, -12), (-8, 8)], 1):
+        phone.slide(phone.page.evaluate(CENTRE, slot(1)), offset)
+        phone.let_go()
+        phone.page.wait_for_timeout(400)
+        phone.assert_shows("1>A " * count)
+
+
+def test_a_click_that_slides_is_a_click(desktop):
+    desktop.open_board(HEARTS)
+    start = desktop.page.evaluate(CENTRE, slot(1))
+    desktop.hold(start, {"x": start["x"] + 11, "y": start["y"]})
+    desktop.let_go()
+    desktop.assert_shows("1>A")

@@ -1,0 +1,112 @@
+"""Small screens: a table that scrolls, and a phone on its side."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.web.game_page import CENTRE, slot
+from tests.web.site import HEARTS, arranged
+
+# The two of hearts lies in the last row of large cards, far from its foundation.
+FAR = arranged(*["5C", "6C"], *[""] * 13, "2H")
+
+
+@pytest.fixture
+def large(phone):
+    phone.resize(320, 568)
+    phone.store(settings={"large": True})
+    return phone
+
+
+def scrolled(game):
+    return game.page.evaluate("document.getElementById('felt').scrollTop")
+
+
+def box(game, selector):
+    return game.page.evaluate(
+        "(selector) => document.querySelector(selector).getBoundingClientRect().toJSON()", selector
+    )
+
+
+def is_in_view(game, place):
+    felt, card = box(game, "#felt"), box(game, slot(place))
+    return felt["top"] <= card["top"] and card["bottom"] <= felt["bottom"]
+
+
+def test_a_swipe_from_a_top_card_scrolls_and_plays_nothing(large):
+    large.open_board(HEARTS)
+    # It ends over the card's own foundation, where a drag would play it.
+    start, end = (large.page.evaluate(CENTRE, slot(place)) for place in (1, "AH"))
+    across, up = end["x"] - start["x"], end["y"] - start["y"]
+    large.slide(start, (0, -10), (0, -30), (across / 2, up / 2), (across, up))
+    large.let_go()
+    large.page.wait_for_function("() => document.getElementById('felt').scrollTop > 30")
+    large.assert_shows("")
+
+
+def test_a_card_is_still_dragged_sideways_or_after_a_hold(large):
+    large.open_board(HEARTS)
+    for source, target, rest, moves in [(6, 5, 0, "6>5"), (1, "AC", 0.5, "6>5")]:
+        start, end = (large.page.evaluate(CENTRE, slot(place)) for place in (source, target))
+        large.slide(start, (end["x"] - start["x"], end["y"] - start["y"]), rest=rest)
+        large.let_go()
+        large.assert_shows(moves)
+    expect(large.message).to_contain_text("Foundations grow in suit")
+
+
+def test_the_table_follows_a_moved_card_and_its_undo(large):
+    large.open_board(FAR)
+    large.click(16)
+    large.assert_shows("16>A")
+    assert is_in_view(large, "AH")
+    assert not is_in_view(large, 16)
+    large.press("#undo")
+    assert is_in_view(large, 16)
+
+
+def test_the_table_follows_a_drag(large):
+    large.open_board(FAR)
+    start = large.page.evaluate(CENTRE, slot(16))
+    assert not is_in_view(large, "AH")
+    up = box(large, "#felt")["top"] + 10 - start["y"]
+    large.slide(start, (0, -30), (0, up), rest=0.5)
+    large.page.wait_for_function("() => document.getElementById('felt').scrollTop === 0")
+    large.finger("touchMove", large.page.evaluate(CENTRE, slot("AH")))
+    large.let_go()
+    large.assert_shows("16>A")
+
+
+def test_the_button_for_more_cards_covers_none_and_a_new_deal_starts_at_the_top(large):
+    large.open()
+    expect(large.page.locator("#more")).to_be_visible()
+    assert box(large, "#more")["top"] >= box(large, "#felt")["bottom"]
+    large.press("#more")
+    assert is_in_view(large, 16)
+    large.press("#new-deal")
+    expect(large.name).to_have_text("Easy · No. 2")
+    assert scrolled(large) == 0
+
+
+@pytest.mark.parametrize("is_large", [False, True])
+def test_every_top_card_is_in_view_on_a_small_phone_on_its_side(phone, is_large):
+    phone.resize(568, 320)
+    phone.store(settings={"large": is_large})
+    phone.open_board(HEARTS)
+    assert all(is_in_view(phone, place) for place in ["AC", "KS", *range(1, 17)])
+    phone.click(1)
+    phone.assert_shows("1>A")
+
+
+@pytest.mark.parametrize("language", ["en", "ru"])
+def test_the_win_screen_and_the_buttons_fit_small_screens(phone, language):
+    phone.click(phone.near_win(phone.site.deals("easy")[0], settings={"language": language}))
+    for width, height in [(750, 340), (667, 375), (568, 320), (320, 568)]:
+        phone.resize(width, height)
+        assert phone.page.evaluate("win.scrollHeight - win.clientHeight") == 0
+        assert 0 <= box(phone, "#win")["top"] < box(phone, "#win-next")["bottom"] <= height
+        assert box(phone, "#win-next")["right"] <= box(phone, "#win")["right"] <= width
+        cut = phone.page.locator("#play-bar button, #deal-name").evaluate_all(
+            "(all) => all.filter((one) => one.innerText && one.scrollWidth > one.clientWidth + 1)"
+            ".map((one) => one.id)"
+        )
+        assert cut == [] or width == 568
+        assert box(phone, "#new-deal")["right"] <= width

@@ -1,0 +1,217 @@
+"""No game is lost: to another tab, to starting again, or to the browser's storage."""
+
+import json
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from crescent_core.deals import deal as dealt
+from tests.web.site import HEARTS, saved
+
+FIRST_RELEASE = Path(__file__).parent / "first_release"
+
+FILL_STORAGE = """() => {
+    for (let size = 1 << 20, count = 0; size >= 1; count++) {
+        try { localStorage[`other${count}`] = 'x'.repeat(size); } catch { size >>= 1; }
+    }
+}"""
+
+
+def test_tabs_follow_each_other(desktop):
+    deal = desktop.site.deals("easy")[0]
+    *moves, last = deal["solution"].split()
+    desktop.resume(deal, "R")
+    other = desktop.second_tab()
+    other.open_deal(deal)
+    other.press("#open-picker")
+    desktop.press("#redeal")
+    desktop.press("#large")
+    desktop.menu("#language-ru")
+    expect(other.page.locator("#hint")).to_have_text("Подсказка")
+    expect(other.page.locator("#large")).to_have_attribute("aria-pressed", "true")
+    other.assert_shows("R R")
+    desktop.open(f"#deal={deal['id']}&moves={' '.join(moves)}")
+    desktop.click(last.split(">")[0])
+    expect(other.page.locator("#numbers .won")).to_have_text(["1"])
+    other.press("#picker .close")
+    other.press("#undo")
+    expect(desktop.page.locator("#win")).to_be_hidden()
+    desktop.assert_shows(" ".join(moves))
+    other.close()
+
+
+def test_a_tab_that_missed_the_news_catches_up_before_it_moves(desktop):
+    desktop.open_board(HEARTS)
+    stale = desktop.second_tab()
+    stale.page.add_init_script("addEventListener('storage', (e) => e.stopImmediatePropagation())")
+    stale.open_board(HEARTS)
+    desktop.click(1, 1, 2)
+    stale.page.wait_for_function("() => JSON.stringify(localStorage).includes('1>A 1>A 2>K')")
+    stale.press("#redeal")
+    expect(stale.message).to_contain_text("another tab")
+    stale.assert_shows("1>A 1>A 2>K")
+    stale.close()
+    desktop.reload()
+    desktop.assert_shows("1>A 1>A 2>K")
+
+
+def test_starting_again_can_be_undone_even_after_a_reload(desktop):
+    desktop.open_board(HEARTS)
+    desktop.click(1, 2)
+    desktop.menu("#restart")
+    desktop.menu("#restart")
+    desktop.reload()
+    desktop.assert_shows("")
+    desktop.press("#undo")
+    desktop.assert_shows("1>A 2>K")
+    desktop.menu("#restart")
+    desktop.click(5)
+    for moves in ["1>A 2>K", "5>6"]:
+        desktop.menu("#earlier-game")
+        desktop.assert_shows(moves)
+
+
+def test_the_thirty_first_game_does_not_push_out_the_first(desktop):
+    first = desktop.site.deals("hard")[0]
+    boards = [dealt(2, number) for number in range(1, 30)]
+    others = [{"board": b, "redeals": 4, "moves": "R", "link": f"#board={b}"} for b in boards]
+    desktop.store(games=[*others, saved(first, "R R")])
+    desktop.open_board(HEARTS)
+    desktop.click(1)
+    desktop.reload()
+    desktop.press("#open-picker")
+    expect(desktop.page.locator("#unfinished-title")).to_have_text("Unfinished games: 31")
+    desktop.press("#unfinished-title")
+    desktop.press("#unfinished-games button:last-child")
+    desktop.assert_shows_deal(first, "R R")
+
+
+def test_full_storage_is_told_and_the_game_can_go_to_a_file(desktop):
+    desktop.open_board(HEARTS)
+    desktop.page.evaluate(FILL_STORAGE)
+    desktop.click(1)
+    notice = desktop.page.locator("#storage-notice")
+    expect(notice).to_contain_text("not being saved")
+    file = desktop.download("[name=saveProgress]")
+    assert json.loads(file.read_text())["games"][0]["moves"] == "1>A"
+    desktop.page.evaluate("localStorage.removeItem('other0')")
+    desktop.click(2)
+    expect(notice).to_be_hidden()
+    desktop.reload()
+    desktop.assert_shows("1>A 2>K")
+
+
+def test_the_game_plays_on_when_storage_is_forbidden(visit):
+    game = visit()
+    game.page.add_init_script(
+        "Object.defineProperty(window, 'localStorage', {get() { throw new Error('denied'); }})"
+    )
+    game.open_deal(game.site.deals("easy")[0])
+    game.press("#redeal")
+    game.assert_shows("R")
+    expect(game.page.locator("#storage-notice")).to_contain_text("not being saved")
+    game.press("#open-picker")
+    expect(game.page.locator("#numbers .played")).to_have_text(["1"])
+
+
+def test_a_truncated_save_is_told_and_what_is_left_of_it_is_kept(desktop):
+    first, second = desktop.site.deals("easy")[:2]
+    start = " ".join(second["solution"].split()[:20])
+    desktop.store(games=[saved(first, "R"), saved(second, second["solution"])])
+    desktop.page.evaluate(
+        "([key, end]) => localStorage[key] = localStorage[key].split(end)[0] + end + ' 1'",
+        [desktop.storage_key("games"), start],
+    )
+    desktop.open()
+    expect(desktop.page.locator("#storage-notice")).to_contain_text("was damaged")
+    desktop.assert_shows_deal(first, "R")
+    desktop.open_deal(second)
+    desktop.assert_shows_deal(second, start)
+
+
+def test_a_damaged_save_does_not_break_the_page(desktop):
+    deal = desktop.site.deals("easy")[0]
+    desktop.open_deal(deal)
+    desktop.press("#redeal")
+    desktop.press("#large")
+    odd = [None, 7, {"link": 5}], {"played": 3, "won": "x", "last": -1.5, "language": "xx"}
+    values = [json.dumps({"version": 1, "value": value}) for value in odd]
+    for text in ['{"version":1,"val', "null", *values]:
+        desktop.page.evaluate(
+            "(text) => Object.keys(localStorage).forEach((key) => localStorage[key] = text)", text
+        )
+        desktop.page.goto(desktop.site.url + "index.html")
+        desktop.assert_shows_deal(deal)
+    desktop.menu("#open-statistics")
+    desktop.resume(deal, "R 1>1 R")
+    expect(desktop.message).to_contain_text("could not be read")
+    desktop.assert_shows("R")
+
+
+def test_the_first_move_asks_for_persistent_storage(desktop):
+    desktop.open_board(HEARTS)
+    desktop.page.evaluate("() => { navigator.storage.persist = async () => window.asked = true; }")
+    desktop.click(1)
+    assert desktop.page.evaluate("window.asked")
+
+
+def test_progress_goes_to_another_browser_as_a_file_and_adds_to_what_is_there(desktop, phone):
+    easy, hard = desktop.site.deals("easy"), desktop.site.deals("hard")
+    desktop.click(desktop.near_win(easy[0], settings={"fourColours": True}))
+    desktop.open_deal(hard[1])
+    expect(desktop.name).to_have_text("Hard · No. 2")
+    desktop.press("#redeal")
+    desktop.menu()
+    file = desktop.download("#save-progress")
+
+    own = hard[1]["solution"].split()[0]
+    phone.store(games=[saved(hard[1], own), saved(easy[4], "R")])
+    phone.open("#level=medium")
+    phone.menu()
+    newer = {**json.loads(file.read_text()), "format_version": 2}
+    for content, words in [
+        (file.read_bytes()[:-9], "not a whole"),
+        (json.dumps(newer).encode(), "newer"),
+    ]:
+        wrong = {"name": "progress.json", "mimeType": "application/json", "buffer": content}
+        phone.page.set_input_files("#progress-file", wrong)
+        expect(phone.page.locator("#progress-problem")).to_contain_text(words)
+    phone.page.set_input_files("#progress-file", file)
+    phone.assert_shows_deal(hard[1], own)
+    expect(phone.page.locator("body")).to_have_class("four-colours")
+    phone.menu("#earlier-game")
+    phone.assert_shows("R")
+    phone.menu("#open-statistics")
+    expect(phone.page.locator("#statistics-rows tr").first.locator("td")).to_have_text(
+        ["1", "1", "100%", "1"]
+    )
+    phone.open_deal(easy[4])
+    phone.assert_shows_deal(easy[4], "R")
+
+
+def test_saves_of_the_first_release_open(desktop):
+    """storage.json is what that release's game stored, with its keys' prefix taken off."""
+    stored = json.loads((FIRST_RELEASE / "storage.json").read_text(encoding="utf-8"))
+    desktop.store(**{name: entry["value"] for name, entry in stored.items()})
+    last, *older = stored["games"]["value"]
+    desktop.open()
+    expect(desktop.name).to_have_text("Сложный · № 2")
+    expect(desktop.page.locator("#large")).to_have_attribute("aria-pressed", "true")
+    desktop.press("#open-picker")
+    expect(desktop.page.locator("#levels [value=easy]")).to_contain_text("Начато 2 из 7, побед: 1")
+    for game in [last, *older]:
+        desktop.open(game["link"])
+        expect(desktop.page).to_have_url(f"{desktop.site.url}index.html{game['link']}")
+        desktop.reload()
+        desktop.board, desktop.redeals = game["board"], game["redeals"]
+        desktop.assert_shows(game["moves"])
+    desktop.open("#level=easy")
+    desktop.assert_shows_deal(desktop.site.deals("easy")[2])
+    expect(desktop.page.locator("#storage-notice")).to_be_hidden()
+
+
+def test_the_page_keeps_the_element_ids_of_the_first_release(desktop):
+    desktop.open()
+    ids = desktop.page.locator("[id]").evaluate_all("(all) => all.map(({ id }) => id)")
+    assert len(ids) == len(set(ids))
+    assert set((FIRST_RELEASE / "ids.txt").read_text().split()) <= set(ids)
