@@ -47,8 +47,8 @@ lock: $(BIN)/uv
 
 $(BIN)/uv:
 	@$(PYTHON) scripts/check_python.py
-	$(PYTHON) -m venv --clear .venv && $(BIN)/pip install --quiet uv==$(UV_VERSION) \
-		|| { rm -rf .venv; exit 1; }
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
+	$(BIN)/pip install --quiet uv==$(UV_VERSION)
 
 .venv/installed: pyproject.toml requirements.lock | $(BIN)/uv
 	$(INSTALL) --editable .

@@ -1,10 +1,7 @@
 """The state of a data folder, found without its lock and without playing a game."""
 
-import datetime
 from itertools import takewhile
 from pathlib import Path
-
-from pydantic import BaseModel
 
 from pipeline._export.calendar import calendar_days
 from pipeline._export.choices import Choice
@@ -18,49 +15,12 @@ from pipeline._store.layout import Layout
 from pipeline._store.lock import is_held
 from pipeline._store.shards import list_shards
 from pipeline._store.store import Store, read_whole
-from pipeline._store.withdrawals import count_withdrawn
+from pipeline._store.withdrawals import count_withdrawn, read_withdrawals
 
 from .night_dates import FAR_DAYS, days_ago
+from .state import CalendarState, Health, Night, Unfinished, Withdrawn
 
-
-class Night(BaseModel):
-    date: datetime.date
-    age_days: int
-    added: int
-    drifted: list[str]
-
-
-class Unfinished(BaseModel):
-    kind: str
-    source: str
-    graded: int
-    deals: int | None
-    """None for a run that goes on until the packs are full."""
-
-
-class CalendarState(BaseModel):
-    """The unbroken run of days with a deal, from today or from the first day if that is later."""
-
-    days_left: int
-    last_day: datetime.date | None
-
-
-class Health(BaseModel):
-    """What damage keeps from being known is None."""
-
-    data: str
-    edition: int | None = None
-    grader_version: int | None = None
-    packs: dict[str, int] = dict.fromkeys(PACKS, 0)
-    withdrawn: dict[str, int] = dict.fromkeys(PACKS, 0)
-    last_night: Night | None = None
-    nights_far_ahead: list[datetime.date] = []
-    running: bool = False
-    unfinished: Unfinished | None = None
-    regeneration: str | None = None
-    drift: list[Night] | None = None
-    calendar: CalendarState | None = None
-    damage: list[str] = []
+_WITHDRAWALS_SHOWN = 5
 
 
 def examine(data: Path, calendar: Choice) -> Health:
@@ -72,7 +32,8 @@ def examine(data: Path, calendar: Choice) -> Health:
     except DamagedFileError as error:
         health.damage = [str(error)]
     try:
-        if Layout(data).manifest.exists() or not health.unfinished or _has_packs(data):
+        # A folder whose first run is unfinished has nothing more to show.
+        if Layout(data).has_published() or not health.unfinished:
             health = read_whole(data, lambda store: _of(store, health, calendar), check=False)
     except DamagedFileError as error:
         health.damage = [str(error)]
@@ -80,13 +41,9 @@ def examine(data: Path, calendar: Choice) -> Health:
     return health
 
 
-def _has_packs(data: Path) -> bool:
-    return bool(Layout(data).published_files())
-
-
 def _unfinished(layout: Layout) -> Unfinished | None:
     journal = Folder(layout).read_journal()
-    if journal is None or (plan := journal.unfinished) is None:
+    if journal is None or journal.regenerating or (plan := journal.unfinished) is None:
         return None
     shards = list_shards(layout.shards(plan.source), journal.shard_schema)
     graded = sum(shard.last - shard.first + 1 for shard in shards)
@@ -101,6 +58,7 @@ def _of(store: Store, known: Health, calendar: Choice) -> Health:
     health.damage = file_faults(store)
     if not store.pack_faults():
         health.withdrawn = count_withdrawn(store)
+        health.latest_withdrawals = _latest_withdrawals(store)
         health.calendar = _calendar(store, calendar) if calendar.calendar else None
     health.packs = {pack: manifest.packs[pack].count - health.withdrawn[pack] for pack in PACKS}
     nights = _nights(store, with_drift=not health.damage)
@@ -111,6 +69,13 @@ def _of(store: Store, known: Health, calendar: Choice) -> Health:
     health.nights_far_ahead = [night.date for night in nights[len(near) :]]
     health.last_night = (near or nights)[-1] if nights else None
     return health
+
+
+def _latest_withdrawals(store: Store) -> list[Withdrawn]:
+    entries = read_withdrawals(store).values()
+    named = {f"night-{entry.night}" if entry.night else entry.id: entry for entry in entries}
+    latest = list(named.items())[-_WITHDRAWALS_SHOWN:]
+    return [Withdrawn(what=what, date=entry.date, reason=entry.reason) for what, entry in latest]
 
 
 def _nights(store: Store, with_drift: bool) -> list[Night]:

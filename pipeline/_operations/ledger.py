@@ -3,11 +3,11 @@
 import datetime
 from collections.abc import Iterable
 
-import polars as pl
-
+from crescent_core.deals import deal, deal_id
 from crescent_core.errors import InputError
 from pipeline._export.stand_ins import basis, recorded_basis, stand_ins
 from pipeline._store.folder import Folder
+from pipeline._store.manifest import night_seed
 from pipeline._store.store import Store
 from pipeline._store.withdrawals import Withdrawal, read_withdrawals, write_withdrawals
 
@@ -25,14 +25,14 @@ class Ledger:
     def withdraw(self, ids: Iterable[str], reason: str | None, night: str | None = None) -> None:
         """A deal that was named by itself keeps its own reason, and outlasts its night's undo."""
         today = datetime.date.today().isoformat()
-        for deal_id in ids:
-            entry = self.entries.get(deal_id) or Withdrawal(deal_id, reason, today, night)
+        for key in ids:
+            entry = self.entries.get(key) or Withdrawal(key, reason, today, night)
             if not night or entry.night:
-                self.entries[deal_id] = entry._replace(reason=reason or entry.reason, night=night)
+                self.entries[key] = entry._replace(reason=reason or entry.reason, night=night)
 
     def restore(self, ids: Iterable[str]) -> None:
-        for deal_id in ids:
-            self.entries.pop(deal_id, None)
+        for key in ids:
+            self.entries.pop(key, None)
 
     def restore_night(self, night: str) -> None:
         self.restore([entry.id for entry in self.entries.values() if entry.night == night])
@@ -45,19 +45,19 @@ class Ledger:
 
 
 def deals_of_night(store: Store, night: datetime.date) -> list[str]:
-    """Those in no pack too, since a collection or a new edition may publish them."""
-    dates = {release.date: source for source, release in store.manifest.sources.items()}
-    if night not in dates:
-        nearest = min(filter(None, dates), key=lambda date: abs(date - night), default=None)
+    """Dealt again, so that those are among them which only a collection or a repair may have."""
+    nights = {each.date: each for each in store.manifest.releases if each.date}
+    if night not in nights:
+        nearest = min(nights, key=lambda date: abs(date - night), default=None)
         other = f"The nearest is {nearest}." if nearest else "It has no nights."
         raise InputError(f"{store.data} has published no night of {night}. {other}")
-    deals = store.scan_deals().filter(pl.col("source") == dates[night]).select("id")
-    return deals.collect(engine="streaming")["id"].to_list()
+    seed = night_seed(night)
+    return [deal_id(deal(seed, number)) for number in range(1, nights[night].deals + 1)]
 
 
 def _with_stand_ins(
     store: Store, entries: dict[str, Withdrawal], chosen_from: dict[str, int]
 ) -> dict[str, Withdrawal]:
     places = stand_ins(store, entries, chosen_from).items()
-    chosen = {deal.id: stand_in.id for deal, stand_in in places if stand_in}
+    chosen = {place.id: stand_in.id for place, stand_in in places if stand_in}
     return {key: entry._replace(stand_in=chosen.get(key)) for key, entry in entries.items()}

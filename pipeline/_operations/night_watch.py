@@ -15,7 +15,7 @@ from .night_dates import FAR_DAYS, days_ago, describe_age
 def run_night(run: Run, night: datetime.date, size: Size, wanted: Wanted) -> bool:
     """False if time ran out."""
     layout = run.layout
-    if not (layout.manifest.exists() or layout.published_files() or layout.spare.exists()):
+    if not layout.has_published():
         tell(
             f"Starting a new data folder: {layout.root.absolute()} holds no packs. "
             "If you meant to add to existing ones, check --data."

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from pipeline._phrases import counted
 
-from .health import Health
 from .night_dates import describe_age
+from .state import Health
 
 _FAULTS_SHOWN = 10
 
@@ -30,7 +30,10 @@ def _damage(health: Health) -> Iterator[str]:
 def _stall(health: Health) -> Iterator[str]:
     if (run := health.unfinished) and not health.running:
         advice = " If --minutes stops it every time, allow more." if run.kind == "night" else ""
-        yield f"{run.source} is unfinished, and no run is at work on it. Run it again.{advice}"
+        yield (
+            f"{run.source} is unfinished, and no run is at work on it. "
+            f"The next run finishes it first.{advice}"
+        )
 
 
 def _missed(health: Health, limits: Limits) -> Iterator[str]:

@@ -71,9 +71,11 @@ def _deal_row(ledger: Ledger, deal: Row, request: Request) -> Row:
 
 
 def _night_row(ledger: Ledger, night: str, ids: list[str]) -> Row:
+    source = f"night-{night}"
     return {
         "night": night,
         "deals": len(ids),
+        "published": sum(each.published for each in ledger.store.manifest.releases_of(source)),
         "withdrawn": sum(key in ledger.entries for key in ids),
         "changed": sum((key in ledger.entries) != (key in ledger.before) for key in ids),
     }

@@ -85,6 +85,10 @@ class Layout:
         """The tables that lie in `packs`, whether a manifest lists them or not."""
         return sorted([*self.packs.glob("*.parquet"), *self.attached.glob("*.parquet")])
 
+    def has_published(self) -> bool:
+        """Whether anything is left of a release, even if not enough to open it."""
+        return self.manifest.exists() or bool(self.published_files()) or self.spare.exists()
+
     def refuse_packs_as_root(self) -> None:
         """`--data data/packs` is an easy slip, and a build would nest a new folder in the packs."""
         root = self.root.resolve()

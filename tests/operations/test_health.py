@@ -40,9 +40,13 @@ def test_a_sound_folder_is_described_and_left_alone(status, on_data, data):
 
 
 def test_withdrawn_deals_are_counted_apart(status, on_data):
-    on_data("withdraw hard:1 hard:2")
+    rows = on_data("withdraw hard:1 hard:2 --json --reason", "dull\x1b").rows
+    assert r"dull\x1b" in on_data("status").out
     answer = status()
     assert (answer["packs"]["hard"], answer["withdrawn"]["hard"]) == (2, 2)
+    on_data("withdraw --night 2027-01-05")
+    latest = [each["what"] for each in status()["latest_withdrawals"]]
+    assert latest == [rows[0]["id"], rows[1]["id"], "night-2027-01-05"]
 
 
 def test_a_night_that_never_finishes_is_caught_unless_a_run_is_at_work(status, on_data, data):

@@ -3,9 +3,11 @@ from itertools import islice
 import pytest
 
 import pipeline
+from benchmarks.stored_rows import shard_rows
 from pipeline._store.store import Store
 from pipeline._store.withdrawals import read_withdrawals
 from tests.export.exported import FORMATS, contents
+from tests.factory.stores import keep_packs_only
 
 NIGHT = "--night 2027-01-05"
 
@@ -66,6 +68,13 @@ def test_a_deal_with_its_own_reason_outlasts_the_undo_of_its_night(on_data, data
     assert "7 of 8 deals withdrawn, 1 earlier" in on_data(f"withdraw {NIGHT} --reason all").out
     assert "1 withdrawn one by one" in on_data(f"withdraw {NIGHT} --undo").out
     assert reasons(data) == {row["id"]: "own"}
+
+
+def test_a_night_is_withdrawn_whole_without_its_shards(on_data, data):
+    stored = {row["id"] for row in shard_rows(data) if row["source"] == "night-2027-01-05"}
+    keep_packs_only(data)
+    on_data(f"withdraw {NIGHT}")
+    assert reasons(data).keys() == stored
 
 
 def test_undoing_all_leaves_a_folder_that_the_first_release_opens(on_data, data):

@@ -13,7 +13,7 @@ from pipeline._messages import storable
 
 _Deals = Annotated[
     list[str] | None,
-    typer.Argument(metavar="DEAL...", help="An id, a place such as hard:283, or a game's link."),
+    typer.Argument(metavar="DEAL", help="An id, a place such as hard:283, or a game's link."),
 ]
 _Nights = Annotated[
     list[datetime.datetime] | None,

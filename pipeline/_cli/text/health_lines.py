@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from pipeline._operations.health import CalendarState, Health, Night, Unfinished
 from pipeline._operations.night_dates import describe_age
+from pipeline._operations.state import CalendarState, Health, Night, Unfinished
 from pipeline._phrases import counted
 
 
 def health_lines(health: Health, problems: list[str]) -> Iterator[str]:
     for label, text in _facts(health):
-        yield f"{label + ':':<14}{text}"
+        yield f"{label and label + ':':<14}{text}"
     yield ""
     yield from [f"Problem: {problem}" for problem in problems] or ["All is well."]
 
@@ -21,10 +21,12 @@ def _facts(health: Health) -> Iterator[tuple[str, str]]:
         yield "Folder", f"{health.data}, edition {health.edition}, grader {health.grader_version}"
         yield "Packs", _by_pack(health.packs)
         lost = {pack: count for pack, count in health.withdrawn.items() if count}
-        yield "Withdrawn", _by_pack(lost) or "none"
+        yield "Withdrawn", _by_pack(lost) or "none from the packs"
+        for each in health.latest_withdrawals:
+            yield "", f"{each.what} on {each.date}" + (f": {each.reason}" if each.reason else "")
         yield "Last night", _night(health.last_night) if health.last_night else "none yet"
-    if health.nights_far_ahead:
-        yield "Far ahead", ", ".join(map(str, health.nights_far_ahead))
+    if ahead := health.nights_far_ahead:
+        yield "Far ahead", f"{counted(len(ahead), 'night')}, up to {ahead[-1]}"
     if health.unfinished:
         yield "Unfinished", _unfinished(health.unfinished)
     if health.regeneration:

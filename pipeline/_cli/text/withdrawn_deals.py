@@ -40,11 +40,10 @@ def _deal_line(row: Row, undo: bool) -> str:
 
 
 def _night_line(row: Row, undo: bool) -> str:
-    done = f"{row['changed']:,} of {counted(row['deals'], 'deal')}"
+    night = f"Night of {row['night']} ({row['published']:,} published)"
+    done = f"{night}: {row['changed']:,} of {counted(row['deals'], 'deal')}"
     if undo:
         left = f"; {row['withdrawn']:,} withdrawn one by one stay out" if row["withdrawn"] else ""
-        return f"Night of {row['night']}: {done} brought back{left}"
+        return f"{done} brought back{left}"
     earlier = row["withdrawn"] - row["changed"]
-    return f"Night of {row['night']}: {done} withdrawn" + (
-        f", {earlier:,} earlier" if earlier else ""
-    )
+    return f"{done} withdrawn, {earlier:,} earlier" if earlier else f"{done} withdrawn"
