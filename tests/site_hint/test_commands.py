@@ -2,10 +2,12 @@
 
 import csv
 import json
+import shlex
 import shutil
 import signal
 import sqlite3
 import subprocess
+import sys
 from contextlib import closing
 
 import pytest
@@ -155,6 +157,17 @@ def test_calibrate_keeps_the_bands_under_the_fingerprint(tmp_path, faulty, monke
 def test_calibrate_tells_a_weak_hint_so(tmp_path, faulty):
     options = "--deals", 12, "--hint-command", faulty.command()
     assert "too weak" in work("calibrate", tmp_path / "data", *options, status=1).err
+
+
+def test_calibrate_tells_a_strong_hint_so(tmp_path):
+    solver = (
+        "import json, sys; from crescent_core import solve\n"
+        "for asked in map(json.loads, sys.stdin):\n"
+        "    won = solve(asked['board'], redeals=asked['redeals'], after=asked['moves'])\n"
+        "    print(json.dumps({'moves': won.solution or ''}), flush=True)"
+    )
+    options = "--deals", 3, "--hint-command", shlex.join([sys.executable, "-c", solver])
+    assert "too strong" in work("calibrate", tmp_path / "data", *options, status=1).err
 
 
 def test_regrade_moves_a_folder_to_crescent_s_hint_and_back(data, example):

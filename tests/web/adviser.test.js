@@ -5,6 +5,8 @@ import { readFileSync } from "node:fs";
 import test from "node:test";
 import { Adviser, Game } from "../../pipeline/_web/site/crescent/crescent.js";
 import { lastChance, prospect } from "../../pipeline/_web/site/crescent/prospect/questions.js";
+import { Nodes } from "../../pipeline/_web/site/crescent/search/nodes.js";
+import { addRoot } from "../../pipeline/_web/site/crescent/search/steps.js";
 
 /** @import { GameRecord } from "../../pipeline/_web/site/crescent/crescent.js" */
 
@@ -29,6 +31,18 @@ test("a budget that runs out proves nothing", () => {
   for (const budget of [1, 2, 50, 3000]) {
     assert.deepEqual(finish(prospect(open, budget)), { verdict: "unknown", solution: null });
     assert.equal(finish(lastChance(open, budget)).moves, 0);
+  }
+});
+
+test("positions that share a bucket are told apart, even by the redeals left alone", () => {
+  const { position } = new Game(easy);
+  // Two nodes have four buckets, so some of these pairs must share one.
+  for (let first = 0; first < 5; first++) {
+    for (let second = 0; second < 5; second++) {
+      const nodes = new Nodes(2, 100);
+      for (const redealsLeft of [first, second]) addRoot(nodes, { ...position, redealsLeft });
+      assert.equal(nodes.count, first === second ? 1 : 2);
+    }
   }
 });
 
