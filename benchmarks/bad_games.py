@@ -16,6 +16,12 @@ class BadGame(NamedTuple):
     redeals: int
     moves: str
 
+    @property
+    def link(self) -> str:
+        """The part of the game's address that opens it where it stopped."""
+        moves = self.moves.replace(">", "-").replace(" ", ".")
+        return f"#board={self.board}&redeals={self.redeals}&moves={moves}"
+
     def position(self, moves: int | None = None) -> Position:
         """Where it stopped, or where it stood after that many moves."""
         played = " ".join(self.moves.split()[:moves])

@@ -1,4 +1,4 @@
-"""Finds Node and Chromium. Run as a script, it installs Chromium if there is none."""
+"""Finds Node and the browsers. Run as a script, it installs the browsers that are missing."""
 
 import os
 import platform
@@ -32,30 +32,51 @@ def node(*arguments, **options):
 
 
 def find_chromium(driver: Playwright) -> str | None:
-    if chosen := os.environ.get("CRESCENT_CHROMIUM"):
+    names = ["chromium", "chromium-browser", "google-chrome", driver.chromium.executable_path]
+    return _find("CRESCENT_CHROMIUM", names)
+
+
+def find_firefox() -> str | None:
+    on_a_mac = "/Applications/Firefox.app/Contents/MacOS/firefox"
+    return _find("CRESCENT_FIREFOX", ["firefox-esr", "firefox", on_a_mac])
+
+
+def can_install_packages() -> bool:
+    """Debian's are preferred: build machines often reach a package mirror and nothing else."""
+    return _is_root_on_linux() and platform.freedesktop_os_release()["ID"] == "debian"
+
+
+def install_browsers() -> None:
+    with sync_playwright() as driver:
+        missing = {"chromium": not find_chromium(driver), "firefox-esr": not find_firefox()}
+    if can_install_packages() and any(missing.values()):
+        packages = [*filter(missing.get, missing), "fonts-liberation"]
+        _run("apt-get", "update", "-qq")
+        _run("apt-get", "install", "-qq", "-y", "--no-install-recommends", *packages)
+    elif missing["chromium"]:
+        options = ["--no-shell", *["--with-deps"] * _is_root_on_linux()]
+        _run(sys.executable, "-m", "playwright", "install", *options, "chromium")
+
+
+def _find(variable: str, names: list[str]) -> str | None:
+    if chosen := os.environ.get(variable):
         if found := shutil.which(chosen):
             return found
-        raise FileNotFoundError(f"CRESCENT_CHROMIUM is {chosen!r}, which is not a program")
-    names = ["chromium", "chromium-browser", "google-chrome", driver.chromium.executable_path]
+        raise FileNotFoundError(f"{variable} is {chosen!r}, which is not a program")
     return next(filter(None, map(shutil.which, names)), None)
 
 
-def install_chromium() -> None:
-    download = [sys.executable, "-m", "playwright", "install", "--no-shell", "chromium"]
-    if sys.platform != "linux" or os.geteuid() != 0:
-        commands = [download]
-    elif platform.freedesktop_os_release()["ID"] == "debian":
-        # Build machines often reach a package mirror and nothing else.
-        packages = ["--no-install-recommends", "chromium", "fonts-liberation"]
-        commands = [["apt-get", "update", "-qq"], ["apt-get", "install", "-qq", "-y", *packages]]
-    else:
-        commands = [[*download, "--with-deps"]]
-    for command in commands:
-        if subprocess.call(command, env={**os.environ, "DEBIAN_FRONTEND": "noninteractive"}):
-            sys.exit(f"`{' '.join(command)}` failed: install Chromium, or set CRESCENT_CHROMIUM")
+def _is_root_on_linux() -> bool:
+    return sys.platform == "linux" and os.geteuid() == 0
+
+
+def _run(*command: str) -> None:
+    if subprocess.call(command, env={**os.environ, "DEBIAN_FRONTEND": "noninteractive"}):
+        sys.exit(
+            f"`{' '.join(command)}` failed: install Chromium and Firefox, "
+            "or set CRESCENT_CHROMIUM and CRESCENT_FIREFOX"
+        )
 
 
 if __name__ == "__main__":
-    with sync_playwright() as started:
-        if not find_chromium(started):
-            install_chromium()
+    install_browsers()

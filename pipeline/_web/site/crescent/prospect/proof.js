@@ -7,7 +7,14 @@ import { MAX_REDEALS } from "../rules.js";
 import { Nodes } from "../search/nodes.js";
 import { MOST_PILES } from "../search/piles.js";
 import { Queue } from "../search/queue.js";
-import { addCardSteps, addRedeal, addRoot, canGoBack, MOST_STEPS, movesTo } from "../search/steps.js";
+import {
+  addCardSteps,
+  addRedeal,
+  addRoot,
+  canGoBack,
+  MOST_STEPS,
+  movesTo,
+} from "../search/steps.js";
 import { Costs } from "./costs.js";
 import { isDead } from "./dead-ends.js";
 

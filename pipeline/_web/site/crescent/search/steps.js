@@ -4,7 +4,15 @@
 import { FOUNDATIONS, PILES, SUITS } from "../cards.js";
 import { REDEAL } from "../notation.js";
 import { PILE_COUNT } from "./nodes.js";
-import { codeOf, EMPTY, fitsOn, neighbourAbove, neighbourBelow, rankOfCode, suitOfCode } from "./piles.js";
+import {
+  codeOf,
+  EMPTY,
+  fitsOn,
+  neighbourAbove,
+  neighbourBelow,
+  rankOfCode,
+  suitOfCode,
+} from "./piles.js";
 
 /** @import { Move, Position } from "../crescent.js" */
 /** @import { Nodes } from "./nodes.js" */

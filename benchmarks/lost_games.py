@@ -1,0 +1,113 @@
+"""Asks the game in Chromium "Can I still win?" of badly played games, and compares with the solver.
+
+Each game is opened by its link, and gets a hint first, which is then the slowest hint there is.
+"""
+
+import argparse
+import json
+import sys
+import tempfile
+import threading
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+from playwright.sync_api import Page, sync_playwright
+
+from benchmarks.bad_games import BadGame, bad_game
+from crescent_core.solver import solve_position
+from pipeline._cli.app import run
+from tests.web.programs import QUIET, find_chromium
+
+_GAMES_A_TRACE = 25
+_FREEZE_MILLISECONDS = 50
+
+_ASK = """async (link) => {
+    const byId = (id) => document.getElementById(id);
+    const said = async (pattern) => {
+        while (!pattern.test(byId('message').textContent)) {
+            await new Promise((resolve) => setTimeout(resolve, 10));
+        }
+        return byId('message').textContent;
+    };
+    location.hash = link;
+    await said(/from the link|No move is left|You won/);
+    byId('hint').click();
+    await said(/^(?!.*from the link)/);
+    if (byId('win').open) return byId('win').close(), 'winnable';
+    byId('can-win').click();
+    const answer = await said(/no longer be won|can still be won|too many ways/);
+    return /no longer/.test(answer) ? 'lost' : /still be won/.test(answer) ? 'winnable' : 'unknown';
+}"""
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--games", type=int, default=1000)
+    parser.add_argument("--seed", type=int, default=1601)
+    options = parser.parse_args()
+    games = [bad_game(options.seed, number + 1) for number in range(options.games)]
+    answers, tasks = _ask_the_browser(games)
+    solved = (solve_position(game.position()).verdict for game in games)
+    pairs = Counter(zip(answers, solved, strict=True))
+    for (browser, python), count in sorted(pairs.items()):
+        print(f"browser {browser}, Python {python}: {count}")
+    proved = sum(count for (_, python), count in pairs.items() if python == "unwinnable")
+    print(f"spotted {pairs['lost', 'unwinnable']} of the {proved} losses that Python proves")
+    for name, times in zip(("wall", "CPU"), zip(*tasks, strict=True), strict=True):
+        freezes = sum(time > _FREEZE_MILLISECONDS for time in times)
+        print(f"the page's longest task, {name} time: {max(times):.0f} ms; {freezes} over 50 ms")
+    if pairs["lost", "won"] or pairs["winnable", "unwinnable"]:
+        raise SystemExit("the browser and Python contradict each other")
+
+
+def _ask_the_browser(games: list[BadGame]) -> tuple[list[str], list[tuple[float, float]]]:
+    answers, tasks = [], list[tuple[float, float]]()
+    with _hosted_game() as address, sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=find_chromium(driver), args=QUIET)
+        for first in range(0, len(games), _GAMES_A_TRACE):
+            page: Page = browser.new_page(locale="en-GB", reduced_motion="reduce")
+            page.goto(address)
+            page.wait_for_selector(".card")
+            browser.start_tracing(page=page, categories=["toplevel"])
+            some = games[first : first + _GAMES_A_TRACE]
+            answers += [page.evaluate(_ASK, game.link) for game in some]
+            tasks += _page_tasks(browser.stop_tracing())
+            page.close()
+            print(f"{len(answers)} asked: {dict(Counter(answers))}", file=sys.stderr)
+    return answers, tasks
+
+
+def _page_tasks(trace: bytes) -> list[tuple[float, float]]:
+    """The wall and CPU milliseconds of each task on a page's own thread."""
+    events = json.loads(trace)["traceEvents"]
+    threads = {(e["pid"], e["tid"]) for e in events if e["args"].get("name") == "CrRendererMain"}
+    return [
+        (event["dur"] / 1000, event["tdur"] / 1000)
+        for event in events
+        if (event["pid"], event["tid"]) in threads and "tdur" in event
+    ]
+
+
+class _Files(SimpleHTTPRequestHandler):
+    def log_message(self, *_: object) -> None:
+        pass
+
+
+@contextmanager
+def _hosted_game() -> Iterator[str]:
+    with tempfile.TemporaryDirectory() as folder:
+        data = str(Path(__file__).parents[1] / "data")
+        if status := run(["export", "--data", data, "--format", "web", "--out", folder]):
+            raise SystemExit(status)
+        with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Files, directory=folder)) as server:
+            threading.Thread(target=server.serve_forever, daemon=True).start()
+            yield f"http://127.0.0.1:{server.server_port}/"
+            server.shutdown()
+
+
+if __name__ == "__main__":
+    main()
