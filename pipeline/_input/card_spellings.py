@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from crescent_core.cards import DEALT, PILE_SIZE, PILES
 from crescent_core.errors import BoardError, InputError, quoted
@@ -28,7 +29,8 @@ _BETWEEN_CARDS = r"""\s,;|"'`\[\](){}<>*#~_^!\-"""
 _PUNCTUATION = _BETWEEN_CARDS + ":"
 _CARD_OR_STRAY = re.compile(f"{CARD.pattern}|((?:10|[^{_PUNCTUATION}])[^{_PUNCTUATION}]?)")
 _OPENING_CARDS = re.compile(f"[{_PUNCTUATION}]*+(?:{CARD.pattern}[{_BETWEEN_CARDS}]*+)*")
-_MARKED_CARD = re.compile(rf"([<\[({{*#~_^!]?){CARD.pattern}(\*?)")
+_MARK = re.compile(r"[<\[({*#~_^!]")
+_MARKED_CARD = re.compile(rf"({_MARK.pattern}?){CARD.pattern}(\*?)")
 CONTENT = re.compile(f"[^{_PUNCTUATION}]")
 # Emoji selectors, zero-width marks and soft hyphens come along when text is copied from a page.
 _INVISIBLE = re.compile("[\0\ufe0e\ufe0f\u200b-\u200f\u2060\ufeff\u00ad]")
@@ -40,6 +42,8 @@ _FEWEST_CARDS = DEALT // 3
 
 def plain(text: str) -> str:
     """The form of a text that the patterns here are for."""
+    if text.isascii():
+        return text.replace("\0", "").upper()
     return _INVISIBLE.sub("", unicodedata.normalize("NFKC", text)).upper()
 
 
@@ -53,10 +57,14 @@ def read_cards(text: str, place: str = "") -> list[str]:
 
 
 def face_down_marks(text: str) -> list[bool]:
-    """For each card, whether it is written like <2C>, [2C] or 2C*."""
+    """For each card, whether it is written like <2C>, [2C] or 2C*; nothing if none is."""
+    if not _MARK.search(text):
+        return []
     return [bool(before or after) for before, _, _, after in _MARKED_CARD.findall(plain(text))]
 
 
+# A line is asked this several times on its way.
+@lru_cache(maxsize=64)
 def count_cards(text: str) -> int:
     """How many cards a text lists; 0 for prose or a hash, which spell a few by chance."""
     start = plain(text[:_ENOUGH_TO_TELL])
@@ -67,6 +75,7 @@ def count_cards(text: str) -> int:
     return cards if sum(map(str.isalnum, rest)) <= typos_allowed else 0
 
 
+@lru_cache(maxsize=64)
 def count_opening_cards(text: str) -> int:
     """How many cards a text starts with, up to its first other word or the end of a pile."""
     opening = _OPENING_CARDS.match(plain(text[: _ENOUGH_TO_TELL // 10]))

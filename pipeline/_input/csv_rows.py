@@ -1,7 +1,7 @@
 """The cells of CSV and its kin."""
 
 import csv
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from .headings import heading_of
 from .lines import Line
@@ -32,6 +32,16 @@ def split_rows(
             numbers.clear()
     except csv.Error:
         raise UnreadableError("a quote opens here and is never closed", numbers[0]) from None
+
+
+def rows_if_one_a_line(texts: Sequence[str], separator: str) -> list[list[str]]:
+    """What `split_rows` would give, but many times faster; nothing if a row has several lines."""
+    try:
+        # The line at the end is swallowed by a quote that the last text leaves open.
+        rows = [*csv.reader([*texts, "end"], delimiter=separator, skipinitialspace=True)]
+    except csv.Error:
+        return []
+    return rows[:-1] if len(rows) > len(texts) else []
 
 
 def rows_of_lines(head: list[Line], separator: str) -> Iterator[Cells]:

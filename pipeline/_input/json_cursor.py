@@ -63,7 +63,7 @@ class JsonCursor:
             yield key
 
     def scalar(self) -> str:
-        """The next value as text: a number as it was written, and null as nothing."""
+        """The next value as text: a number as it was written, but 7.0 as 7, and null as nothing."""
         token = self.peek()
         if token.startswith('"'):
             try:
@@ -71,7 +71,7 @@ class JsonCursor:
             except ValueError:
                 raise self._unexpected("a closed string with valid escapes") from None
         elif _BARE_VALUE.fullmatch(token):
-            text = "" if token in ("null", "NaN") else token
+            text = "" if token in ("null", "NaN") else token.removesuffix(".0")
         else:
             raise self._unexpected("a value")
         self._take()

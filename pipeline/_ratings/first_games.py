@@ -15,9 +15,11 @@ _TYPES = {
     "index": pl.Int32,
     "won": pl.Boolean,
     "attempt": pl.UInt16,
+    "redeals": pl.UInt8,
     "day_first": pl.Float64,
     "month_first": pl.Float64,
 }
+_MOST_LIMITS = 2
 _Array = NDArray[Any]
 
 
@@ -25,6 +27,7 @@ _Array = NDArray[Any]
 class LeftOut:
     repeats: int = 0
     other_redeals: int = 0
+    redeals_were_counts: bool = False
     unknown: pl.DataFrame = field(default_factory=lambda: pl.DataFrame({"deal": [], "games": []}))
     """Each `deal` that the folder does not hold with its `games`, the most played first."""
 
@@ -49,6 +52,7 @@ def first_games(slices: Iterable[pl.DataFrame], ids: pl.Series, redeals: int) ->
     left_out = LeftOut()
     log = _known_games(slices, ids, redeals, left_out)
     # Each array is dropped once it is used: a long log takes much of the memory.
+    _leave_out_other_limits(log, redeals, left_out)
     stored = pl.Series(log["index"]).unique(maintain_order=True).to_numpy()
     numbers = np.zeros(len(ids), np.int32)
     numbers[stored] = np.arange(len(stored))
@@ -73,17 +77,29 @@ def _known_games(
     }
     unknown = []
     for part in slices:
-        games = part.filter(pl.col("redeals").fill_null(redeals) == redeals)
-        left_out.other_redeals += len(part) - len(games)
-        games = games.join(stored, on="deal", how="left", maintain_order="left")
+        games = part.join(stored, on="deal", how="left", maintain_order="left")
         unknown.append(games.filter(pl.col("index").is_null()).group_by("deal").len("games"))
-        games = games.drop_nulls("index").with_columns(pl.col("attempt").fill_null(0))
+        games = games.drop_nulls("index")
+        games = games.with_columns(
+            pl.col("attempt").fill_null(0), pl.col("redeals").fill_null(redeals)
+        )
         for name, kind in _TYPES.items():
             parts[name].append(games[name].cast(kind).to_numpy().copy())
     if unknown:
         totals = pl.concat(unknown).group_by("deal").sum()
         left_out.unknown = totals.sort("games", "deal", descending=[True, False])
     return {name: np.concatenate(parts.pop(name)) for name in _TYPES}
+
+
+def _leave_out_other_limits(log: dict[str, _Array], redeals: int, left_out: LeftOut) -> None:
+    """A site's `redeals` may as well count those that were used, and then it varies widely."""
+    stated = log.pop("redeals")
+    left_out.redeals_were_counts = len(np.unique(stated[stated <= redeals])) > _MOST_LIMITS
+    others = stated > redeals if left_out.redeals_were_counts else stated != redeals
+    left_out.other_redeals = int(others.sum())
+    if left_out.other_redeals:
+        for name in log:
+            log[name] = log[name][~others]
 
 
 def _first_results(log: dict[str, _Array], order: _Array, starts: _Array) -> _Array:

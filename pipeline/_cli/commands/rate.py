@@ -1,5 +1,6 @@
 """`crescent rate`."""
 
+import os
 from typing import Annotated
 
 import typer
@@ -40,6 +41,8 @@ def rate(
     """Rate deals by the games that people played on them."""
     if forget == (log is not None) or (forget and keep):
         raise InputError("give either a LOG or --forget")
+    # The fit's products are long and thin: more threads would only spin, at thrice the CPU.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from pipeline._ratings.kept import forget_ratings, keep_ratings
 
     if log is None:

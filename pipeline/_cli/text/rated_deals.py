@@ -30,7 +30,12 @@ def tell_of_games(games: Games, notes: Notes, data: Path) -> None:
         )
     if left_out.other_redeals:
         other = counted(left_out.other_redeals, "game")
-        tell(f"Left out {other} with another limit of redeals than that of {data}.")
+        tell(
+            f"Left out {other} with another limit of redeals than that of {data}. "
+            "If that column counts the redeals used, give --column redeals="
+        )
+    if left_out.redeals_were_counts:
+        tell("The column of redeals is taken for those that were used, not for the limit.")
     if left_out.repeats:
         repeats = counted(left_out.repeats, "repeat")
         tell(f"Left out {repeats}: only a player's first game on a deal counts.")

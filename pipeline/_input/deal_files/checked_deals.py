@@ -158,7 +158,9 @@ def _level(text: str) -> str:
 def _redeals(text: str) -> int | None:
     if not text:
         return None
-    whole = re.fullmatch(r"([0-9]{1,3})(?:[.,]0*)?", text)
+    whole = re.fullmatch(
+        r"([0-9]{1,3})(?:[.,]0*)?(?:[eE][-+]?0+)?", unicodedata.normalize("NFKC", text)
+    )
     if whole is None or int(whole[1]) > MAX_REDEALS:
         raise InputError(f"redeals must be from 0 to {MAX_REDEALS}, not {quoted(text)}")
     return int(whole[1])

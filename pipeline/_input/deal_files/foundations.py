@@ -21,7 +21,7 @@ def is_foundations(text: str) -> bool:
     if _NAMED.match(line):
         ranks = _ranks(line)
         return count_cards(line) < 16 and (":" in line or bool(ranks)) and "/" not in line[40:]
-    is_bare = count_cards(line) in (4, 8) and set(_ranks(line)) <= {"A", "K"}
+    is_bare = count_cards(text) in (4, 8) and set(_ranks(line)) <= {"A", "K"}
     return is_bare or bool(_EMPTY_PLACE.fullmatch(line))
 
 

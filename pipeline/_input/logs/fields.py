@@ -1,8 +1,8 @@
 """Which of a log's columns says what."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Self
+from typing import NamedTuple, Self
 
 from crescent_core.errors import InputError, quoted
 from pipeline._input.headings import columns_headed, heading_of
@@ -14,8 +14,17 @@ TIME = "time "
 
 Shape = tuple[tuple[str, str], ...]
 """Some fields, each with the log's own name for it."""
-Game = tuple[Shape, tuple[object, ...]]
-"""A row's number, then its values in the order of the shape."""
+LOT = 1_000
+"""Rows are read so many at a time, and looked at one by one only where a lot is irregular."""
+
+
+class Lot(NamedTuple):
+    """Some rows' numbers, and their values: a column for each field of the shape."""
+
+    shape: Shape
+    numbers: Sequence[int]
+    columns: Sequence[Sequence[object]]
+
 
 # The likeliest heading first.
 _HEADINGS = {

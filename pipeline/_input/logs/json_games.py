@@ -1,7 +1,8 @@
 """Games in JSON Lines, or in the lists of a JSON document."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import groupby, islice
 from operator import itemgetter
 from typing import Any
 
@@ -9,56 +10,117 @@ from pydantic_core import from_json
 
 from pipeline._input.comments import IN_JSON, comments_apart, is_comment
 from pipeline._input.documents import Document
-from pipeline._input.headings import heading_of
 from pipeline._input.json_cursor import JsonCursor
 from pipeline._input.limits import MAX_LINE
 from pipeline._input.lines import Line
-from pipeline._input.notes import Fault, Remark, UnreadableError
+from pipeline._input.notes import Fault, UnreadableError
 
-from .fields import Fields, Game, Shape
+from .fields import LOT, NEEDED, Fields, Lot, Shape
 
 _Object = dict[str, Any]
-_LISTS_OF_GAMES = ("games", "results", "log", "rows", "data", "items", "records", "plays")
+_Numbered = tuple[int, _Object]
 
 
-def json_games(document: Document, fields: Fields) -> Iterator[Game | Fault | Remark]:
-    @lru_cache(maxsize=256)
-    def reader(keys: tuple[str, ...]) -> tuple[Shape, Callable[[_Object], Any]] | str:
-        try:
-            columns = fields.require(keys)
-        except UnreadableError as error:
-            return str(error)
-        return (*columns.items(),), itemgetter(*columns.values())
-
-    def game(number: int, found: _Object) -> Game | Fault:
-        if dict in map(type, found.values()):
-            found = _flattened(found)
-        known = reader(tuple(found))
-        if isinstance(known, str):
-            return Fault(number, known)
-        return known[0], (number, *known[1](found))
-
+def json_games(document: Document, fields: Fields) -> Iterator[Lot | Fault]:
+    reader = _Reader(fields)
     if document.format == "json":
-        yield from (game(*item) for item in _objects(document.lines))
+        yield from reader.by_cursor(document.lines)
         return
-    for line in document.lines:
-        # The cursor takes comments and says what is wrong, but is twenty times slower.
-        quick = _plain_object(line[1])
-        if quick and isinstance(found := game(line[0], quick), tuple):
-            yield found
-            continue
-        try:
-            yield from (game(*item) for item in _objects([line]))
-        except UnreadableError as error:
-            yield Fault(line[0], str(error))
+    lines = (line for line in document.lines if line[1])
+    while some := [*islice(lines, LOT)]:
+        yield from reader.by_lines(some)
 
 
-def _plain_object(text: str) -> _Object | None:
+class _Reader:
+    def __init__(self, fields: Fields) -> None:
+        self._fields = fields
+        self._shape_of = lru_cache(maxsize=256)(self._shape)
+        self._is_game = lru_cache(maxsize=256)(self._has_fields)
+
+    def by_lines(self, lines: list[Line]) -> Iterator[Lot | Fault]:
+        numbers, texts = zip(*lines, strict=True)
+        lots = [*self._lots(numbers, _plain_objects(texts))]
+        if lots and all(isinstance(lot, Lot) for lot in lots):
+            yield from lots
+        elif len(lines) > 1:
+            yield from self.by_lines(lines[: len(lines) // 2])
+            yield from self.by_lines(lines[len(lines) // 2 :])
+        else:
+            try:
+                yield from self.by_cursor(lines)
+            except UnreadableError as error:
+                yield Fault(numbers[0], str(error))
+
+    def by_cursor(self, lines: Iterable[Line]) -> Iterator[Lot | Fault]:
+        """It takes comments and lists and says what is wrong, but is many times slower."""
+        apart = comments_apart(lines, IN_JSON)
+        cursor = JsonCursor(line for line in apart if not is_comment(line[1]))
+        for _ in cursor.documents():
+            for number, found in self._objects(cursor):
+                yield from self._lots([number], [found])
+
+    def _lots(self, numbers: Sequence[int], objects: Iterable[_Object]) -> Iterator[Lot | Fault]:
+        for keys, run in groupby(objects, key=tuple):
+            alike = [*run]
+            own, numbers = numbers[: len(alike)], numbers[len(alike) :]
+            if dict in map(type, alike[0].values()):
+                yield from self._lots(own, map(_flattened, alike))
+                continue
+            try:
+                shape = self._shape_of(keys)
+            except UnreadableError as error:
+                yield from (Fault(number, str(error)) for number in own)
+            else:
+                yield Lot(shape, own, [[*map(itemgetter(key), alike)] for _, key in shape])
+
+    def _objects(self, cursor: JsonCursor) -> Iterator[_Numbered]:
+        """What should be games in the next value: itself, or the items of its lists."""
+        line = cursor.line
+        if cursor.peek() == "[":
+            for _ in cursor.items():
+                yield from self._objects(cursor)
+        elif cursor.peek() != "{":
+            cursor.scalar()
+            yield line, {}
+        elif (found := (yield from self._members(cursor))) is not None:
+            yield line, found
+
+    def _members(self, cursor: JsonCursor) -> Generator[_Numbered, None, _Object | None]:
+        """Returns the object, unless it wraps a list that starts with something like a game."""
+        found: _Object = {}
+        wraps = False
+        for key in cursor.members():
+            if cursor.peek() == "[":
+                of_games = None
+                for item in self._objects(cursor):
+                    if of_games is None:
+                        of_games = self._is_game(tuple(_flattened(item[1])))
+                    if of_games:
+                        wraps = True
+                        yield item
+            elif cursor.peek() == "{":
+                found[key] = yield from self._members(cursor)
+                wraps = wraps or found[key] is None
+            else:
+                found[key] = cursor.scalar()
+        return None if wraps else found
+
+    def _shape(self, keys: tuple[str, ...]) -> Shape:
+        return (*self._fields.require(keys).items(),)
+
+    def _has_fields(self, keys: tuple[str, ...]) -> bool:
+        return len(self._fields.found_among(keys).keys() & NEEDED) >= len(NEEDED) - 1
+
+
+def _plain_objects(texts: Sequence[str]) -> list[_Object]:
+    """If each text is one object in strict JSON; else nothing."""
+    if max(map(len, texts)) > MAX_LINE:
+        return []
     try:
-        value = from_json(text) if len(text) < MAX_LINE else None
+        values: list[Any] = from_json(f"[{','.join(texts)}]", cache_strings="keys")
     except ValueError:
-        return None
-    return value if type(value) is dict else None
+        return []
+    return values if len(values) == len(texts) and {*map(type, values)} == {dict} else []
 
 
 def _flattened(found: _Object) -> _Object:
@@ -69,48 +131,3 @@ def _flattened(found: _Object) -> _Object:
             inner = _flattened(value)
             flat = inner | {f"{key}.{name}": item for name, item in inner.items()} | flat
     return flat
-
-
-def _objects(lines: Iterable[Line]) -> Iterator[tuple[int, _Object]]:
-    apart = comments_apart(lines, IN_JSON)
-    cursor = JsonCursor(line for line in apart if not is_comment(line[1]))
-    for _ in cursor.documents():
-        yield from _listed(cursor)
-
-
-def _listed(cursor: JsonCursor) -> Iterator[tuple[int, _Object]]:
-    """The next value as games: itself, or those in its list."""
-    line = cursor.line
-    if cursor.peek() == "[":
-        for _ in cursor.items():
-            yield from _listed(cursor)
-    elif cursor.peek() != "{":
-        cursor.scalar()
-        yield line, {}
-    elif (found := (yield from _members(cursor))) is not None:
-        yield line, found
-
-
-def _members(cursor: JsonCursor) -> Generator[tuple[int, _Object], None, _Object | None]:
-    """Returns the object, unless it only wraps a list of games."""
-    found: _Object = {}
-    wraps = False
-    for key in cursor.members():
-        if cursor.peek() == "[" and heading_of(key) in _LISTS_OF_GAMES:
-            wraps = True
-            yield from _listed(cursor)
-        elif cursor.peek() == "{":
-            found[key] = yield from _members(cursor)
-            wraps = wraps or found[key] is None
-        else:
-            found[key] = _skipped(cursor)
-    return None if wraps else found
-
-
-def _skipped(cursor: JsonCursor) -> str:
-    """A scalar's text; nothing for a list, which no field can be."""
-    if cursor.peek() not in ("[", "{"):
-        return cursor.scalar()
-    for _ in cursor.items() if cursor.peek() == "[" else cursor.members():
-        _skipped(cursor)
-    return ""

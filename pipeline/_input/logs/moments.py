@@ -32,7 +32,10 @@ def read_moments(texts: pl.Series) -> tuple[pl.Series, pl.Series]:
     """With 01/02/2027 read day first, and month first. Null where a text is no moment."""
     for zone in (None, "UTC"):
         with suppress(pyarrow.ArrowInvalid):
-            stamps = texts.replace("", None).to_arrow().cast(pyarrow.timestamp("us", zone))
+            # Arrow is slow to refuse a whole column, so the first rows are tried alone.
+            iso, kind = texts.replace("", None).to_arrow(), pyarrow.timestamp("us", zone)
+            iso[:100].cast(kind)
+            stamps = iso.cast(kind)
             seconds = pl.Series(stamps.cast(pyarrow.int64())) / 1e6
             return seconds, seconds
     seconds = _of_numbers(numbers_in(texts))

@@ -1,9 +1,9 @@
 """A log of any format as slices of one table of text, with a column for each field."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import chain, islice
-from typing import NamedTuple
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -12,7 +12,7 @@ from pipeline._input.documents import Document
 from pipeline._input.notes import Fault, Remark
 
 from .csv_games import csv_games
-from .fields import Fields, Game, Shape
+from .fields import LOT, Fields, Lot, Shape
 from .json_games import json_games
 
 _SLICE_ROWS = 200_000
@@ -42,40 +42,50 @@ def _parquet_slices(document: Document, fields: Fields) -> Iterator[Slice]:
         first += len(cells)
 
 
-def _sqlite_games(document: Document, fields: Fields) -> Iterator[Game | Fault | Remark]:
+def _sqlite_games(document: Document, fields: Fields) -> Iterator[Lot | Fault | Remark]:
     with databases.open_sqlite(document.path) as database:
         table, names, others = databases.sqlite_table(database, fields.columns_among, "games")
         yield from others
         columns = fields.require(names)
-        shape, rows = (*columns.items(),), databases.select_rows(database, table, columns.values())
-        for number, row in enumerate(rows, 1):
-            yield shape, (number, *row)
+        rows, first = databases.select_rows(database, table, columns.values()), 1
+        while some := rows.fetchmany(LOT):
+            yield Lot(
+                (*columns.items(),), range(first, first + len(some)), [*zip(*some, strict=True)]
+            )
+            first += len(some)
 
 
-def _sliced(found: Iterator[Game | Fault | Remark]) -> Iterator[Slice]:
+def _sliced(found: Iterator[Lot | Fault | Remark]) -> Iterator[Slice]:
     for first in found:
-        rows: defaultdict[Shape, list[tuple[object, ...]]] = defaultdict(list)
+        lots: defaultdict[Shape, list[Lot]] = defaultdict(list)
         others: list[Fault | Remark] = []
-        for item in chain([first], islice(found, _SLICE_ROWS - 1)):
-            if isinstance(item, tuple):
-                rows[item[0]].append(item[1])
+        rows = 0
+        for item in chain([first], found):
+            if isinstance(item, Lot):
+                lots[item.shape].append(item)
+                rows += len(item.numbers)
             else:
                 others.append(item)
-        tables = [_table(shape, some) for shape, some in rows.items()]
+            # A file of faults alone is refused without being read to its end.
+            if rows >= _SLICE_ROWS or len(others) >= LOT:
+                break
+        tables = [*map(_table, lots.values())]
         cells = pl.concat(tables, how="diagonal").fill_null("") if tables else pl.DataFrame()
-        yield Slice(cells.sort("number") if len(tables) > 1 else cells, dict(chain(*rows)), others)
+        yield Slice(cells.sort("number") if len(tables) > 1 else cells, dict(chain(*lots)), others)
 
 
-def _table(shape: Shape, rows: list[tuple[object, ...]]) -> pl.DataFrame:
-    columns = [pl.Series("number", [row[0] for row in rows], pl.Int64)]
-    for at, (name, _) in enumerate(shape, 1):
-        columns.append(_text_column(name, [row[at] for row in rows]))
+def _table(lots: list[Lot]) -> pl.DataFrame:
+    columns = [pl.Series("number", [*chain(*(lot.numbers for lot in lots))], pl.Int64)]
+    for at, (name, _) in enumerate(lots[0].shape):
+        columns.append(_text_column(name, [*chain(*(lot.columns[at] for lot in lots))]))
     return pl.DataFrame(columns)
 
 
-def _text_column(name: str, values: Sequence[object]) -> pl.Series:
-    texts = [value if type(value) is str else databases.cell_text(value) for value in values]
+def _text_column(name: str, values: list[Any]) -> pl.Series:
+    types = set(map(type, values))
+    if types != {str}:
+        values = [*map(str if types <= {str, int, bool} else databases.cell_text, values)]
     try:
-        return pl.Series(name, texts, pl.String)
+        return pl.Series(name, values, pl.String)
     except UnicodeError:  # JSON can spell half a character.
-        return pl.Series(name, [text.encode(errors="backslashreplace").decode() for text in texts])
+        return pl.Series(name, [text.encode(errors="backslashreplace").decode() for text in values])

@@ -106,8 +106,9 @@ FORMS = {
     "json lines of several shapes": json_lines(
         [*GAMES[:3], *({"Won": g["won"], "uid": g["player"], "deal": g["deal"]} for g in GAMES[3:])]
     ),
+    "json lines with lists": json_lines([g | {"log": [{"from": 1}]} for g in GAMES]) + " // x",
     "json list": json.dumps(GAMES, default=str, indent=1),
-    "json document": json.dumps({"site": {"tags": [1]}, "games": GAMES}, default=str),
+    "json document": json.dumps({"site": {"tags": [1]}, "sessions": GAMES}, default=str),
     "parquet": parquet_bytes(GAMES),
     "parquet with other types": typed_parquet(),
     "sqlite": sqlite_log(),
@@ -198,8 +199,14 @@ def test_a_game_that_was_left_and_finished_later_is_one_game(count, second, wins
 
 
 def test_one_player_spelled_two_ways_is_one(count):
-    players = ["42", " 42.0", "Ёж", "Е\u0308ж", "#anna"]
+    players = ["42", " 42.0", "4.2E+01", "４２", "Ёж", "Е\u0308ж", "#anna"]
     assert count("player,deal,won\n" + "".join(f"{p},{A},1\n" for p in players))[0] == {A: (3, 3)}
+
+
+@pytest.mark.parametrize(("redeals", "plays"), [("4 4E+00 3", 2), ("4 3 0", 3), ("4 2 1 5", 3)])
+def test_a_limit_leaves_games_out_and_a_count_of_redeals_does_not(count, redeals, plays):
+    rows = [f"{player},{A},0,{text}" for player, text in enumerate(redeals.split())]
+    assert count("\n".join(["player,deal,won,redeals", *rows]))[0] == {A: (plays, 0)}
 
 
 WRONG_ROWS = {
@@ -245,9 +252,12 @@ def test_a_fault_has_its_place_in_every_format(count, content, message):
 
 
 def test_places_and_first_games_hold_across_slices(count, monkeypatch):
-    monkeypatch.setattr("pipeline._input.logs.slices._SLICE_ROWS", 2)
-    for form in ("csv", "json lines", "parquet"):
-        assert count(FORMS[form])[0] == RESULTS
+    for name in ("slices._SLICE_ROWS", "slices.LOT", "csv_games.LOT", "json_games.LOT"):
+        monkeypatch.setattr(f"pipeline._input.logs.{name}", 2)
+    for form in FORMS.values():
+        assert count(form)[0] == RESULTS
+    assert count(table(player=lambda name: f'"{name}\n"'))[0] == RESULTS
+    assert count(table().replace("\n7,", f"\n# x,{B},1,\n7,"))[0] == RESULTS
     with pytest.raises(InputError, match="row 6: the player is missing"):
         count(parquet_bytes([*GAMES, {"deal": A}]))
 
