@@ -60,9 +60,8 @@ def main() -> None:
     parser.add_argument("--formats", nargs="+", choices=_WRITERS, default=list(_WRITERS))
     options = parser.parse_args()
     log = simulated_log(options.data, options.games)
-    print(
-        f"{len(log):,} games, {log['player'].n_unique():,} players, {log['deal'].n_unique():,} deals"
-    )
+    players, deals = log["player"].n_unique(), log["deal"].n_unique()
+    print(f"{len(log):,} games, {players:,} players, {deals:,} deals")
     with tempfile.TemporaryDirectory() as name:
         path, output = Path(name) / "games", Path(name) / "output"
         for form in options.formats:

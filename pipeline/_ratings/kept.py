@@ -7,6 +7,7 @@ from typing import Final
 import polars as pl
 from pydantic import BaseModel, ValidationError
 
+from pipeline._messages import tell
 from pipeline._store.folder import holding
 from pipeline._store.json_files import DamagedFileError
 from pipeline._store.store import Store
@@ -53,6 +54,14 @@ def kept_ratings(store: Store) -> Ratings | None:
         ) from None
     is_current = summary.grader_version == store.manifest.grader_version
     return Ratings(table, summary) if is_current else None
+
+
+def tell_of_stale_ratings(store: Store) -> None:
+    if store.attachments(_KIND) and kept_ratings(store) is None:
+        tell(
+            "The kept ratings are on an earlier grader's scale and are no longer used: "
+            "run `crescent rate LOG --keep` again."
+        )
 
 
 def keep_ratings(data: Path, ratings: Ratings) -> None:

@@ -1,6 +1,7 @@
 import polars as pl
 import pytest
 
+from crescent_core.deals import deal, deal_id
 from pipeline._ratings.kept import kept_ratings
 from pipeline._store.store import Store
 from tests.cli.running import crescent
@@ -74,11 +75,17 @@ def test_kept_ratings_move_no_deal_and_name_no_player(data_copy, log):
     assert kept_ratings(Store(data_copy)) is None
 
 
-def test_ratings_on_another_graders_scale_are_not_used(data_copy, log):
-    crescent("rate", "-", "--data", data_copy, "--keep", stdin=log)
-    store = Store(data_copy)
-    store.attachments("ratings")[0].notes["grader_version"] += 1
-    assert kept_ratings(store) is None
+def test_ratings_outlive_a_night_but_not_their_graders_scale(tmp_path):
+    places = ("--data", tmp_path / "data", "--reports", tmp_path / "reports", "--jobs", 1)
+    crescent("build", *places, "--deals", 2, "--grader", 1)
+    log = f"player,deal,won\nx,{deal_id(deal(1, 1))},1"
+    crescent("rate", "-", *places[:2], "--keep", stdin=log)
+    crescent("nightly", *places, "--date", "2027-01-05", "--deals", 1)
+    assert len(kept_ratings(Store(places[1])).table) == 1
+    assert "`crescent rate LOG --keep` again" in crescent("regrade", *places, "--grader", 2).err
+    assert kept_ratings(Store(places[1])) is None
+    crescent("rate", "-", *places[:2], "--keep", stdin=log)
+    assert kept_ratings(Store(places[1])).summary.grader_version == 2
 
 
 @pytest.mark.parametrize("arguments", [(), ("-", "--forget"), ("--forget", "--keep")])

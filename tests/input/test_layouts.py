@@ -45,6 +45,8 @@ LAYOUTS = {
     **{f"piles as {form!r}": labelled(form) for form in ("{}: ", "{}. ", "{}) ", "{} ", "{}\t")},
     **{f"piles as {form!r}": labelled(form) for form in ("#{} ", "Pile {} - ", "[{}] ", "p{}=")},
     "piles with their size": labelled("Pile {} (6 cards): "),
+    "piles under headings": labelled("Pile {}\n", "\n\n"),
+    "bare numbers on a line": labelled("{} ", " / "),
     "piles from 0": labelled("{}: ", first=0),
     "piles backwards": labelled("Стопка {}: ", numbers=range(16, 0, -1)),
     "piles by letter": "\n".join(f"{chr(64 + n)}: {' '.join(PILES[n - 1])}" for n in AS_TEXT),

@@ -27,6 +27,7 @@ MOVES = "1>6 R"
         ("Mr. T, Jr.: ", "Mr. T, Jr."),
         ("v1.2 (easy): ", "v1.2 (easy)"),
         ("https://example.org/deals/7: ", "https://example.org/deals/7"),
+        ("Thad has 2 cats: ", "Thad has 2 cats"),
         ("As: ", "As"),
         ("Deal 7:", "Deal 7"),
         ("7) ", "7"),
@@ -148,6 +149,9 @@ NOTED = {
     "second board in an object": ({"board": A, "now": piles_of(B)}, "'now' holds another board"),
     "words among named deals": ({"easy": {"first": A, "second": "?"}}, "'second' holds no board"),
     "words under a level": ({"easy": A, "hard": "soon"}, "'hard' holds no board"),
+    "words beside named boards": ({"first": A, "second": "none", "n": 2}, "'second' holds no"),
+    "an object under a level": ({"easy": {"a": A}, "hard": {"b": "soon"}}, "'hard' holds no"),
+    "limit in a text": ({"board": A, "rules": "3 redeals"}, "'rules' is not taken for the limit"),
     "label without a board": (f"{A}\n#1 favourite", "labels no board"),
 }
 
@@ -165,6 +169,7 @@ REFUSED = {
     "one pile, among named deals": ({"first": A, "second": B[:12]}, "16 piles"),
     "cut short, in an object of its own": ({"a": {"x": A}, "b": {"y": B[:40]}}, "16 piles"),
     "cut short, in a list of its own": ({"a": [A], "b": [B[:40]]}, "16 piles"),
+    "not a card left": ({"easy": {"a": A, "b": "KX4XJX/5X2X"}}, "is not a board"),
     "a few piles": ({"a": piles_of(A), "b": piles_of(B)[:3]}, "16 piles"),
     "after a label": (f"{A}\n#2 {B[:40]}", "line 2: .*16 piles"),
     "two limits": ({"deals": [A], "a": {"redeals": 3}, "b": {"redeals": 4}}, "not '3 or 4'"),

@@ -31,6 +31,8 @@ def regrade(
     require_report_folder(reports)
     with working_in(existing(data), jobs, scheduler, hint=chosen_hint(hint_command)) as folder:
         from pipeline._factory import editions
+        from pipeline._ratings.kept import tell_of_stale_ratings
 
         if editions.regrade(folder, grader):
             report_and_print_summary(data, reports, site)
+            tell_of_stale_ratings(folder.store())

@@ -8,6 +8,7 @@ from functools import lru_cache
 from pipeline._grading.levels import PROMISES
 from pipeline._input.card_spellings import count_cards, holds_moves, looks_like_board
 from pipeline._input.headings import heading_of
+from pipeline._input.limits import MAX_NAME
 from pipeline._input.notes import Fault, Remark
 
 # The likeliest heading first.
@@ -76,6 +77,10 @@ def is_like_limit(heading: str) -> bool:
     return heading not in _OUR_HEADINGS and bool(_LIMIT_WORD.search(heading))
 
 
+def names_limit(text: str) -> bool:
+    return len(text) > len("redeal") and bool(_LIMIT_IN_PROSE.search(text[:MAX_NAME]))
+
+
 def level_named(text: str) -> str | None:
     return _LEVELS.get(heading_of(text))
 
@@ -96,7 +101,7 @@ def unused_cells(number: int, cells: Mapping[str, str]) -> Iterator[Remark]:
             yield Remark(number, f"{heading!r} holds another board, which is not read")
         elif heading in _KNOWN_HEADINGS:
             continue
-        elif is_like_limit(heading):
+        elif is_like_limit(heading) or names_limit(text):
             yield Remark(number, f"{heading!r} is not taken for the limit, which is called redeals")
         elif holds_moves(text):
             yield Remark(number, f"{heading!r} is not taken for a game's moves: call those moves")
@@ -107,7 +112,7 @@ def unused_prose(number: int, text: str, what: str) -> Iterator[Remark]:
     pieces = (text, *re.split(r'[:,;\t"]|(?<=[^\W\d]{3})\s', text))
     if looks_like_board(text) or any(count_cards(piece) >= 6 for piece in pieces):
         yield Remark(number, f"{what} holds a board or a part of one, which is not read")
-    elif _LIMIT_IN_PROSE.search(text):
+    elif names_limit(text):
         yield Remark(number, f"{what} names a number of redeals, which is not used: see --redeals")
     elif holds_moves(text):
         yield Remark(number, f"{what} holds moves, which are not played")
@@ -145,4 +150,5 @@ def _saved_moves(cells: Mapping[str, str]) -> str:
         return moves
     is_our_answer = "verdict" in cells or "hint" in cells
     others = (key for key in HEADINGS["maybe moves"] if key != "after" or not is_our_answer)
-    return _first(cells, (key for key in others if key in cells and holds_moves(cells[key])))
+    present = (key for key in others if key in cells)
+    return _first(cells, (key for key in present if holds_moves(cells[key]) or cells[key] == "R"))

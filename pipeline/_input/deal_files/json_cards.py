@@ -39,6 +39,8 @@ class Value:
     findings: list[Finding] | None = None
     opening: str = ""
     """`[` or `{`, and nothing for a scalar."""
+    is_text: bool = False
+    """Whether it was a board written as one string."""
     cells: dict[str, str] = field(default_factory=dict)
     """What an object without deals says, which may be meant for the deals beside it."""
     pile: str = ""

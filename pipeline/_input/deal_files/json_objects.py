@@ -16,6 +16,7 @@ from .entries import (
     is_known_heading,
     is_like_limit,
     level_named,
+    names_limit,
     unused_cells,
 )
 from .foundations import is_foundations, require_starting_foundations
@@ -25,7 +26,9 @@ from .labels import PILE_WORDS
 _DEAL_LISTS = ("deals", "boards", "расклады")
 _NO_NAME = re.compile(rf"({PILE_WORDS}|deck)s?$|^(start|state|position|data)$")
 # Objects beside a deal whose name and redeals are somebody else's, or a count of those used.
-_OTHER_MATTERS = re.compile("player|user|author|owner|site|app|generator|stat[si]|result|score|sol")
+_OTHER_MATTERS = re.compile("player|user|author|owner|generator|stat[si]|result|score|solution")
+_WORD = re.compile(r"^(?!true$|false$).*[^\W\d]")
+_PILES = re.compile(r"(?=.*[^\W\d])[\w ?]{2,}(/[\w ?]*)+")
 _NAMES = HEADINGS["name"] + HEADINGS["alias"]
 _SHARED = {key for field in ("name", "level", "moves", "maybe moves") for key in HEADINGS[field]}
 
@@ -59,8 +62,7 @@ def reduce_object(line: int, members: Members, among_deals: bool) -> Value:
     found += unused_cells(line, own | beside)
     if not has_board:
         found[:0] = _moved_foundations(rest)
-        are_named = among_deals and not any(is_known_heading(key) for key, _ in holders)
-        found += _strays(rest, are_named)
+        found += _strays(rest, holders, among_deals)
     return Value(line, findings=found, opening="[" if is_listed else "{")
 
 
@@ -83,7 +85,9 @@ def _deals_apart(line: int, members: Members, has_board: bool) -> tuple[Members,
     holders, rest = [], []
     for key, value in members:
         if value.findings is None and is_board(key, value):
-            value = Value(value.line, findings=[Entry(value.line, value.text)])
+            value = Value(
+                value.line, findings=[Entry(value.line, value.text)], is_text=not value.opening
+            )
         (rest if value.findings is None else holders).append((key, value))
     return holders, rest
 
@@ -119,7 +123,11 @@ def _said_beside(members: Members) -> dict[str, str]:
                 said["redeals"] = earlier if earlier == text else f"{earlier} or {text}"
             elif is_of_deals and heading in _SHARED:
                 said.setdefault(heading, text)
-            elif is_like_limit(heading) or (holds_moves(text) and "sol" not in above + heading):
+            elif (
+                is_like_limit(heading)
+                or names_limit(text)
+                or (holds_moves(text) and "solution" not in above + heading)
+            ):
                 said.setdefault(f"{above}.{heading}", text)
     return said
 
@@ -138,9 +146,18 @@ def _moved_foundations(members: Members) -> Iterator[Finding]:
             yield Fault(value.line, str(error))
 
 
-def _strays(members: Members, are_named: bool) -> Iterator[Remark]:
+def _strays(members: Members, holders: Members, among_deals: bool) -> Iterator[Finding]:
     """Where keys name deals or levels, one that holds something else may be a deal gone wrong."""
+    are_named = not any(is_known_heading(key) or holds_deals(key) for key, _ in holders)
+    are_texts = are_named and all(value.is_text for _, value in holders)
     for key, value in members:
-        is_deals_key = level_named(key) or (are_named and not is_known_heading(key))
-        if is_deals_key and value.opening != "{":
+        if value.opening == "{":
+            is_stray = level_named(key) or (are_named and value.cells.keys() & HEADINGS["board"])
+        else:
+            is_word = are_texts and not value.opening and _WORD.search(value.text)
+            is_free = not is_known_heading(key) and ((are_named and among_deals) or is_word)
+            is_stray = level_named(key) or is_free
+        if is_stray and (among_deals or level_named(key)) and _PILES.fullmatch(value.text):
+            yield Entry(value.line, value.text)
+        elif is_stray:
             yield Remark(value.line, f"{quoted(key)} holds no board, and is passed over")

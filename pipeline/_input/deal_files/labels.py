@@ -14,6 +14,9 @@ Item = TypeVar("Item")
 PILE_WORDS = "pile|tableau|column|col|stack|стопка|колонка"
 PILE_NUMBER = re.compile(rf"(?<!\w)(?:(?:{PILE_WORDS}|[pt]) ?)?#?\d\d? ?[:=.)]", re.IGNORECASE)
 
+PILE_HEADING = re.compile(rf"\s*(?:{PILE_WORDS}) ?#?\d\d?\W*", re.IGNORECASE)
+
+_BARE_NUMBER = re.compile(r"\s*\d\d?\s")
 _GAP = re.compile(r"[\s:.)\]=>,;|\-–—]+")
 _LABEL_END = re.compile(r"\s*+(?:[:,;|]|\.(?!\s*:)|[-–—=]+>?)?[\s,;|:]*+$")
 
@@ -30,11 +33,14 @@ def _label_length(text: str) -> int:
         return 0
     if len(numbers := list(PILE_NUMBER.finditer(text))) >= PILES:
         return numbers[-PILES].start()
+    piles = text.split("/")
+    if len(piles) == PILES and all(_BARE_NUMBER.match(pile) for pile in piles):
+        return 0
     for gap in _GAP.finditer(text, 0, MAX_NAME):
         label, cards = text[: gap.start()], count_opening_cards(text[gap.end() :])
         # Without a colon or a full stop, a mistyped card must not turn its pile into a label.
         if ":" in gap[0] or "." in gap[0]:
-            if cards >= PILE_SIZE // 2 and count_cards(label) < PILE_SIZE // 2:
+            if cards >= PILE_SIZE // 2 and count_opening_cards(label) < PILE_SIZE // 2:
                 return gap.end()
         elif cards >= PILE_SIZE - 1 and not any(map(count_cards, label.split())):
             return gap.end() if cards >= PILE_SIZE or label.strip().isdigit() else 0

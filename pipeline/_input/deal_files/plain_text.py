@@ -14,7 +14,7 @@ from .grids import Grid
 from .labels import PILE_WORDS, is_pile_header
 from .text_blocks import Stated, Words, split_blocks
 
-_COLUMN_WORD = re.compile(rf"({PILE_WORDS}|row|card|bottom|top)s?\d*")
+_COLUMN_WORD = re.compile(rf"({PILE_WORDS}|row|card|bottom|top)s?\d*|[a-z]\d?")
 
 
 def read_plain_text(lines: Iterable[Line]) -> Iterator[Finding]:
@@ -37,6 +37,10 @@ def title_remarks(number: int, text: str) -> Iterator[Remark]:
     yield from unused_prose(number, text, "a title")
 
 
+def _is_heading(cell: str) -> bool:
+    return is_known_heading(cell) or bool(_COLUMN_WORD.fullmatch(heading_of(cell)))
+
+
 class _Page:
     """Words name the grid below them. Others are a title above the first deal, else a mistake."""
 
@@ -52,7 +56,7 @@ class _Page:
         cells = [cell for cell in re.split(r"[,;|\t]", words.text) if cell.strip()]
         if is_pile_header(words.text):
             self._header = " ".join(re.findall(r"\d+", words.text))
-        elif all(is_known_heading(c) or _COLUMN_WORD.fullmatch(heading_of(c)) for c in cells):
+        elif all(map(_is_heading, cells)) and (len(cells) > 1 or len(words.text.strip()) > 2):
             if columns_headed(HEADINGS["board"], cells) and not words.text.rstrip().endswith(":"):
                 yield from self.close(self._at_top)
                 self._at_top = False

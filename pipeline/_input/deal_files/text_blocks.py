@@ -13,7 +13,7 @@ from pipeline._input.notes import Fault, Remark
 from .entries import Entry, is_known_heading, stated_field, unused_prose
 from .foundations import is_foundations, require_starting_foundations
 from .grids import Grid
-from .labels import split_label
+from .labels import PILE_HEADING, split_label
 
 _MOST_CARDS_OF_A_ROW = PILES + 4
 _MOST_SLASHES_OF_A_TITLE = 4
@@ -50,7 +50,7 @@ def split_blocks(lines: Iterable[Line]) -> Iterator[Block]:
 
 def _blocks(lines: Iterable[Line]) -> Iterator[Block]:
     grid: Grid | None = None
-    for number, text in comments_apart(lines, IN_PLAIN_TEXT):
+    for number, text in _with_pile_headings(comments_apart(lines, IN_PLAIN_TEXT)):
         if is_comment(text):
             yield from unused_prose(number, text, "a comment")
             continue
@@ -74,6 +74,19 @@ def _blocks(lines: Iterable[Line]) -> Iterator[Block]:
             yield block
     if grid:
         yield grid
+
+
+def _with_pile_headings(lines: Iterable[Line]) -> Iterator[Line]:
+    """A line such as `Pile 3` labels the line below it."""
+    heading = ""
+    for number, text in lines:
+        if is_comment(text) or (heading and not text.strip()):
+            yield number, text
+        elif not heading and PILE_HEADING.fullmatch(text):
+            heading = f"{text.strip()}: "
+        else:
+            yield number, heading + text
+            heading = ""
 
 
 def _block(number: int, text: str) -> Block:
