@@ -36,7 +36,7 @@ class LeftOut:
         return int(self.unknown["games"].sum() or 0)
 
 
-class Games(NamedTuple):
+class FirstGames(NamedTuple):
     """Sorted by player. Players and deals are numbered from 0 without gaps."""
 
     player: NDArray[np.int32]
@@ -47,7 +47,7 @@ class Games(NamedTuple):
     left_out: LeftOut
 
 
-def first_games(slices: Iterable[pl.DataFrame], ids: pl.Series, redeals: int) -> Games:
+def first_games(slices: Iterable[pl.DataFrame], ids: pl.Series, redeals: int) -> FirstGames:
     """Of the games that were played on these deals under this limit."""
     left_out = LeftOut()
     log = _known_games(slices, ids, redeals, left_out)
@@ -65,7 +65,7 @@ def first_games(slices: Iterable[pl.DataFrame], ids: pl.Series, redeals: int) ->
     player, deal = np.divmod(key[starts], len(ids))
     del key
     won = _first_results(log, order, starts)
-    return Games(player.astype(np.int32), deal.astype(np.int32), won, stored, left_out)
+    return FirstGames(player.astype(np.int32), deal.astype(np.int32), won, stored, left_out)
 
 
 def _known_games(

@@ -30,7 +30,7 @@ class LogSummary(BaseModel, frozen=True):
     @property
     def tells_agreement(self) -> bool:
         """In a smaller log, `agreement` is mostly what the fit assumed."""
-        return self.games >= 1_000
+        return self.games >= 1_000 and self.deals >= 20
 
 
 @dataclass(frozen=True)

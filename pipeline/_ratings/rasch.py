@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.linalg import LinearOperator, cg
 from scipy.special import expit
 
-from .first_games import Games
+from .first_games import FirstGames
 from .population import Belief, Floats, Population
 
 # What is assumed until the games say otherwise. A log of a few hundred games outweighs it.
@@ -38,7 +38,7 @@ class Fit:
         return np.asarray(expit(edge * _damping(self.deals.variances)))
 
 
-def fit_games(games: Games, scores: Floats, after_round: Callable[[], None]) -> Fit:
+def fit_games(games: FirstGames, scores: Floats, after_round: Callable[[], None]) -> Fit:
     """`scores` holds each deal's difficulty as a normal score."""
     choices = np.bincount(games.player, scores[games.deal]) / np.bincount(games.player)
     players = Population([choices - choices.mean()], [_SKILL_BY_CHOICE], _PLAYER_SCATTER)
@@ -54,7 +54,7 @@ def fit_games(games: Games, scores: Floats, after_round: Callable[[], None]) -> 
     return Fit(players, deals)
 
 
-def _improve(games: Games, players: Population, deals: Population) -> None:
+def _improve(games: FirstGames, players: Population, deals: Population) -> None:
     """One Newton step for everyone at once, then new scatters."""
     weights, player_surprise, deal_surprise = _evidence(games, players, deals)
     player_weight, deal_weight = weights.sum(axis=1), weights.sum(axis=0)
@@ -88,7 +88,7 @@ def _improve(games: Games, players: Population, deals: Population) -> None:
 
 
 def _evidence(
-    games: Games, players: Population, deals: Population
+    games: FirstGames, players: Population, deals: Population
 ) -> tuple[csr_array, Floats, Floats]:
     """What each game tells, and by how many wins each player and deal beat the expectation."""
     counts = np.bincount(games.player)

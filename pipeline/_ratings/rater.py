@@ -13,10 +13,10 @@ from pipeline._input.notes import Notes
 from pipeline._jobs.progress import Progress
 from pipeline._store.store import Store
 
-from .first_games import Games, first_games
+from .estimates import Scale, estimates_of
+from .first_games import FirstGames, first_games
 from .kept import LogSummary, Ratings
 from .rasch import fit_games
-from .scale import Scale, standing
 
 
 class Stock(NamedTuple):
@@ -43,7 +43,7 @@ def stock_of(store: Store) -> Stock:
     return Stock(deals, store.manifest.redeals, store.manifest.grader_version)
 
 
-def games_that_count(log: str, fields: Fields, notes: Notes, stock: Stock) -> Games:
+def games_that_count(log: str, fields: Fields, notes: Notes, stock: Stock) -> FirstGames:
     def slices() -> Iterator[pl.DataFrame]:
         with Progress("Reading", unit="game") as progress:
             for games in read_games(log, fields, notes):
@@ -53,14 +53,14 @@ def games_that_count(log: str, fields: Fields, notes: Notes, stock: Stock) -> Ga
     return first_games(slices(), stock.deals["id"], stock.redeals)
 
 
-def rate_deals(games: Games, stock: Stock) -> Ratings:
+def rate_deals(games: FirstGames, stock: Stock) -> Ratings:
     if not len(games.won):
         raise InputError("the log holds no game on a stored deal, so there is nothing to rate")
     scale = stock.scale
     scores = scale.scores(stock.deals["difficulty"].to_numpy())[games.stored]
     with Progress("Fitting", unit="round") as progress:
         fit = fit_games(games, scores, progress.advance)
-    found = standing(fit.deals, scores)
+    found = estimates_of(fit.deals, scores)
     table = pl.DataFrame(
         {
             "id": stock.deals["id"].gather(games.stored),

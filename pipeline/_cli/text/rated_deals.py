@@ -7,14 +7,14 @@ from crescent_core.errors import quoted
 from pipeline._input.notes import Notes
 from pipeline._messages import tell
 from pipeline._phrases import counted
-from pipeline._ratings.first_games import Games
+from pipeline._ratings.first_games import FirstGames
 from pipeline._ratings.kept import Ratings
 from pipeline._ratings.rater import Stock
 
 _UNKNOWN_NAMED = 50
 
 
-def tell_of_games(games: Games, notes: Notes, data: Path) -> None:
+def tell_of_games(games: FirstGames, notes: Notes, data: Path) -> None:
     left_out = games.left_out
     for note in notes.lines():
         tell(note)

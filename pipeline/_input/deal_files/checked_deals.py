@@ -16,7 +16,7 @@ from pipeline._input.limits import MAX_DEALS_READ, MAX_NAME
 from pipeline._input.notes import Fault, Notes, Remark
 from pipeline._input.references import Reference
 
-from .boards import USUAL_ORDER, CardOrder, arrange_board
+from .board_layouts import USUAL_ORDER, CardOrder, arrange_board
 from .entries import Entry, Finding, level_named
 from .formats import read_findings
 from .json_text import board_in_json

@@ -10,14 +10,14 @@ from pipeline._input.headings import heading_of
 from pipeline._input.lines import Line
 from pipeline._input.notes import Remark
 
+from .card_labels import numbered
 from .entries import Entry, Finding, level_named, row_findings, stated_field, unused_prose
-from .labels import numbered
 from .plain_text import title_remarks
 from .table_shapes import TableShape
 
 
 def read_table(lines: Iterable[Line], shape: TableShape) -> Iterator[Finding]:
-    table = _Table(shape)
+    table = _DealTable(shape)
     for row in csv_rows.split_rows(lines, shape.separator, table.takes_as_prose):
         yield from table.remarks
         table.remarks.clear()
@@ -26,7 +26,7 @@ def read_table(lines: Iterable[Line], shape: TableShape) -> Iterator[Finding]:
     yield from table.remarks
 
 
-class _Table:
+class _DealTable:
     def __init__(self, shape: TableShape) -> None:
         self.remarks: list[Remark] = []
         self._shape = shape

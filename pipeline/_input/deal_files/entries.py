@@ -95,7 +95,9 @@ def row_findings(number: int, board: str, cells: Mapping[str, str]) -> Iterator[
 
 def unused_cells(number: int, cells: Mapping[str, str]) -> Iterator[Remark]:
     for heading, text in cells.items():
-        if heading in _OUR_HEADINGS or not text.strip():
+        # `show` gives its solution a second time, by rounds.
+        is_solution = "solution" in cells and heading.startswith("rounds") and holds_moves(text)
+        if heading in _OUR_HEADINGS or is_solution or not text.strip():
             continue
         if looks_like_board(text):
             yield Remark(number, f"{heading!r} holds another board, which is not read")

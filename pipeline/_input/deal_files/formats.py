@@ -10,6 +10,7 @@ from pipeline._input.headings import columns_headed, heading_of
 from pipeline._input.lines import Line, with_head
 from pipeline._input.notes import Remark, UnreadableError, listed
 
+from .card_labels import split_label
 from .delimited import read_table
 from .entries import (
     HEADINGS,
@@ -22,7 +23,6 @@ from .entries import (
     unused_prose,
 )
 from .json_text import read_json, read_json_lines
-from .labels import split_label
 from .plain_text import read_plain_text
 from .table_shapes import find_shape
 

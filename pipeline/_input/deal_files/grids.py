@@ -7,9 +7,9 @@ from crescent_core.errors import BoardError
 from pipeline._input.card_spellings import count_cards
 from pipeline._input.notes import Fault
 
-from .boards import read_line
+from .board_layouts import read_line
+from .card_labels import numbered, split_label
 from .entries import Entry
-from .labels import numbered, split_label
 
 
 class Grid:

@@ -10,8 +10,8 @@ from crescent_core.cards import PILES, RANKS
 from pipeline._input.card_spellings import count_cards, looks_like_board
 from pipeline._input.headings import heading_of
 
+from .card_labels import numbered
 from .entries import Finding
-from .labels import numbered
 
 _RANK_WORDS = "ace two three four five six seven eight nine ten jack queen king"
 _RANKS = {

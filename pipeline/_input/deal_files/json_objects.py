@@ -9,6 +9,7 @@ from pipeline._input.card_spellings import holds_moves, looks_like_board, looks_
 from pipeline._input.headings import heading_of
 from pipeline._input.notes import Fault, Remark
 
+from .card_labels import PILE_WORDS
 from .entries import (
     HEADINGS,
     Entry,
@@ -21,7 +22,6 @@ from .entries import (
 )
 from .foundations import is_foundations, require_starting_foundations
 from .json_cards import Members, Value, as_board, as_card, as_pile
-from .labels import PILE_WORDS
 
 _DEAL_LISTS = ("deals", "boards", "расклады")
 _NO_NAME = re.compile(rf"({PILE_WORDS}|deck)s?$|^(start|state|position|data)$")
@@ -152,11 +152,11 @@ def _strays(members: Members, holders: Members, among_deals: bool) -> Iterator[F
     are_texts = are_named and all(value.is_text for _, value in holders)
     for key, value in members:
         if value.opening == "{":
-            is_stray = level_named(key) or (are_named and value.cells.keys() & HEADINGS["board"])
+            may_name_deal = are_named and not value.cells.keys().isdisjoint(HEADINGS["board"])
         else:
-            is_word = are_texts and not value.opening and _WORD.search(value.text)
-            is_free = not is_known_heading(key) and ((are_named and among_deals) or is_word)
-            is_stray = level_named(key) or is_free
+            is_word = are_texts and not value.opening and bool(_WORD.search(value.text))
+            may_name_deal = not is_known_heading(key) and ((are_named and among_deals) or is_word)
+        is_stray = may_name_deal or level_named(key)
         if is_stray and (among_deals or level_named(key)) and _PILES.fullmatch(value.text):
             yield Entry(value.line, value.text)
         elif is_stray:

@@ -9,9 +9,9 @@ from pipeline._input.limits import MAX_TITLE_LINES
 from pipeline._input.lines import Line
 from pipeline._input.notes import Fault, Remark
 
+from .card_labels import PILE_WORDS, is_pile_header
 from .entries import HEADINGS, Entry, Finding, is_known_heading, unused_prose
 from .grids import Grid
-from .labels import PILE_WORDS, is_pile_header
 from .text_blocks import Stated, Words, split_blocks
 
 _COLUMN_WORD = re.compile(rf"({PILE_WORDS}|row|card|bottom|top)s?\d*|[a-z]\d?")

@@ -12,8 +12,8 @@ from pipeline._input.headings import heading_of
 from pipeline._input.lines import Line
 from pipeline._input.notes import UnreadableError
 
+from .card_labels import PILE_WORDS, split_label
 from .entries import HEADINGS, is_known_heading, level_named
-from .labels import PILE_WORDS, split_label
 
 _PILE_HEADING = re.compile(rf"(?:{PILE_WORDS}|[pt#])?\d\d?")
 

@@ -10,10 +10,10 @@ from pipeline._input.comments import IN_PLAIN_TEXT, comments_apart, is_comment
 from pipeline._input.lines import Line
 from pipeline._input.notes import Fault, Remark
 
+from .card_labels import PILE_HEADING, split_label
 from .entries import Entry, is_known_heading, stated_field, unused_prose
 from .foundations import is_foundations, require_starting_foundations
 from .grids import Grid
-from .labels import PILE_HEADING, split_label
 
 _MOST_CARDS_OF_A_ROW = PILES + 4
 _MOST_SLASHES_OF_A_TITLE = 4

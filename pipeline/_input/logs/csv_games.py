@@ -30,7 +30,7 @@ def csv_games(document: Document, fields: Fields) -> Iterator[Lot | Fault | Rema
             raise
         yield Remark(0, f"passed over: {error}")
         return
-    table = _Table(separator, header_line, names, columns)
+    table = _GameTable(separator, header_line, names, columns)
     while some := [*islice(lines, LOT)]:
         if lot := table.regular_lot(some):
             yield lot
@@ -44,7 +44,7 @@ def csv_games(document: Document, fields: Fields) -> Iterator[Lot | Fault | Rema
     yield from table.remarks
 
 
-class _Table:
+class _GameTable:
     def __init__(
         self, separator: str, header_line: int, names: list[str], columns: dict[str, str]
     ) -> None:

@@ -11,8 +11,8 @@ from crescent_core.notation import format_board, parse_board
 from pipeline._input.card_spellings import CONTENT, count_cards, face_down_marks, plain, read_cards
 from pipeline._input.limits import MAX_LINE
 
+from .card_labels import PILE_NUMBER, in_order, is_pile_header, split_label
 from .foundations import is_foundations, require_starting_foundations
-from .labels import PILE_NUMBER, in_order, is_pile_header, split_label
 
 _STRICT = re.compile(r"[2-9TJQKACDHS]{12}(?:/[2-9TJQKACDHS]{12})*")
 _PILE_MARKS = "/\n|]:;\t, "

@@ -116,8 +116,9 @@ def test_a_saved_games_moves_are_used_or_reported(read, form):
         {"after": MOVES, "hint": "3>A"},
         {"after": MOVES, "verdict": "won", "solution": "3>A", "last_solution": "3>A"},
         {"solution": MOVES, "solution_moves": 2, "redeals_used": 1},
+        {"solution": MOVES, "rounds": [{"moves": MOVES}]},
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_counts_and_our_own_answers_are_no_saved_games(read, keys):
     reading = read(json.dumps({"board": A, **keys}), need_moves=True)

@@ -46,7 +46,7 @@ class Scale:
         return np.asarray(np.interp(ndtr(scores), self.shares, self.difficulties))
 
 
-class Standing(NamedTuple):
+class Estimates(NamedTuple):
     """Where the deals stand among all deals, as normal scores."""
 
     estimate: Floats
@@ -56,7 +56,7 @@ class Standing(NamedTuple):
     """The correlation between difficulty and hardness, over all deals."""
 
 
-def standing(deals: Population, scores: Floats) -> Standing:
+def estimates_of(deals: Population, scores: Floats) -> Estimates:
     average, slope = deals.line
     spread = np.hypot(slope, deals.scatter)
     agreement = float(slope / spread)
@@ -72,7 +72,7 @@ def standing(deals: Population, scores: Floats) -> Standing:
     trust = np.clip(agreement / _TRUSTED_AGREEMENT, agreement, 1)
     estimate = ranked(centre) + (1 - deals.own_shares) * (trust - agreement) * scores
     low, high = ranked(centre - _HALF_INTERVAL * doubt), ranked(centre + _HALF_INTERVAL * doubt)
-    return Standing(estimate, np.minimum(low, estimate), np.maximum(high, estimate), agreement)
+    return Estimates(estimate, np.minimum(low, estimate), np.maximum(high, estimate), agreement)
 
 
 def _ranking(
