@@ -22,10 +22,8 @@ class Site(NamedTuple):
         return (self.url, "blob:", *([urljoin(self.url, results)] if results else []))
 
     def deals(self, pack):
-        chunks = len(list((self.folder / "data" / "packs" / pack).iterdir()))
-        return [
-            deal for k in range(chunks) for deal in self.read(f"packs/{pack}/{k}.json")["deals"]
-        ]
+        chunks = sorted(int(file.stem) for file in self.folder.glob(f"data/packs/{pack}/*.json"))
+        return [deal for k in chunks for deal in self.read(f"packs/{pack}/{k}.json")["deals"]]
 
 
 def saved(deal, moves):

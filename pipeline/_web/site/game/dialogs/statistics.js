@@ -19,17 +19,19 @@ let lists = listsIn({ packs: Object.fromEntries(PACKS.map((pack) => [pack, 1])) 
 
 export function listenToStatistics() {
   for (const button of ["open-statistics", "win-statistics"]) {
-    onClick(button, async () => {
+    onClick(button, () => {
       openDialog("statistics");
       showStatistics();
-      lists = await openCatalog().then(
-        (catalog) => catalog.lists,
-        (error) => asProblem(error) && lists,
-      );
-      showStatistics();
+      openCatalog().then(showLists, asProblem);
     });
   }
   onClick("download-results", () => download("results", "csv", resultsAsCsv()));
+}
+
+/** @param {{ lists: List[] }} catalog */
+function showLists(catalog) {
+  lists = catalog.lists;
+  showStatistics();
 }
 
 export function showStatistics() {

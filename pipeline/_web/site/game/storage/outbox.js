@@ -28,7 +28,9 @@ export function setResultsAddress(url) {
 export function post(attempt) {
   const result = findResult(attempt);
   const news = `${attempt} ${result?.won}`;
-  if (!address || !result || settings.sendResults === false || posted.has(news)) return;
+  // A game opened from its save may be played before the address is known.
+  const isWanted = settings.sendResults ?? Boolean(address);
+  if (!isWanted || !result || posted.has(news)) return;
   posted.add(news);
   addWaiting([attempt]);
   sendWaiting();

@@ -1,0 +1,91 @@
+"""Collections, and the gaps and stand-ins that withdrawn deals leave."""
+
+import shutil
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.cli.running import crescent
+from tests.web.site import saved
+
+ODD_NAME = "<b>../Путь & co.</b>!"
+
+
+@pytest.fixture(scope="module")
+def edited_data(web_data, tmp_path_factory):
+    """It has two collections, and Easy 2 to 6 and Medium 1 are withdrawn."""
+    data = shutil.copytree(web_data, tmp_path_factory.mktemp("edited") / "data")
+    titles = ["--title", "Campaign", "--title-ru", "Кампания"]
+    steps = "easy:7\nmedium:3\nhard:2\nhard:4\n"
+    crescent("collect", "campaign", "-", *titles, "--data", data, stdin=steps)
+    crescent("collect", ODD_NAME, "-", "--data", data, stdin="hard:2\n")
+    crescent("withdraw", "medium:1", *(f"easy:{n}" for n in range(2, 7)), "--data", data)
+    return data
+
+
+@pytest.fixture(scope="module")
+def edited(edited_data, publish):
+    collections = ["--collection", "campaign", "--collection", ODD_NAME]
+    return publish("--pack", "all", *collections, data=edited_data)
+
+
+def test_a_campaign_is_played_in_order(desktop, edited):
+    desktop.site = edited
+    desktop.open()
+    desktop.press("#open-picker")
+    expect(desktop.page.locator("#collections b")).to_have_text(["Campaign", ODD_NAME])
+    desktop.press("#collections button:first-child")
+    desktop.press("#play-next")
+    expect(desktop.name).to_have_text("Campaign · No. 1")
+    link = desktop.page.url.split("index.html")[1]
+    pile = desktop.near_win(edited.deals("easy")[-1])
+    desktop.open(link)
+    expect(desktop.name).to_have_text("Campaign · No. 1")
+    desktop.click(pile)
+    expect(desktop.page.locator("#win")).to_contain_text("1 deal in this collection")
+    for button, step in [("#win-next", 2), ("#new-deal", 3), ("#new-deal", 4)]:
+        desktop.press(button)
+        expect(desktop.name).to_have_text(f"Campaign · No. {step}")
+    desktop.menu("#language-ru")
+    desktop.open("#collection=Campaign.")
+    expect(desktop.name).to_have_text("Кампания · № 2")
+    desktop.type_in_picker(f"{ODD_NAME} 1")
+    expect(desktop.name).to_have_text(f"{ODD_NAME} · № 1")
+    desktop.reload()
+    expect(desktop.name).to_have_text(f"{ODD_NAME} · № 1")
+
+
+def test_the_gap_of_a_withdrawn_deal_is_skipped(desktop, edited):
+    desktop.site = edited
+    desktop.open()
+    desktop.press("#new-deal")
+    expect(desktop.name).to_have_text("Easy · No. 7")
+    desktop.type_in_picker("4")
+    expect(desktop.page.locator("#picker-error")).to_contain_text("withdrawn")
+    expect(desktop.page.locator("#levels [value=easy]")).to_contain_text("Played 0 of 2")
+    expect(desktop.page.locator("#numbers button")).to_have_text(["7"])
+
+
+def test_a_player_in_the_middle_of_a_withdrawn_deal_finishes_it(desktop, edited):
+    deal = desktop.site.deals("easy")[2]
+    *moves, last = deal["solution"].split()
+    desktop.site = edited
+    desktop.store(games=[saved(deal, " ".join(moves))])
+    desktop.open()
+    expect(desktop.message).to_contain_text("withdrawn, but you can finish")
+    desktop.click(last.split(">")[0])
+    desktop.press("#win-next")
+    desktop.assert_shows_deal(edited.deals("easy")[0])
+
+
+def test_a_withdrawn_deal_of_the_day_has_a_stand_in(visit, edited_data, publish):
+    """It comes from Any, which this export leaves out."""
+    game = visit()
+    game.site = publish("--pack", "medium", "--calendar", "2031-01-31", data=edited_data)
+    (stand_in,) = (deal for deal in game.site.deals("any") if deal["date"] == "2031-01-31")
+    game.set_date("2031-01-31")
+    game.open("#daily")
+    game.assert_shows_deal(stand_in)
+    expect(game.name).to_have_text("Deal of the day")
+    game.press("#new-deal")
+    expect(game.name).to_have_text("Medium · No. 2")
