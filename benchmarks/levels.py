@@ -34,7 +34,7 @@ def _agreement(wins: str) -> pl.Expr:
     return -pl.corr(pl.col("difficulty").filter(won), pl.col(wins).filter(won), method="spearman")
 
 
-def _chance_easier(easier: str, harder: str) -> pl.Expr:
+def chance_easier(easier: str, harder: str) -> pl.Expr:
     """That the judges win more of a deal of one level than of one of the other. Ties are half."""
     both = pl.col("clear_in").is_in([easier, harder])
     ranks, chosen = pl.col("judges").filter(both).rank(), pl.col("clear_in").filter(both) == easier
@@ -52,10 +52,10 @@ _FIGURES: Mapping[str, tuple[pl.Expr, str]] = {
     f"  the same with the {_WEAKEST} alone": (_agreement(_WEAKEST), ">= 0.60"),
     **{f"  the same with the {name}": (_agreement(name), "") for name in list(judges.JUDGES)[1:]},
     "chance that the judges find Easy easier than Medium": (
-        _chance_easier(EASY, MEDIUM),
+        chance_easier(EASY, MEDIUM),
         ">= 0.93",
     ),
-    "  the same, Medium and Hard": (_chance_easier(MEDIUM, HARD), ">= 0.88"),
+    "  the same, Medium and Hard": (chance_easier(MEDIUM, HARD), ">= 0.88"),
     "hints win Easy after ten plain moves": (_mean("late hints", EASY), ">= 0.85"),
     "the few-undos player on twins of Medium": (_mean("undo on twins", MEDIUM), ">= 0.75"),
     "  the same on twins of Hard": (_mean("undo on twins", HARD), "<= 0.25"),

@@ -4,19 +4,8 @@ Any card that fits goes home. Failing that, a card moves off one that can go hom
 moves, mostly one that is not yet in a run. After some moves with no card home comes a redeal.
 """
 
-from .table import (
-    HOME,
-    Table,
-    any_of,
-    compiled,
-    movable_piles,
-    move,
-    move_aside,
-    redeal,
-    roll,
-    untidy_piles,
-    wanted_at,
-)
+from .glances import movable_piles, untidy_piles, wanted_at
+from .table import HOME, Table, any_of, compiled, move, move_aside, redeal, roll
 
 _PATIENCE = 15
 _TIDY_PERCENT = 70

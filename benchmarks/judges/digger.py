@@ -5,6 +5,7 @@ card may be moved aside to make it. Shallow cards are tried first, those in tall
 others, and the first way that works is played. When none does, a redeal follows.
 """
 
+from .glances import tallest_of, wanted_at
 from .table import (
     HOME,
     PILES,
@@ -17,8 +18,6 @@ from .table import (
     redeal,
     roll,
     take_back_to,
-    tallest_of,
-    wanted_at,
 )
 
 _DEEPEST = 2

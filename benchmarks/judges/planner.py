@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from .glances import movable_piles, tallest_of, wanted_at
 from .table import (
     HOME,
     PILES,
@@ -18,15 +19,12 @@ from .table import (
     can_go_home,
     card_at,
     compiled,
-    movable_piles,
     move,
     move_aside,
     places_for,
     redeal,
     roll,
     take_back_to,
-    tallest_of,
-    wanted_at,
 )
 
 _TRIES = 4

@@ -84,16 +84,6 @@ def any_of(table: Table, piles: int) -> int:
 
 
 @compiled
-def tallest_of(table: Table, piles: int) -> int:
-    tallest, height = 0, -1
-    for pile in range(PILES):
-        if piles >> pile & 1 and table.height[pile] >= height:
-            tallest = (tallest if table.height[pile] == height else 0) | 1 << pile
-            height = table.height[pile]
-    return any_of(table, tallest)
-
-
-@compiled
 def card_at(table: Table, pile: int, depth: int) -> int:
     """Depth 0 is the top card. Below the pile there is NO_CARD."""
     return int(table.cards[pile, max(table.height[pile] - depth, 0)])
@@ -106,36 +96,8 @@ def places_for(table: Table, card: int) -> int:
 
 
 @compiled
-def movable_piles(table: Table) -> int:
-    """The piles whose top card has a place, and is not the pile's last."""
-    piles = 0
-    for pile in range(PILES):
-        has_place = places_for(table, card_at(table, pile, 0)) != 0
-        piles |= (has_place & (table.height[pile] > 1)) << pile
-    return piles
-
-
-@compiled
-def untidy_piles(table: Table) -> int:
-    """The piles whose top card lies on no neighbour, and so was not just put there."""
-    piles = 0
-    for pile in range(PILES):
-        piles |= (not are_neighbours(card_at(table, pile, 0), card_at(table, pile, 1))) << pile
-    return piles
-
-
-@compiled
 def are_neighbours(card: int, other: int) -> bool:
     return bool((other == _HIGHER[card]) | (other == _LOWER[card]))
-
-
-@compiled
-def wanted_at(table: Table, depth: int) -> int:
-    """The piles that have, at this depth, a card that can go home."""
-    piles = 0
-    for pile in range(PILES):
-        piles |= can_go_home(table, card_at(table, pile, depth)) << pile
-    return piles
 
 
 @compiled
