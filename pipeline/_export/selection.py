@@ -40,7 +40,7 @@ class Selection:
         self.versions: dict[str, object] = {
             "format_version": FORMAT_VERSION,
             "hint_version": manifest.hint_version,
-            "hint_owner": "site" if manifest.hint_fingerprint else "crescent",
+            "hint_owner": manifest.hint_owner,
             "hint_fingerprint": manifest.hint_fingerprint,
             "grader_version": manifest.grader_version,
         }

@@ -16,7 +16,8 @@ from pipeline._store.withdrawals import count_withdrawn, is_withdrawn
 from .labels import COLLECTIONS_SHOWN
 from .scores import clear_level
 
-MOST_ROWS = 10_000
+MOST_ROWS = 6000
+"""More would fit the file, but a phone is slow to lay them out."""
 
 
 class DealList(NamedTuple):

@@ -29,7 +29,6 @@ from .withdrawn import withdrawal_figures
 
 def summarise(store: Store, site: str = LOCAL_SITE) -> Summary:
     manifest = store.manifest
-    fingerprint = getattr(manifest.calibration, "hint_fingerprint", None)
     players = player_scores(store)
     stored, unselected = store.scan_deals(), random_deals(store)
     random = samples_of(unselected, random_scores(store))
@@ -43,8 +42,8 @@ def summarise(store: Store, site: str = LOCAL_SITE) -> Summary:
         "edition": manifest.edition,
         "grader_version": manifest.grader_version,
         "hint_version": manifest.hint_version,
-        "hint_owner": "site" if fingerprint else "crescent",
-        "hint_fingerprint": fingerprint,
+        "hint_owner": manifest.hint_owner,
+        "hint_fingerprint": manifest.hint_fingerprint,
         "coverage": _coverage(store, random["won"].deals),
         "promises": promise_figures(store),
         "verdicts": {verdict: _share(random[verdict]) for verdict in VERDICTS},

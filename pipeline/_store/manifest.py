@@ -77,6 +77,10 @@ class Settings(Model):
         return self.calibration.hint_fingerprint
 
     @property
+    def hint_owner(self) -> str:
+        return "site" if self.hint_fingerprint else "crescent"
+
+    @property
     def shard_schema(self) -> Schema:
         return schema_for(self.calibration.version)
 

@@ -88,5 +88,6 @@ more.addEventListener("click", () => {
   shown *= 4;
   draw();
 });
-form.hidden = false;
 draw();
+form.hidden = false;
+section.className = "paged";
