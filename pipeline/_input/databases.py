@@ -83,9 +83,10 @@ def open_sqlite(path: Path) -> Iterator[sqlite3.Connection]:
 def sqlite_table(
     database: sqlite3.Connection, choose: ChooseColumns, name: str
 ) -> tuple[str, list[str], list[Remark]]:
-    """The table called `name` or else the only one that will do, its columns, and any note."""
+    """The table or view called `name`, else the only table that will do; its columns; any note."""
     fit, refusals = {}, []
-    for (table,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'table'"):
+    query = "SELECT name FROM sqlite_master WHERE type = 'table' OR type = 'view' AND name LIKE ?"
+    for (table,) in database.execute(query, [name]):
         columns = database.execute("SELECT name FROM pragma_table_info(?)", [table])
         try:
             fit[table] = choose([column for (column,) in columns])

@@ -24,7 +24,8 @@ _DEAL_SCATTER, _PLAYER_SCATTER = 0.5, 1.0
 
 _MOST_ROUNDS = 30
 _LONGEST_STEP = 1.5
-_SETTLED = 0.002
+_SETTLED = 0.004
+"""In standard deviations of hardness: at most a sixth of a point of a rating."""
 
 
 @dataclass(frozen=True)
@@ -40,10 +41,15 @@ class Fit:
 
 def fit_games(games: FirstGames, scores: Floats, after_round: Callable[[], None]) -> Fit:
     """`scores` holds each deal's difficulty as a normal score."""
-    choices = np.bincount(games.player, scores[games.deal]) / np.bincount(games.player)
-    players = Population([choices - choices.mean()], [_SKILL_BY_CHOICE], _PLAYER_SCATTER)
+    played = np.bincount(games.player)
+    choices = np.bincount(games.player, scores[games.deal]) / played
+    players = Population(played, [choices - choices.mean()], [_SKILL_BY_CHOICE], _PLAYER_SCATTER)
+    del played, choices
     deals = Population(
-        [np.ones_like(scores), scores], [_AVERAGE_HARDNESS, _HARDNESS_BY_DIFFICULTY], _DEAL_SCATTER
+        np.bincount(games.deal),
+        [np.ones_like(scores), scores],
+        [_AVERAGE_HARDNESS, _HARDNESS_BY_DIFFICULTY],
+        _DEAL_SCATTER,
     )
     for _ in range(_MOST_ROUNDS):
         before = deals.standard_values()

@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 from scipy.special import ndtr
 
-from benchmarks.simulated_logs import choose_deals, play_by_odds
+from benchmarks.simulated_logs import Choices, choose_deals, play_by_odds
 from pipeline._ratings.first_games import first_games
 from pipeline._ratings.rater import Stock, rate_deals
 
@@ -52,6 +52,17 @@ def test_ratings_beat_difficulty_and_win_rate_and_intervals_hold_the_truth(world
         < 0.98
     )
     assert summary.agreement == pytest.approx(world.get("agreement", 0.8), abs=0.08)
+
+
+def test_the_fit_settles_on_a_long_log_of_players_with_few_games_each():
+    random = np.random.default_rng(1)
+    scores, skills = random.normal(size=4_000), random.normal(size=48_000)
+    player = random.integers(0, len(skills), 120_000)
+    wanted = ndtr(0.7 * (skills[player] + random.normal(size=len(player))))
+    choices = Choices(player, skills[player], np.argsort(scores)[(wanted * 3_999).astype(int)])
+    won = play_by_odds(choices, 2 + 0.7 * scores + random.normal(0, 0.5, 4_000), random)
+    _, summary = rate(100 * ndtr(scores), player, choices.deal, won)
+    assert summary.agreement == pytest.approx(0.7 / np.hypot(0.7, 0.5), abs=0.03)
 
 
 def test_three_plays_move_a_rating_little_and_three_hundred_decide_it():

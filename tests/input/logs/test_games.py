@@ -262,6 +262,15 @@ def test_places_and_first_games_hold_across_slices(count, monkeypatch):
         count(parquet_bytes([*GAMES, {"deal": A}]))
 
 
+def test_a_view_called_games_is_the_log(count):
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.executescript(
+            f"CREATE TABLE plays (who, cards_left); INSERT INTO plays VALUES (1, 0), (2, 40); "
+            f"CREATE VIEW Games AS SELECT who player, '{A}' deal, cards_left = 0 won FROM plays"
+        )
+        assert count(database.serialize())[0] == {A: (2, 1)}
+
+
 def test_sqlite_rows_come_in_the_tables_order(count):
     with closing(sqlite3.connect(":memory:")) as database:
         database.executescript(
