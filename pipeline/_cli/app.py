@@ -1,5 +1,6 @@
 """The `crescent` program: its own options, and how it starts and ends."""
 
+import gc
 import io
 import os
 import sys
@@ -11,6 +12,9 @@ import typer
 
 from .command_group import CommandGroup
 from .failures import explained_failures
+
+# With Python's 700, the collector walks the libraries again and again as they load.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 app = typer.Typer(
     cls=CommandGroup,
@@ -51,6 +55,7 @@ def run(arguments: Sequence[str] | None = None) -> int:
 
 
 def main() -> None:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     if sys.stderr is None:  # Closed by the shell. `print` would take None for standard output.
         sys.stderr = Path(os.devnull).open("w")  # noqa: SIM115
         os.set_inheritable(sys.stderr.fileno(), True)  # Workers do not start without it.

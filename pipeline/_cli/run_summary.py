@@ -23,7 +23,7 @@ def close_run(
 ) -> None:
     """`before` is what the run built on. Out of time, it may still have published an older date."""
     from pipeline._factory.overview import run_overview
-    from pipeline._report import write_report
+    from pipeline._operations.drift_flags import flags_in
     from pipeline._report.report_files import PAGE_FILE
 
     data, page, figures = folder.layout.root, None, None
@@ -31,9 +31,9 @@ def close_run(
         page = reports / PAGE_FILE
         # A fresh clone's report covers deals that the clone lacks: rebuilding it would lose them.
         if folder.store(check=False).has_shards or not page.exists():
-            figures = write_report(data, reports, site)
+            figures = _write_report(data, reports, site)
     if as_json:
-        drift = [each["name"] for each in figures["sources"] if each["drifted"]] if figures else []
+        drift = list(flags_in(figures["sources"])) if figures else []
         report = {"drift": drift, "report": str(page) if page else None}
         print_json({"finished": finished, **run_overview(folder, before), **report})
     elif page:
@@ -41,10 +41,9 @@ def close_run(
 
 
 def report_and_print_summary(data: Path, reports: Path, site: str) -> None:
-    from pipeline._report import write_report
     from pipeline._report.report_files import PAGE_FILE
 
-    print_summary(data, reports / PAGE_FILE, write_report(data, reports, site))
+    print_summary(data, reports / PAGE_FILE, _write_report(data, reports, site))
 
 
 def print_summary(data: Path, page: Path | None = None, figures: "Summary | None" = None) -> None:
@@ -54,3 +53,13 @@ def print_summary(data: Path, page: Path | None = None, figures: "Summary | None
 
     lines = [*summary_lines(Store(data), page), *(drift_lines(figures) if figures else ())]
     print("\n".join(map(printable, lines)))
+
+
+def _write_report(data: Path, reports: Path, site: str) -> "Summary":
+    from pipeline._operations.drift_flags import keep_drift_flags
+    from pipeline._report import write_report
+    from pipeline._store.store import Store
+
+    figures = write_report(data, reports, site)
+    keep_drift_flags(Store(data, check=False), figures["sources"])
+    return figures

@@ -7,7 +7,6 @@ from pipeline._export.calendar import calendar_days
 from pipeline._export.choices import Choice
 from pipeline._grading.levels import PACKS
 from pipeline._report.labels import NIGHT_MEASURES
-from pipeline._report.nights import source_figures
 from pipeline._store.file_faults import file_faults
 from pipeline._store.folder import Folder
 from pipeline._store.json_files import DamagedFileError
@@ -17,6 +16,7 @@ from pipeline._store.shards import list_shards
 from pipeline._store.store import Store, read_whole
 from pipeline._store.withdrawals import count_withdrawn, read_withdrawals
 
+from .drift_flags import drift_flags
 from .night_dates import FAR_DAYS, days_ago
 from .state import CalendarState, Health, Night, Unfinished, Withdrawn
 
@@ -80,8 +80,8 @@ def _latest_withdrawals(store: Store) -> list[Withdrawn]:
 
 def _nights(store: Store, with_drift: bool) -> list[Night]:
     added = {each.date: each.published for each in store.manifest.releases if each.kind == "night"}
-    figures = source_figures(store) if added and with_drift else []
-    drifted = {each["name"]: [NIGHT_MEASURES[key] for key in each["drifted"]] for each in figures}
+    flags = drift_flags(store) if added and with_drift else {}
+    drifted = {name: [NIGHT_MEASURES[key] for key in keys] for name, keys in flags.items()}
     return [
         Night(date=day, age_days=days_ago(day), added=added[day], drifted=drifted.get(str(day), []))
         for day in sorted(filter(None, added))

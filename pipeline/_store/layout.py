@@ -44,6 +44,10 @@ class Layout:
         return self.deals / "spare"
 
     @property
+    def drift(self) -> Path:
+        return self.deals / "drift.json"
+
+    @property
     def imports(self) -> Path:
         return self.root / "imports"
 

@@ -143,4 +143,4 @@ def scan_shards(shards: list[Shard], schema: Schema) -> pl.LazyFrame:
     paths = [shard.path.absolute() for shard in shards]
     if not is_utf8(str(paths[0])):  # Polars cannot name such a file, so it gets the contents.
         return pl.scan_parquet([path.read_bytes() for path in paths])
-    return pl.scan_parquet(paths, glob=False, hive_partitioning=False)
+    return pl.scan_parquet(paths, glob=False, hive_partitioning=False, use_statistics=False)

@@ -3,7 +3,8 @@ import shutil
 
 import pytest
 
-from pipeline._operations import health, night_dates
+import pipeline._report
+from pipeline._operations import drift_flags, night_dates
 from pipeline._store.folder import holding
 from tests.cli.running import crescent
 from tests.export.exported import contents
@@ -94,9 +95,22 @@ def test_the_days_left_are_those_of_the_export(status, exported, first, options)
 
 def test_drift_fails_only_on_request(status, monkeypatch):
     flagged = [{"name": "2027-01-05", "drifted": ["won"]}]
-    monkeypatch.setattr(health, "source_figures", lambda store: flagged)
+    monkeypatch.setattr(drift_flags, "source_figures", lambda store: flagged)
     assert status()["drift"][0]["drifted"] == ["Won"]
     status("--no-drift", status=1)
+
+
+def test_kept_drift_flags_serve_only_the_deals_that_they_are_of(status, on_data, data, monkeypatch):
+    flagged = {"sources": [{"name": "2027-01-06", "drifted": ["won"]}]}
+    monkeypatch.setattr(pipeline._report, "write_report", lambda *_: flagged)
+    monkeypatch.setattr(drift_flags, "_MANY_SHARDS", 1)
+    assert on_data("nightly --date 2027-01-06 --deals 1 --json").rows[0]["drift"] == ["2027-01-06"]
+    on_data("withdraw easy:1")
+    assert status()["last_night"]["drifted"] == ["Won"]
+    shutil.rmtree(data / "deals" / "night-2027-01-05")
+    assert status()["drift"] == []
+    truncate(data / "deals" / "drift.json")
+    assert status()["drift"] == []
 
 
 def test_a_wrong_folder_or_limit_is_bad_usage(on_data, tmp_path):
