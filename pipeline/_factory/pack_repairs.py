@@ -3,6 +3,7 @@
 import math
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 
 import polars as pl
 
@@ -17,6 +18,7 @@ from pipeline._store.atomic import copy_file
 from pipeline._store.layout import Layout, pack_file
 from pipeline._store.manifest import Manifest, PackFile
 from pipeline._store.open_file import UNREADABLE, OpenFile
+from pipeline._store.shards import scan_shards
 from pipeline._store.spare import Spare
 from pipeline._store.stage import Stage
 from pipeline._store.store import Store
@@ -69,7 +71,8 @@ def _likeliest_packs(store: Store, staged: Layout) -> dict[str, PackFile] | None
 def _budgets(store: Store) -> list[float]:
     """How far the shards' deals may have been searched when this edition was begun."""
     manifest = store.manifest
-    deep = store.scan_deals().filter(pl.col("nodes") > manifest.nodes).head(1)
+    shards = scan_shards(list(chain(*store.shards.values())), manifest.shard_schema)
+    deep = shards.filter(pl.col("nodes") > manifest.nodes).head(1)
     if deep.collect(engine="streaming").is_empty():
         return [math.inf]
     budgets = {manifest.nodes, math.inf, *(r.deep_nodes for r in manifest.releases if r.deep_nodes)}

@@ -49,7 +49,10 @@ def repair(run: Run, *, for_new_edition: bool = False) -> None:
     if store.damage and not (for_new_edition and store.has_every_shard):
         other_way = "make a new edition from the shards with `crescent regrade`"
         if not store.has_every_shard:
-            other_way = "try `crescent verify --repair`, which grades deleted shards again"
+            other_way = (
+                "have `crescent verify --repair` grade the deleted shards again. Failing that, "
+                "`crescent build --regenerate` starts the folder again"
+            )
         raise DamagedFileError(
             f"{store.pack_faults()[0]}, and the stored deals do not give its rows. "
             f"Restore it from a backup, or {other_way}."

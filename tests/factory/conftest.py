@@ -7,6 +7,7 @@ from typing import NamedTuple
 import pytest
 
 import pipeline._report
+from benchmarks.remembered_work import remembering_checks
 from crescent_core.solver import Answer
 from pipeline._cli.app import run
 from pipeline._factory import run as factory_run
@@ -62,7 +63,8 @@ def graded(measured, monkeypatch):
 
     monkeypatch.setattr(LadderGrader, "measure", measure)
     monkeypatch.setattr(CrowdGrader, "measure", measure_by_crowd)
-    return boards
+    with remembering_checks():
+        yield boards
 
 
 @pytest.fixture

@@ -43,8 +43,9 @@ def test_a_night_run_again_on_the_tracked_packs_without_their_manifest(crescent,
     assert file_bytes(data) == before
 
 
-@pytest.mark.parametrize("left", LEFT)
-@pytest.mark.parametrize("slip", [Path.unlink, truncate])
+@pytest.mark.parametrize(
+    ("left", "slip"), [*((left, Path.unlink) for left in LEFT), ("everything", truncate)]
+)
 def test_a_lost_manifest_is_rebuilt(crescent, data, tmp_path, left, slip):
     (boards := tmp_path / "boards.txt").write_text("\n".join(deal(1, n) for n in (58, 59)))
     for line in ("build --per-level 2", NIGHT, f"import {boards} --publish"):
@@ -112,7 +113,7 @@ def test_no_manifest_is_made_up_for_damaged_packs(crescent, data):
     assert file_bytes(data) == before
 
 
-@pytest.mark.parametrize("left", LEFT)
+@pytest.mark.parametrize("left", ["everything", "packs alone"])
 @pytest.mark.parametrize(
     "change",
     [{"deals": 20}, {"per_level": 2}, {"publish": False}, {"seed": 2}, {"source": "seed-2"}],

@@ -103,6 +103,15 @@ def test_packs_of_another_pyarrow_are_repaired_and_regraded_by_their_rows(cresce
     assert pack_rows(deepened) == before
 
 
+def test_an_empty_pack_needs_no_shards_to_be_repaired(crescent, data):
+    crescent("build --deals 1")
+    keep_packs_only(data)
+    before = file_bytes(data)
+    truncate(data / "packs" / "any.parquet")
+    crescent("verify --repair")
+    assert file_bytes(data) == before
+
+
 def test_other_bytes_for_the_same_rows_make_no_edition(crescent, data):
     crescent("build --deals 8")
     forge_pack(data, "easy", pack_rows(data)["easy"])

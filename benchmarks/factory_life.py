@@ -1,0 +1,294 @@
+"""A data folder's life, as a Hypothesis state machine: commands, interruptions and damage.
+
+After every step each row that was ever published is in its place, or in a kept edition, or lies
+in a file that the machine itself destroyed, and then `verify` says so. The tests run it briefly.
+
+Run `python -m benchmarks.factory_life`.
+"""
+
+import argparse
+import io
+import json
+import shutil
+import signal
+import tempfile
+from collections import Counter
+from contextlib import redirect_stderr, redirect_stdout
+from pathlib import Path
+from typing import ClassVar
+from unittest.mock import patch
+
+import hypothesis
+import pyarrow as pa
+import pyarrow.parquet as pq
+from hypothesis import strategies as st
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
+
+import pipeline._report
+from benchmarks.remembered_work import remembering_checks, remembering_grades
+from crescent_core.deals import deal
+from pipeline._cli.app import run
+from pipeline._grading.columns import Row
+from pipeline._grading.levels import PACKS
+from pipeline._jobs.stops import Stopped
+
+# So small a budget leaves deals unknown, which gives `deepen` work.
+_RULES = "--redeals 3 --nodes 10"
+_WRITES = st.sampled_from(
+    [
+        *(f"nightly {_RULES} --date 2027-01-0{day} --deals 5" for day in (1, 2)),
+        f"nightly {_RULES} --date 2027-01-03 --per-level any=2",
+        f"build --seed 55 {_RULES} --deals 16",
+        *(f"build --regenerate --seed {seed} {_RULES} --deals 12" for seed in (55, 56)),
+        *(f"import BOARDS {_RULES}{option}" for option in ("", " --publish")),
+        *(f"deepen --nodes {nodes}" for nodes in (5000, 300_000)),
+        *(f"regrade{option}" for option in ("", " --grader 1", " --grader 2")),
+        *(f"withdraw {deal}" for deal in ("any:1", "any:2", "any:1 --undo")),
+        "collect few any:3 --replace",
+        "verify --repair",
+    ]
+)
+_VICTIMS = [
+    "packs/*.parquet",
+    "packs/manifest.json",
+    "packs/attached/*",
+    "packs",
+    "deals/*/*.parquet",
+    "deals/journal.json",
+    "deals/spare/*",
+    "deals/*-*",
+    "deals",
+    "imports/*",
+]
+_INDEX = st.integers(0, 7)
+
+
+class FolderLife(RuleBasedStateMachine):
+    counts: ClassVar[Counter[str]] = Counter()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.scratch = Path(tempfile.mkdtemp())
+        self.data = self.scratch / "data"
+        (self.scratch / "boards").write_text("\n".join(deal(57, number) for number in (1, 2, 3)))
+        self.edition = 0
+        self.published: dict[tuple[int, str], list[Row]] = {}
+        """The rows of each pack of each edition, as last seen whole."""
+        self.destroyed: set[tuple[int, str]] = set()
+        self.withdrawn: set[str] | None = set()
+        """None while an interruption leaves it open."""
+        self.harmed: list[str] = []
+        """What was damaged since the folder was last found sound."""
+
+    def teardown(self) -> None:
+        shutil.rmtree(self.scratch)
+
+    @initialize(grader=st.sampled_from([1, 1, 2]), spare=st.booleans())
+    def start(self, grader: int, spare: bool) -> None:
+        assert self.crescent(f"build --seed 55 {_RULES} --deals 12 --grader {grader}") == 0
+        if not spare:  # as the first release left its folders
+            shutil.rmtree(self.data / "deals" / "spare")
+
+    @rule(lines=st.lists(_WRITES, min_size=1, max_size=3), export=st.booleans())
+    def write(self, lines: list[str], export: bool) -> None:
+        for line in lines:
+            status = self.crescent(line)
+            # After a regeneration the folder may hold another seed.
+            assert status == 0 or self.harmed or (status == 2 and line.startswith("build --seed"))
+            self.note_withdrawals(line, finished=status == 0)
+            self.no_published_row_is_lost()
+        if export:
+            self.export()
+
+    @rule(line=_WRITES, step=st.integers(0, 24), kill=st.booleans())
+    def interrupt(self, line: str, step: int, kill: bool) -> None:
+        """Ctrl-C before some rename. For a kill, the folder goes back to how it stood just then."""
+        steps, replace, frozen = iter(range(step)), Path.replace, self.scratch / "frozen"
+
+        def replace_or_stop(source: Path, target: Path) -> Path:
+            if not frozen.exists() and next(steps, None) is None:
+                shutil.copytree(self.data, frozen)
+                raise Stopped(signal.SIGINT)
+            return replace(source, target)
+
+        with patch.object(Path, "replace", replace_or_stop):
+            status = self.crescent(line)
+        if frozen.exists():
+            self.counts["kills" if kill else "Ctrl-C"] += 1
+            shutil.rmtree(self.data if kill else frozen)
+            if kill:
+                frozen.rename(self.data)
+            self.withdrawn = (
+                None if line.startswith(("withdraw", "build --reg")) else self.withdrawn
+            )
+        self.note_withdrawals(line, finished=status == 0)
+
+    @precondition(lambda self: not self.is_half_in_place())
+    @rule(pattern=st.sampled_from(_VICTIMS), index=_INDEX, how=st.sampled_from("dtf"))
+    def damage(self, pattern: str, index: int, how: str) -> None:
+        """Delete a file or a folder, truncate a file, or flip a bit of a table."""
+        if not (paths := sorted(self.data.glob(pattern))):
+            return
+        path = paths[index % len(paths)]
+        if path.is_dir():
+            shutil.rmtree(path)
+        elif how == "d":
+            path.unlink()
+        else:
+            content = bytearray(path.read_bytes())
+            if how == "t" or path.suffix == ".json" or not content:
+                del content[len(content) // 2 :]
+            else:
+                content[(index * 397 + len(self.harmed)) % len(content)] ^= 1
+            path.write_bytes(content)
+        self.counts["damaged files"] += 1
+        self.harmed.append(pattern)
+        for pack in PACKS:
+            if (self.data / "packs" / f"{pack}.parquet").is_relative_to(path):
+                self.destroyed.add((self.edition, pack))
+
+    @precondition(lambda self: self.harmed)
+    @rule()
+    def repair(self) -> None:
+        has_spare = (self.data / "deals" / "spare" / "manifest.json").exists()
+        one_slip = len(self.harmed) == 1 and (has_spare or self.harmed[0] == "packs/*.parquet")
+        status = self.crescent("verify --repair")
+        assert status == 0 or not one_slip
+        if status == 0:
+            self.counts["repairs"] += 1
+            self.harmed = []
+
+    def export(self) -> None:
+        out = self.scratch / "export.jsonl"
+        if self.crescent(f"export --format jsonl --out {out}"):
+            assert self.harmed
+            return
+        exported = _places(_json_lines(out))
+        places = _places(
+            [row for pack in PACKS for row in _read_rows(self.current(f"{pack}.parquet"))]
+        )
+        assert exported <= places
+        missing = {deal_id for deal_id, *_ in places - exported}
+        assert self.withdrawn in (None, missing)
+        self.withdrawn = missing
+
+    @invariant()
+    def no_published_row_is_lost(self) -> None:
+        self.counts["checks"] += 1
+        if manifest := _read_manifest(self.current("manifest.json")):
+            self.edition = manifest["edition"]
+        is_mended = any(at[0] == self.edition for at in self.destroyed) and not self.crescent(
+            "verify"
+        )
+        for (edition, pack), rows in self.published.items():
+            kept = self.current(f"{pack}.parquet", f"editions/{edition}")
+            now = _read_rows(self.current(f"{pack}.parquet") if edition == self.edition else kept)
+            if (edition, pack) not in self.destroyed:
+                assert now[: len(rows)] == rows, f"{pack} of edition {edition} lost rows"
+            elif edition == self.edition and is_mended:
+                # A deal that was lost with its shard has been graded anew.
+                assert _places(now[: len(rows)]) == _places(rows), f"{pack} came back otherwise"
+                self.destroyed.remove((edition, pack))
+        if not any(self.data.glob("packs/*.parquet")) and not any(self.data.glob("deals/spare")):
+            # Nothing is left of this edition, so the next run may begin another in its place.
+            self.published = {
+                at: rows for at, rows in self.published.items() if at[0] != self.edition
+            }
+            self.destroyed -= {(self.edition, pack) for pack in PACKS}
+            self.withdrawn = None
+        for pack in PACKS:
+            if (self.edition, pack) not in self.destroyed:
+                self.published[self.edition, pack] = _read_rows(self.current(f"{pack}.parquet"))
+
+    def note_withdrawals(self, line: str, finished: bool) -> None:
+        if not finished or self.withdrawn is None:
+            return
+        if line.startswith("withdraw"):
+            named = _read_rows(self.current("any.parquet"))[int(line.split()[1][-1]) - 1]["id"]
+            self.withdrawn = (
+                self.withdrawn - {named} if "undo" in line else self.withdrawn | {named}
+            )
+        elif "--regenerate" in line:
+            self.withdrawn = set()
+
+    def is_half_in_place(self) -> bool:
+        return (self.data / ".staging" / "packs" / "manifest.json").exists()
+
+    def current(self, name: str, place: str = "packs") -> Path:
+        """A release counts from the moment that its staged manifest exists."""
+        staged = self.data / ".staging" / place / name
+        return staged if self.is_half_in_place() and staged.exists() else self.data / place / name
+
+    def crescent(self, line: str) -> int:
+        name, *options = line.replace("BOARDS", str(self.scratch / "boards")).split()
+        options += ["--data", str(self.data)]
+        if name not in ("export", "withdraw", "collect"):
+            options += ["--jobs", "1"]
+        if name in ("build", "nightly", "regrade"):
+            options += ["--reports", str(self.scratch / "reports")]
+        with redirect_stdout(io.StringIO()), redirect_stderr(messages := io.StringIO()):
+            status = run([name, *options])
+        hypothesis.note(f"{line}: exit {status}\n{messages.getvalue()}")
+        self.counts[name] += 1
+        return status
+
+
+def _read_manifest(path: Path) -> Row | None:
+    try:
+        return dict(json.loads(path.read_bytes()))
+    except (OSError, ValueError):
+        return None
+
+
+def _read_rows(path: Path) -> list[Row]:
+    try:
+        return list(pq.ParquetFile(path).read(use_threads=False).to_pylist())
+    except (OSError, ValueError, pa.ArrowException):
+        return []
+
+
+def _places(rows: list[Row]) -> set[tuple[str, str, int]]:
+    return {(row["id"], row["pack"], row["position"]) for row in rows}
+
+
+def _json_lines(path: Path) -> list[Row]:
+    return [json.loads(line) for line in path.read_text("utf-8").splitlines()]
+
+
+def live(lives: int, steps: int, seed: int) -> Counter[str]:
+    """What was done, if nothing was lost. Reports are not drawn: they are slow, and change no row."""
+    settings = hypothesis.settings(
+        max_examples=lives,
+        stateful_step_count=steps,
+        deadline=None,
+        database=None,
+        phases=[hypothesis.Phase.generate],
+        suppress_health_check=list(hypothesis.HealthCheck),
+    )
+    FolderLife.counts.clear()
+    no_report = patch.object(pipeline._report, "write_report", return_value=None)
+    with remembering_grades(), remembering_checks(), no_report:
+        run_state_machine_as_test(hypothesis.seed(seed)(FolderLife), settings=settings)
+    return FolderLife.counts
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--lives", type=int, default=300)
+    parser.add_argument("--steps", type=int, default=40)
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    for name, count in sorted(live(options.lives, options.steps, options.seed).items()):
+        print(f"{name}: {count:,}")
+    print("No published row was lost.")
+
+
+if __name__ == "__main__":
+    main()
