@@ -43,11 +43,11 @@ from pipeline._jobs.stops import Stopped
 _RULES = "--redeals 3 --nodes 10"
 _WRITES = st.sampled_from(
     [
-        *(f"nightly {_RULES} --date 2027-01-0{day} --deals 5" for day in (1, 2)),
-        f"nightly {_RULES} --date 2027-01-03 --per-level any=2",
+        *(f"nightly --redeals 3 --date 2027-01-0{day} --deals 5" for day in (1, 2)),
+        "nightly --redeals 3 --date 2027-01-03 --per-level any=2",
         f"build --seed 55 {_RULES} --deals 16",
         *(f"build --regenerate --seed {seed} {_RULES} --deals 12" for seed in (55, 56)),
-        *(f"import BOARDS {_RULES}{option}" for option in ("", " --publish")),
+        *(f"import BOARDS --redeals 3{option}" for option in ("", " --publish")),
         *(f"deepen --nodes {nodes}" for nodes in (5000, 300_000)),
         *(f"regrade{option}" for option in ("", " --grader 1", " --grader 2")),
         *(f"withdraw {deal}" for deal in ("any:1", "any:2", "any:1 --undo")),

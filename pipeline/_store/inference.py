@@ -94,8 +94,11 @@ def _likely_settings(layout: Layout, hint: Fingerprint) -> Settings | None:
         with suppress(*UNREADABLE, StopIteration):
             files = (OpenFile(layout.pack(pack), schema_for(version, pack=True)) for pack in PACKS)
             redeals = next(row for file in files for row in file.rows())["redeals"]
+            # An unknown deal has had the whole budget, or more in a deep search.
+            unsorted = OpenFile(layout.pack(ANY), schema_for(version, pack=True)).rows()
+            spent = (row["nodes"] for row in unsorted if row["verdict"] == "unknown")
             grader = load_grader(redeals, layout.root, version, hint)
-            return Settings.of(grader, DEFAULT_NODES)
+            return Settings.of(grader, min(spent, default=DEFAULT_NODES))
     return None
 
 
