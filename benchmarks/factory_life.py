@@ -7,23 +7,16 @@ Run `python -m benchmarks.factory_life`.
 """
 
 import argparse
-import io
 import json
 import shutil
 import signal
-import tempfile
 from collections import Counter
-from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
-from typing import ClassVar
 from unittest.mock import patch
 
 import hypothesis
-import pyarrow as pa
-import pyarrow.parquet as pq
 from hypothesis import strategies as st
 from hypothesis.stateful import (
-    RuleBasedStateMachine,
     initialize,
     invariant,
     precondition,
@@ -33,8 +26,7 @@ from hypothesis.stateful import (
 
 import pipeline._report
 from benchmarks.remembered_work import remembering_checks, remembering_grades
-from crescent_core.deals import deal
-from pipeline._cli.app import run
+from benchmarks.scratch_folder import ScratchFolder, read_manifest, read_rows
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import PACKS
 from pipeline._jobs.stops import Stopped
@@ -70,14 +62,9 @@ _VICTIMS = [
 _INDEX = st.integers(0, 7)
 
 
-class FolderLife(RuleBasedStateMachine):
-    counts: ClassVar[Counter[str]] = Counter()
-
+class FolderLife(ScratchFolder):
     def __init__(self) -> None:
         super().__init__()
-        self.scratch = Path(tempfile.mkdtemp())
-        self.data = self.scratch / "data"
-        (self.scratch / "boards").write_text("\n".join(deal(57, number) for number in (1, 2, 3)))
         self.edition = 0
         self.published: dict[tuple[int, str], list[Row]] = {}
         """The rows of each pack of each edition, as last seen whole."""
@@ -86,9 +73,6 @@ class FolderLife(RuleBasedStateMachine):
         """None while an interruption leaves it open."""
         self.harmed: list[str] = []
         """What was damaged since the folder was last found sound."""
-
-    def teardown(self) -> None:
-        shutil.rmtree(self.scratch)
 
     @initialize(grader=st.sampled_from([1, 1, 2]), spare=st.booleans())
     def start(self, grader: int, spare: bool) -> None:
@@ -172,7 +156,7 @@ class FolderLife(RuleBasedStateMachine):
             return
         exported = _places(_json_lines(out))
         places = _places(
-            [row for pack in PACKS for row in _read_rows(self.current(f"{pack}.parquet"))]
+            [row for pack in PACKS for row in read_rows(self.current(f"{pack}.parquet"))]
         )
         assert exported <= places
         missing = {deal_id for deal_id, *_ in places - exported}
@@ -182,14 +166,14 @@ class FolderLife(RuleBasedStateMachine):
     @invariant()
     def no_published_row_is_lost(self) -> None:
         self.counts["checks"] += 1
-        if manifest := _read_manifest(self.current("manifest.json")):
+        if manifest := read_manifest(self.current("manifest.json")):
             self.edition = manifest["edition"]
         is_mended = any(at[0] == self.edition for at in self.destroyed) and not self.crescent(
             "verify"
         )
         for (edition, pack), rows in self.published.items():
             kept = self.current(f"{pack}.parquet", f"editions/{edition}")
-            now = _read_rows(self.current(f"{pack}.parquet") if edition == self.edition else kept)
+            now = read_rows(self.current(f"{pack}.parquet") if edition == self.edition else kept)
             if (edition, pack) not in self.destroyed:
                 assert now[: len(rows)] == rows, f"{pack} of edition {edition} lost rows"
             elif edition == self.edition and is_mended:
@@ -205,53 +189,18 @@ class FolderLife(RuleBasedStateMachine):
             self.withdrawn = None
         for pack in PACKS:
             if (self.edition, pack) not in self.destroyed:
-                self.published[self.edition, pack] = _read_rows(self.current(f"{pack}.parquet"))
+                self.published[self.edition, pack] = read_rows(self.current(f"{pack}.parquet"))
 
     def note_withdrawals(self, line: str, finished: bool) -> None:
         if not finished or self.withdrawn is None:
             return
         if line.startswith("withdraw"):
-            named = _read_rows(self.current("any.parquet"))[int(line.split()[1][-1]) - 1]["id"]
+            named = read_rows(self.current("any.parquet"))[int(line.split()[1][-1]) - 1]["id"]
             self.withdrawn = (
                 self.withdrawn - {named} if "undo" in line else self.withdrawn | {named}
             )
         elif "--regenerate" in line:
             self.withdrawn = set()
-
-    def is_half_in_place(self) -> bool:
-        return (self.data / ".staging" / "packs" / "manifest.json").exists()
-
-    def current(self, name: str, place: str = "packs") -> Path:
-        """A release counts from the moment that its staged manifest exists."""
-        staged = self.data / ".staging" / place / name
-        return staged if self.is_half_in_place() and staged.exists() else self.data / place / name
-
-    def crescent(self, line: str) -> int:
-        name, *options = line.replace("BOARDS", str(self.scratch / "boards")).split()
-        options += ["--data", str(self.data)]
-        if name not in ("export", "withdraw", "collect"):
-            options += ["--jobs", "1"]
-        if name in ("build", "nightly", "regrade"):
-            options += ["--reports", str(self.scratch / "reports")]
-        with redirect_stdout(io.StringIO()), redirect_stderr(messages := io.StringIO()):
-            status = run([name, *options])
-        hypothesis.note(f"{line}: exit {status}\n{messages.getvalue()}")
-        self.counts[name] += 1
-        return status
-
-
-def _read_manifest(path: Path) -> Row | None:
-    try:
-        return dict(json.loads(path.read_bytes()))
-    except (OSError, ValueError):
-        return None
-
-
-def _read_rows(path: Path) -> list[Row]:
-    try:
-        return list(pq.ParquetFile(path).read(use_threads=False).to_pylist())
-    except (OSError, ValueError, pa.ArrowException):
-        return []
 
 
 def _places(rows: list[Row]) -> set[tuple[str, str, int]]:
@@ -263,7 +212,7 @@ def _json_lines(path: Path) -> list[Row]:
 
 
 def live(lives: int, steps: int, seed: int) -> Counter[str]:
-    """What was done, if nothing was lost. Reports are not drawn: they are slow, and change no row."""
+    """What was done, if nothing was lost. Reports change no row, so none is drawn."""
     settings = hypothesis.settings(
         max_examples=lives,
         stateful_step_count=steps,

@@ -19,8 +19,9 @@ from pipeline._messages import tell
 from pipeline._store.atomic import remove
 from pipeline._store.attachments import write_attachment
 from pipeline._store.layout import Layout
-from pipeline._store.manifest import Attachment, Manifest, Release, Settings
+from pipeline._store.manifest import Attachment, Manifest, Settings
 from pipeline._store.open_file import OpenFile
+from pipeline._store.plans import Release
 from pipeline._store.shards import Shard, list_shards, write_shard
 from pipeline._store.store import Store
 

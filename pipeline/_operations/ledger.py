@@ -7,7 +7,7 @@ from crescent_core.deals import deal, deal_id
 from crescent_core.errors import InputError
 from pipeline._export.stand_ins import basis, recorded_basis, stand_ins
 from pipeline._store.folder import Folder
-from pipeline._store.manifest import night_seed
+from pipeline._store.plans import night_seed
 from pipeline._store.store import Store
 from pipeline._store.withdrawals import Withdrawal, read_withdrawals, write_withdrawals
 

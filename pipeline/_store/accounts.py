@@ -6,8 +6,9 @@ import polars as pl
 
 from pipeline._grading.levels import PACKS
 from pipeline._store.layout import Layout, pack_file
-from pipeline._store.manifest import Manifest, Release, night_seed
+from pipeline._store.manifest import Manifest
 from pipeline._store.open_file import OpenFile
+from pipeline._store.plans import Release, night_seed
 
 _IF_FOREIGN = "(move it away if it is not this folder's)"
 _SPANS = {"first": pl.Int64, "released": pl.String, "deals": pl.Int64, "publish": pl.Boolean}

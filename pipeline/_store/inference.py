@@ -18,17 +18,9 @@ from pipeline._messages import tell
 from pipeline._site_hint.identity import Fingerprint
 from pipeline._store.attachments import describe_attachment
 from pipeline._store.layout import Layout
-from pipeline._store.manifest import (
-    ANY_EVERY,
-    Journal,
-    Manifest,
-    PackFile,
-    Release,
-    Settings,
-    Span,
-    night_seed,
-)
+from pipeline._store.manifest import Journal, Manifest, PackFile, Settings
 from pipeline._store.open_file import UNREADABLE, OpenFile
+from pipeline._store.plans import ANY_EVERY, Release, Span, night_seed
 from pipeline._store.schemas import schema_for
 from pipeline._store.shards import list_shards
 

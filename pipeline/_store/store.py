@@ -2,7 +2,6 @@
 
 import heapq
 import time
-from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -19,16 +18,12 @@ from pipeline._grading.levels import PACKS
 from pipeline._store.json_files import DamagedFileError
 from pipeline._store.layout import Layout, pack_file
 from pipeline._store.lock import is_held
-from pipeline._store.manifest import (
-    Attachment,
-    AttachmentKind,
-    Journal,
-    Plan,
-    Release,
-)
+from pipeline._store.manifest import Attachment, AttachmentKind, Journal
 from pipeline._store.open_file import CHECKING_THREADS, OpenFile
 from pipeline._store.packs import read_pack
-from pipeline._store.shards import Shard, inspect_shards, list_shards, scan_shards, with_gaps
+from pipeline._store.plans import Plan, Release
+from pipeline._store.released_shards import damage_in, gaps_in, holding_any
+from pipeline._store.shards import Shard, list_shards, scan_shards
 from pipeline._store.snapshot import Snapshot
 
 Result = TypeVar("Result")
@@ -172,7 +167,7 @@ class Store:
 
     @cached_property
     def shard_faults(self) -> list[str]:
-        return [*_damage_in(self.shards), *self._gaps()]
+        return [*damage_in(self.shards), *gaps_in(self.shards, self.manifest, self.layout)]
 
     @cached_property
     def journal(self) -> Journal | None:
@@ -182,19 +177,11 @@ class Store:
                 return Journal.read(path)
         return None
 
-    def _gaps(self) -> Iterator[str]:
-        sources = self.manifest.sources
-        for source, shards in self.shards.items():
-            place = self.layout.shards(source)
-            for gap in with_gaps(shards, sources[source].deals):
-                if isinstance(gap, range):
-                    yield f"{place} has no shard for deals {gap[0]:,} to {gap[-1]:,}"
-
     def _scan_shards(self, check: bool = True, near: pl.DataFrame | None = None) -> pl.LazyFrame:
-        chosen = self.shards if near is None else _holding(self.shards, near)
-        refuse_damage(list(self._gaps()))
+        chosen = self.shards if near is None else holding_any(self.shards, near)
+        refuse_damage(list(gaps_in(self.shards, self.manifest, self.layout)))
         if check:
-            refuse_damage(self.shard_faults if near is None else _damage_in(chosen))
+            refuse_damage(self.shard_faults if near is None else damage_in(chosen))
         return scan_shards(list(chain(*chosen.values())), self.manifest.shard_schema)
 
 
@@ -227,23 +214,6 @@ def _in_place(data: Path) -> Store:
             break
         time.sleep(_POLL_SECONDS)
     return store
-
-
-def _damage_in(shards: dict[str, list[Shard]]) -> list[str]:
-    return [damage for each in shards.values() for damage in inspect_shards(each)[1].values()]
-
-
-def _holding(shards: dict[str, list[Shard]], deals: pl.DataFrame) -> dict[str, list[Shard]]:
-    numbers = dict(deals.group_by("source").agg(pl.col("number").sort()).iter_rows())
-    return {
-        source: [
-            shard
-            for shard in shards[source]
-            if bisect_left(numbers[source], shard.first) < bisect_right(numbers[source], shard.last)
-        ]
-        for source in shards
-        if source in numbers
-    }
 
 
 def _row_with_id(deals: pl.LazyFrame, deal_id: str) -> Row | None:

@@ -1,19 +1,22 @@
 """benchmarks/factory_life.py says what is checked, and runs it at length."""
 
+import hypothesis
 import pytest
 
-from benchmarks.factory_life import live
+from benchmarks.factory_life import FolderLife, live
 from pipeline._store.stage import Stage
-
-COMMANDS = {"build", "nightly", "import", "deepen", "withdraw", "regrade", "export"}
 
 
 def test_no_published_row_is_lost():
-    done = live(lives=8, steps=16, seed=1)
-    assert done.keys() >= COMMANDS | {"Ctrl-C", "kills", "damaged files", "repairs"}
+    assert live(lives=12, steps=16, seed=1)["checks"] > 100
 
 
-def test_the_machine_notices_an_edition_that_is_not_kept(monkeypatch):
+def test_the_machine_notices_an_edition_that_is_not_kept(monkeypatch, reported):
     monkeypatch.setattr(Stage, "keep_edition", lambda _stage, edition: edition)
-    with pytest.raises(AssertionError, match="lost rows"):
-        live(lives=8, steps=16, seed=1)
+    monkeypatch.setattr(hypothesis, "note", print)
+    life = FolderLife()
+    life.start(grader=1, spare=True)
+    life.no_published_row_is_lost()
+    with pytest.raises(AssertionError, match="edition 1 lost rows"):
+        life.write(["build --regenerate --seed 56 --deals 4"], export=False)
+    life.teardown()

@@ -16,8 +16,9 @@ from pipeline._grading.roster import LADDER
 from pipeline._ratings.kept import LogSummary
 from pipeline._store.folder import holding
 from pipeline._store.layout import Layout
-from pipeline._store.manifest import Journal, Manifest, PackFile, Release, Settings, Span
+from pipeline._store.manifest import Journal, Manifest, PackFile, Settings
 from pipeline._store.packs import checksum, writing_pack
+from pipeline._store.plans import Release, Span
 from pipeline._store.shards import ShardWriter
 from pipeline._store.store import Store
 from pipeline._store.withdrawals import Withdrawal, write_withdrawals
