@@ -35,6 +35,8 @@ def examine(data: Path, calendar: Choice) -> Health:
         # A folder whose first run is unfinished has nothing more to show.
         if Layout(data).has_published() or not health.unfinished:
             health = read_whole(data, lambda store: _of(store, health, calendar), check=False)
+        elif calendar.calendar:
+            health.calendar = CalendarState(days_left=0, last_day=None)
     except DamagedFileError as error:
         health.damage = [str(error)]
     health.running = running or is_held(data)

@@ -7,10 +7,14 @@ from contextlib import redirect_stderr, redirect_stdout
 from typing import NamedTuple
 from unittest.mock import patch
 
+from crescent_core import Position
 from pipeline._cli.app import run
+from tests.input.samples import BOARDS
 
 MAIN = [sys.executable, "-c", "from pipeline._cli.app import main; main()"]
 """The command in a process of its own, for what only a process can show."""
+
+LINES = "\n".join(BOARDS)
 
 
 class Outcome(NamedTuple):
@@ -31,3 +35,7 @@ def crescent(*arguments, stdin="", status=0):
         ending = run([str(argument) for argument in arguments])
     assert ending == status, err.getvalue()
     return Outcome(out.getvalue(), err.getvalue())
+
+
+def wins(board, moves, redeals=4):
+    return Position.start(board, redeals).after(moves).won

@@ -61,6 +61,8 @@ def test_so_is_the_first_night_of_a_folder(status, on_data, data):
     shutil.rmtree(data)
     on_data(STALLED)
     assert sum(status(status=1)["packs"].values()) == 0
+    with holding(data):
+        assert "0 days left" in status("--calendar 2027-01-01 --min-days-left 1", 1)["problems"][0]
 
 
 @pytest.mark.parametrize("spoil", [truncate, lambda path: path.unlink()])
