@@ -222,7 +222,7 @@ def live(lives: int, steps: int, seed: int) -> Counter[str]:
         suppress_health_check=list(hypothesis.HealthCheck),
     )
     FolderLife.counts.clear()
-    no_report = patch.object(pipeline._report, "write_report", return_value=None)
+    no_report = patch.object(pipeline._report, "write_report", return_value={"sources": []})
     with remembering_grades(), remembering_checks(), no_report:
         run_state_machine_as_test(hypothesis.seed(seed)(FolderLife), settings=settings)
     return FolderLife.counts
