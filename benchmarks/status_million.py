@@ -22,7 +22,8 @@ from pipeline._factory.sources import night_plan
 from pipeline._grading.columns import Row
 from pipeline._store.folder import holding
 from pipeline._store.layout import Layout
-from pipeline._store.manifest import Journal, Plan, Settings
+from pipeline._store.manifest import Journal, Settings
+from pipeline._store.plans import Plan
 from pipeline._store.shards import ShardWriter
 
 _REAL_DEALS = 300
@@ -70,7 +71,7 @@ def main() -> None:
             usage = measure_command("nightly", *places, "--deals", 100, log=log)
             print(f"a night of 100 on top: {usage}", flush=True)
             measure_command("withdraw", "hard:1", "easy:2", "--data", data, log=log)
-        limits = ["--max-age", 10_000, "--calendar", "2026-01-01", "--min-days-left", 1]
+        limits = ["--max-age", 10_000, "--calendar", datetime.date.today(), "--min-days-left", 1]
         for title, more in (("status", []), ("with limits and a calendar", limits)):
             runs = [measure_command("status", "--data", data, *more, log=log) for _ in range(_RUNS)]
             print(f"{title}, the median of {_RUNS}: {statistics.median_low(runs)}", flush=True)
