@@ -10,6 +10,7 @@ from .rules import DEFAULT_REDEALS as _DEFAULT_REDEALS
 from .rules import Position
 from .solver import DEFAULT_NODES as _DEFAULT_NODES
 from .solver import Answer
+from .solver import Goal as _Goal
 from .solver import solve_position as _solve_position
 
 __all__ = [
@@ -26,10 +27,18 @@ __all__ = [
 
 
 def solve(
-    board: str, *, redeals: int = _DEFAULT_REDEALS, nodes: int = _DEFAULT_NODES, after: str = ""
+    board: str,
+    *,
+    redeals: int = _DEFAULT_REDEALS,
+    nodes: int = _DEFAULT_NODES,
+    after: str = "",
+    best: _Goal | None = None,
 ) -> Answer:
-    """Try to win the board, or the game after the moves `after`, within `nodes` positions."""
-    return _solve_position(Position.start(board, redeals).after(after), nodes)
+    """Try to win the board, or the game after the moves `after`, within `nodes` positions.
+
+    With `best`, "moves" or "redeals", the nodes left over go to a win with fewer of those.
+    """
+    return _solve_position(Position.start(board, redeals).after(after), nodes, best)
 
 
 def hint(board: str, *, after: str = "", redeals: int = _DEFAULT_REDEALS) -> str | None:

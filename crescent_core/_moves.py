@@ -40,9 +40,13 @@ def transfer(suit: str, source: str) -> str:
     return f"{source}{suit}>{OTHER_SIDE[source]}"
 
 
+FOUNDATION_MOVES = {to_foundation(p, s): ToFoundation(p, s) for p in range(PILES) for s in SIDES}
+PILE_MOVES = [[to_pile(pile, target) for target in range(PILES)] for pile in range(PILES)]
+TRANSFERS = {transfer(suit, side): Transfer(suit, side) for suit in SUITS for side in SIDES}
+
 MEANINGS: dict[str, ToPile | ToFoundation | Transfer | None] = {
-    **{to_foundation(p, side): ToFoundation(p, side) for p in range(PILES) for side in SIDES},
+    **FOUNDATION_MOVES,
     **{to_pile(p, target): ToPile(p, target) for p in range(PILES) for target in range(PILES)},
-    **{transfer(suit, side): Transfer(suit, side) for suit in SUITS for side in SIDES},
+    **TRANSFERS,
     REDEAL_MOVE: None,
 }

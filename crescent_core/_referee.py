@@ -2,7 +2,18 @@
 
 from collections.abc import Iterable, Mapping
 
-from ._moves import MEANINGS, OTHER_SIDE, SIDES, ToFoundation, ToPile, Transfer
+from ._moves import (
+    FOUNDATION_MOVES,
+    MEANINGS,
+    OTHER_SIDE,
+    PILE_MOVES,
+    REDEAL_MOVE,
+    SIDES,
+    TRANSFERS,
+    ToFoundation,
+    ToPile,
+    Transfer,
+)
 from .cards import ACE, KING, RANK_OF, SUITS, are_neighbours, card_of
 from .errors import IllegalMoveError
 
@@ -23,39 +34,48 @@ class Referee:
         self.foundations = dict(foundations)
         self.redeals_left = redeals_left
 
-    @property
-    def cards_left(self) -> int:
-        return sum(map(len, self.piles))
-
     def objection(self, move: str) -> str | None:
         """Why the move is illegal here, or None if it is legal."""
-        match MEANINGS[move]:
-            case ToFoundation(pile) | ToPile(pile) if not self.piles[pile]:
-                return f"pile {pile + 1} is empty"
-            case ToFoundation(pile, side):
-                return self._foundation_objection(self.piles[pile][-1], side)
-            case ToPile(pile, target):
-                return self._pile_objection(self.piles[pile][-1], target)
-            case Transfer(suit, source):
-                return self._transfer_objection(suit, source)
-            case _:
-                return None if self.redeals_left else "no redeal is left"
+        # Every solution passes through here, and `match` would double the time that it takes.
+        meaning = MEANINGS[move]
+        if meaning is None:
+            return None if self.redeals_left else "no redeal is left"
+        if isinstance(meaning, Transfer):
+            return self._transfer_objection(*meaning)
+        if not (pile := self.piles[meaning.pile]):
+            return f"pile {meaning.pile + 1} is empty"
+        if isinstance(meaning, ToFoundation):
+            return self._foundation_objection(pile[-1], meaning.side)
+        return self._pile_objection(pile[-1], meaning.target)
+
+    def legal_moves(self) -> list[str]:
+        """Only piles that show the same suit are worth asking about."""
+        suits = [pile[-1][1] if pile else None for pile in self.piles]
+        between = [
+            PILE_MOVES[pile][target]
+            for pile, suit in enumerate(suits)
+            for target, other in enumerate(suits)
+            if suit and suit == other
+        ]
+        moves = (*FOUNDATION_MOVES, *between, *TRANSFERS, REDEAL_MOVE)
+        return [move for move in moves if self.objection(move) is None]
 
     def play(self, move: str) -> None:
         if objection := self.objection(move):
             raise IllegalMoveError(objection)
-        match MEANINGS[move]:
-            case ToFoundation(pile, side):
-                card = self.piles[pile].pop()
-                self.foundations[side + card[1]] = RANK_OF[card]
-            case ToPile(pile, target):
-                self.piles[target].append(self.piles[pile].pop())
-            case Transfer(suit, source):
-                self.foundations[OTHER_SIDE[source] + suit] = self.foundations[source + suit]
-                self.foundations[source + suit] -= _STEP[source]
-            case _:
-                self.piles = [pile[1:] + pile[:1] for pile in self.piles]
-                self.redeals_left -= 1
+        meaning = MEANINGS[move]
+        if isinstance(meaning, ToFoundation):
+            card = self.piles[meaning.pile].pop()
+            self.foundations[meaning.side + card[1]] = RANK_OF[card]
+        elif isinstance(meaning, ToPile):
+            self.piles[meaning.target].append(self.piles[meaning.pile].pop())
+        elif isinstance(meaning, Transfer):
+            suit, source = meaning
+            self.foundations[OTHER_SIDE[source] + suit] = self.foundations[source + suit]
+            self.foundations[source + suit] -= _STEP[source]
+        else:
+            self.piles = [pile[1:] + pile[:1] for pile in self.piles]
+            self.redeals_left -= 1
 
     def replay(self, moves: Iterable[str]) -> None:
         """The error names the first illegal move."""

@@ -19,18 +19,16 @@ class HintGame:
 
 def next_hint(start: Position, after: str = "") -> str | None:
     """The hinted move after the moves `after`, or None when the hint has nothing."""
-    from ._engine.players.guide import Guide
+    from ._engine.players.guide import hinted_moves
 
-    return Guide(start, after).hint()
+    return next(iter(hinted_moves(start, after, 1)), None)
 
 
 def play_hints(start: Position, after: str = "") -> HintGame:
-    """Do exactly what the hint says until it has nothing. The reference rules play each move."""
-    from ._engine.players.guide import Guide
+    """Do exactly what the hint says until it has nothing. The reference rules replay the game."""
+    from ._engine.players.guide import WHOLE_GAME, hinted_moves
+    from ._engine.position.translation import refereed
 
-    guide, moves = Guide(start, after), []
-    while move := guide.hint():
-        guide.play(move)
-        moves.append(move)
-    cards_left = guide.referee.cards_left
-    return HintGame(cards_left == 0, " ".join(moves), cards_left)
+    moves = " ".join(hinted_moves(start, after, WHOLE_GAME))
+    end = refereed(start, f"{after} {moves}")
+    return HintGame(end.won, moves, end.cards_left)

@@ -27,14 +27,14 @@ def format_board(board: Iterable[Iterable[str]]) -> str:
 
 
 def parse_moves(text: str) -> list[str]:
-    moves = []
-    for number, word in enumerate(_as_text("moves", text).split(), 1):
-        if (move := word.upper()) not in MEANINGS:
+    moves = _as_text("moves", text).upper().split()
+    for number, move in enumerate(moves, 1):
+        if move not in MEANINGS:
+            word = text.split()[number - 1]
             raise MalformedMoveError(
                 f"move {number}, {quoted(word)}, is not a move: write 3>12, 3>A, 3>K, "
                 f"AS>K, KS>A or R, with piles from 1 to {PILES}"
             )
-        moves.append(move)
     return moves
 
 

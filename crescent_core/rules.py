@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from ._moves import MEANINGS
 from ._referee import STARTING_FOUNDATIONS, Referee
 from .cards import Piles
 from .errors import MalformedMoveError, quoted, require_whole_number
@@ -46,8 +45,7 @@ class Position:
         return not any(self.piles)
 
     def legal_moves(self) -> list[str]:
-        referee = self._referee()
-        return [move for move in MEANINGS if referee.objection(move) is None]
+        return self._referee().legal_moves()
 
     def play(self, move: str) -> "Position":
         moves = parse_moves(move)

@@ -34,14 +34,23 @@ def pop(queue: Array) -> int:
 @inlined
 def add_if_new(seen: Array, key: int) -> bool:
     """Add to an open-addressed set, which must have a free slot and a power of two of them."""
-    key |= 1
-    slot = key >> 1
+    return _claim(seen, key >> 1, key | 1)
+
+
+@inlined
+def add_mark_if_new(seen: Array, key: int) -> bool:
+    """The same in 32-bit slots, which keep one half of the key; the other picks the slot."""
+    return _claim(seen, key, key >> 32 | 1)
+
+
+@inlined
+def _claim(seen: Array, slot: int, mark: int) -> bool:
     while True:
         slot &= len(seen) - 1
-        if seen[slot] == key:
+        if seen[slot] == mark:
             return False
         if seen[slot] == 0:
-            seen[slot] = key
+            seen[slot] = mark
             return True
         slot += 1
 

@@ -2,46 +2,16 @@
 
 from dataclasses import asdict
 
-from crescent_core import Position, solve
+from crescent_core import Position
 from crescent_core.crowd import play_crowd
 from crescent_core.hints import play_hints
 from crescent_core.players import play_games
-from crescent_core.solver import Answer
 from pipeline._grading.columns import Row
 from pipeline._grading.grader import Grader
 from pipeline._grading.ladder_grader import GAMES
 from pipeline._grading.measurements import Hint, solve_and_play
 from pipeline._grading.roster import CROWD
 from pipeline._input import Deal
-
-from .midgame import assess
-
-
-def solved_game(game: Deal, nodes: int, midgame: bool) -> Row:
-    """`midgame` asks for the answer of a game in progress even if no move has been played."""
-    if game.moves or midgame:
-        return solved_after(game.board, game.redeal_limit, nodes, game.moves)
-    return solved(game.board, game.redeal_limit, nodes)
-
-
-def solved(board: str, redeals: int, nodes: int) -> Row:
-    return asdict(solve(board, redeals=redeals, nodes=nodes))
-
-
-def solved_after(board: str, redeals: int, nodes: int, after: str) -> Row:
-    moves = after.split()
-
-    def solve_after(played: int, budget: int) -> Answer:
-        return solve(board, redeals=redeals, nodes=budget, after=" ".join(moves[:played]))
-
-    prospect = assess(len(moves), nodes, solve_after)
-    return {
-        "after": after,
-        **asdict(prospect.now),
-        "last_winnable": prospect.last_winnable,
-        "last_solution": prospect.last_solution,
-        "lost_from": prospect.lost_from,
-    }
 
 
 def played_by_hints(deal: Deal, hint: Hint = play_hints) -> Row:

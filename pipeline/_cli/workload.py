@@ -31,19 +31,26 @@ class Workload:
     def map(
         self, function: Callable[[Item], Result], items: Iterable[Item], count: int
     ) -> Generator[Result, None, None]:
-        from pipeline._grading.measurements import warm_up
         from pipeline._jobs.progress import Progress
-        from pipeline._jobs.workers import Workers
 
-        few = count <= (_HANDFUL if self.jobs else _WORTH_EVERY_CORE)
-        workers = Workers(1 if few and not self.slow else self.jobs)
         with (
             Progress(self.label, count) as progress,
-            closing(workers.map(function, items, warm_up)) as results,
+            closing(self._results(function, items, count)) as results,
         ):
             for result in results:
                 progress.advance()
                 yield result
+
+    def _results(
+        self, function: Callable[[Item], Result], items: Iterable[Item], count: int
+    ) -> Generator[Result, None, None]:
+        if count <= (1 if self.slow else _HANDFUL if self.jobs else _WORTH_EVERY_CORE):
+            # Even importing what workers need takes longer than one deal.
+            return (function(item) for item in items)
+        from pipeline._grading.measurements import warm_up
+        from pipeline._jobs.workers import Workers
+
+        return Workers(self.jobs).map(function, items, warm_up)
 
     def ask(self, question: Question, deals: list[Deal]) -> Iterator[tuple[Deal, Row]]:
         return self.ask_of_games(partial(_asked, question), deals)

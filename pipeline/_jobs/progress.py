@@ -3,13 +3,13 @@
 import sys
 import time
 from datetime import timedelta
-from typing import Self
-
-import rich.progress
-from rich.console import Console
+from typing import TYPE_CHECKING, Self
 
 from pipeline._messages import tell
 from pipeline._phrases import counted
+
+if TYPE_CHECKING:
+    import rich.progress
 
 _SECONDS_BETWEEN_LINES = 10.0
 _STARTING = "starting (the very first run compiles for up to a minute)"
@@ -26,29 +26,15 @@ class Progress:
         # The rate counts from the first result, so that compiling does not spoil the time left.
         self._first_result: float | None = None
         self._timed = 0
-        console = Console(stderr=True)
-        self._on_terminal = sys.stderr.isatty() and console.is_interactive
-        self._bar = rich.progress.Progress(
-            rich.progress.TextColumn("{task.description}", markup=False),
-            rich.progress.BarColumn(),
-            rich.progress.TextColumn("{task.fields[status]}", markup=False),
-            console=console,
-            transient=True,
-            refresh_per_second=4,
-            # Results must stay on standard output when that is a file or a pipe.
-            redirect_stdout=sys.stdout.isatty(),
-        )
-        self._task = self._bar.add_task(
-            label, total=total, status=_STARTING if unit == "deal" else ""
-        )
+        self._bar = _new_bar(label, total, _STARTING if unit == "deal" else "")
 
     def __enter__(self) -> Self:
-        if self._on_terminal:
+        if self._bar:
             self._bar.start()
         return self
 
     def __exit__(self, *_error: object) -> None:
-        if self._on_terminal:
+        if self._bar:
             self._bar.stop()
 
     def advance(self, deals: int = 1) -> None:
@@ -62,9 +48,9 @@ class Progress:
         """Count deals that say nothing of the rate, such as those that an earlier run did."""
         self._done += deals
         now = time.monotonic()
-        if self._on_terminal:
-            status = self._status(now)
-            self._bar.update(self._task, completed=self._done, total=self.total, status=status)
+        if self._bar:
+            task, status = self._bar.task_ids[0], self._status(now)
+            self._bar.update(task, completed=self._done, total=self.total, status=status)
         elif now - self._logged >= _SECONDS_BETWEEN_LINES:
             self._logged = now
             tell(f"{self._label}: {self._status(now)}")
@@ -79,3 +65,27 @@ class Progress:
                 left = timedelta(seconds=round(max(self.total - self._done, 0) / rate))
                 parts.append(f"{left} left")
         return ", ".join(parts)
+
+
+def _new_bar(label: str, total: int | None, status: str) -> "rich.progress.Progress | None":
+    """None unless standard error is a terminal. Only then is Rich worth its import."""
+    if not sys.stderr.isatty():
+        return None
+    import rich.progress
+    from rich.console import Console
+
+    console = Console(stderr=True)
+    if not console.is_interactive:
+        return None
+    bar = rich.progress.Progress(
+        rich.progress.TextColumn("{task.description}", markup=False),
+        rich.progress.BarColumn(),
+        rich.progress.TextColumn("{task.fields[status]}", markup=False),
+        console=console,
+        transient=True,
+        refresh_per_second=4,
+        # Results must stay on standard output when that is a file or a pipe.
+        redirect_stdout=sys.stdout.isatty(),
+    )
+    bar.add_task(label, total=total, status=status)
+    return bar

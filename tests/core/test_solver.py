@@ -69,7 +69,7 @@ def test_an_answer_does_not_depend_on_the_deals_before_it():
 def test_an_answer_does_not_depend_on_how_the_work_is_sliced(monkeypatch, slice_nodes):
     starts = [start_of(24, 1, 4), start_of(24, 2, 2), hinted_position(24, 90)]
     whole = [solve_position(start, 40_000) for start in starts]
-    monkeypatch.setattr("crescent_core._engine.search.attempts._SLICE_NODES", slice_nodes)
+    monkeypatch.setattr("crescent_core._engine.search.runs._SLICE_NODES", slice_nodes)
     assert [solve_position(start, 40_000) for start in starts] == whole
     assert whole[0].nodes > slice_nodes
 

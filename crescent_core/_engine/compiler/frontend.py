@@ -5,6 +5,7 @@ What this needs of Numba beyond its documented interface is all here and in `arg
 Numba's version for them.
 """
 
+import dis
 from functools import cache
 from types import CellType, FunctionType
 from typing import Any
@@ -48,11 +49,8 @@ def _dispatcher(compiled: Compiled) -> Any:
     """Numba's version of the function, which sees Numba's versions of its helpers."""
     function = compiled.function
     code, scope = function.__code__, function.__globals__
-    helpers = {
-        name: _for_numba(scope[name])
-        for name in code.co_names
-        if name in scope and scope[name] is not compiled
-    }
+    names = {each.argval for each in dis.get_instructions(code) if each.opname == "LOAD_GLOBAL"}
+    helpers = {name: _for_numba(scope[name]) for name in names if name in scope}
     cells = tuple(CellType(_for_numba(cell.cell_contents)) for cell in function.__closure__ or ())
     twin = FunctionType(code, scope | helpers, None, function.__defaults__, cells)
     return numba.njit(forceinline=compiled.inline, **_OPTIONS)(twin)

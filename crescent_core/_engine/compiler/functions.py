@@ -95,3 +95,15 @@ def _decorated(function: Function, inline: bool) -> Function:
 
         return cast(Function, interpreted(function))
     return cast(Function, Compiled(function, inline))
+
+
+@instruction
+def lowest_bit(bits: int) -> int:
+    """The place of the lowest bit that is set. There must be one."""
+    return (bits & -bits).bit_length() - 1
+
+
+@instruction
+def places_of(values: Array, mask: int, wanted: int) -> int:
+    """As bits, the places among `WIDTH` bytes where `value & mask == wanted`."""
+    return sum((values[at] & mask == wanted) << at for at in range(WIDTH))

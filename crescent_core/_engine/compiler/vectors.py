@@ -1,4 +1,4 @@
-"""The instructions of `network.lanes`, which LLVM maps to whatever the processor has."""
+"""The instructions of the engine, which LLVM maps to whatever the processor has."""
 
 from typing import Any
 
@@ -8,6 +8,7 @@ from numba.extending import intrinsic, models, register_model
 
 from .functions import WIDTH
 
+_BYTES = ir.VectorType(ir.IntType(8), WIDTH)
 _NARROW = ir.VectorType(ir.IntType(16), WIDTH)
 _WIDE = ir.VectorType(ir.IntType(32), WIDTH)
 _FLOATS = ir.VectorType(ir.FloatType(), WIDTH)
@@ -97,3 +98,27 @@ def add_float_row(_typing: Any, table: Any, row: Any, source: Any, source_row: A
         builder.store(total, target, align=4)
 
     return types.void(table, types.int64, source, types.int64), generate
+
+
+@intrinsic
+def lowest_bit(_typing: Any, bits: Any) -> Any:
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], ir.IntType(1)(True))
+
+    return types.int64(types.int64), generate
+
+
+@intrinsic
+def places_of(_typing: Any, values: Any, mask: Any, wanted: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        def in_every_lane(number: Any) -> Any:
+            first = builder.trunc(number, _BYTES.element)
+            lanes = builder.insert_element(ir.Constant(_BYTES, None), first, ir.IntType(32)(0))
+            return builder.shuffle_vector(lanes, lanes, ir.Constant(_WIDE, None))
+
+        address = _row_address(context, builder, values, arguments[0], ir.IntType(64)(0), _BYTES)
+        masked = builder.and_(builder.load(address, align=1), in_every_lane(arguments[1]))
+        equal = builder.icmp_unsigned("==", masked, in_every_lane(arguments[2]))
+        return builder.zext(builder.bitcast(equal, ir.IntType(WIDTH)), ir.IntType(64))
+
+    return types.int64(values, types.int64, types.int64), generate

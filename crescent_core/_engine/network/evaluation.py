@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crescent_core._engine.compiler import WIDTH, Array, Record, inlined, kernel
-from crescent_core._engine.containers import clear
-from crescent_core._engine.position.steps import HOME, REDEAL, source_of, suit_of, target_of
+from crescent_core._engine.compiler import WIDTH, Array, Record, inlined
+from crescent_core._engine.position.piles import EMPTY
+from crescent_core._engine.position.steps import source_of, target_of
 from crescent_core.cards import DEALT, PILES
 
-from .features import FEATURES, ROWS, describe_pile, suit_row
+from .features import ROWS, describe_card, suit_row
 from .lanes import add, load, rectified_dot, store, subtract, zero
 
 STAGES = 5
@@ -25,6 +25,11 @@ VALUE_SCALE = 256
 """A value of this much is one unit of log-odds."""
 
 _DIVISOR = ROW_SCALE * OUTPUT_SCALE // VALUE_SCALE
+_MEMO_BITS = 12
+_SPREAD = 0x9E3779B97F4A7C15 - 2**64
+
+Sums = tuple[Array, Array, Array, Array]
+"""The lanes of each suit."""
 
 
 class Weights(NamedTuple):
@@ -36,19 +41,18 @@ class Weights(NamedTuple):
 SHAPES = [(STAGES * ROWS, WIDTH), (STAGES * 2, WIDTH), (STAGES, DEALT + 1)]
 
 
-class Workspace(NamedTuple):
-    features: Array
-    sums: Array  # suit, lane
-    # What `remember` keeps of a position.
-    pile_sums: Array  # pile, suit, lane
-    card_sums: Array  # those of all its piles together
-    holders: Array  # by suit, the piles that hold it, as bits
+class Network(NamedTuple):
+    """Weights, with a memo of the sums of the piles seen last. It holds for any deal."""
+
+    weights: Weights
+    memo_keys: Array
+    memo: Array  # slot and suit, lane
 
 
-def new_workspace() -> Workspace:
-    sums = aligned(np.zeros((PILES + 2, 4, WIDTH), np.int16))
-    features, holders = np.zeros(DEALT, FEATURES), np.zeros(4, np.int64)
-    return Workspace(features, sums[0], sums[2:], sums[1], holders)
+def new_network(weights: Weights) -> Network:
+    keys = np.zeros(2**_MEMO_BITS, np.int64)
+    memo = aligned(np.zeros((4 * len(keys), WIDTH), np.int16))
+    return Network(weights, keys, memo)
 
 
 def aligned(table: Array) -> Array:
@@ -66,69 +70,77 @@ def stage_of(position: Record) -> int:
 
 
 @inlined
-def _add_pile(position: Record, pile: int, rows: Array, features: Array, sums: Array) -> None:
-    describe_pile(position, pile, features)
-    for index in range(position.size[pile]):
-        card = features[index]
-        seen = add(load(rows, card.rows[0]), load(rows, card.rows[1]))
-        store(sums, card.suit, add(seen, load(sums, card.suit)))
+def _recall(network: Network, piles: Array, pile: int, tops: int, stage: int) -> int:
+    """The memo's first row of the pile's sums, which depend only on the suits that it holds."""
+    key = piles[pile].key + (tops & piles[pile].suits | stage << 32) * _SPREAD
+    slot = key >> 64 - _MEMO_BITS & 2**_MEMO_BITS - 1
+    if network.memo_keys[slot] != key:
+        network.memo_keys[slot] = key
+        rows, memo = network.weights.rows, network.memo
+        for suit in range(4):
+            store(memo, 4 * slot + suit, zero())
+        above = 0
+        while pile != EMPTY:
+            place, pair, above = describe_card(piles, pile, tops, above)
+            seen = add(load(rows, stage * ROWS + place), load(rows, stage * ROWS + pair))
+            row = 4 * slot + (piles[pile].face >> 4)
+            store(memo, row, add(seen, load(memo, row)))
+            pile = piles[pile].below
+    return 4 * slot
 
 
 @inlined
-def _output(position: Record, weights: Weights, sums: Array) -> int:
-    stage = stage_of(position)
-    total = add(add(load(sums, 0), load(sums, 1)), add(load(sums, 2), load(sums, 3)))
+def _plus(sums: Sums, memo: Array, row: int) -> Sums:
+    return (
+        add(sums[0], load(memo, row)),
+        add(sums[1], load(memo, row + 1)),
+        add(sums[2], load(memo, row + 2)),
+        add(sums[3], load(memo, row + 3)),
+    )
+
+
+@inlined
+def _minus(sums: Sums, memo: Array, row: int) -> Sums:
+    return (
+        subtract(sums[0], load(memo, row)),
+        subtract(sums[1], load(memo, row + 1)),
+        subtract(sums[2], load(memo, row + 2)),
+        subtract(sums[3], load(memo, row + 3)),
+    )
+
+
+@inlined
+def sums_of(network: Network, piles: Array, layout: Record) -> Sums:
+    rows, tops, stage = network.weights.rows, layout.tops, stage_of(layout)
+    sums = (
+        load(rows, stage * ROWS + suit_row(tops, 0)),
+        load(rows, stage * ROWS + suit_row(tops, 1)),
+        load(rows, stage * ROWS + suit_row(tops, 2)),
+        load(rows, stage * ROWS + suit_row(tops, 3)),
+    )
+    for pile in range(PILES):
+        sums = _plus(sums, network.memo, _recall(network, piles, layout.piles[pile], tops, stage))
+    return sums
+
+
+@inlined
+def sums_after_pile_move(
+    network: Network, piles: Array, parent: Record, child: Record, sums: Sums
+) -> Sums:
+    """What `sums_of` gives for the child, but sooner, from the parent's sums."""
+    tops, stage = child.tops, stage_of(child)
+    for pile in (source_of(child.step), target_of(child.step)):
+        sums = _minus(sums, network.memo, _recall(network, piles, parent.piles[pile], tops, stage))
+        sums = _plus(sums, network.memo, _recall(network, piles, child.piles[pile], tops, stage))
+    return sums
+
+
+@inlined
+def value_of(weights: Weights, layout: Record, sums: Sums) -> int:
+    stage = stage_of(layout)
+    own = load(weights.outputs, 2 * stage)
+    total = add(add(sums[0], sums[1]), add(sums[2], sums[3]))
     value = rectified_dot(total, load(weights.outputs, 2 * stage + 1))
-    for suit in range(4):
-        value += rectified_dot(load(sums, suit), load(weights.outputs, 2 * stage))
-    return value // _DIVISOR + weights.bias[stage, position.left]
-
-
-@kernel
-def evaluate(position: Record, weights: Weights, workspace: Workspace) -> int:
-    rows, sums = weights.rows[stage_of(position) * ROWS :], workspace.sums
-    for suit in range(4):
-        store(sums, suit, load(rows, suit_row(position, suit)))
-    for pile in range(PILES):
-        _add_pile(position, pile, rows, workspace.features, sums)
-    return _output(position, weights, sums)
-
-
-@kernel
-def remember(position: Record, weights: Weights, workspace: Workspace) -> None:
-    """Keep each pile's part of the sums, for `evaluate_child`."""
-    rows, features = weights.rows[stage_of(position) * ROWS :], workspace.features
-    card_sums, holders = workspace.card_sums, workspace.holders
-    clear(holders)
-    for suit in range(4):
-        store(card_sums, suit, zero())
-    for pile in range(PILES):
-        sums = workspace.pile_sums[pile]
-        for suit in range(4):
-            store(sums, suit, zero())
-        _add_pile(position, pile, rows, features, sums)
-        for suit in range(4):
-            store(card_sums, suit, add(load(card_sums, suit), load(sums, suit)))
-        for index in range(position.size[pile]):
-            holders[features[index].suit] |= 1 << pile
-
-
-@kernel
-def evaluate_child(parent: Record, child: Record, weights: Weights, workspace: Workspace) -> int:
-    """What `evaluate` gives, but sooner, for a position one step on from the remembered one."""
-    source, target = source_of(child.step), target_of(child.step)
-    if target == REDEAL:
-        return evaluate(child, weights, workspace)
-    changed = 1 << source | 1 << target
-    if target == HOME:  # every card of that suit may have a new role
-        changed = workspace.holders[suit_of(parent.top[source])]
-    rows, sums = weights.rows[stage_of(child) * ROWS :], workspace.sums
-    for suit in range(4):
-        store(sums, suit, add(load(workspace.card_sums, suit), load(rows, suit_row(child, suit))))
-    for pile in range(PILES):
-        if changed >> pile & 1:
-            stale = workspace.pile_sums[pile]
-            for suit in range(4):
-                store(sums, suit, subtract(load(sums, suit), load(stale, suit)))
-            _add_pile(child, pile, rows, workspace.features, sums)
-    return _output(child, weights, sums)
+    value += rectified_dot(sums[0], own) + rectified_dot(sums[1], own)
+    value += rectified_dot(sums[2], own) + rectified_dot(sums[3], own)
+    return value // _DIVISOR + weights.bias[stage, layout.left]

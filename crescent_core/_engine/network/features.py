@@ -6,8 +6,7 @@ of one holds for the others.
 
 import numpy as np
 
-from crescent_core._engine.compiler import Array, Record, inlined
-from crescent_core._engine.position.steps import fits_on, rank_of, suit_of
+from crescent_core._engine.compiler import Array, inlined
 from crescent_core.cards import ACE, KING
 
 _URGENCIES = 8
@@ -18,7 +17,8 @@ _COVERS = 6
 def _role(up: int, down: int, rank: int) -> tuple[tuple[str, int, int], int]:
     """What a card of this rank is to its foundations, and the same more coarsely as an urgency."""
     if up + 1 == down:
-        return ("met", min(rank - ACE, KING - rank) // 2, 0), 0
+        transfers = max(rank - down, up - rank)
+        return ("met", min(rank - ACE, KING - rank) // 3, min(transfers, 4)), 0
     if up < rank < down:
         wait, gap = min(rank - up, down - rank), down - up - 1
         return ("first copy", wait, min((gap - 2 * wait + 2) // 2, 3)), min(wait, 3)
@@ -37,7 +37,7 @@ def _role_tables() -> tuple[Array, Array, Array]:
     tops_numbers: dict[tuple[int, int], int] = {}
     for up in range(ACE, KING + 1):
         for down in range(ACE, KING + 1):
-            tops = (0, 0) if up + 1 == down else min((up, down), (14 - down, 14 - up))
+            tops = min((up, down), (14 - down, 14 - up))
             tops_rows[up * 16 + down] = tops_numbers.setdefault(tops, len(tops_numbers))
             for rank in range(ACE, KING + 1):
                 role, urgencies[(up * 16 + down) * 16 + rank] = _role(up, down, rank)
@@ -55,42 +55,33 @@ _PLACE_ROWS = int(_TOPS_ROW.max()) + 1
 _PAIR_ROWS = _PLACE_ROWS + (int(_ROLE.max()) + 1) * _LEVELS * _COVERS
 ROWS = _PAIR_ROWS + _URGENCIES * _URGENCIES * 3 * 3 * _BLOCKAGES
 
-CARD_ROWS = 2
-FEATURES = np.dtype([("suit", np.uint16), ("rows", np.uint16, CARD_ROWS)], align=True)
+
+@inlined
+def suit_row(tops: int, suit: int) -> int:
+    return _TOPS_ROW[tops >> suit * 8 & 255]
 
 
 @inlined
-def _tops(position: Record, suit: int) -> int:
-    return position.up[suit] * 16 + position.down[suit]
+def _role_index(tops: int, face: int) -> int:
+    return (tops >> (face >> 4) * 8 & 255) << 4 | face & 15
 
 
 @inlined
-def suit_row(position: Record, suit: int) -> int:
-    return _TOPS_ROW[_tops(position, suit)]
+def describe_card(piles: Array, pile: int, tops: int, above: int) -> tuple[int, int, int]:
+    """The two rows of a pile's uppermost card, and what lies `above` the card beneath it.
 
-
-@inlined
-def _role_index(position: Record, card: int) -> int:
-    return _tops(position, suit_of(card)) * 16 + rank_of(card)
-
-
-@inlined
-def describe_pile(position: Record, pile: int, features: Array) -> None:
-    """Fill in the suit and the rows of each card of the pile, by its index from the bottom."""
-    card = position.top[pile]
-    role_index = _role_index(position, card)
-    cover = 0  # 0 on top, else 1 and the breaks in the chain of neighbours above
-    blockage = 0  # 0 on top, else the stubbornness of the worst card above
-    for index in range(position.size[pile] - 1, -1, -1):
-        under = position.beneath[card]
-        under_index = _role_index(position, under)
-        urgency, linked = _URGENCY[role_index], fits_on(card, under)
-        kinship = linked + (suit_of(card) == suit_of(under))
-        place = (_ROLE[role_index] * _LEVELS + min(index, _LEVELS - 1)) * _COVERS + cover
-        pair = (urgency * _URGENCIES + _URGENCY[under_index]) * 3 + kinship * (index > 0)
-        features[index].suit = suit_of(card)
-        features[index].rows[0] = _PLACE_ROWS + place
-        features[index].rows[1] = _PAIR_ROWS + (pair * 3 + min(index, 2)) * _BLOCKAGES + blockage
-        cover = min(max(cover, 1) + 1 - linked, _COVERS - 1)
-        blockage = max(blockage, _STUBBORNNESS[urgency])
-        card, role_index = under, under_index
+    Above a top card is 0. Otherwise it is the cover, which is 1 and the breaks in the chain of
+    neighbours above, with the blockage, which is the stubbornness of the worst card above.
+    """
+    cover, blockage = above >> 3, above & 7
+    face, under, index = piles[pile].face, piles[piles[pile].below].face, piles[pile].size - 1
+    role_index, linked = _role_index(tops, face), piles[pile].kinship >> 1
+    urgency = _URGENCY[role_index]
+    place = (_ROLE[role_index] * _LEVELS + min(index, _LEVELS - 1)) * _COVERS + cover
+    pair = (urgency * _URGENCIES + _URGENCY[_role_index(tops, under)]) * 3 + piles[pile].kinship
+    cover = min(max(cover, 1) + 1 - linked, _COVERS - 1)
+    return (
+        _PLACE_ROWS + place,
+        _PAIR_ROWS + (pair * 3 + min(index, 2)) * _BLOCKAGES + blockage,
+        cover << 3 | max(blockage, _STUBBORNNESS[urgency]),
+    )

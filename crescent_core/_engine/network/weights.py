@@ -6,7 +6,7 @@ from importlib.resources import files
 
 import numpy as np
 
-from .evaluation import SHAPES, Weights, aligned
+from .evaluation import SHAPES, Network, Weights, aligned, new_network
 
 _FORMAT_VERSION = 1
 
@@ -25,3 +25,9 @@ def shipped_weights() -> Weights:
         if arrays["format_version"] != _FORMAT_VERSION or [w.shape for w in weights] != SHAPES:
             raise RuntimeError("weights.npz was not trained for this engine: run `crescent train`")
     return weights
+
+
+@cache
+def shipped_network() -> Network:
+    """Threads may share its memo, because a kernel holds the interpreter's lock."""
+    return new_network(shipped_weights())

@@ -1,4 +1,4 @@
-"""The fallible simulated players. Each plays one game and notes its steps in a `Table`."""
+"""The fallible simulated players. Each notes the steps of its game in a `Table`."""
 
 from typing import NamedTuple
 
@@ -6,20 +6,15 @@ import numpy as np
 
 from crescent_core._engine.compiler import Array, Record, inlined, kernel
 from crescent_core._engine.dice import draw, draw_below
-from crescent_core._engine.position.steps import (
-    HOME,
-    POSITION,
-    REDEAL,
-    list_card_steps,
-    new_steps,
-    play,
-    target_of,
-)
+from crescent_core._engine.position.records import POSITION, play
+from crescent_core._engine.position.steps import HOME, REDEAL, list_card_steps, new_steps, target_of
 from crescent_core._engine.position.tree import trace_steps
 from crescent_core.cards import DEALT
 from crescent_core.rules import MAX_REDEALS
 
 from .planner import MAX_PLAN_STEPS, NO_PLAN, Outlook, Planner, plan
+
+AT_RANDOM, BY_PLANS, WITH_UNDOS = range(3)
 
 PATIENCE = 15
 """Pile moves without a card home before the random player gives a round up."""
@@ -27,8 +22,22 @@ PATIENCE = 15
 _OPENING_REDEALS = 3
 """The opening lasts while at least this many redeals are left."""
 
+_UNDOS = (2, MAX_REDEALS, MAX_REDEALS, MAX_REDEALS)
+"""Each undo goes back to the start of the round that has at most this many redeals left."""
+
 # A card goes home, or a round ends, at least once in every so many steps.
 _MAX_GAME_STEPS = (DEALT + MAX_REDEALS + 1) * (max(MAX_PLAN_STEPS, PATIENCE) + 1)
+
+_COUNTS = np.dtype([(name, np.int64) for name in ("wins", "cards_left", "moves", "steps")])
+
+
+class Score(NamedTuple):
+    counts: Array  # `moves` and `steps` are those of the shortest win
+    shortest: Array
+
+
+def new_score() -> Score:
+    return Score(np.zeros(1, _COUNTS), new_steps(_MAX_GAME_STEPS))
 
 
 class Table(NamedTuple):
@@ -59,10 +68,9 @@ def _take_step(table: Table, step: int) -> None:
     play(position, step)
 
 
-@kernel
-def play_at_random(table: Table, start: Record) -> int:
-    """A card home if one fits, else any pile move, else a redeal. Returns the cards left."""
-    table.now[0] = start
+@inlined
+def _play_at_random(table: Table) -> None:
+    """A card home if one fits, else any pile move, else a redeal."""
     position, choices, idle = table.now[0], table.choices, 0
     while position.left:
         count, homeward = list_card_steps(position, choices, False), 0
@@ -79,7 +87,6 @@ def play_at_random(table: Table, start: Record) -> int:
         else:
             break
         _take_step(table, step)
-    return position.left
 
 
 @kernel
@@ -101,17 +108,46 @@ def _follow_plans(table: Table, planner: Planner, outlook: Outlook, opening: int
             return
 
 
-@kernel
-def play_by_plans(table: Table, start: Record, planner: Planner, outlook: Outlook) -> int:
-    """Follow plans to the end of the game. Returns the cards left."""
-    table.now[0] = start
-    _follow_plans(table, planner, outlook, 0)
-    return table.now[0].left
+@inlined
+def _play_with_undos(table: Table, first: Table, planner: Planner, outlook: Outlook) -> None:
+    """Go on from the game in `first`: while it is lost, undo it to a round's start and play on."""
+    limit = table.now[0].redeals
+    table.now[0] = first.now[0]
+    for at in range(first.now[0].depth):
+        table.steps[at] = first.steps[at]
+    for redeals in range(MAX_REDEALS + 1):
+        table.round_starts[redeals] = first.round_starts[redeals]
+    for undo in range(len(_UNDOS)):
+        if table.now[0].left:
+            table.now[0] = table.round_starts[min(_UNDOS[undo], limit)]
+            _follow_plans(table, planner, outlook, undo + 1)
 
 
 @kernel
-def back_up(table: Table, redeals: int, planner: Planner, outlook: Outlook, opening: int) -> int:
-    """Undo a lost game to the start of the round with that many redeals left, and play on."""
-    table.now[0] = table.round_starts[redeals]
-    _follow_plans(table, planner, outlook, opening)
-    return table.now[0].left
+def play_games(
+    table: Table,
+    first: Table,
+    score: Score,
+    start: Record,
+    way: int,
+    planner: Planner,
+    outlook: Outlook,
+    games: int,
+) -> None:
+    """Add that many games to the score. Only `WITH_UNDOS` reads `first`."""
+    counts, end = score.counts[0], table.now[0]
+    for _ in range(games):
+        table.now[0] = start
+        if way == AT_RANDOM:
+            _play_at_random(table)
+        elif way == BY_PLANS:
+            _follow_plans(table, planner, outlook, 0)
+        else:
+            _play_with_undos(table, first, planner, outlook)
+        counts.cards_left += end.left
+        if end.left == 0:
+            if counts.wins == 0 or end.depth + end.transfers < counts.moves:
+                counts.moves, counts.steps = end.depth + end.transfers, end.depth
+                for at in range(end.depth):
+                    score.shortest[at] = table.steps[at]
+            counts.wins += 1

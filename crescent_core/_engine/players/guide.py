@@ -1,57 +1,80 @@
 """The hint: which plan stands after the moves so far. docs/hint.md specifies it for ports."""
 
-from collections import deque
+from typing import NamedTuple
 
-from crescent_core._engine.position.translation import referee_at, spell_out, to_record
-from crescent_core._engine.position.tree import steps_to
+import numpy as np
+
+from crescent_core._engine.compiler import Array, Record, inlined, kernel
+from crescent_core._engine.position.moves import MAX_TRANSFERS, play_move, spell_step
+from crescent_core._engine.position.records import play
+from crescent_core._engine.position.steps import REDEAL, new_steps
+from crescent_core._engine.position.translation import to_numbers, to_record, to_texts
+from crescent_core._engine.position.tree import trace_steps
 from crescent_core._moves import REDEAL_MOVE
+from crescent_core.cards import DEALT
 from crescent_core.notation import parse_moves
-from crescent_core.rules import Position
+from crescent_core.rules import MAX_REDEALS, Position
 
-from .planner import NO_PLAN, hint_outlook, new_planner, plan
+from .planner import MAX_PLAN_STEPS, NO_PLAN, Outlook, Planner, hint_outlook, new_planner, plan
 
 _FRESH_PLAN_EVERY = 100
 """Moves of one round. Nothing before such a point matters, which bounds the work of a cold call."""
 
+# A plan is shorter than that, so a card goes home or a round ends between any two such points.
+WHOLE_GAME = (DEALT + MAX_REDEALS + 2) * _FRESH_PLAN_EVERY
 
-class Guide:
-    """Follows a game, and keeps its plan for as long as the player does."""
 
-    def __init__(self, start: Position, after: str) -> None:
-        moves = parse_moves(after)
-        referee_at(start).replay(moves)
-        round_start = max(
-            (at for at, move in enumerate(moves, 1) if move == REDEAL_MOVE), default=0
-        )
-        fresh = len(moves) - (len(moves) - round_start) % _FRESH_PLAN_EVERY
-        self.referee = referee_at(start)
-        self.referee.replay(moves[:fresh])
-        self._outlook = hint_outlook(start.redeals_left)
-        self._planner = new_planner(self._outlook)
-        self._plan: deque[str] = deque()
-        self._moves_since_fresh = 0
-        for move in moves[fresh:]:
-            self.play(move)
+class _Guide(NamedTuple):
+    planner: Planner
+    outlook: Outlook
+    steps: Array
+    plan: Array  # its single moves
 
-    def hint(self) -> str | None:
-        if not self._plan and self.referee.cards_left:
-            self._plan.extend(self._new_plan())
-        return self._plan[0] if self._plan else None
 
-    def play(self, move: str) -> None:
-        followed = move == self.hint()
-        self.referee.play(move)
-        self._moves_since_fresh += 1
-        if move == REDEAL_MOVE or self._moves_since_fresh == _FRESH_PLAN_EVERY:
-            self._moves_since_fresh = 0
-        if followed and self._moves_since_fresh:
-            self._plan.popleft()
-        else:
-            self._plan.clear()
+def hinted_moves(start: Position, after: str, limit: int) -> list[str]:
+    """Up to `limit` moves of a player who follows the hint after the moves `after`."""
+    moves = parse_moves(after)
+    if moves:
+        start.after(after)
+    round_start = max((at for at, move in enumerate(moves, 1) if move == REDEAL_MOVE), default=0)
+    fresh = len(moves) - (len(moves) - round_start) % _FRESH_PLAN_EVERY
+    record = to_record(start.after(" ".join(moves[:fresh])) if fresh else start)
+    outlook, given = hint_outlook(start.redeals_left), len(moves) - fresh
+    plan_room = new_steps(MAX_PLAN_STEPS), new_steps(MAX_PLAN_STEPS + MAX_TRANSFERS)
+    game = np.concatenate([to_numbers(moves[fresh:]), new_steps(limit)])
+    played = _follow(_Guide(new_planner(outlook), outlook, *plan_room), record, game, given)
+    return to_texts(game[given:played])
 
-    def _new_plan(self) -> list[str]:
-        position = self.referee
-        end = plan(self._planner, to_record(position), self._outlook, 0)
-        if end != NO_PLAN:
-            return spell_out(position, steps_to(self._planner.positions, end))
-        return [REDEAL_MOVE] if position.redeals_left else []
+
+@inlined
+def _new_plan(guide: _Guide, position: Record) -> int:
+    """Write its moves, and return their number."""
+    end = plan(guide.planner, position, guide.outlook, 0)
+    if end == NO_PLAN:
+        guide.plan[0] = REDEAL
+        return min(position.redeals, 1)
+    positions, count = guide.planner.positions, 0
+    trace_steps(positions, end, guide.steps)
+    for at in range(positions[end].depth):
+        count = spell_step(positions[0], guide.steps[at], guide.plan, count)
+        play(positions[0], guide.steps[at])
+    return count
+
+
+@kernel
+def _follow(guide: _Guide, position: Record, game: Array, given: int) -> int:
+    """Play the `given` moves of the game, then add hinted ones. Returns the number played."""
+    planned = followed = since_fresh = 0
+    for played in range(len(game)):
+        if followed == planned:
+            planned, followed = _new_plan(guide, position) if position.left else 0, 0
+        if played >= given:
+            if not planned:
+                return played
+            game[played] = guide.plan[followed]
+        move = game[played]
+        play_move(position, move)
+        since_fresh = 0 if move == REDEAL else (since_fresh + 1) % _FRESH_PLAN_EVERY
+        kept = planned and move == guide.plan[followed] and since_fresh
+        followed = followed + 1 if kept else planned
+    return len(game)

@@ -1,78 +1,42 @@
 """The players of one fixed style each: random, noisy and undo."""
 
 import hashlib
-import sys
 from collections.abc import Callable
-from functools import partial
 
-from crescent_core._engine.compiler import Record
 from crescent_core._engine.position.translation import to_record
 from crescent_core._engine.search.solutions import to_solution
 from crescent_core.errors import InputError, quoted
-from crescent_core.rules import MAX_REDEALS, Position
+from crescent_core.rules import Position
 
-from .games import Table, back_up, new_table, play_at_random, play_by_plans
+from .games import AT_RANDOM, BY_PLANS, WITH_UNDOS, new_score, new_table, play_games
 from .planner import Outlook, hint_outlook, new_planner
 
+_WAYS = {"random": AT_RANDOM, "noisy": BY_PLANS, "undo": WITH_UNDOS}
 _SHORT_SIGHT = Outlook(nodes=150, noise=6)
 _UNDO_SIGHT_PERCENT = 35
 _UNDO_NOISE = 4
-_UNDOS = (2, MAX_REDEALS, MAX_REDEALS, MAX_REDEALS)
-"""Each undo goes back to the start of the round that has at most this many redeals left."""
-
-Game = Callable[[], int]
-"""Plays the next game and returns the cards left."""
+_GAMES_A_CALL = 100
+"""Compiled code ignores Ctrl-C, so it hands back control this often."""
 
 
 def play_series(
     start: Position, player: str, games: int, seed: int
 ) -> tuple[int, int, Callable[[], str | None]]:
     """The wins, the cards left in all, and a function that spells out the shortest win."""
-    if player not in _PLAYERS:
-        raise InputError(f"{quoted(player)} is not a player: choose from {', '.join(_PLAYERS)}")
+    if player not in _WAYS:
+        raise InputError(f"{quoted(player)} is not a player: choose from {', '.join(_WAYS)}")
     digest = hashlib.sha256(f"{start.board}:{player}:{seed}".encode()).digest()
-    table = new_table(int.from_bytes(digest[:8], "big", signed=True))
-    play_game = _PLAYERS[player](table, to_record(start))
-    wins, cards_left, winning_steps, fewest_moves = 0, 0, None, sys.maxsize
-    for _ in range(games):
-        left = play_game()
-        if not left:
-            end = table.now[0]
-            if (moves := int(end["depth"]) + int(end["transfers"])) < fewest_moves:
-                fewest_moves, winning_steps = moves, table.steps[: end["depth"]].copy()
-        wins, cards_left = wins + (not left), cards_left + left
-    return (
-        wins,
-        cards_left,
-        lambda: None if winning_steps is None else to_solution(start, winning_steps),
-    )
-
-
-def _random_player(table: Table, start: Record) -> Game:
-    return partial(play_at_random, table, start)
-
-
-def _noisy_player(table: Table, start: Record) -> Game:
-    return partial(play_by_plans, table, start, new_planner(_SHORT_SIGHT), _SHORT_SIGHT)
-
-
-def _undo_player(table: Table, start: Record) -> Game:
-    """Plans without noise, as far ahead as the hint; after a loss, backs up and varies it."""
-    limit = int(start["redeals"])
-    sight = hint_outlook(limit)
-    first_left = play_by_plans(table, start, new_planner(sight), sight)
-    first_steps, first_rounds = table.steps.copy(), table.round_starts.copy()
-    outlook = Outlook(sight.nodes * _UNDO_SIGHT_PERCENT // 100, _UNDO_NOISE)
-    planner = new_planner(outlook)
-
-    def play_game() -> int:
-        table.steps[:], table.round_starts[:], left = first_steps, first_rounds, first_left
-        for undo, redeals in enumerate(_UNDOS, 1):
-            if left:
-                left = back_up(table, min(redeals, limit), planner, outlook, undo)
-        return left
-
-    return play_game
-
-
-_PLAYERS = {"random": _random_player, "noisy": _noisy_player, "undo": _undo_player}
+    table, record = new_table(int.from_bytes(digest[:8], "big", signed=True)), to_record(start)
+    first, outlook = table, _SHORT_SIGHT
+    if player == "undo":
+        # It plans without noise, as far ahead as the hint; after a loss, it backs up and varies.
+        sight = hint_outlook(start.redeals_left)
+        play_games(first, first, new_score(), record, BY_PLANS, new_planner(sight), sight, 1)
+        table = new_table(int(first.dice[0]))
+        outlook = Outlook(sight.nodes * _UNDO_SIGHT_PERCENT // 100, _UNDO_NOISE)
+    score, planner = new_score(), new_planner(outlook)
+    for played in range(0, games, _GAMES_A_CALL):
+        count = min(_GAMES_A_CALL, games - played)
+        play_games(table, first, score, record, _WAYS[player], planner, outlook, count)
+    wins, cards_left, _, steps = score.counts[0].item()
+    return wins, cards_left, lambda: to_solution(start, score.shortest[:steps]) if wins else None

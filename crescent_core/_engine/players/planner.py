@@ -11,11 +11,10 @@ import numpy as np
 from crescent_core._engine.compiler import Array, Record, inlined, kernel
 from crescent_core._engine.containers import add_if_new, clear, pop, push, slots_for
 from crescent_core._engine.dice import reduce_below, scramble
+from crescent_core._engine.position.records import POSITION, key_after
 from crescent_core._engine.position.steps import (
     HOME,
     MAX_STEPS,
-    POSITION,
-    key_after,
     list_card_steps,
     new_steps,
     source_of,
@@ -92,15 +91,20 @@ def plan(planner: Planner, start: Record, outlook: Outlook, salt: int) -> int:
     while planner.queue[0] and nodes < outlook.nodes:
         parent = pop(planner.queue) & (2**_NODE_BITS - 1)
         position = positions[parent]
+        if parent:  # Most children are never expanded, so each is written out only now.
+            branch(positions, position.parent, position.step, parent)
         for at in range(list_card_steps(position, planner.steps, False)):
             step = planner.steps[at]
-            if not add_if_new(planner.seen, key_after(position, step)):
+            key = key_after(position, step)
+            if not add_if_new(planner.seen, key):
                 continue
-            child = branch(positions, parent, step, nodes)
+            child = positions[nodes]
+            child.parent, child.step, child.depth = parent, step, position.depth + 1
+            child.left = position.left - (target_of(step) == HOME)
             if child.left == 0:
                 return nodes
             costs[nodes] = costs[parent] + _cost_of_step(position, step)
-            costs[nodes] += reduce_below(scramble(child.key + salt), outlook.noise)
+            costs[nodes] += reduce_below(scramble(key + salt), outlook.noise)
             if child.left < positions[0].left and (best == NO_PLAN or costs[nodes] < costs[best]):
                 best = nodes
             if child.depth < MAX_PLAN_STEPS:

@@ -1,7 +1,7 @@
-"""The rules on arrays.
+"""The rules on arrays, as far as they need only the foundations and the top cards.
 
 A face is a suit and a rank, `suit * 16 + rank`. A card is one of a face's two copies,
-`face * 2 + copy`. A pile is a chain of cards from its top downwards, so it can grow to any length.
+`face * 2 + copy`.
 
 The engine moves in steps. A step home stands for the foundation move and, where the suit's
 foundations meet, for the transfers that make room for the card.
@@ -9,8 +9,7 @@ foundations meet, for the transfers that make room for the card.
 
 import numpy as np
 
-from crescent_core._engine.compiler import Array, Record, inlined, kernel
-from crescent_core._engine.dice import scramble
+from crescent_core._engine.compiler import Array, Record, inlined, lowest_bit, places_of
 from crescent_core.cards import ACE, KING, PILES
 
 FACES = 64
@@ -23,24 +22,24 @@ STEP_BITS = TARGET_BITS + 4
 # Each top card has a way home and at most four neighbours to go to.
 MAX_STEPS = PILES * 5 + 1
 
-POSITION = np.dtype(
-    [
-        ("beneath", np.uint8, 2 * FACES),
-        ("top", np.uint8, PILES),
-        ("size", np.uint8, PILES),
-        ("up", np.uint8, 4),  # rank on each ace foundation
-        ("down", np.uint8, 4),  # rank on each king foundation
-        ("key", np.int64),  # hash of the piles, which determine the foundations up to transfers
-        ("redeals", np.uint8),
-        ("left", np.uint8),
-        # How a search came here.
-        ("transfers", np.uint8),
-        ("step", np.int16),
-        ("parent", np.int32),
-        ("depth", np.int32),
-    ],
-    align=True,
-)
+SHARED_FIELDS = [
+    ("top", np.uint8, PILES),
+    ("size", np.uint8, PILES),
+    ("up", np.uint8, 4),  # rank on each ace foundation
+    ("down", np.uint8, 4),  # rank on each king foundation
+    ("key", np.int64),  # hash of the piles, which determine the foundations up to transfers
+    ("redeals", np.uint8),
+    ("left", np.uint8),
+    # How a search came here.
+    ("transfers", np.uint8),
+    ("played_suits", np.uint8),  # as bits, those that a card has gone home to
+    ("step", np.int16),
+    ("parent", np.int32),
+    ("depth", np.int32),
+]
+"""The fields that a position's record shares with a layout."""
+
+_ALL_RANKS = 2 ** (KING + 1) - 2**ACE
 
 
 def _neighbours() -> Array:
@@ -97,119 +96,66 @@ def foundations_meet(position: Record, suit: int) -> bool:
 
 
 @inlined
-def fits_home(position: Record, card: int) -> bool:
-    suit, rank = suit_of(card), rank_of(card)
-    return (
-        (rank == position.up[suit] + 1)
-        | (rank + 1 == position.down[suit])
-        | foundations_meet(position, suit)
-    )
+def faces_that_fit_home(position: Record, suit: int) -> int:
+    """As bits."""
+    ranks = 2 << position.up[suit] | 1 << position.down[suit] >> 1
+    return (_ALL_RANKS if foundations_meet(position, suit) else ranks & _ALL_RANKS) << suit * 16
 
 
 @inlined
-def _card_key(pile: int, index: int, card: int) -> int:
-    return scramble(pile << 16 | index << 8 | face_of(card))
+def fits_home(position: Record, card: int) -> int:
+    return faces_that_fit_home(position, suit_of(card)) >> face_of(card) & 1
 
 
 @inlined
-def _take(position: Record, pile: int) -> int:
-    card = position.top[pile]
-    position.top[pile] = position.beneath[card]
-    position.size[pile] -= 1
-    position.key ^= _card_key(pile, position.size[pile], card)
-    return card
-
-
-@inlined
-def _put(position: Record, pile: int, card: int) -> None:
-    position.key ^= _card_key(pile, position.size[pile], card)
-    position.beneath[card] = position.top[pile]
-    position.top[pile] = card
-    position.size[pile] += 1
-
-
-@inlined
-def _send_home(position: Record, card: int) -> None:
+def send_home(position: Record, card: int) -> None:
     suit, rank = suit_of(card), rank_of(card)
     if foundations_meet(position, suit):
         position.transfers += max(rank - position.down[suit], position.up[suit] - rank)
+        # The card that made them meet saves a transfer by going to the king foundation instead.
+        position.transfers -= (rank < position.up[suit]) & position.played_suits >> suit
         position.up[suit] = position.down[suit] = rank
     elif rank == position.up[suit] + 1:
         position.up[suit] = rank
     else:
         position.down[suit] = rank
+    position.played_suits |= 1 << suit
     position.left -= 1
 
 
-@kernel
-def rehash(position: Record) -> None:
-    key = scramble(-1 - position.redeals)
-    for pile in range(PILES):
-        card = position.top[pile]
-        for index in range(position.size[pile] - 1, -1, -1):
-            key ^= _card_key(pile, index, card)
-            card = position.beneath[card]
-    position.key = key
-
-
 @inlined
-def _redeal(position: Record) -> None:
-    for pile in range(PILES):
-        if position.size[pile] > 1:
-            second = position.top[pile]
-            for _ in range(position.size[pile] - 2):
-                second = position.beneath[second]
-            bottom = position.beneath[second]
-            position.beneath[second] = NO_CARD
-            position.beneath[bottom] = position.top[pile]
-            position.top[pile] = bottom
-    position.redeals -= 1
-    rehash(position)
-
-
-@kernel
-def play(position: Record, step: int) -> None:
-    target = target_of(step)
-    if target == REDEAL:
-        _redeal(position)
-    elif target == HOME:
-        _send_home(position, _take(position, source_of(step)))
-    else:
-        _put(position, target, _take(position, source_of(step)))
-
-
-@inlined
-def key_after(position: Record, step: int) -> int:
-    """The key that a step other than a redeal leads to, without playing it."""
-    pile, target = source_of(step), target_of(step)
-    card = position.top[pile]
-    key = position.key ^ _card_key(pile, position.size[pile] - 1, card)
-    if target != HOME:
-        key ^= _card_key(target, position.size[target], card)
-    return key
-
-
-@kernel
 def list_card_steps(position: Record, steps: Array, move_last_cards: bool) -> int:
     """Fill `steps`, pile by pile and home first, and return their number. No redeal is listed.
 
     Without `move_last_cards`, a pile's last card only goes home. That can lose a win.
     """
-    showing = 0
+    wanted = showing = movable = count = 0
+    for suit in range(4):
+        wanted |= faces_that_fit_home(position, suit)
     for pile in range(PILES):
         showing |= 1 << face_of(position.top[pile])
-    count = 0
+    held = 0 if move_last_cards else places_of(position.size, 255, 1)
     for pile in range(PILES):
-        card = position.top[pile]
-        if card == NO_CARD:
-            continue
+        face = face_of(position.top[pile])
+        movable |= (wanted >> face & 1 | (NEIGHBOURS[face] & showing != 0) & ~held >> pile) << pile
+    while movable:
+        pile, movable = lowest_bit(movable), movable & movable - 1
+        face = face_of(position.top[pile])
         steps[count] = make_step(pile, HOME)
-        count += fits_home(position, card)
-        if NEIGHBOURS[face_of(card)] & showing and (move_last_cards or position.size[pile] > 1):
-            for target in range(PILES):
-                steps[count] = make_step(pile, target)
-                count += fits_on(card, position.top[target])
+        count += wanted >> face & 1
+        lower, higher = NEIGHBOURS[face], NEIGHBOURS[face] & NEIGHBOURS[face] - 1
+        targets = _piles_showing(position, lower) | _piles_showing(position, higher)
+        targets *= ~held >> pile & 1
+        while targets:
+            steps[count] = make_step(pile, lowest_bit(targets))
+            count, targets = count + 1, targets & targets - 1
     return count
+
+
+@inlined
+def _piles_showing(position: Record, faces: int) -> int:
+    """The piles, as bits, that show the lowest of these faces."""
+    return places_of(position.top, 254, 2 * lowest_bit(faces))
 
 
 def new_steps(count: int = MAX_STEPS) -> Array:

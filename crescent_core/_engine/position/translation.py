@@ -4,64 +4,95 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from crescent_core._engine.compiler import Record
+from crescent_core._engine.compiler import Array, Record, kernel
 from crescent_core._moves import REDEAL_MOVE, to_foundation, to_pile, transfer
-from crescent_core._referee import Referee
-from crescent_core.cards import RANK_OF, SUITS
+from crescent_core.cards import PILES, RANK_OF, SUITS
+from crescent_core.errors import IllegalMoveError
 from crescent_core.rules import Position
 
-from .steps import FACES, HOME, NO_CARD, POSITION, REDEAL, TARGET_BITS, rehash
+from .moves import ACE_TO_KING, KING_TO_ACE, MAX_TRANSFERS, TO_ACE, TO_KING, spell_step
+from .records import POSITION, play, put, rehash
+from .steps import HOME, REDEAL, TARGET_BITS, new_steps, source_of, suit_of, target_of
 
 _FACE_OF = {card: SUITS.index(card[1]) * 16 + rank for card, rank in RANK_OF.items()}
+_NUMBER_OF = {
+    **{
+        to_pile(p, target): p << TARGET_BITS | target
+        for p in range(PILES)
+        for target in range(PILES)
+    },
+    **{to_foundation(pile, "A"): pile << TARGET_BITS | TO_ACE for pile in range(PILES)},
+    **{to_foundation(pile, "K"): pile << TARGET_BITS | TO_KING for pile in range(PILES)},
+    **{transfer(suit, "A"): at << TARGET_BITS | ACE_TO_KING for at, suit in enumerate(SUITS)},
+    **{transfer(suit, "K"): at << TARGET_BITS | KING_TO_ACE for at, suit in enumerate(SUITS)},
+    REDEAL_MOVE: REDEAL,
+}
+_TEXT_OF = {number: text for text, number in _NUMBER_OF.items()}
 
 
-def referee_at(position: Position | Referee) -> Referee:
-    return Referee(position.piles, position.foundations, position.redeals_left)
-
-
-def to_record(position: Position | Referee) -> Record:
-    beneath = [NO_CARD] * (2 * FACES)
-    copies = [0] * FACES
-    tops = []
-    for pile in position.piles:
-        top = NO_CARD
-        for name in pile:
-            face = _FACE_OF[name]
-            card = face * 2 + copies[face]
-            copies[face] += 1
-            beneath[card], top = top, card
-        tops.append(top)
+def to_record(position: Position) -> Record:
+    numbers = [position.redeals_left, *position.foundations.values(), *map(len, position.piles)]
+    numbers += [_FACE_OF[card] for pile in position.piles for card in pile]
     record = np.zeros(1, POSITION)[0]
-    record["beneath"], record["top"] = beneath, tops
-    record["size"] = [len(pile) for pile in position.piles]
-    record["up"] = [position.foundations["A" + suit] for suit in SUITS]
-    record["down"] = [position.foundations["K" + suit] for suit in SUITS]
-    record["redeals"], record["left"] = position.redeals_left, position.cards_left
-    rehash(record)
+    _fill(record, np.frombuffer(bytes(numbers), np.uint8))
     return record
 
 
-def spell_out(start: Position | Referee, steps: Iterable[int]) -> list[str]:
-    """The single moves that the steps stand for. The reference rules play every one of them."""
-    position = referee_at(start)
-    moves = []
-    for step in steps:
-        for move in _moves_of(position, *divmod(int(step), 2**TARGET_BITS)):
-            position.play(move)
-            moves.append(move)
-    return moves
+@kernel
+def _fill(position: Record, numbers: Array) -> None:
+    position.redeals = numbers[0]
+    for suit in range(4):
+        position.up[suit], position.down[suit] = numbers[1 + 2 * suit], numbers[2 + 2 * suit]
+    sizes, faces, met = numbers[9:], numbers[9 + PILES :], 0
+    for pile in range(PILES):
+        for _ in range(sizes[pile]):
+            face = faces[position.left]
+            put(position, pile, 2 * face + (met >> face & 1))
+            met |= 1 << face
+            position.left += 1
+    rehash(position)
 
 
-def _moves_of(position: Referee, pile: int, target: int) -> list[str]:
-    if target == REDEAL:
-        return [REDEAL_MOVE]
-    if target != HOME:
-        return [to_pile(pile, target)]
-    card = position.piles[pile][-1]
-    rank, suit = RANK_OF[card], card[1]
-    up, down = position.foundations["A" + suit], position.foundations["K" + suit]
-    if up + 1 != down:
-        return [to_foundation(pile, "A" if rank == up + 1 else "K")]
-    if rank > up:
-        return [*[transfer(suit, "K")] * (rank - down), to_foundation(pile, "A")]
-    return [*[transfer(suit, "A")] * (up - rank), to_foundation(pile, "K")]
+def to_numbers(moves: Iterable[str]) -> Array:
+    return np.array([_NUMBER_OF[move] for move in moves], np.int16)
+
+
+def to_texts(moves: Array) -> list[str]:
+    return [_TEXT_OF[move] for move in moves.tolist()]
+
+
+def spell_out(start: Position, steps: Array) -> list[str]:
+    return spell_from(to_record(start), steps)
+
+
+def spell_from(start: Record, steps: Array) -> list[str]:
+    """The fewest single moves that do what the steps do."""
+    moves, arrivals = new_steps(len(steps) + MAX_TRANSFERS), new_steps(4)
+    return to_texts(moves[: _spell(start.copy(), steps, moves, arrivals)])
+
+
+@kernel
+def _spell(position: Record, steps: Array, moves: Array, arrivals: Array) -> int:
+    count = 0
+    for at in range(len(steps)):
+        step, before = steps[at], position.transfers
+        suit = suit_of(position.top[source_of(step)])
+        spelled = spell_step(position, step, moves, count)
+        play(position, step)
+        if spelled - count - 1 > position.transfers - before:
+            # The card that came last goes to the king foundation, not by way of the ace's.
+            moves[arrivals[suit]] += TO_KING - TO_ACE
+            spelled -= 1
+            moves[spelled - 1] = moves[spelled]
+        count = spelled
+        if target_of(step) == HOME:
+            arrivals[suit] = count - 1
+    return count
+
+
+def refereed(start: Position, moves: str) -> Position:
+    """Where the engine's moves lead by the reference rules. An illegal one is no user's fault."""
+    try:
+        return start.after(moves)
+    except IllegalMoveError as error:
+        raise RuntimeError(f"the engine broke a rule: {error}") from error

@@ -4,10 +4,14 @@ import numpy as np
 
 from crescent_core._engine.compiler import Array, Record, inlined, kernel
 
-from .steps import new_steps, play
+from .records import play
+from .steps import new_steps
 
 PROGRESS = np.dtype([("nodes", np.int64), ("expanded", np.int64), ("won", np.int64)])
 """How far a search is. `won` is the index of a won position, or -1."""
+
+NO_LIMIT = 2**30
+"""More moves than any line has."""
 
 
 @inlined

@@ -1,194 +1,172 @@
 """The search for a win: best first by the network, with one queue for each round, served in turn.
 
-It never moves a pile's last card to another pile and it trusts hashes, so running out of
-positions proves nothing. A waiting position is one queue entry: its cost, its parent and a step.
+It holds back last cards and trusts hashes, so running out of layouts proves nothing. A waiting
+layout is one queue entry: its cost, its parent and a step.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from crescent_core._engine.compiler import Array, Record, inlined, kernel
-from crescent_core._engine.containers import add_if_new, clear, pop, push, slots_for
-from crescent_core._engine.dice import reduce_below, scramble
+from crescent_core._engine.containers import add_mark_if_new, clear, pop, push, slots_for
 from crescent_core._engine.network.evaluation import (
-    Weights,
-    Workspace,
-    evaluate_child,
-    new_workspace,
-    remember,
+    Network,
+    sums_after_pile_move,
+    sums_of,
+    value_of,
 )
+from crescent_core._engine.position.layouts import LAYOUT, MAX_NEW_PILES, grow, lay_out
+from crescent_core._engine.position.piles import Shelf, new_shelf
 from crescent_core._engine.position.steps import (
+    HOME,
     MAX_STEPS,
-    POSITION,
     REDEAL,
     STEP_BITS,
-    foundations_meet,
-    key_after,
     list_card_steps,
     new_steps,
+    target_of,
 )
-from crescent_core._engine.position.tree import PROGRESS, branch
-from crescent_core.cards import PILES
+from crescent_core._engine.position.tree import PROGRESS
 
-from .dead_ends import is_dead, new_scratch
+from .dead_ends import has_buried_card, new_scratch
+from .tactics import Tactics, cost_of, tries_redeal
 
 _PARENT_BITS = 26
 _COST_SHIFT = _PARENT_BITS + STEP_BITS
 _PLATEAU_SLOTS = 1 << 16
-_CARD_COST, _EMPTY_PILE_COST = 12, 8
-_LOG2 = np.round(64 * np.log2(np.arange(1, 2**16 + 1))).astype(np.int16)
-
-
-class Tactics(NamedTuple):
-    """How one attempt orders its positions. Costs are in the network's units."""
-
-    plateau: int  # for each doubling of the positions seen with the same foundations and round
-    entry_plateau: int  # the same, for the position that a redeal leads to
-    greed: int  # for each 16 of the piles' cost, which falls steadily as a round goes well
-    turn: int  # positions that a round expands before the next round's turn
-    move_cost: int = 0  # for each move so far
-    noise: int = 0  # the most that is added at random
-    salt: int = 0
 
 
 class Hunt(NamedTuple):
     progress: Array
-    turn: Array  # whose it is, as redeals left, and the positions that it has taken
-    positions: Array  # those expanded, then one spare
+    turn: Array  # whose it is, as redeals left, and the layouts that it has taken
+    positions: Array  # the layouts expanded, then one spare
+    shelf: Shelf
     queues: Array  # by redeals left
+    fewest_left: Array  # by redeals left, in any layout expanded
     seen: Array
     plateaus: Array
     steps: Array
     scratch: Array
-    workspace: Workspace
 
 
 def new_hunt(nodes: int, redeals: int) -> Hunt:
     """Room for a search of that many nodes. Only the pages that it reaches take up memory."""
     room = nodes + MAX_STEPS + 2
     return Hunt(
-        np.zeros(1, PROGRESS),
+        np.array([(0, 0, -1)], PROGRESS),
         np.zeros(2, np.int64),
-        np.empty(room, POSITION),
+        np.empty(room, LAYOUT),
+        new_shelf(room + 8 * MAX_NEW_PILES),
         np.empty((redeals + 1, room), np.int64),
-        np.empty(slots_for(room), np.int64),
-        np.empty(min(slots_for(room), _PLATEAU_SLOTS), np.uint16),
+        np.empty(redeals + 1, np.int64),
+        np.empty(slots_for(room), np.int32),
+        np.empty(min(slots_for(room) // 4, _PLATEAU_SLOTS), np.uint16),
         new_steps(),
         new_scratch(),
-        new_workspace(),
     )
 
 
 @inlined
-def _plateau_size(hunt: Hunt, position: Record) -> int:
-    """Count the position among those like it; most pile moves only wander over a plateau."""
-    kind: Any = np.int64(position.redeals)  # signed, or Numba would mix it into a float
-    for suit in range(4):
-        tops = position.up[suit] * 16 + position.down[suit]
-        kind = kind << 8 | (0 if foundations_meet(position, suit) else tops)
-    slot = scramble(kind) & (len(hunt.plateaus) - 1)
-    hunt.plateaus[slot] = min(hunt.plateaus[slot] + 1, len(_LOG2) - 1)
-    return _LOG2[hunt.plateaus[slot]]
-
-
-@inlined
-def _cost_of_piles(position: Record) -> int:
-    cost = 0
-    for pile in range(PILES):
-        size = position.size[pile]
-        cost += size * (size + _CARD_COST) if size else _EMPTY_PILE_COST
-    return cost
-
-
-@inlined
-def _enqueue(hunt: Hunt, position: Record, weights: Weights, tactics: Tactics) -> None:
-    plateau = tactics.entry_plateau if position.step == REDEAL else tactics.plateau
-    cost = (
-        (plateau * _plateau_size(hunt, position) >> 6)
-        + tactics.move_cost * (position.depth + position.transfers)
-        + (tactics.greed * _cost_of_piles(position) >> 4)
-        + reduce_below(scramble(position.key + tactics.salt), tactics.noise)
-        - evaluate_child(hunt.positions[position.parent], position, weights, hunt.workspace)
-    )
-    entry = cost << _COST_SHIFT | position.parent << STEP_BITS | position.step
-    push(hunt.queues[position.redeals], entry)
-    hunt.progress[0].nodes += 1
-
-
-@kernel
-def _expand(hunt: Hunt, weights: Weights, tactics: Tactics) -> None:
-    """Queue the new children of the position that was taken last."""
-    progress = hunt.progress[0]
-    parent, spare = progress.expanded - 1, progress.expanded
-    position = hunt.positions[parent]
-    remember(position, weights, hunt.workspace)
-    count = list_card_steps(position, hunt.steps, False)
-    hunt.steps[count] = REDEAL
-    for at in range(count + (position.redeals > 0)):
-        step = hunt.steps[at]
-        if step != REDEAL and not add_if_new(hunt.seen, key_after(position, step)):
-            continue
-        child = branch(hunt.positions, parent, step, spare)
-        if child.left == 0:
-            progress.won = spare
-            return
-        if step == REDEAL and not add_if_new(hunt.seen, child.key):
-            continue
-        _enqueue(hunt, child, weights, tactics)
-
-
-@kernel
-def begin(hunt: Hunt, start: Record, weights: Weights, tactics: Tactics) -> None:
+def begin(hunt: Hunt, start: Record) -> None:
     clear(hunt.seen)
     clear(hunt.plateaus)
     for redeals in range(len(hunt.queues)):
-        hunt.queues[redeals, 0] = 0
+        hunt.queues[redeals, 0], hunt.fewest_left[redeals] = 0, start.left
     progress = hunt.progress[0]
     progress.nodes, progress.expanded, progress.won = 1, 1, -1
     hunt.turn[0], hunt.turn[1] = start.redeals, 0
-    hunt.positions[0] = start
-    hunt.positions[0].depth = 0
-    add_if_new(hunt.seen, start.key)
-    _expand(hunt, weights, tactics)
+    lay_out(hunt.positions[0], hunt.shelf, start)
+    add_mark_if_new(hunt.seen, hunt.positions[0].key)
 
 
 @inlined
-def take_best(hunt: Hunt, redeals: int) -> Record:
-    """Move a queue's best position to the expanded ones."""
+def _list_steps(hunt: Hunt, layout: Record, tactics: Tactics) -> int:
+    count, homeward = list_card_steps(layout, hunt.steps, False), 0
+    for at in range(count):
+        homeward += target_of(hunt.steps[at]) == HOME
+    fewest = hunt.fewest_left[layout.redeals] = min(hunt.fewest_left[layout.redeals], layout.left)
+    hunt.steps[count] = REDEAL
+    return count + tries_redeal(layout, homeward, fewest, tactics)
+
+
+@inlined
+def _is_dead_end(hunt: Hunt, layout: Record) -> bool:
+    """The test is worth its time only as the last round begins."""
+    if layout.redeals or layout.step != REDEAL:
+        return False
+    piles = hunt.shelf.piles
+    return has_buried_card(layout, layout.piles, piles.below, piles.face, hunt.scratch)
+
+
+@inlined
+def expand(hunt: Hunt, network: Network, tactics: Tactics) -> None:
+    """Queue the new children of the layout that was taken last."""
+    progress, piles = hunt.progress[0], hunt.shelf.piles
+    parent, spare = progress.expanded - 1, progress.expanded
+    layout = hunt.positions[parent]
+    if _is_dead_end(hunt, layout):
+        return
+    own_sums = sums_of(network, piles, layout)
+    for at in range(_list_steps(hunt, layout, tactics)):
+        step = hunt.steps[at]
+        child = grow(hunt.positions, hunt.shelf, parent, step, spare)
+        if child.depth + child.transfers + child.left > tactics.max_moves:
+            continue
+        if child.left == 0:
+            progress.won = spare
+            return
+        if not add_mark_if_new(hunt.seen, child.key):
+            continue
+        if target_of(step) < HOME:
+            sums = sums_after_pile_move(network, piles, layout, child, own_sums)
+        else:
+            sums = sums_of(network, piles, child)
+        cost = cost_of(child, hunt.plateaus, tactics) - value_of(network.weights, child, sums)
+        push(hunt.queues[child.redeals], cost << _COST_SHIFT | parent << STEP_BITS | step)
+        progress.nodes += 1
+
+
+@inlined
+def can_take(hunt: Hunt, redeals: int) -> bool:
+    """Whether the round has a layout waiting, and the shelf has room for what that may bring."""
+    has_room = hunt.shelf.count[0] + 2 * MAX_NEW_PILES < len(hunt.shelf.piles)
+    return hunt.queues[redeals, 0] > 0 and has_room
+
+
+@inlined
+def take_best(hunt: Hunt, redeals: int) -> None:
+    """Move a queue's best layout to the expanded ones."""
     entry = pop(hunt.queues[redeals])
     parent, step = entry >> STEP_BITS & (2**_PARENT_BITS - 1), entry & (2**STEP_BITS - 1)
+    grow(hunt.positions, hunt.shelf, parent, step, hunt.progress[0].expanded)
     hunt.progress[0].expanded += 1
-    return branch(hunt.positions, parent, step, hunt.progress[0].expanded - 1)
+
+
+@inlined
+def _take_next(hunt: Hunt, tactics: Tactics) -> bool:
+    """Take the best layout of the round whose turn it is. False if no round has one."""
+    turn, rounds = hunt.turn, len(hunt.queues)
+    for _ in range(rounds + 1):
+        if turn[1] < tactics.turn and can_take(hunt, turn[0]):
+            turn[1] += 1
+            take_best(hunt, turn[0])
+            return True
+        turn[0], turn[1] = (turn[0] or rounds) - 1, 0
+    return False
 
 
 @kernel
-def serve(hunt: Hunt, nodes: int, weights: Weights, tactics: Tactics) -> None:
-    """Search the round whose turn it is until the turn ends, a win, or `nodes` nodes in all."""
-    progress, turn = hunt.progress[0], hunt.turn
-    while progress.won < 0 and progress.nodes < nodes:
-        redeals = turn[0]
-        if turn[1] == tactics.turn or hunt.queues[redeals, 0] == 0:
-            turn[0], turn[1] = (redeals or len(hunt.queues)) - 1, 0
-            return
-        turn[1] += 1
-        position = take_best(hunt, redeals)
-        if redeals or not is_dead(position, hunt.scratch):
-            _expand(hunt, weights, tactics)
+def advance(hunt: Hunt, start: Record, network: Network, tactics: Tactics, nodes: int) -> bool:
+    """Search on until a win or `nodes` nodes in all. False if no layout is left to try.
 
-
-@kernel
-def advance(hunt: Hunt, weights: Weights, tactics: Tactics, nodes: int) -> bool:
-    """Search on until a win or `nodes` nodes in all. False if no position is left to try.
-
-    The next call takes the turn up where this one left it.
+    A hunt with no nodes yet begins at `start`; any other goes on exactly where it stopped.
     """
     progress = hunt.progress[0]
     while progress.won < 0 and progress.nodes < nodes:
-        waiting = 0
-        for redeals in range(len(hunt.queues)):
-            waiting += hunt.queues[redeals, 0]
-        if not waiting:
+        if progress.nodes == 0:
+            begin(hunt, start)
+        elif not _take_next(hunt, tactics):
             return False
-        serve(hunt, nodes, weights, tactics)
+        expand(hunt, network, tactics)
     return True

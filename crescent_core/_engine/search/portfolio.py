@@ -1,34 +1,55 @@
-"""The series of hunts that the solver tries.
+"""The series of hunts that the solver tries, each with its room in nodes.
 
 A fresh start with other tactics often wins at once where one long search would stay stuck.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import count
 
-from .hunt import Tactics
+from .tactics import ANY_REDEAL, Tactics
 
-_FIRST_NODES = 25_000
-_MAX_NODES = 3_200_000
+Hunts = Iterator[tuple[int, Tactics]]
 
-# Wins nearly every deal, and pays for each move so that its solutions are short.
-_THRIFTY = Tactics(plateau=50, entry_plateau=25, move_cost=42, greed=63, turn=200)
+_MAX_ROOM = 3_200_000
+
+# Wins most deals, and pays dearly for each move so that its solutions are short.
+_THRIFTY = Tactics(move=99, card=156, heap=131, plateau=39, entry_plateau=20, turn=38, slack=12)
+_THRIFTY_ROOM = 10_000
 
 # Each was chosen for winning the most deals that those before it had left open.
 _DOGGED = (
-    Tactics(plateau=30, entry_plateau=30, greed=15, noise=50, turn=200),
-    Tactics(plateau=100, entry_plateau=50, greed=25, noise=200, turn=300),
-    Tactics(plateau=150, entry_plateau=75, greed=35, noise=100, turn=200),
-    Tactics(plateau=100, entry_plateau=100, greed=20, noise=20, turn=200),
-    Tactics(plateau=250, entry_plateau=250, greed=30, noise=150, turn=300),
+    # move, card, heap, plateau, entry_plateau, turn, slack, noise
+    Tactics(25, 55, 65, 44, 22, 70, 10, 40),
+    Tactics(0, 20, 25, 30, 30, 100, ANY_REDEAL, 50),
+    Tactics(0, 10, 10, 60, 60, 100, ANY_REDEAL, 30),
+    Tactics(0, 40, 50, 200, 200, 200, 10, 150),
+    Tactics(0, 30, 30, 100, 50, 600, ANY_REDEAL, 100),
 )
+_DOGGED_ROOM = 20_000
+
+# A card home earns back little more than its move, so only wasted moves set lines apart.
+_FRUGAL = (
+    Tactics(200, 230, 60, 80, 40, 150, 10, 40),
+    Tactics(130, 130, 40, 40, 20, 200, 10, 20),
+    Tactics(150, 160, 30, 40, 20, 300, 10, 30),
+    Tactics(200, 200, 40, 60, 30, 200, 10, 40),
+)
+_FRUGAL_ROOM = 30_000
 
 
-def attempts() -> Iterator[tuple[int, Tactics]]:
-    """Each hunt's nodes and tactics, without end. The nodes double with each pass over the list."""
-    salts, nodes = count(), _FIRST_NODES
-    yield nodes, _THRIFTY
+def hunts_for_a_win() -> Hunts:
+    yield _THRIFTY_ROOM, _THRIFTY
+    yield from _passes(_DOGGED, _DOGGED_ROOM)
+
+
+def hunts_for_fewer_moves() -> Hunts:
+    return _passes(_FRUGAL, _FRUGAL_ROOM)
+
+
+def _passes(mixes: Sequence[Tactics], room: int) -> Hunts:
+    """Without end. The room doubles with each pass over the list."""
+    salts = count()
     while True:
-        for tactics in _DOGGED:
-            yield nodes, tactics._replace(salt=next(salts))
-        nodes = min(2 * nodes, _MAX_NODES)
+        for tactics in mixes:
+            yield room, tactics._replace(salt=next(salts))
+        room = min(2 * room, _MAX_ROOM)

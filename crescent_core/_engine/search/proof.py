@@ -9,16 +9,16 @@ import numpy as np
 
 from crescent_core._engine.compiler import Array, Record, inlined, kernel
 from crescent_core._engine.containers import slots_for
+from crescent_core._engine.position.records import POSITION
 from crescent_core._engine.position.steps import (
     MAX_STEPS,
     NO_CARD,
-    POSITION,
     REDEAL,
     face_of,
     list_card_steps,
     new_steps,
 )
-from crescent_core._engine.position.tree import PROGRESS, branch
+from crescent_core._engine.position.tree import NO_LIMIT, PROGRESS, branch
 from crescent_core.cards import PILES
 
 from .dead_ends import is_dead, new_scratch
@@ -30,9 +30,10 @@ class Proof(NamedTuple):
     slots: Array  # an open-addressed set of 1 + index into `positions`
     steps: Array
     scratch: Array
+    max_steps: int  # longer wins are not looked for
 
 
-def new_proof(start: Record, nodes: int) -> Proof:
+def new_proof(start: Record, nodes: int, max_steps: int = NO_LIMIT) -> Proof:
     room = nodes + MAX_STEPS + 1
     proof = Proof(
         np.array([(1, 0, -1)], PROGRESS),
@@ -40,6 +41,7 @@ def new_proof(start: Record, nodes: int) -> Proof:
         np.zeros(slots_for(room), np.int32),
         new_steps(),
         new_scratch(),
+        max_steps,
     )
     proof.positions[0] = start
     return proof
@@ -81,7 +83,7 @@ def explore(proof: Proof, nodes: int) -> bool:
         parent = progress.expanded
         progress.expanded += 1
         position = proof.positions[parent]
-        if is_dead(position, proof.scratch):
+        if position.depth + position.left > proof.max_steps or is_dead(position, proof.scratch):
             continue
         count = list_card_steps(position, proof.steps, True)
         proof.steps[count] = REDEAL

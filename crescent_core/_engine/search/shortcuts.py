@@ -9,15 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from crescent_core._engine.compiler import Array, Record, inlined, kernel
+from crescent_core._engine.position.records import POSITION, play
 from crescent_core._engine.position.steps import (
     HOME,
-    POSITION,
     REDEAL,
     face_of,
     fits_home,
     fits_on,
     make_step,
-    play,
     source_of,
     target_of,
 )
@@ -39,7 +38,7 @@ def shorten(start: Record, steps: Array) -> Array:
     best, trial = np.zeros((2, len(steps)), _NOTED_STEP)
     best["step"] = steps
     length = _improve(start, _Drafts(best, trial, np.zeros(2, POSITION)))
-    return best["step"][:length]
+    return best["step"][:length].copy()
 
 
 @inlined

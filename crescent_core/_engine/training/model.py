@@ -16,13 +16,13 @@ from crescent_core._engine.network.evaluation import (
     stage_of,
 )
 from crescent_core._engine.network.features import (
-    CARD_ROWS,
-    FEATURES,
     ROWS,
-    describe_pile,
+    describe_card,
     suit_row,
 )
 from crescent_core._engine.network.lanes import add_float_row
+from crescent_core._engine.position.layouts import LAYOUT, MAX_NEW_PILES, lay_out
+from crescent_core._engine.position.piles import EMPTY, Shelf, new_shelf
 from crescent_core.cards import DEALT, PILES
 
 _TOTAL = 4
@@ -35,7 +35,9 @@ class Model(NamedTuple):
     rows: Array  # stage or shared, row, lane
     outputs: Array
     bias: Array
-    features: Array
+    layout: Array
+    shelf: Shelf
+    features: Array  # the suit and the row of each that the layout has
     sums: Array  # each suit, then the total
     slopes: Array
 
@@ -49,7 +51,9 @@ def new_model(seed: int) -> Model:
     # Before it has learned anything, the network prefers fewer cards left.
     bias = 0.1 * (15 * np.arange(1, STAGES + 1)[:, None] - np.arange(DEALT + 1))
     sums, slopes = np.zeros((2, _TOTAL + 1, WIDTH), np.float32)
-    return Model(rows, outputs, bias.astype(np.float32), np.zeros(DEALT, FEATURES), sums, slopes)
+    features = np.zeros((4 + 2 * DEALT, 2), np.uint16)
+    seen = np.zeros(1, LAYOUT), new_shelf(MAX_NEW_PILES), features
+    return Model(rows, outputs, bias.astype(np.float32), *seen, sums, slopes)
 
 
 @kernel
@@ -79,21 +83,32 @@ def _adjust(model: Model, stage: int, row: int, suit: int) -> None:
     add_float_row(model.rows, STAGES * ROWS + row, model.slopes, suit)
 
 
+@inlined
+def _describe(model: Model, position: Record) -> None:
+    layout, piles, features = model.layout[0], model.shelf.piles, model.features
+    lay_out(layout, model.shelf, position)
+    for suit in range(4):
+        features[suit, 0], features[suit, 1] = suit, suit_row(layout.tops, suit)
+    at = 4
+    for number in range(PILES):
+        pile, above = layout.piles[number], 0
+        while pile != EMPTY:
+            features[at, 0] = features[at + 1, 0] = piles[pile].face >> 4
+            features[at, 1], features[at + 1, 1], above = describe_card(
+                piles, pile, layout.tops, above
+            )
+            pile, at = piles[pile].below, at + 2
+
+
 @kernel
 def predict(model: Model, position: Record) -> float:
     features, stage = model.features, stage_of(position)
-    described = 0
-    for pile in range(PILES):
-        describe_pile(position, pile, features[described:])
-        described += position.size[pile]
+    _describe(model, position)
     for suit in range(_TOTAL + 1):
         for lane in range(WIDTH):
             model.sums[suit, lane] = 0
-    for suit in range(4):
-        _gather(model, stage, suit_row(position, suit), suit)
-    for card in range(position.left):
-        for kind in range(CARD_ROWS):
-            _gather(model, stage, features[card].rows[kind], features[card].suit)
+    for at in range(4 + 2 * position.left):
+        _gather(model, stage, features[at, 1], features[at, 0])
     for suit in range(4):
         add_float_row(model.sums, _TOTAL, model.sums, suit)
     value = model.bias[stage, position.left]
@@ -119,8 +134,5 @@ def learn(model: Model, position: Record, chance: float, rate: float) -> None:
             active = max(model.sums[suit, lane], 0)
             model.outputs[stage, suit // _TOTAL, lane] += _OUTPUT_RATE * change * active
     model.bias[stage, position.left] += change
-    for suit in range(4):
-        _adjust(model, stage, suit_row(position, suit), suit)
-    for card in range(position.left):
-        for kind in range(CARD_ROWS):
-            _adjust(model, stage, features[card].rows[kind], features[card].suit)
+    for at in range(4 + 2 * position.left):
+        _adjust(model, stage, features[at, 1], features[at, 0])

@@ -1,7 +1,8 @@
 """Games that the network plays against the deal, to learn from.
 
 Each round is searched on its own and ends at the redeal that the network likes best. Positions on
-the way there are labelled with a blend of that liking and of how the game went on.
+the way there are labelled with a blend of that liking and of how the game went on, discounted for
+each move that sends no card home.
 """
 
 from typing import NamedTuple
@@ -10,9 +11,20 @@ import numpy as np
 
 from crescent_core._engine.compiler import Array, Record, inlined, kernel
 from crescent_core._engine.dice import draw_below
-from crescent_core._engine.network.evaluation import VALUE_SCALE, Weights, evaluate
-from crescent_core._engine.position.steps import NO_CARD, POSITION, list_card_steps, play, rehash
-from crescent_core._engine.search.hunt import Hunt, Tactics, begin, new_hunt, serve, take_best
+from crescent_core._engine.network.evaluation import VALUE_SCALE, Network, sums_of, value_of
+from crescent_core._engine.position.layouts import grow
+from crescent_core._engine.position.records import POSITION, play, rehash
+from crescent_core._engine.position.steps import NO_CARD, REDEAL, list_card_steps, new_steps
+from crescent_core._engine.position.tree import trace_steps
+from crescent_core._engine.search.hunt import (
+    Hunt,
+    begin,
+    can_take,
+    expand,
+    new_hunt,
+    take_best,
+)
+from crescent_core._engine.search.tactics import Tactics
 from crescent_core.cards import PILES
 from crescent_core.rules import MAX_REDEALS
 
@@ -22,37 +34,40 @@ _LESSONS_A_ROUND = 6
 _TRUST_IN_OUTCOME = 0.4
 _DETOUR_PERCENT = 15
 
-
-LESSON = np.dtype([("position", POSITION), ("chance", np.float32)], align=True)
+_LESSON = np.dtype([("position", POSITION), ("worth", np.float32)], align=True)
+_ROUND = np.dtype([("hope", np.float64), ("discount", np.float64), ("detoured", np.int64)])
 
 
 class Pupil(NamedTuple):
     hunt: Hunt
     nodes: int  # for each round
     tactics: Tactics
+    discount: float
+    now: Array
+    steps: Array
     lessons: Array  # a ring
     written: Array  # the number of lessons so far
-    chances: Array  # by redeals left, in the current game
-    detoured: Array
+    rounds: Array  # of the current game, by redeals left
     dice: Array
 
 
-def new_pupil(nodes: int, tactics: Tactics, room: int, seed: int) -> Pupil:
-    rounds = MAX_REDEALS + 1
+def new_pupil(nodes: int, tactics: Tactics, discount: float, room: int, seed: int) -> Pupil:
     return Pupil(
         new_hunt(nodes, MAX_REDEALS),
         nodes,
         tactics,
-        np.zeros(room, LESSON),
+        discount,
+        np.zeros(1, POSITION),
+        new_steps(2 * nodes),
+        np.zeros(room, _LESSON),
         np.zeros(1, np.int64),
-        np.zeros(rounds),
-        np.zeros(rounds, np.bool_),
+        np.zeros(MAX_REDEALS + 1, _ROUND),
         np.array([seed], np.int64),
     )
 
 
-@kernel
-def shuffle_piles(position: Record, cards: Array, dice: Array) -> None:
+@inlined
+def _shuffle(position: Record, cards: Array, dice: Array) -> None:
     """Deal afresh from the engine's own generator, so that no seed's stream is ever trained on."""
     for last in range(len(cards) - 1, 0, -1):
         chosen = draw_below(dice, last + 1)
@@ -63,76 +78,111 @@ def shuffle_piles(position: Record, cards: Array, dice: Array) -> None:
     rehash(position)
 
 
-@inlined
-def _search_round(pupil: Pupil, start: Record, nodes: int, weights: Weights) -> None:
-    begin(pupil.hunt, start, weights, pupil.tactics)
-    serve(pupil.hunt, nodes, weights, pupil.tactics)
+@kernel
+def _search_round(pupil: Pupil, network: Network, nodes: int) -> None:
+    hunt, progress, redeals = pupil.hunt, pupil.hunt.progress[0], pupil.now[0].redeals
+    begin(hunt, pupil.now[0])
+    while True:
+        expand(hunt, network, pupil.tactics)
+        if progress.won >= 0 or progress.nodes >= nodes or not can_take(hunt, redeals):
+            return
+        take_best(hunt, redeals)
 
 
 @inlined
-def _detour(pupil: Pupil, start: Record, weights: Weights) -> Record:
+def _detour(pupil: Pupil, network: Network) -> None:
     """Stray from the best line, as a search does: the network must also judge poor steps."""
-    hunt = pupil.hunt
-    _search_round(pupil, start, draw_below(pupil.dice, pupil.nodes // 4), weights)
-    position = hunt.positions[draw_below(pupil.dice, hunt.progress[0].expanded)]
+    hunt, position = pupil.hunt, pupil.now[0]
+    _search_round(pupil, network, draw_below(pupil.dice, pupil.nodes // 4))
+    reached = draw_below(pupil.dice, hunt.progress[0].expanded)
+    trace_steps(hunt.positions, reached, pupil.steps)
+    for at in range(hunt.positions[reached].depth):
+        play(position, pupil.steps[at])
     for _ in range(1 + draw_below(pupil.dice, 3)):
         count = list_card_steps(position, hunt.steps, False)
         if count and position.left > 1:
             play(position, hunt.steps[draw_below(pupil.dice, count)])
-    return position
 
 
 @inlined
-def _note_path(pupil: Pupil, end: int) -> None:
-    """Keep the round's first position and a few others on the way to `end`."""
-    positions = pupil.hunt.positions
-    for lesson in range(_LESSONS_A_ROUND):
-        index = end
-        depth = draw_below(pupil.dice, positions[end].depth) if lesson else 0
-        while positions[index].depth > depth:
-            index = positions[index].parent
-        pupil.lessons[pupil.written[0] % len(pupil.lessons)].position = positions[index]
+def _end_of_round(hunt: Hunt, redeals: int) -> int:
+    """The layout of a win, else of the best redeal, else the last one looked at."""
+    progress = hunt.progress[0]
+    if progress.won >= 0:
+        return progress.won
+    if redeals and hunt.queues[redeals - 1, 0]:
+        take_best(hunt, redeals - 1)
+    elif redeals:
+        grow(hunt.positions, hunt.shelf, progress.expanded - 1, REDEAL, progress.expanded)
+        return progress.expanded
+    return progress.expanded - 1
+
+
+@inlined
+def _follow(pupil: Pupil, end: int) -> float:
+    """Play on to `end`, keeping the first position and a few others. Returns the way's discount."""
+    position, last = pupil.now[0], pupil.hunt.positions[end]
+    trace_steps(pupil.hunt.positions, end, pupil.steps)
+    position.transfers = depth = 0
+    whole = pupil.discount ** (last.depth + last.transfers + last.left - position.left)
+    for part in range(_LESSONS_A_ROUND):
+        # One from each equal part of the way.
+        place = (part - 1) * last.depth + draw_below(pupil.dice, last.depth) if part else 0
+        while depth < place // (_LESSONS_A_ROUND - 1):
+            play(position, pupil.steps[depth])
+            depth += 1
+        moves = last.depth - depth + last.transfers - position.transfers
+        lesson = pupil.lessons[pupil.written[0] % len(pupil.lessons)]
+        lesson.position = position
+        lesson.worth = pupil.discount ** (moves + last.left - position.left)
         pupil.written[0] += 1
+    for at in range(depth, last.depth):
+        play(position, pupil.steps[at])
+    return whole
 
 
 @inlined
 def _label_game(pupil: Pupil, last_round: int, first_round: int) -> None:
-    lesson, chance = pupil.written[0], pupil.chances[last_round]
+    lesson, later = pupil.written[0], pupil.rounds[last_round].hope
     for redeals in range(last_round, first_round + 1):
-        chance = pupil.chances[redeals] + _TRUST_IN_OUTCOME * (chance - pupil.chances[redeals])
+        round_ = pupil.rounds[redeals]
+        worth = round_.hope + _TRUST_IN_OUTCOME * (later - round_.hope)
         # What followed a detour says nothing about the round before it.
-        if redeals > last_round and pupil.detoured[redeals - 1]:
-            chance = pupil.chances[redeals]
+        if redeals > last_round and pupil.rounds[redeals - 1].detoured:
+            worth = round_.hope
         for _ in range(_LESSONS_A_ROUND):
             lesson -= 1
-            pupil.lessons[lesson % len(pupil.lessons)].chance = chance
+            pupil.lessons[lesson % len(pupil.lessons)].worth *= worth
+        later = worth * round_.discount
 
 
 @kernel
-def play_game(pupil: Pupil, start: Record, weights: Weights) -> bool:
-    hunt, position = pupil.hunt, start
-    progress = hunt.progress[0]
+def play_game(pupil: Pupil, network: Network, start: Record, cards: Array) -> bool:
+    """Shuffle the cards into the start's piles, and play that deal."""
+    pupil.now[0] = start
+    hunt, position = pupil.hunt, pupil.now[0]
+    _shuffle(position, cards, pupil.dice)
     for redeals in range(start.redeals, -1, -1):
-        pupil.detoured[redeals] = draw_below(pupil.dice, 100) < _DETOUR_PERCENT
-        if pupil.detoured[redeals]:
-            position = _detour(pupil, position, weights)
-        _search_round(pupil, position, pupil.nodes, weights)
-        won = progress.won >= 0
-        if won or redeals == 0:
-            _note_path(pupil, progress.won if won else progress.expanded - 1)
-            pupil.chances[redeals] = won
+        round_ = pupil.rounds[redeals]
+        round_.detoured = draw_below(pupil.dice, 100) < _DETOUR_PERCENT
+        if round_.detoured:
+            _detour(pupil, network)
+        _search_round(pupil, network, pupil.nodes)
+        end = _end_of_round(hunt, redeals)
+        round_.discount = _follow(pupil, end)
+        if position.left == 0 or redeals == 0:
+            round_.hope = position.left == 0
             _label_game(pupil, redeals, start.redeals)
             break
-        position = take_best(hunt, redeals - 1)
-        _note_path(pupil, progress.expanded - 1)
-        odds = evaluate(position, weights, hunt.workspace) / VALUE_SCALE
-        pupil.chances[redeals] = 1 / (1 + np.exp(-odds))
-    return progress.won >= 0
+        layout = hunt.positions[end]
+        odds = value_of(network.weights, layout, sums_of(network, hunt.shelf.piles, layout))
+        round_.hope = 1 / (1 + np.exp(-odds / VALUE_SCALE))
+    return position.left == 0
 
 
 @kernel
-def study(pupil: Pupil, model: Model, lessons: int, rate: float) -> None:
+def study(lessons: Array, model: Model, dice: Array, count: int, rate: float) -> None:
     """Learn from that many lessons, drawn at random."""
-    for _ in range(lessons):
-        lesson = pupil.lessons[draw_below(pupil.dice, min(pupil.written[0], len(pupil.lessons)))]
-        learn(model, lesson.position, lesson.chance, rate)
+    for _ in range(count):
+        lesson = lessons[draw_below(dice, len(lessons))]
+        learn(model, lesson.position, lesson.worth, rate)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from crescent_core.solver import DEFAULT_NODES, VERDICTS
+from crescent_core.solver import DEFAULT_NODES, VERDICTS, Goal
 from pipeline._catalog.resolver import Resolver
 from pipeline._cli.inputs import (
     DealingOrder,
@@ -45,6 +45,10 @@ def solve(
             show_default="a saved game's own",
         ),
     ] = None,
+    best: Annotated[
+        Goal | None,
+        typer.Option(help="Spend all the nodes on a win with the fewest of these."),
+    ] = None,
     nodes: Nodes = None,
     deep: Deep = False,
     redeals: OwnRedeals = None,
@@ -64,10 +68,10 @@ def solve(
     )
     deals = with_moves(deals, after)
     require_legal_moves(deals)
-    from pipeline._answers.rows import solved_game
+    from pipeline._answers.solutions import solved
 
     budget = node_budget(nodes, deep)
-    workload = Workload("Solving", jobs, slow=budget > DEFAULT_NODES)
-    question = partial(solved_game, nodes=budget, midgame=after is not None)
+    workload = Workload("Solving", jobs, slow=bool(best) or budget > DEFAULT_NODES)
+    question = partial(solved, nodes=budget, midgame=after is not None, best=best)
     rows = print_answers(workload.ask_of_games(question, deals), as_json, describe_solving)
     tell_counts(Counter(row["verdict"] for row in rows), VERDICTS)

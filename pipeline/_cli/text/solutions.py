@@ -12,7 +12,10 @@ def describe_answer(row: Row) -> list[str]:
     if row["verdict"] == "won":
         moves = row["solution"].split()
         used = f"{moves.count('R')} of {counted(row['redeals'], 'redeal')}"
-        return [f"won in {counted(len(moves), 'move')}, with {used}", row["solution"]]
+        return [
+            f"won in {counted(len(moves), 'move')}, with {used}{_how_good(row)}",
+            row["solution"],
+        ]
     if row["verdict"] == "unwinnable":
         return [f"unwinnable with {counted(row['redeals'], 'redeal')} (proved)"]
     return [f"unknown: no win found in {counted(row['nodes'], 'node')}; --deep searches further"]
@@ -24,8 +27,11 @@ def describe_midgame(row: Row) -> list[str]:
     if row["verdict"] == "won":
         if not row["solution"]:
             return [f"already won {now}"]
-        more = counted(len(row["solution"].split()), "more move")
-        return [f"can still be won {now}, in {more}", row["solution"]]
+        rest = row["solution"].split()
+        more = counted(len(rest), "more move")
+        if "best" in row:
+            more += f", with {counted(rest.count('R'), 'more redeal')}"
+        return [f"can still be won {now}, in {more}{_how_good(row)}", row["solution"]]
     last, lost = row["last_winnable"], row["lost_from"]
     if lost is None:
         lines = [f"unknown {now}: no win found, and none ruled out"]
@@ -42,6 +48,14 @@ def describe_midgame(row: Row) -> list[str]:
         lines += [f"The latest win found is {_moment(moves, last)}. Undo {undo}, then play:"]
         lines += [row["last_solution"]]
     return lines
+
+
+def _how_good(row: Row) -> str:
+    if "best" not in row:
+        return ""
+    if row["proved_best"]:
+        return f": the best possible (proved that no win has fewer {row['best']})"
+    return f": the best found (a win with fewer {row['best']} is not ruled out)"
 
 
 def _moment(moves: list[str], played: int) -> str:

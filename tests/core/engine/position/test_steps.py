@@ -5,14 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from crescent_core._engine.position.steps import (
-    HOME,
-    REDEAL,
-    key_after,
-    list_card_steps,
-    new_steps,
-    play,
-)
+from crescent_core._engine.position.records import key_after, play
+from crescent_core._engine.position.steps import HOME, REDEAL, list_card_steps, new_steps
 from crescent_core._engine.position.translation import spell_out, to_record
 from crescent_core._moves import MEANINGS, ToFoundation, ToPile, Transfer
 from crescent_core.cards import DEALT_CARDS, RANKS, SUITS
@@ -65,7 +59,7 @@ def piles_that_reach_home(position):
 
 
 def walk(position, dice, length):
-    record, transfers = to_record(position), 0
+    start, record, line = position, to_record(position), []
     for _ in range(length):
         steps, legal = card_steps(record), position.legal_moves()
         homeward = [step for step in steps if step % 32 == HOME]
@@ -77,12 +71,13 @@ def walk(position, dice, length):
         if not choices:
             return
         step = dice.choice(choices)
-        moves = spell_out(position, np.array([step], np.int16))
-        position, transfers = position.after(" ".join(moves)), transfers + len(moves) - 1
+        line.append(step)
+        moves = spell_out(start, np.array(line, np.int16))
+        position = start.after(" ".join(moves))
         foreseen = step == REDEAL or key_after(record, step)
         play(record, step)
         assert_same(record, position)
-        assert record["transfers"] == transfers
+        assert record["transfers"] == len(moves) - len(line)
         assert step == REDEAL or record["key"] == foreseen
 
 

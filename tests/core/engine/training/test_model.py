@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 
-from crescent_core._engine.network.evaluation import VALUE_SCALE, evaluate, new_workspace
+from crescent_core._engine.network.evaluation import VALUE_SCALE, new_network
 from crescent_core._engine.position.translation import to_record
 from crescent_core._engine.training.model import learn, new_model, predict, to_weights
+from tests.core.engine.network.values import judged
 from tests.core.positions import hinted_position
 
 
@@ -14,5 +15,5 @@ def test_learning_reaches_its_label_and_integers_agree(moves, chance):
         learn(model, record, chance, 0.002)
     odds = np.log(chance / (1 - chance))
     assert predict(model, record) == pytest.approx(odds, abs=0.01)
-    in_integers = evaluate(record, to_weights(model), new_workspace()) / VALUE_SCALE
+    in_integers = judged(new_network(to_weights(model)), record)[0] / VALUE_SCALE
     assert in_integers == pytest.approx(odds, abs=0.15)
