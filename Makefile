@@ -14,10 +14,18 @@ packs: .venv/installed
 # The old data/ goes to out/replaced/.
 RELEASE := out/release
 PER_LEVEL := 1000
+FIND = $(BIN)/crescent find --data $(RELEASE)/data --json
+COLLECT = $(BIN)/crescent collect --data $(RELEASE)/data
 release-packs: .venv/installed
 	rm -rf $(RELEASE)
 	$(BIN)/crescent build --data $(RELEASE)/data --reports $(RELEASE)/reports --seed 1 \
 		--per-level $(PER_LEVEL)
+	$(FIND) --where "difficulty >= 99 AND NOT hint_won" --order difficulty \
+		| $(COLLECT) expert - --title Expert --title-ru Эксперт
+	{ $(FIND) --where "difficulty < 3" --ramp 10 \
+		&& $(FIND) --where "difficulty BETWEEN 3 AND 97" --ramp 30 \
+		&& $(FIND) --where "difficulty > 97" --ramp 10; } > $(RELEASE)/campaign.jsonl
+	$(COLLECT) campaign $(RELEASE)/campaign.jsonl --title Campaign --title-ru Кампания
 	mkdir -p data out/replaced
 	mv data "$$(mktemp -d out/replaced/XXXXXX)"
 	mv $(RELEASE)/data data

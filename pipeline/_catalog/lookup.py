@@ -3,7 +3,14 @@
 from crescent_core.errors import InputError, quoted
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import PACKS
-from pipeline._input.references import Order, Place, Reference, pack_named, read_reference
+from pipeline._input.references import (
+    Order,
+    Place,
+    Reference,
+    is_reference,
+    pack_named,
+    read_reference,
+)
 from pipeline._messages import printable
 from pipeline._phrases import counted
 from pipeline._store.store import Store
@@ -44,6 +51,8 @@ def _with_id(store: Store, deal_id: str) -> Row:
     if row := store.find(deal_id):
         return row
     note = "" if store.has_every_shard else " Without its shards, only the packs are searched."
+    if not is_reference(deal_id):
+        note = " Give a whole id, a place such as hard:283, or a link from the game."
     raise InputError(f"{store.data} holds no deal with the id {quoted(deal_id)}.{note}")
 
 

@@ -32,7 +32,7 @@ class Query:
 
 
 class Search:
-    """`matches` deals fit the condition, and `count` of those were chosen."""
+    """`matches` deals fit the condition and the limit, and `count` of those were chosen."""
 
     def __init__(self, store: Store, query: Query, most: int | None = None) -> None:
         """`most` stands in for a limit that was not given."""
@@ -49,13 +49,13 @@ class Search:
         if read_withdrawals(store) and not (query.withdrawn or "withdrawn" in self.columns):
             deals = deals.filter(~pl.col("withdrawn"))
         kept = dict.fromkeys([KEY, "difficulty", *sorted_by])
-        found = self._collected(deals.filter(condition).select(list(kept)))
+        deals = deals.filter(condition).select(list(kept))
         if query.ramp:
-            found = found.drop_nulls("difficulty")
+            deals = deals.drop_nulls("difficulty")
+        descending = [*(key.descending for key in order), False]
+        in_order = deals.sort([*sorted_by, KEY], descending=descending, nulls_last=True)
+        found = self._collected(in_order.slice(0, query.limit).select(KEY, "difficulty"))
         self.matches = len(found)
-        descending = [key.descending for key in order]
-        found = found.sort([*sorted_by, KEY], descending=[*descending, False], nulls_last=True)
-        found = found.slice(0, query.limit)
         chosen = ramp(found, query.ramp) if query.ramp else found.slice(0, query.limit or most)
         self.count = len(chosen)
         # The first part is read at once, so that `read_whole` covers all but the longest lists.

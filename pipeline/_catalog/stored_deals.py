@@ -62,9 +62,10 @@ class StoredDeals:
     ) -> pl.LazyFrame:
         if self._collected_only is not None:
             deals = pl.concat([deals, self._collected_only.lazy()])
-        deals = deals.with_columns(self._key, withdrawn=is_withdrawn(self._store))
         if keys is not None:
-            deals = deals.filter(pl.col(KEY).is_in(keys.implode()))
+            # First, so that it runs inside the scan: a later filter keeps each shard's texts alive.
+            deals = deals.filter(self._key.is_in(keys.implode()))
+        deals = deals.with_columns(self._key, withdrawn=is_withdrawn(self._store))
         if "pack" in columns or "position" in columns:
             places = self._places
             if keys is not None:

@@ -18,7 +18,7 @@ class Choice:
     """`limit` counts the deals of each pack. `calendar` is the first day that gets a deal.
     `week` has the calendar's levels from Monday to Sunday.
 
-    A collection goes out whole and in its own order, whatever `limit` and `order` say.
+    It counts the steps of each collection too, which keeps its own order whatever `order` says.
     """
 
     packs: tuple[str, ...] = PACKS

@@ -49,7 +49,8 @@ class Selection:
         self.collections = {collection.key: collection for collection in chosen}
         self._releases = chosen_releases(store, choice)
         self.sizes = {pack: sum(map(len, self._releases[pack])) for pack in self.packs}
-        self.sizes |= {key: collection.count for key, collection in self.collections.items()}
+        for key, collection in self.collections.items():
+            self.sizes[key] = min(collection.count, choice.limit or collection.count)
         self.counts = {key: size - self._count_withdrawn(key) for key, size in self.sizes.items()}
         days = plan_days(store, choice)
         self._dates = {deal: day.isoformat() for day, deal in days.items() if deal}
@@ -96,7 +97,8 @@ class Selection:
 
     def _collection_rows(self, key: str) -> Iterator[Row]:
         collection = self.collections[key]
-        for row in collection_deals(self._store, collection).iter_rows(named=True):
+        deals = collection_deals(self._store, collection).head(self.sizes[key])
+        for row in deals.iter_rows(named=True):
             yield row | {"number": row["step"], "date": None, "collection": collection.name}
 
     def _count_withdrawn(self, key: str) -> int:
@@ -105,8 +107,10 @@ class Selection:
         if key in self.collections:
             deals = held_rows(self._store, self.collections[key]).lazy()
         else:
-            deals = self._store.scan_pack(key).head(self.sizes[key])
-        return len(deals.select("id").filter(is_withdrawn(self._store)).collect())
+            deals = self._store.scan_pack(key)
+        return len(
+            deals.select("id").head(self.sizes[key]).filter(is_withdrawn(self._store)).collect()
+        )
 
     def _in_order(self, pack: str) -> Iterator[Row]:
         stored = iter(self._store.pack_rows(pack, range(1, self.sizes[pack] + 1)))

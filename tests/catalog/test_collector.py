@@ -46,6 +46,11 @@ def test_deals_can_be_picked_by_hand(data):
     assert column(listed(data, "picks"), "difficulty") == [99, 0.5, 1, 30, 100]
 
 
+def test_the_table_of_find_is_not_taken_for_deals(data):
+    table = crescent("find", "--data", data, "--limit", 2).out
+    assert "--json" in crescent("collect", "x", "-", "--data", data, stdin=table, status=2).err
+
+
 def test_a_collection_outlives_the_shards(data):
     collect(data, "low", "difficulty <= 1")
     before = find(data, "--where", "difficulty <= 1"), listed(data, "low")

@@ -39,6 +39,7 @@ def test_a_deal_that_only_a_collection_holds_is_found(data):
         ("hard:26", "the hard pack has 25 deals"),
         ("low:3", "that collection has 2 deals"),
         ("high:1", "It has easy, medium, hard, any, low"),
+        ("283", "a place such as hard:283"),
         ("d" + "0" * 20, "no deal with the id"),
     ],
 )

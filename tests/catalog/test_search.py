@@ -9,6 +9,7 @@ from pipeline._input import read_deals
 from pipeline._store.store import Store
 from tests.catalog.designed import ODD_NAME, column, find, withdraw
 from tests.cli.running import crescent
+from tests.export.exported import read_rows
 
 
 def test_every_stored_deal_comes_once_with_its_place(data, monkeypatch):
@@ -97,3 +98,23 @@ def test_a_damaged_shard_is_not_blamed_on_the_condition(data, damage):
     shard.write_bytes(damage(shard.read_bytes()))
     err = crescent("find", "--data", data, "--where", "id > 'd'", status=1).err
     assert shard.name in err
+
+
+def test_kept_ratings_reach_find_show_and_the_exports(data, tmp_path):
+    first, second = column(find(data, "--limit", 2), "id")
+    games = [
+        f"p{n},{deal},{n < wins}" for deal, wins in ((first, 9), (second, 1)) for n in range(10)
+    ]
+    log = "\n".join(["player,deal,won", *games])
+    rated = crescent("rate", "-", "--data", data, "--keep", "--json", stdin=log).rows
+    keys = ("id", "plays", "wins", "rating", "low", "high")
+    expected = sorted(([row[key] for key in keys] for row in rated), key=lambda row: row[3])
+    crescent("export", "--data", data, "--format", "jsonl", "--out", tmp_path / "out")
+    exported = read_rows(tmp_path / "out")
+    found = find(data, "--where", "plays >= 10", "--order", "rating")
+    assert [[row[key] for key in keys] for row in found] == expected
+    assert sorted([row[key] for key in keys] for row in exported if row["plays"]) == sorted(
+        expected
+    )
+    assert exported[0]["rating"] is None
+    assert "Real players won 9 of 10 first games" in crescent("show", first, "--data", data).out

@@ -58,7 +58,7 @@ def test_a_link_with_its_board_needs_no_folder(easy):
 
 
 def test_a_file_may_list_references(built, easy):
-    lines = ["# picks", easy[2]["id"], "", "easy:1", "easy:99", easy[1]["id"]]
+    lines = ["ID", easy[2]["id"], "# picks", '"easy:1",', "easy:99", easy[1]["id"]]
     command = ("play", "-", "--data", built.data, "--json")
     assert "line 5: there is no deal" in crescent(*command, stdin="\n".join(lines), status=2).err
     rows = crescent(*command, "--skip-bad", stdin="\n".join(lines)).rows

@@ -61,6 +61,12 @@ def test_a_collection_is_numbered_from_1_beside_the_packs(export):
         assert set(column(csv.DictReader(stream), "collection")) == {"", f"'{NAME}"}
 
 
+def test_a_limit_takes_the_first_steps(export):
+    document = read_json(export("json", "--collection", NAME, "--limit", 2))
+    assert column(document["deals"], "difficulty") == [0.5, 1]
+    assert (document["packs"], document["collections"][0]["count"]) == ({}, 2)
+
+
 def test_an_export_without_collections_passes_the_first_releases_schema(data, export, built_newest):
     withdraw(data, column(find(data, "--limit", 1), "id"))
     schema = read_json(Path(__file__).with_name("release-1.schema.json"))

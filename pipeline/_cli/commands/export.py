@@ -45,7 +45,10 @@ def export(
         list[str] | None, typer.Option(metavar="NAME", help="A collection; may be repeated.")
     ] = None,
     limit: Annotated[
-        int | None, typer.Option(min=1, max=MAX_DEALS, help="Only the first deals of each pack.")
+        int | None,
+        typer.Option(
+            min=1, max=MAX_DEALS, help="Only the first deals of each pack and collection."
+        ),
     ] = None,
     order: Annotated[
         Order, typer.Option(help="difficulty makes it rise within each release of a level.")

@@ -29,9 +29,10 @@ def print_found(data: Path, query: Query, as_json: bool) -> None:
         deals = pl.concat(search.parts)
         notable = ["withdrawn"] * deals["withdrawn"].any() + ["rating"] * ("rating" in deals)
         _print_table(deals.select(list(dict.fromkeys([*_COLUMNS, *search.columns, *notable]))))
-        more = "" if query.ramp or query.limit else " Give --limit or --json for more."
+        more = "" if query.ramp else " Give --limit or --json for more."
         listed = f", of which {len(deals):,} listed.{more}" if len(deals) < search.matches else "."
-        tell(f"Found {counted(search.matches, 'deal')}{listed}")
+        if search.matches != query.limit:
+            tell(f"Found {counted(search.matches, 'deal')}{listed}")
     for note in search.notes():
         tell(note)
 
