@@ -22,7 +22,7 @@ release-packs: .venv/installed
 		--per-level $(PER_LEVEL)
 	$(FIND) --where "difficulty >= 99 AND NOT hint_won" --order difficulty \
 		| $(COLLECT) expert - --title Expert --title-ru Эксперт
-	{ $(FIND) --where "difficulty < 3" --ramp 10 \
+	{ $(FIND) --where "difficulty < 3 AND hint_won" --ramp 10 \
 		&& $(FIND) --where "difficulty BETWEEN 3 AND 97" --ramp 30 \
 		&& $(FIND) --where "difficulty > 97" --ramp 10; } > $(RELEASE)/campaign.jsonl
 	$(COLLECT) campaign $(RELEASE)/campaign.jsonl --title Campaign --title-ru Кампания

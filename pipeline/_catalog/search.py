@@ -1,6 +1,6 @@
 """What `crescent find` does: filter, order, limit and ramp."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 
@@ -11,7 +11,7 @@ from pipeline._phrases import counted
 from pipeline._store.store import Store
 from pipeline._store.withdrawals import read_withdrawals
 
-from .filters import explained_sql, read_condition, read_order
+from .filters import SortKey, explained_sql, read_condition, read_order
 from .ramps import ramp
 from .stored_deals import KEY, StoredDeals
 
@@ -34,32 +34,36 @@ class Query:
 class Search:
     """`matches` deals fit the condition and the limit, and `count` of those were chosen."""
 
-    def __init__(self, store: Store, query: Query, most: int | None = None) -> None:
-        """`most` stands in for a limit that was not given."""
+    def __init__(
+        self, store: Store, query: Query, most: int | None = None, columns: Sequence[str] = ()
+    ) -> None:
+        """`most` stands in for a limit that was not given. With `columns`, only those are read
+        of the chosen deals, and any that the query names.
+        """
         self._store, self._query = store, query
         self._deals = StoredDeals(store)
         schema = self._deals.schema
         condition = pl.lit(True) if query.where is None else read_condition(query.where, schema)
         order = [] if query.order is None else read_order(query.order, schema)
         sorted_by = [key.column for key in order]
-        self.columns = list(dict.fromkeys([*condition.meta.root_names(), *sorted_by]))
-        """The columns that the user named."""
+        named = list(dict.fromkeys([*condition.meta.root_names(), *sorted_by]))
 
-        deals = self._deals.scan(self.columns)
-        if read_withdrawals(store) and not (query.withdrawn or "withdrawn" in self.columns):
+        deals = self._deals.scan(named)
+        if read_withdrawals(store) and not (query.withdrawn or "withdrawn" in named):
             deals = deals.filter(~pl.col("withdrawn"))
         kept = dict.fromkeys([KEY, "difficulty", *sorted_by])
         deals = deals.filter(condition).select(list(kept))
         if query.ramp:
             deals = deals.drop_nulls("difficulty")
-        descending = [*(key.descending for key in order), False]
-        in_order = deals.sort([*sorted_by, KEY], descending=descending, nulls_last=True)
-        found = self._collected(in_order.slice(0, query.limit).select(KEY, "difficulty"))
+        found = self._collected(_first(deals, order, query.limit) if query.limit else deals)
         self.matches = len(found)
-        chosen = ramp(found, query.ramp) if query.ramp else found.slice(0, query.limit or most)
+        count = query.limit or (None if query.ramp else most)
+        found = _first(found.lazy(), order, count).collect(engine="in-memory")
+        chosen = ramp(found, query.ramp) if query.ramp else found
         self.count = len(chosen)
         # The first part is read at once, so that `read_whole` covers all but the longest lists.
-        parts = self._deals.rows(chosen[KEY])
+        wanted = dict.fromkeys([*columns, *named] if columns else schema)
+        parts = self._deals.rows(chosen[KEY], [name for name in wanted if name in schema])
         self.parts = chain(list(islice(parts, 1)), parts)
         """The chosen deals in order."""
 
@@ -96,6 +100,11 @@ class Search:
             except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
                 self._store.scan_deals()  # A damaged shard is not the condition's fault.
                 raise
+
+
+def _first(deals: pl.LazyFrame, order: list[SortKey], count: int | None) -> pl.LazyFrame:
+    columns, descending = zip(*order, SortKey(KEY, descending=False), strict=True)
+    return deals.sort(columns, descending=descending, nulls_last=True).slice(0, count)
 
 
 def _rounded(estimate: float) -> int:

@@ -20,7 +20,7 @@ _ROWS_AT_ONCE = 20_000
 
 
 class StoredDeals:
-    """A search reads a few columns of all deals with `scan`, then whole deals with `rows`."""
+    """A search reads a few columns of all deals with `scan`, then the chosen deals with `rows`."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -33,8 +33,8 @@ class StoredDeals:
         """At least these columns and `KEY`. Checksums are left to `rows`: they take too long."""
         return self._completed(self._store.scan_deals(check=False), columns)
 
-    def rows(self, keys: pl.Series) -> Iterator[pl.DataFrame]:
-        """The whole deals in the order of their keys, a part at a time."""
+    def rows(self, keys: pl.Series, columns: list[str]) -> Iterator[pl.DataFrame]:
+        """These columns of the deals, in the order of their keys, a part at a time."""
         for start in range(0, len(keys), _ROWS_AT_ONCE):
             wanted = keys.slice(start, _ROWS_AT_ONCE).to_frame(KEY)
             places = wanted.select(
@@ -42,10 +42,14 @@ class StoredDeals:
                 number=pl.col(KEY) % 2**32,
             )
             near = self._store.scan_deals(near=places)
-            found = self._completed(near, self.schema, wanted[KEY]).collect(engine="streaming")
+            found = (
+                self._completed(near, columns, wanted[KEY])
+                .select(KEY, *columns)
+                .collect(engine="streaming")
+            )
             if not self._store.snapshot.is_current_edition():
                 raise CheckError(f"{self._store.data} got a new edition meanwhile: ask again")
-            yield wanted.join(found, on=KEY, maintain_order="left").select(self.schema.names())
+            yield wanted.join(found, on=KEY, maintain_order="left").drop(KEY)
 
     def with_ids(self, ids: list[str]) -> pl.DataFrame:
         """The whole deals in the order of these ids, as far as they are stored."""
@@ -55,7 +59,9 @@ class StoredDeals:
             self.scan(["id"]).select("id", KEY).filter(pl.col("id").is_in(wanted["id"].implode()))
         )
         in_order = wanted.join(keys.collect(engine="streaming"), on="id", maintain_order="left")
-        return pl.concat([pl.DataFrame(schema=self.schema), *self.rows(in_order[KEY])])
+        return pl.concat(
+            [pl.DataFrame(schema=self.schema), *self.rows(in_order[KEY], self.schema.names())]
+        )
 
     def _completed(
         self, deals: pl.LazyFrame, columns: Collection[str], keys: pl.Series | None = None

@@ -22,13 +22,13 @@ _JSON_ROWS_AT_ONCE = 2000
 
 
 def print_found(data: Path, query: Query, as_json: bool) -> None:
-    search = read_whole(data, lambda store: Search(store, query, None if as_json else _TABLE_ROWS))
+    most, columns = (None, ()) if as_json else (_TABLE_ROWS, (*_COLUMNS, "rating", "withdrawn"))
+    search = read_whole(data, lambda store: Search(store, query, most, columns))
     if as_json:
         _print_lines(search.parts)
     elif search.count:
         deals = pl.concat(search.parts)
-        notable = ["withdrawn"] * deals["withdrawn"].any() + ["rating"] * ("rating" in deals)
-        _print_table(deals.select(list(dict.fromkeys([*_COLUMNS, *search.columns, *notable]))))
+        _print_deals(deals)
         more = "" if query.ramp else " Give --limit or --json for more."
         listed = f", of which {len(deals):,} listed.{more}" if len(deals) < search.matches else "."
         if search.matches != query.limit:
@@ -43,7 +43,7 @@ def print_collection(store: Store, name: str, as_json: bool) -> None:
     if as_json:
         _print_lines([deals])
     else:
-        _print_table(deals.select("step", *_COLUMNS, *["withdrawn"] * deals["withdrawn"].any()))
+        _print_deals(deals.select("step", *_COLUMNS, "withdrawn"))
 
 
 def print_collections(store: Store, as_json: bool) -> None:
@@ -65,6 +65,10 @@ def _print_lines(parts: Iterable[pl.DataFrame]) -> None:
             if not lines.isascii() or "\x7f" in lines:
                 lines = "".join(f"{json.dumps(row)}\n" for row in deals.iter_rows(named=True))
             sys.stdout.write(lines)
+
+
+def _print_deals(deals: pl.DataFrame) -> None:
+    _print_table(deals if deals["withdrawn"].any() else deals.drop("withdrawn"))
 
 
 def _print_table(table: pl.DataFrame) -> None:
