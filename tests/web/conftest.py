@@ -11,7 +11,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from pipeline._cli.app import run
-from tests.web.game_page import GamePage
+from tests.web.game_page import PATIENCE, GamePage
 from tests.web.programs import QUIET, find_chromium
 from tests.web.site import Site
 
@@ -25,9 +25,25 @@ DEVICES = {
 
 # With no graphics card, drawing is most of what these tests cost. The layout is the same.
 LITTLE_DRAWING = {"reduced_motion": "reduce", "device_scale_factor": 0.5}
+NO_PICTURES = """{
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync(`
+        * { box-shadow: none !important; filter: none !important; will-change: auto !important }
+        body, .card { background-image: none !important }
+        .card svg { display: none !important }`);
+    document.adoptedStyleSheets = [sheet];
+}"""
 
-# The default of five seconds is too little for a busy build machine.
-expect.set_options(timeout=20_000)
+# Chromium would spend a fifth of the time on new processes and on its own address bar. The list
+# takes the place of Playwright's, so it repeats those that would reach for the network.
+FEW_PROCESSES = [
+    "--disable-site-isolation-trials",
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,RenderDocument,BackForwardCache,"
+    "SpareRendererForSitePerProcess,PaintHolding,Translate,OptimizationHints,MediaRouter,"
+    "DialMediaRouteProvider,HttpsUpgrades",
+]
+
+expect.set_options(timeout=PATIENCE * 1000)
 
 
 class Host(NamedTuple):
@@ -91,23 +107,32 @@ def browser():
     with sync_playwright() as driver:
         chromium = find_chromium(driver)
         assert chromium, "no Chromium: `make test` installs one, or set CRESCENT_CHROMIUM"
-        launched = driver.chromium.launch(executable_path=chromium, args=QUIET)
+        launched = driver.chromium.launch(executable_path=chromium, args=QUIET + FEW_PROCESSES)
         yield launched
         launched.close()
 
 
-def new_profile(browser, site, device, **options):
+@pytest.fixture(scope="module")
+def drawn():
+    """Whether faces and shadows are drawn. A module that looks at them overrides this."""
+    return False
+
+
+def new_profile(browser, site, device, drawn=True, **options):
     settings = {"locale": "en-GB", **LITTLE_DRAWING, **DEVICES[device], **options}
-    return GamePage(browser.new_context(**settings).new_page(), site, touch=device == "phone")
+    context = browser.new_context(**settings)
+    if not drawn:
+        context.add_init_script(NO_PICTURES)
+    return GamePage(context.new_page(), site, touch=device == "phone")
 
 
 @pytest.fixture
-def visit(browser, site):
+def visit(browser, site, drawn):
     """Opens a browser profile of the test's own, to change its clock, size or language."""
     games = []
 
     def open_profile(device="desktop", **options):
-        games.append(new_profile(browser, site, device, **options))
+        games.append(new_profile(browser, site, device, drawn, **options))
         return games[-1]
 
     yield open_profile
@@ -117,9 +142,9 @@ def visit(browser, site):
 
 
 @pytest.fixture(scope="module")
-def shared_page(browser, site):
+def shared_page(browser, site, drawn):
     """A new profile costs more than most tests do, so they share one for each device."""
-    return cache(partial(new_profile, browser, site))
+    return cache(partial(new_profile, browser, site, drawn=drawn))
 
 
 def lend(game, site):

@@ -16,6 +16,16 @@ READ_CARDS = """() => [...document.querySelectorAll('.card')].map((element) => {
     return {...element.dataset, x, y, width, height};
 })"""
 
+# Each pile's cards, each foundation's top card, and the redeals left.
+READ_TABLE = """() => {
+    const table = {redeals: document.getElementById('redeals-left').textContent};
+    const cards = [...document.querySelectorAll('.card')].map(({dataset}) => dataset);
+    for (const {place, card} of cards.sort((a, b) => a.depth - b.depth)) {
+        table[place] = isNaN(place) ? card : [...(table[place] ?? []), card];
+    }
+    return table;
+}"""
+
 CENTRE_OF = """(element) => {
     element.scrollIntoView({block: 'nearest'});
     const {x, y, width, height} = element.getBoundingClientRect();
@@ -25,6 +35,9 @@ CENTRE = f"(selector) => ({CENTRE_OF})(document.querySelector(selector))"
 
 # The game takes two taps closer than this, in pixels and in seconds, for one double tap.
 SAME_SPOT, DOUBLE_TAP = 30, 0.4
+
+# Seconds. Playwright's five are too few for a busy build machine.
+PATIENCE = 20
 
 
 def slot(place):
@@ -250,12 +263,16 @@ class GamePage:
 
     def assert_shows(self, moves):
         """The table is what the reference rules make of these moves."""
-        position, stacks = self.position(moves), self.stacks()
-        for number, pile in enumerate(position.piles, 1):
-            assert [card["card"] for card in stacks.get(str(number), [])] == list(map(str, pile))
+        position = self.position(moves)
+        wanted = {str(n): list(pile) for n, pile in enumerate(position.piles, 1) if pile}
         for (side, suit), rank in position.foundations.items():
-            assert stacks[side + suit][-1]["card"] == card_of(rank, suit)
-        assert self.page.text_content("#redeals-left") == str(position.redeals_left)
+            wanted[side + suit] = card_of(rank, suit)
+        wanted["redeals"] = str(position.redeals_left)
+        # A deal takes a moment to come, and so does the news from another tab.
+        deadline = time.time() + PATIENCE
+        while (shown := self.page.evaluate(READ_TABLE)) != wanted and time.time() < deadline:
+            self.page.wait_for_timeout(100)
+        assert shown == wanted, f"the table is not as after {moves!r}: {shown}"
 
     def assert_shows_deal(self, deal, moves=""):
         expect(self.page).to_have_url(f"{self.site.url}index.html#deal={deal['id']}")

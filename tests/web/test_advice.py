@@ -23,19 +23,19 @@ def open_lost_game(game, **entries):
     return moves.split()
 
 
-def test_a_lost_game_is_called_lost_and_can_be_taken_back(game):
-    moves = open_lost_game(game)
-    game.press("#can-win")
-    expect(game.message).to_have_text(LOST)
-    count = int(re.search(r"\d+", game.page.text_content("[name=undoToChance]"))[0])
-    game.press("[name=undoToChance]")
-    game.assert_shows(" ".join(moves[:-count]))
-    expect(game.message).to_contain_text(re.compile("can still be won|not proved lost"))
-    first_lost = game.position(" ".join(moves[: len(moves) - count + 1]))
+def test_a_lost_game_is_called_lost_and_can_be_taken_back(phone):
+    moves = open_lost_game(phone)
+    phone.press("#can-win")
+    expect(phone.message).to_have_text(LOST)
+    count = int(re.search(r"\d+", phone.page.text_content("[name=undoToChance]"))[0])
+    phone.press("[name=undoToChance]")
+    phone.assert_shows(" ".join(moves[:-count]))
+    expect(phone.message).to_contain_text(re.compile("can still be won|not proved lost"))
+    first_lost = phone.position(" ".join(moves[: len(moves) - count + 1]))
     assert solve_position(first_lost).verdict != "won"
-    game.hint()
-    game.settle()
-    expect(game.message).not_to_have_text(LOST)
+    phone.hint()
+    phone.settle()
+    expect(phone.message).not_to_have_text(LOST)
 
 
 def test_the_hint_says_so_too_unless_it_is_turned_off(desktop):

@@ -1,12 +1,14 @@
-"""Layout, settings and languages in Chromium."""
+"""Layout, settings, languages and accessibility in Chromium."""
 
 import re
 from itertools import combinations, pairwise
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from crescent_core.deals import deal
+from tests.web.game_page import slot
 from tests.web.site import arranged
 
 LONG_PILE = arranged("7C", "8C 7C 6C 5C 6C 5C", "4C 3C 4C 3C")
@@ -15,6 +17,19 @@ LONG_PILE = arranged("7C", "8C 7C 6C 5C 6C 5C", "4C 3C 4C 3C")
 READ_INDEXES = """(place) => [...document.querySelectorAll(`.card[data-place="${place}"]`)]
     .sort((a, b) => a.dataset.depth - b.dataset.depth)
     .map((card) => card.querySelector('use').getBoundingClientRect().toJSON())"""
+
+
+SERIOUS_VIOLATIONS = """async () => {
+    const { violations } = await axe.run({ resultTypes: ['violations'], preload: false });
+    return violations
+        .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+        .map(({ id, nodes }) => [id, nodes.map(({ html }) => html)]);
+}"""
+
+
+@pytest.fixture(scope="module")
+def drawn():
+    return True
 
 
 def rows_of_piles(game):
@@ -49,20 +64,17 @@ def test_piles_lie_in_rows_that_suit_the_screen_and_large_cards_are_larger(game)
     assert rows_of_piles(game) == (3 if game.touch else 1)
 
 
-def test_the_table_is_tidy_at_every_size(visit):
-    game = visit()
-    game.open_board(deal(1))
+def test_the_table_is_tidy_at_every_size(desktop):
+    desktop.open_board(deal(1))
     for _ in ("usual", "large"):
         for size in [(320, 568), (568, 320), (844, 390), (820, 1180), (1024, 768), (2560, 1300)]:
-            game.resize(*size)
-            assert_tidy(game)
-        game.press("#large")
+            desktop.resize(*size)
+            assert_tidy(desktop)
+        desktop.press("#large")
 
 
 def test_a_long_pile_stays_readable(game):
-    game.open_board(LONG_PILE)
-    for source in [2] * 6 + [3] * 4:
-        game.drag(source, 1)
+    game.open(f"#board={LONG_PILE}&moves={'2-1.' * 6}{'3-1.' * 4}")
     for _ in ("usual", "large"):
         cards, suits = game.stacks()["1"], game.page.evaluate(READ_INDEXES, 1)
         assert len(cards) == 16
@@ -79,22 +91,22 @@ def test_a_long_pile_stays_readable(game):
     expect(game.page.locator("#more")).to_be_hidden()
 
 
-def test_the_game_speaks_russian_and_english(game):
-    game.open()
-    game.press("#open-rules")
-    expect(game.page.locator("#rules h3")).to_have_text(["Rules", "Controls", "Tips"])
-    game.press("#rules .close")
-    game.press("#open-menu")
-    game.press("#language-ru")
-    game.reload()
-    expect(game.name).to_have_text("Лёгкий · № 1")
-    expect(game.page.locator("#redeal")).to_have_text(re.compile(r"Пересдать\s*4"))
-    expect(game.page.locator("#large")).to_have_text("Крупно")
-    expect(game.page.locator('.card[data-place="AS"]')).to_have_text("Т")
-    expect(game.page.locator("html")).to_have_attribute("lang", "ru")
-    game.press("#open-rules")
-    expect(game.page.locator("#rules h3")).to_have_text(["Правила", "Управление", "Советы"])
-    assert game.page.locator("[data-text]:empty, [data-label]:not([aria-label])").count() == 0
+def test_the_game_speaks_russian_and_english(phone):
+    phone.open()
+    phone.press("#open-rules")
+    expect(phone.page.locator("#rules h3")).to_have_text(["Rules", "Controls", "Tips"])
+    phone.press("#rules .close")
+    phone.press("#open-menu")
+    phone.press("#language-ru")
+    phone.reload()
+    expect(phone.name).to_have_text("Лёгкий · № 1")
+    expect(phone.page.locator("#redeal")).to_have_text(re.compile(r"Пересдать\s*4"))
+    expect(phone.page.locator("#large")).to_have_text("Крупно")
+    expect(phone.page.locator('.card[data-place="AS"]')).to_have_text("Т")
+    expect(phone.page.locator("html")).to_have_attribute("lang", "ru")
+    phone.press("#open-rules")
+    expect(phone.page.locator("#rules h3")).to_have_text(["Правила", "Управление", "Советы"])
+    assert phone.page.locator("[data-text]:empty, [data-label]:not([aria-label])").count() == 0
 
 
 @pytest.mark.parametrize(("locale", "label"), [("ru-RU", "Подсказка"), ("de-DE", "Hint")])
@@ -124,3 +136,25 @@ def test_cards_glide_to_their_places(visit):
     game.click(2)
     expect(game.page.locator('#glided[data-place="1"]')).to_have_attribute("data-card", "8C")
     assert_tidy(game)
+
+
+def test_axe_finds_no_serious_violation(phone, publish):
+    phone.site = publish("--results-url", "/results")
+    pile = phone.near_win(phone.site.deals("easy")[0], settings={"language": "ru", "large": True})
+    phone.page.evaluate(Axe().axe_script)
+    phone.resize(1280, 720)
+    assert phone.page.evaluate(SERIOUS_VIOLATIONS) == []
+    phone.resize(320, 568)
+    for buttons in [
+        ["#hint"],
+        ["[name=refuse]", "#open-picker", "#unfinished-title", "#find button"],
+        ["#picker .close", "#open-rules"],
+        ["#rules .close", "#open-menu", "#language-en"],
+        ["#open-statistics"],
+        ["#statistics .close", "#open-menu", "#show-solution"],
+        ["#replay-close", slot(pile)],
+    ]:
+        for button in buttons:
+            phone.press(button)
+        assert phone.page.evaluate(SERIOUS_VIOLATIONS) == []
+    expect(phone.page.locator("#win")).to_be_visible()

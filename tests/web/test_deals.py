@@ -16,14 +16,14 @@ def progress(deals, won=0):
     return {"played": ids, "won": ids[:won], "last": len(ids)}
 
 
-def test_each_level_can_be_chosen(game):
-    game.open()
+def test_each_level_can_be_chosen(phone):
+    phone.open()
     for pack in reversed(PACKS):
-        game.press("#open-picker")
-        game.press(f"#levels [value={pack}]")
-        game.press("#play-next")
-        game.assert_shows_deal(game.site.deals(pack)[0])
-        expect(game.name).to_have_text(f"{pack.title()} · No. 1")
+        phone.press("#open-picker")
+        phone.press(f"#levels [value={pack}]")
+        phone.press("#play-next")
+        phone.assert_shows_deal(phone.site.deals(pack)[0])
+        expect(phone.name).to_have_text(f"{pack.title()} · No. 1")
 
 
 def test_a_number_can_be_typed(desktop):

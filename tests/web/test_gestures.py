@@ -27,17 +27,17 @@ def test_a_double_click_opens_a_dialog_and_takes_one_new_deal(game):
     expect(game.page.locator("#four-colours")).to_be_checked()
 
 
-def test_undo_can_be_pressed_fast_but_stops_at_the_start_of_the_game(game):
-    game.open_board(HEARTS)
-    game.click(2, 5)
-    game.menu("#restart")
-    game.click(1, 2, 5)
-    game.double_tap("#undo")
-    game.assert_shows("1>A")
-    game.double_tap("#undo")
-    game.assert_shows("")
-    game.double_tap("#undo")
-    game.assert_shows("2>K 5>6")
+def test_undo_can_be_pressed_fast_but_stops_at_the_start_of_the_game(desktop):
+    desktop.open_board(HEARTS)
+    desktop.click(2, 5)
+    desktop.menu("#restart")
+    desktop.click(1, 2, 5)
+    desktop.double_tap("#undo")
+    desktop.assert_shows("1>A")
+    desktop.double_tap("#undo")
+    desktop.assert_shows("")
+    desktop.double_tap("#undo")
+    desktop.assert_shows("2>K 5>6")
 
 
 def test_a_held_key_acts_once(desktop):
@@ -78,14 +78,14 @@ def test_a_double_click_does_not_skip_the_win_screen(game):
     game.assert_shows(deal["solution"])
 
 
-def test_a_double_tap_on_the_way_back_from_the_solution_stops_at_the_game(game):
-    deal = game.site.deals("easy")[0]
-    game.resume(deal, "R")
-    game.menu("#show-solution")
-    game.double_tap("#replay-close")
-    game.settle()
-    expect(game.name).to_have_text("Easy · No. 1")
-    game.assert_shows("R")
+def test_a_double_tap_on_the_way_back_from_the_solution_stops_at_the_game(phone):
+    deal = phone.site.deals("easy")[0]
+    phone.resume(deal, "R")
+    phone.menu("#show-solution")
+    phone.double_tap("#replay-close")
+    phone.settle()
+    expect(phone.name).to_have_text("Easy · No. 1")
+    phone.assert_shows("R")
 
 
 def test_a_second_click_on_the_same_card_chooses_its_next_place_however_soon(game):
@@ -97,16 +97,16 @@ def test_a_second_click_on_the_same_card_chooses_its_next_place_however_soon(gam
     game.assert_shows(f"{TO_THE_EIGHT} 2>3")
 
 
-def test_a_click_on_the_hints_target_plays_the_hint(game):
+def test_a_click_on_the_hints_target_plays_the_hint(phone):
     # The two could also go to pile 2, where a second click on it would send it.
     board = arranged("2H 3H", "3H")
-    game.open_board(board)
-    game.click(1)
+    phone.open_board(board)
+    phone.click(1)
     hinted = hint(board, after="1>A")
     assert hinted in ("1>A", "2>A")
-    assert game.hint() == hinted
-    game.click("AH")
-    game.assert_shows(f"1>A {hinted}")
+    assert phone.hint() == hinted
+    phone.click("AH")
+    phone.assert_shows(f"1>A {hinted}")
 
 
 @pytest.mark.parametrize("large", [False, True])

@@ -31,18 +31,16 @@ def test_back_returns_to_the_previous_deal(desktop):
         desktop.assert_shows_deal(easy[number - 1], moves)
 
 
-@pytest.mark.parametrize("files", ["**/data/**", "**/packs/hard/*"])
-def test_a_failed_request_leaves_the_game_in_progress_on_the_table(desktop, files):
+@pytest.mark.parametrize(("files", "is_plain"), [("**/data/**", False), ("**/hard/*", True)])
+def test_a_failed_request_leaves_the_game_in_progress_on_the_table(desktop, files, is_plain):
     deal = desktop.site.deals("hard")[1]
     desktop.open_deal(deal)
     desktop.press("#redeal")
     desktop.fail(files)
-    for address in [desktop.page.url, desktop.site.url + "index.html"]:
-        desktop.page.goto("about:blank")
-        desktop.page.goto(address)
-        expect(desktop.message).to_contain_text("your game is as you left it")
-        expect(desktop.name).to_have_text("Hard · No. 2")
-        desktop.assert_shows_deal(deal, "R")
+    desktop.page.goto(desktop.site.url + "index.html") if is_plain else desktop.page.reload()
+    expect(desktop.message).to_contain_text("your game is as you left it")
+    expect(desktop.name).to_have_text("Hard · No. 2")
+    desktop.assert_shows_deal(deal, "R")
     desktop.press("#new-deal")
     expect(desktop.message).to_contain_text("could not be loaded")
     desktop.assert_shows_deal(deal, "R")

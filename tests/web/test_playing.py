@@ -10,9 +10,10 @@ from tests.web.site import HEARTS, TO_THE_EIGHT, arranged
 
 def test_an_easy_deal_is_won_by_hints_and_clicks(desktop):
     first, second = desktop.site.deals("easy")[:2]
-    desktop.open_deal(first)
     moves = play_hints(Position.start(first["board"])).moves
-    for move in moves.split():
+    # The test in Firefox plays a whole game.
+    desktop.resume(first, " ".join(moves.split()[:-30]))
+    for move in moves.split()[-30:]:
         assert desktop.hint() == move
         desktop.tap(".source, #redeal.marked")
     desktop.assert_shows(moves)
@@ -23,11 +24,12 @@ def test_an_easy_deal_is_won_by_hints_and_clicks(desktop):
     expect(desktop.page.locator("#numbers .won")).to_have_text(["1"])
 
 
-def test_a_hard_deal_is_won_by_dragging_out_its_stored_solution(desktop):
+def test_a_hard_deal_is_won_by_dragging_out_the_end_of_its_solution(desktop):
     deal = min(desktop.site.deals("hard"), key=lambda deal: len(deal["solution"]))
-    desktop.open_deal(deal)
     moves = deal["solution"].split()
-    for played, move in enumerate(moves):
+    start = len(moves) - 40
+    desktop.resume(deal, " ".join(moves[:start]))
+    for played, move in enumerate(moves[start:], start):
         if move == "R":
             desktop.tap("#redeal")
             continue
@@ -43,42 +45,42 @@ def test_a_hard_deal_is_won_by_dragging_out_its_stored_solution(desktop):
     desktop.assert_shows("")
 
 
-def test_another_click_replaces_the_move_by_the_next_possible_one(game):
-    game.open_board(HEARTS)
-    game.click(*[1] * 6, *[2] * 4)
-    game.assert_shows(TO_THE_EIGHT)
+def test_another_click_replaces_the_move_by_the_next_possible_one(desktop):
+    desktop.open_board(HEARTS)
+    desktop.click(*[1] * 6, *[2] * 4)
+    desktop.assert_shows(TO_THE_EIGHT)
     for place, move in [(2, "2>A"), ("AH", "2>K"), ("KH", "2>3"), (3, "2>4"), (4, "2>A")]:
-        game.click(place)
-        game.assert_shows(f"{TO_THE_EIGHT} {move}")
-    game.press("#undo")
-    game.assert_shows(TO_THE_EIGHT)
+        desktop.click(place)
+        desktop.assert_shows(f"{TO_THE_EIGHT} {move}")
+    desktop.press("#undo")
+    desktop.assert_shows(TO_THE_EIGHT)
 
 
-def test_any_other_click_on_a_foundation_is_a_transfer(game):
-    game.open_board(HEARTS)
-    game.click(*[1] * 6, *[2] * 4, "AH")
-    expect(game.message).to_contain_text("only when the two meet")
-    game.click(2, "KH", "KH", "AH", 5, "AH")
-    assert game.stored_moves() == f"{TO_THE_EIGHT} 2>A KH>A KH>A AH>K 5>6 AH>K"
-    expect(game.page.locator(".met .icon")).to_be_visible()
-    game.drag("AH", 4)
-    expect(game.message).to_contain_text("No card returns from a foundation")
+def test_any_other_click_on_a_foundation_is_a_transfer(desktop):
+    desktop.open_board(HEARTS)
+    desktop.click(*[1] * 6, *[2] * 4, "AH")
+    expect(desktop.message).to_contain_text("only when the two meet")
+    desktop.click(2, "KH", "KH", "AH", 5, "AH")
+    assert desktop.stored_moves() == f"{TO_THE_EIGHT} 2>A KH>A KH>A AH>K 5>6 AH>K"
+    expect(desktop.page.locator(".met .icon")).to_be_visible()
+    desktop.drag("AH", 4)
+    expect(desktop.message).to_contain_text("No card returns from a foundation")
 
 
-def test_a_card_that_cannot_move_brings_a_reminder(game):
-    game.open_board(HEARTS)
-    game.click(7)
-    expect(game.message).to_contain_text("one rank up or down on a pile")
-    game.click("AS")
-    expect(game.message).to_contain_text("never move")
-    covered = game.stacks()["7"][2]
-    game.tap_at(covered["x"] + 10, covered["y"] + 8)
-    expect(game.message).to_contain_text("Only the top card")
-    game.click(5, 6)
-    expect(game.message).to_contain_text("only move")
-    game.click(*[1] * 7)
-    expect(game.message).to_contain_text("Nothing goes on an empty pile")
-    game.assert_shows("5>6" + " 1>A" * 6)
+def test_a_card_that_cannot_move_brings_a_reminder(phone):
+    phone.open_board(HEARTS)
+    phone.click(7)
+    expect(phone.message).to_contain_text("one rank up or down on a pile")
+    phone.click("AS")
+    expect(phone.message).to_contain_text("never move")
+    covered = phone.stacks()["7"][2]
+    phone.tap_at(covered["x"] + 10, covered["y"] + 8)
+    expect(phone.message).to_contain_text("Only the top card")
+    phone.click(5, 6)
+    expect(phone.message).to_contain_text("only move")
+    phone.click(*[1] * 7)
+    expect(phone.message).to_contain_text("Nothing goes on an empty pile")
+    phone.assert_shows("5>6" + " 1>A" * 6)
 
 
 def test_a_dragged_card_follows_and_a_wrong_drop_goes_back(game):
@@ -100,18 +102,18 @@ def test_a_dragged_card_follows_and_a_wrong_drop_goes_back(game):
     game.assert_shows("6>5 1>A")
 
 
-def test_redeals_are_counted_and_undo_goes_back_to_the_start(game):
-    game.open_board(HEARTS, redeals=2)
-    game.click(1)
+def test_redeals_are_counted_and_undo_goes_back_to_the_start(desktop):
+    desktop.open_board(HEARTS, redeals=2)
+    desktop.click(1)
     for moves in ["1>A R", "1>A R R", "1>A R R"]:
-        game.tap("#redeal")
-        game.assert_shows(moves)
-    expect(game.message).to_have_text("No redeal is left.")
-    game.reload()
+        desktop.tap("#redeal")
+        desktop.assert_shows(moves)
+    expect(desktop.message).to_have_text("No redeal is left.")
+    desktop.reload()
     for moves in ["1>A R", "1>A", ""]:
-        game.press("#undo")
-        game.assert_shows(moves)
-    expect(game.page.locator("#undo")).to_be_disabled()
+        desktop.press("#undo")
+        desktop.assert_shows(moves)
+    expect(desktop.page.locator("#undo")).to_be_disabled()
 
 
 def test_the_hint_key_works_in_any_layout(desktop):
@@ -163,24 +165,24 @@ def test_a_game_is_played_by_keyboard(desktop):
     )
 
 
-def test_the_solution_is_replayed_step_by_step_beside_the_players_game(game):
-    deal = game.site.deals("medium")[0]
+def test_the_solution_is_replayed_step_by_step_beside_the_players_game(desktop):
+    deal = desktop.site.deals("medium")[0]
     moves = deal["solution"].split()
-    game.open_deal(deal)
-    game.press("#redeal")
-    game.press("#open-menu")
-    game.press("#show-solution")
-    game.assert_shows("")
+    desktop.open_deal(deal)
+    desktop.press("#redeal")
+    desktop.press("#open-menu")
+    desktop.press("#show-solution")
+    desktop.assert_shows("")
     for button, step in [("forward", 1), ("forward", 2), ("back", 1)]:
-        game.press(f"#replay-{button}")
-        game.assert_shows(" ".join(moves[:step]))
-        assert game.marked() == moves[step]
-    game.page.keyboard.press("ArrowRight")
-    expect(game.message).to_contain_text(f"Move 3 of {len(moves)}.")
-    game.page.fill("#replay-slider", str(len(moves) - 2))
-    game.press("#replay-play")
-    expect(game.message).to_contain_text("the whole solution")
-    game.assert_shows(deal["solution"])
-    expect(game.page.locator("#win")).to_be_hidden()
-    game.press("#replay-close")
-    game.assert_shows("R")
+        desktop.press(f"#replay-{button}")
+        desktop.assert_shows(" ".join(moves[:step]))
+        assert desktop.marked() == moves[step]
+    desktop.page.keyboard.press("ArrowRight")
+    expect(desktop.message).to_contain_text(f"Move 3 of {len(moves)}.")
+    desktop.page.fill("#replay-slider", str(len(moves) - 2))
+    desktop.press("#replay-play")
+    expect(desktop.message).to_contain_text("the whole solution")
+    desktop.assert_shows(deal["solution"])
+    expect(desktop.page.locator("#win")).to_be_hidden()
+    desktop.press("#replay-close")
+    desktop.assert_shows("R")

@@ -13,14 +13,17 @@ from tests.cli.running import crescent
 
 
 class Collector(BaseHTTPRequestHandler):
-    """All that a site needs to take results: it answers, and keeps the lines."""
+    """All that a site needs to take results: it answers, and keeps the new lines."""
 
     def do_POST(self):
         lines = self.rfile.read(int(self.headers["Content-Length"])).decode().splitlines()
         self.send_response(204)
         self.end_headers()
+        # A page that closes before the answer sends its row again on the next visit.
         for line in lines:
-            self.server.lines.put(line)
+            if line not in self.server.seen:
+                self.server.seen.add(line)
+                self.server.lines.put(line)
 
     def log_message(self, *_):
         pass
@@ -29,6 +32,7 @@ class Collector(BaseHTTPRequestHandler):
 @pytest.fixture(scope="module")
 def collector():
     with ThreadingHTTPServer(("127.0.0.1", 0), Collector) as server:
+        server.seen = set()
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield server
         server.shutdown()

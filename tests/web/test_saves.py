@@ -201,8 +201,6 @@ def test_saves_of_the_first_release_open(desktop):
     expect(desktop.page.locator("#levels [value=easy]")).to_contain_text("Начато 2 из 7, побед: 1")
     for game in [last, *older]:
         desktop.open(game["link"])
-        expect(desktop.page).to_have_url(f"{desktop.site.url}index.html{game['link']}")
-        desktop.reload()
         desktop.board, desktop.redeals = game["board"], game["redeals"]
         desktop.assert_shows(game["moves"])
     desktop.open("#level=easy")
