@@ -10,6 +10,7 @@ from benchmarks.stored_rows import pack_rows
 from crescent_core.errors import InputError
 from pipeline._store.folder import holding
 from pipeline._store.store import Store
+from pipeline._store.withdrawals import Withdrawal, write_withdrawals
 from tests.factory.stores import NIGHT, file_bytes, keep_packs_only, manifest, truncate
 
 NAME = "../Эксперт/1"
@@ -22,7 +23,9 @@ def ids(crescent, data):
     with holding(data) as folder:
         rows = folder.store().scan_deals().head(3).collect().reverse()
         folder.attach("collection", rows.with_columns(extra=1), NAME, {"title": "Трудные"})
-        folder.attach("withdrawals", rows.select("id", reason=pl.lit("=1+1")))
+        write_withdrawals(
+            folder, [Withdrawal(each, "=1+1", "2027-01-05") for each in rows["id"]], {}
+        )
         folder.attach("ratings", rows.select("id", rating=pl.lit(50.0)))
     return rows["id"].to_list()
 

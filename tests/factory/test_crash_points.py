@@ -50,12 +50,25 @@ def seen_by_a_reader(data):
     return {pack: list(store.pack_rows(pack)) for pack in PACKS}
 
 
+def lasting_state(data):
+    """What tells two kills apart: an uncommitted release is thrown away, whatever it holds."""
+    files = {name: text for name, text in file_bytes(data).items() if not name.endswith(".tmp")}
+    for stage in (".staging/", ".regeneration/.staging/"):
+        staged = [name for name in files if name.startswith(stage)]
+        if staged and f"{stage}packs/manifest.json" not in files:
+            files = {name: text for name, text in files.items() if name not in staged} | {
+                stage: b""
+            }
+    return frozenset(files.items())
+
+
 def test_a_kill_at_any_step_loses_nothing(crescent, data, line, tmp_path, monkeypatch):
-    before, snapshots = seen_by_a_reader(data), []
+    before, snapshots = seen_by_a_reader(data), {}
 
     def with_snapshot(change):
         def snapshot_first(path, *arguments, **options):
-            snapshots.append(shutil.copytree(data, tmp_path / f"killed-{len(snapshots)}"))
+            if (state := lasting_state(data)) not in snapshots:
+                snapshots[state] = shutil.copytree(data, tmp_path / f"killed-{len(snapshots)}")
             return change(path, *arguments, **options)
 
         return snapshot_first
@@ -67,7 +80,7 @@ def test_a_kill_at_any_step_loses_nothing(crescent, data, line, tmp_path, monkey
         crescent(line)
     after = pack_rows(data)
     assert after != before
-    for snapshot in snapshots:
+    for snapshot in snapshots.values():
         assert seen_by_a_reader(snapshot) in (before, after)
         crescent(line, data=snapshot)
         assert file_bytes(snapshot) == file_bytes(data)

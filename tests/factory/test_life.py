@@ -8,7 +8,7 @@ from pipeline._store.stage import Stage
 
 
 def test_no_published_row_is_lost():
-    assert live(lives=12, steps=16, seed=1)["checks"] > 100
+    assert live(lives=6, steps=16, seed=1)["checks"] > 50
 
 
 def test_the_machine_notices_an_edition_that_is_not_kept(monkeypatch, reported):

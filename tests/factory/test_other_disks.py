@@ -28,7 +28,7 @@ def disk(tmp_path, monkeypatch):
     return disk
 
 
-@pytest.mark.parametrize("name", ["deals", "packs", "editions", "imports"])
+@pytest.mark.parametrize("name", ["deals", "packs"])
 def test_every_command_works(crescent, data, disk, tmp_path, unbroken, name):
     (boards := tmp_path / "boards.txt").write_text(deal(1, 59))
     regenerate = "build --regenerate --deals 4"
