@@ -5,7 +5,6 @@ Each game is opened by its link, and gets a hint first, which is then the slowes
 
 import argparse
 import json
-import sys
 import tempfile
 import threading
 from collections import Counter
@@ -15,29 +14,31 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.bad_games import BadGame, bad_game
 from crescent_core.solver import solve_position
 from pipeline._cli.app import run
 from tests.web.programs import QUIET, find_chromium
 
-_GAMES_A_TRACE = 25
+_GAMES_A_PAGE = 25
 _FREEZE_MILLISECONDS = 50
 
 _ASK = """async (link) => {
     const byId = (id) => document.getElementById(id);
     const said = async (pattern) => {
-        while (!pattern.test(byId('message').textContent)) {
-            await new Promise((resolve) => setTimeout(resolve, 10));
+        for (let turns = 0; !pattern.test(byId('message').textContent); turns++) {
+            if (turns > 4000) throw Error(`${link}: the page says ${byId('message').textContent}`);
+            await new Promise((resolve) => setTimeout(resolve, 30));
         }
         return byId('message').textContent;
     };
+    byId('message').textContent = '';
     location.hash = link;
-    await said(/from the link|No move is left|You won/);
+    await said(/from the link|No move is left/);
+    if (byId('win').open) return byId('win').close(), 'winnable';
     byId('hint').click();
     await said(/^(?!.*from the link)/);
-    if (byId('win').open) return byId('win').close(), 'winnable';
     byId('can-win').click();
     const answer = await said(/no longer be won|can still be won|too many ways/);
     return /no longer/.test(answer) ? 'lost' : /still be won/.test(answer) ? 'winnable' : 'unknown';
@@ -49,36 +50,36 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=1601)
     options = parser.parse_args()
-    games = [bad_game(options.seed, number + 1) for number in range(options.games)]
-    answers, tasks = _ask_the_browser(games)
-    solved = (solve_position(game.position()).verdict for game in games)
-    pairs = Counter(zip(answers, solved, strict=True))
-    for (browser, python), count in sorted(pairs.items()):
-        print(f"browser {browser}, Python {python}: {count}")
-    proved = sum(count for (_, python), count in pairs.items() if python == "unwinnable")
-    print(f"spotted {pairs['lost', 'unwinnable']} of the {proved} losses that Python proves")
-    for name, times in zip(("wall", "CPU"), zip(*tasks, strict=True), strict=True):
-        freezes = sum(time > _FREEZE_MILLISECONDS for time in times)
-        print(f"the page's longest task, {name} time: {max(times):.0f} ms; {freezes} over 50 ms")
-    if pairs["lost", "won"] or pairs["winnable", "unwinnable"]:
+    verdicts, tasks = Counter[tuple[str, str]](), list[tuple[float, float]]()
+    with _hosted_game() as address, sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=find_chromium(driver), args=QUIET)
+        for first in range(0, options.games, _GAMES_A_PAGE):
+            numbers = range(first, min(first + _GAMES_A_PAGE, options.games))
+            games = [bad_game(options.seed, number + 1) for number in numbers]
+            answers, trace = _ask(browser, address, games)
+            solved = (solve_position(game.position()).verdict for game in games)
+            verdicts.update(zip(answers, solved, strict=True))
+            tasks += _page_tasks(trace)
+            print(_summary(verdicts, tasks), flush=True)
+    if verdicts["lost", "won"] or verdicts["winnable", "unwinnable"]:
         raise SystemExit("the browser and Python contradict each other")
 
 
-def _ask_the_browser(games: list[BadGame]) -> tuple[list[str], list[tuple[float, float]]]:
-    answers, tasks = [], list[tuple[float, float]]()
-    with _hosted_game() as address, sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=find_chromium(driver), args=QUIET)
-        for first in range(0, len(games), _GAMES_A_TRACE):
-            page: Page = browser.new_page(locale="en-GB", reduced_motion="reduce")
-            page.goto(address)
-            page.wait_for_selector(".card")
-            browser.start_tracing(page=page, categories=["toplevel"])
-            some = games[first : first + _GAMES_A_TRACE]
-            answers += [page.evaluate(_ASK, game.link) for game in some]
-            tasks += _page_tasks(browser.stop_tracing())
-            page.close()
-            print(f"{len(answers)} asked: {dict(Counter(answers))}", file=sys.stderr)
-    return answers, tasks
+def _ask(browser: Browser, address: str, games: list[BadGame]) -> tuple[list[str], bytes]:
+    with browser.new_page(locale="en-GB", reduced_motion="reduce") as page:
+        page.goto(address, timeout=0)
+        page.wait_for_selector(".card", timeout=0)
+        browser.start_tracing(page=page, categories=["toplevel"])
+        return [page.evaluate(_ASK, game.link) for game in games], browser.stop_tracing()
+
+
+def _summary(verdicts: Counter[tuple[str, str]], tasks: list[tuple[float, float]]) -> str:
+    lines = [f"After {verdicts.total():,} games:"]
+    lines += (f"browser {ours}, Python {its}: {n}" for (ours, its), n in sorted(verdicts.items()))
+    for name, times in zip(("wall", "CPU"), zip(*tasks, strict=True), strict=True):
+        freezes = sum(time > _FREEZE_MILLISECONDS for time in times)
+        lines.append(f"the page's longest task: {max(times):.0f} ms {name}; {freezes} are freezes")
+    return "\n  ".join(lines)
 
 
 def _page_tasks(trace: bytes) -> list[tuple[float, float]]:
