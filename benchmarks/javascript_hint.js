@@ -95,7 +95,7 @@ function main(path) {
 
 const [argument] = process.argv.slice(2);
 if (argument === "--reloaded") {
-  const saved = readFileSync(process.stdin.fd, "utf8");
+  const saved = readFileSync(0, "utf8");
   const start = performance.now();
   new Game(JSON.parse(saved)).hint();
   console.log(performance.now() - start);

@@ -8,6 +8,6 @@ import { Adviser } from "../../pipeline/_web/site/crescent/crescent.js";
 const [question, quick] = process.argv.slice(2);
 const adviser = new Adviser();
 const ask = question === "prospect" ? adviser.prospect : adviser.lastChance;
-for (const game of JSON.parse(readFileSync(process.stdin.fd, "utf8"))) {
+for (const game of JSON.parse(readFileSync(0, "utf8"))) {
   console.log(JSON.stringify(await ask.call(adviser, game, { quick: Boolean(quick) })));
 }

@@ -11,7 +11,7 @@ import { addRoot } from "../../pipeline/_web/site/crescent/search/steps.js";
 /** @import { GameRecord } from "../../pipeline/_web/site/crescent/crescent.js" */
 
 /** @type {Record<"easy" | "blocked" | "open", GameRecord>} */
-const { easy, blocked, open } = JSON.parse(readFileSync(process.stdin.fd, "utf8"));
+const { easy, blocked, open } = JSON.parse(readFileSync(0, "utf8"));
 
 /** @type {<T>(work: Generator<void, T>) => T} */
 function finish(work) {

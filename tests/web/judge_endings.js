@@ -7,7 +7,7 @@ import { Nodes } from "../../pipeline/_web/site/crescent/search/nodes.js";
 import { addRoot } from "../../pipeline/_web/site/crescent/search/steps.js";
 
 const nodes = new Nodes(2, 100);
-for (const position of JSON.parse(readFileSync(process.stdin.fd, "utf8"))) {
+for (const position of JSON.parse(readFileSync(0, "utf8"))) {
   nodes.clear();
   addRoot(nodes, position);
   const work = new Proof(50_000).judge(position);
