@@ -8,6 +8,7 @@ import pytest
 
 from benchmarks.stored_rows import pack_rows
 from crescent_core.errors import InputError
+from pipeline._cli.app import run
 from pipeline._store.folder import holding
 from pipeline._store.store import Store
 from pipeline._store.withdrawals import Withdrawal, write_withdrawals
@@ -17,7 +18,7 @@ NAME = "../Эксперт/1"
 
 
 @pytest.fixture
-def ids(crescent, data):
+def ids(crescent, data, tmp_path):
     """Three deals, the last one first, in a table of each kind."""
     crescent("build --deals 12")
     with holding(data) as folder:
@@ -26,7 +27,9 @@ def ids(crescent, data):
         write_withdrawals(
             folder, [Withdrawal(each, "=1+1", "2027-01-05") for each in rows["id"]], {}
         )
-        folder.attach("ratings", rows.select("id", rating=pl.lit(50.0)))
+    players = pl.DataFrame({"player": ["strong", "weak"], "won": [True, False]})
+    rows.select(deal="id").join(players, how="cross").write_csv(log := tmp_path / "log.csv")
+    assert run(["rate", str(log), "--data", str(data), "--keep"]) == 0
     return rows["id"].to_list()
 
 
@@ -78,10 +81,10 @@ def test_they_survive_a_night_and_regrading(crescent, data, ids, recalibrate, sh
 
 
 def test_only_ratings_go_on_after_a_regeneration(crescent, data, ids):
-    old = file_bytes(data / "packs")
+    old, rated = file_bytes(data / "packs"), attached_ids(data)["ratings"]
     assert "withdrawals" in crescent("build --regenerate --deals 12").err
     assert file_bytes(data / "editions" / "1") == old
-    assert attached_ids(data) == {"ratings": ids}
+    assert attached_ids(data) == {"ratings": rated}
     crescent("verify")
 
 
