@@ -56,6 +56,8 @@ def run(arguments: Sequence[str] | None = None) -> int:
 
 def main() -> None:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    # Nothing here needs the threads that NumPy would start, and spin, as it loads.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if sys.stderr is None:  # Closed by the shell. `print` would take None for standard output.
         sys.stderr = Path(os.devnull).open("w")  # noqa: SIM115
         os.set_inheritable(sys.stderr.fileno(), True)  # Workers do not start without it.
@@ -63,4 +65,6 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             # A terminal that cannot show a suit symbol or a Russian name gets an escape instead.
             stream.reconfigure(errors="backslashreplace")
-    sys.exit(run())
+    status = run()
+    gc.freeze()  # A last collection would only put off the exit.
+    sys.exit(status)

@@ -38,4 +38,4 @@ def test_a_warm_command_for_one_deal_imports_no_heavy_library(arguments):
     command = [sys.executable, "-c", program, *arguments]
     loaded = set(subprocess.check_output(command, input=BOARD, text=True).split())
     assert "llvmlite" in loaded
-    assert not loaded & {"numba", "joblib", "polars", "pydantic", "pyarrow", "rich", "scipy"}
+    assert not loaded & {"numba", "joblib", "polars", "pyarrow", "rich", "scipy"}

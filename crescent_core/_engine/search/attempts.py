@@ -13,7 +13,8 @@ _FIRST_PROOF_NODES = 10_000
 """Setting a proof up costs as much as a hunt of this size, so a smaller share waits."""
 
 
-def search(start: Position, budget: int) -> Answer:
+def search(start: Position, budget: int, proof_percent: int = 200) -> Answer:
+    """With no redeal left, the proof gets `proof_percent` of as many nodes as the hunts."""
     if start.won:
         return Answer("won", "", 0)
     record, proof, hunted, explored = to_record(start), None, 0, 0
@@ -24,7 +25,7 @@ def search(start: Position, budget: int) -> Answer:
         no_more_hunts = hunt.ran_dry and (tactics.slack == ANY_REDEAL or not start.redeals_left)
         del hunt  # Its memory goes before the next search takes more.
         # Fewer redeals make a proof likelier, so it gets more nodes.
-        share = budget if no_more_hunts else 2 * hunted >> start.redeals_left
+        share = budget if no_more_hunts else hunted * proof_percent // 100 >> start.redeals_left**2
         if steps is None and (no_more_hunts or share >= _FIRST_PROOF_NODES):
             proof = proof or ProofRun(record, budget)
             steps, explored = proof.until(min(share, budget - hunted)), proof.nodes

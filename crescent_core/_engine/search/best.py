@@ -15,6 +15,9 @@ from .solutions import to_solution
 Outcome = tuple[str, int, bool]
 """The best solution, the nodes spent on bettering the first, and whether none can be better."""
 
+_PROOF_PERCENT = 5
+"""A round of a fresh deal is seldom proved lost, and then with few nodes."""
+
 
 def search_best(start: Position, budget: int, goal: Goal) -> BestAnswer:
     first = search(start, budget)
@@ -28,7 +31,7 @@ def search_best(start: Position, budget: int, goal: Goal) -> BestAnswer:
 def _fewer_redeals(start: Position, solution: str, budget: int) -> Outcome:
     spent = 0
     while (used := solution.split().count(REDEAL_MOVE)) and spent < budget:
-        answer = search(replace(start, redeals_left=used - 1), budget - spent)
+        answer = search(replace(start, redeals_left=used - 1), budget - spent, _PROOF_PERCENT)
         spent += answer.nodes
         if answer.solution is None:
             return solution, spent, answer.verdict == "unwinnable"

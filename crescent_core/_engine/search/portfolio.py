@@ -16,16 +16,18 @@ _MAX_ROOM = 3_200_000
 _THRIFTY = Tactics(move=99, card=156, heap=131, plateau=39, entry_plateau=20, turn=38, slack=12)
 _THRIFTY_ROOM = 10_000
 
-# Each was chosen for winning the most deals that those before it had left open.
+# The hardest deals fall to luck, so these are noisy and their room grows slowly.
 _DOGGED = (
     # move, card, heap, plateau, entry_plateau, turn, slack, noise
     Tactics(25, 55, 65, 44, 22, 70, 10, 40),
-    Tactics(0, 20, 25, 30, 30, 100, ANY_REDEAL, 50),
-    Tactics(0, 10, 10, 60, 60, 100, ANY_REDEAL, 30),
-    Tactics(0, 40, 50, 200, 200, 200, 10, 150),
-    Tactics(0, 30, 30, 100, 50, 600, ANY_REDEAL, 100),
+    Tactics(0, 20, 25, 10, 10, 100, ANY_REDEAL, 60),
+    Tactics(0, 20, 25, 60, 60, 100, ANY_REDEAL, 300),
+    Tactics(0, 10, 10, 12, 12, 150, ANY_REDEAL, 150),
+    Tactics(0, 10, 10, 30, 30, 100, ANY_REDEAL, 600),
+    Tactics(0, 5, 5, 12, 12, 100, ANY_REDEAL, 250),
 )
-_DOGGED_ROOM = 20_000
+_DOGGED_ROOM = 12_000
+_DOGGED_GROWTH_PERCENT = 15
 
 # A card home earns back little more than its move, so only wasted moves set lines apart.
 _FRUGAL = (
@@ -35,21 +37,22 @@ _FRUGAL = (
     Tactics(200, 200, 40, 60, 30, 200, 10, 40),
 )
 _FRUGAL_ROOM = 30_000
+_FRUGAL_GROWTH_PERCENT = 100
 
 
 def hunts_for_a_win() -> Hunts:
     yield _THRIFTY_ROOM, _THRIFTY
-    yield from _passes(_DOGGED, _DOGGED_ROOM)
+    yield from _passes(_DOGGED, _DOGGED_ROOM, _DOGGED_GROWTH_PERCENT)
 
 
 def hunts_for_fewer_moves() -> Hunts:
-    return _passes(_FRUGAL, _FRUGAL_ROOM)
+    return _passes(_FRUGAL, _FRUGAL_ROOM, _FRUGAL_GROWTH_PERCENT)
 
 
-def _passes(mixes: Sequence[Tactics], room: int) -> Hunts:
-    """Without end. The room doubles with each pass over the list."""
+def _passes(mixes: Sequence[Tactics], room: int, growth_percent: int) -> Hunts:
+    """Without end. The room grows with each pass over the list."""
     salts = count()
     while True:
         for tactics in mixes:
             yield room, tactics._replace(salt=next(salts))
-        room = min(2 * room, _MAX_ROOM)
+        room = min(room + room * growth_percent // 100, _MAX_ROOM)

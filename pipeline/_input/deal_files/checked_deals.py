@@ -18,7 +18,6 @@ from pipeline._input.references import Reference
 
 from .board_layouts import USUAL_ORDER, CardOrder, arrange_board
 from .entries import Entry, Finding, level_named
-from .formats import read_findings
 from .json_text import board_in_json
 from .reference_lists import Listed, listed_references
 
@@ -102,6 +101,8 @@ def read_deals(
 def _placed_findings(
     file: str | Path, resolve: Resolve | None
 ) -> Iterator[tuple[str, Finding | Deal]]:
+    from .formats import read_findings  # A board typed on the command line does not wait for it.
+
     with Document(input_name(file), "text").placed_errors():
         files = _files_in(Path(file)) if str(file) != "-" and Path(file).is_dir() else [file]
     for one in files:
