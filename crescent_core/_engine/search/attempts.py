@@ -18,7 +18,7 @@ def search(start: Position, budget: int, proof_percent: int = 200) -> Answer:
     if start.won:
         return Answer("won", "", 0)
     record, proof, hunted, explored = to_record(start), None, 0, 0
-    for room, tactics in hunts_for_a_win():
+    for room, tactics in hunts_for_a_win(start.redeals_left):
         hunt = HuntRun(record, room, tactics)
         steps = hunt.until(budget - hunted - explored)
         hunted += hunt.nodes

@@ -29,6 +29,17 @@ _DOGGED = (
 _DOGGED_ROOM = 12_000
 _DOGGED_GROWTH_PERCENT = 15
 
+# With one redeal or none, a win lies far along a round, past many plateaus.
+_ROVING = (
+    Tactics(0, 20, 25, 50, 50, 500, 10, 20),
+    Tactics(0, 40, 50, 200, 200, 200, 10, 150),
+    Tactics(0, 20, 25, 100, 50, 200, ANY_REDEAL, 50),
+    Tactics(0, 100, 150, 200, 100, 300, 10, 50),
+    Tactics(0, 20, 25, 15, 15, 100, ANY_REDEAL, 100),
+)
+_ROVING_ROOM = 20_000
+_ROVING_GROWTH_PERCENT = 50
+
 # A card home earns back little more than its move, so only wasted moves set lines apart.
 _FRUGAL = (
     Tactics(200, 230, 60, 80, 40, 150, 10, 40),
@@ -40,9 +51,12 @@ _FRUGAL_ROOM = 30_000
 _FRUGAL_GROWTH_PERCENT = 100
 
 
-def hunts_for_a_win() -> Hunts:
+def hunts_for_a_win(redeals: int) -> Hunts:
     yield _THRIFTY_ROOM, _THRIFTY
-    yield from _passes(_DOGGED, _DOGGED_ROOM, _DOGGED_GROWTH_PERCENT)
+    if redeals > 1:
+        yield from _passes(_DOGGED, _DOGGED_ROOM, _DOGGED_GROWTH_PERCENT)
+    else:
+        yield from _passes(_ROVING, _ROVING_ROOM, _ROVING_GROWTH_PERCENT)
 
 
 def hunts_for_fewer_moves() -> Hunts:
