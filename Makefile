@@ -32,7 +32,7 @@ release-packs: .venv/installed
 	$(BIN)/crescent report
 
 calibration: .venv/installed
-	$(BIN)/crescent calibrate --data pipeline/_grading/shipped --redeals 4
+	$(BIN)/crescent calibrate --data pipeline/_grading/shipped --redeals 4 --deals 15000
 	$(BIN)/crescent calibrate --data pipeline/_grading/shipped --redeals 3
 
 test: browser

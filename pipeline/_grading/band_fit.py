@@ -12,7 +12,7 @@ from .levels import MEDIUM, PROMISES
 
 # Easy and Hard are as strict as leaves each this share of all deals, a little above the 8% that
 # fresh deals should give. Where a hint leaves few candidates, it is the better part of them.
-_SHARE = 0.088
+_SHARE = 0.089
 _MOST_OF_CANDIDATES = 0.55
 
 _FEWEST_IN_A_LEVEL = 2

@@ -42,10 +42,10 @@ class Band(BaseModel):
 
 
 WIDEST_BANDS = (
-    Band(level=EASY, hint_won=True, low=0, high=34, trial="detour", games=40, bar=0, rise=0.27),
+    Band(level=EASY, hint_won=True, low=0, high=34, trial="detour", games=40, bar=0, rise=0.35),
     Band(level=MEDIUM, hint_won=True, low=51, high=65, trial="twin", games=10, bar=4),
     Band(level=MEDIUM, hint_won=False, low=51, high=65, trial="twin", games=10, bar=4),
-    Band(level=HARD, hint_won=False, low=74, high=100, trial="twin", games=32, bar=0, rise=0.18),
+    Band(level=HARD, hint_won=False, low=74, high=100, trial="twin", games=32, bar=0, rise=0.35),
 )
 """A calibration sets two bars and trims Medium. The gaps are the same for every hint."""
 
