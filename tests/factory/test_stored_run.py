@@ -1,6 +1,6 @@
-"""A run stored by the first release, which every later release must open.
+"""A stored run of each format, which every later release must open.
 
-tests/factory/stored_runs/README.md says how it was made.
+tests/factory/stored_runs/README.md says how they were made.
 """
 
 import json
@@ -9,48 +9,61 @@ import shutil
 import pytest
 
 from benchmarks.stored_rows import pack_rows, shard_rows
-from crescent_core.hints import HINT_VERSION
 from pipeline._cli.app import run
 from pipeline._factory.deal_checks import Standard, StoredDeal, check_deal
+from pipeline._grading.graders import NEWEST_GRADER
 from pipeline._grading.levels import PACKS
 from pipeline._store.store import Store
-from tests.factory.stores import NEXT_NIGHT, STORED_RUNS, manifest, only_appended, sources
+from pipeline._store.withdrawals import read_withdrawals
+from tests.factory.stores import STORED_RUNS, only_appended, sources
+
+DEALS = {"format-1": 26, "format-2": 30}
+ATTACHED = {"format-1": {}, "format-2": {"withdrawals": 1, "collection": 2, "ratings": 4}}
 
 
-@pytest.fixture(params=["format-1"])
+@pytest.fixture(params=DEALS)
 def data(request, tmp_path):
-    return shutil.copytree(STORED_RUNS / request.param, tmp_path / "data")
+    return shutil.copytree(STORED_RUNS / request.param, tmp_path / request.param)
 
 
 def test_it_opens_with_every_row(data):
     store = Store(data)
-    assert [release.kind for release in store.manifest.releases] == ["build", "night", "import"]
+    assert [release.kind for release in store.manifest.releases[:3]] == ["build", "night", "import"]
     assert {pack: list(store.pack_rows(pack)) for pack in PACKS} == pack_rows(data)
     deals = {row["id"]: row for row in shard_rows(data)}
     assert {row["id"]: row for row in store.scan_deals().collect().to_dicts()} == deals
-    assert len(deals) == 26
+    assert len(deals) == DEALS[data.name]
     assert store.find(next(iter(deals)))["name"] == "PySolFC game 1"
 
 
 def test_its_ids_and_solutions_still_hold(data):
     rules_only = Standard(redeals=4, hint=None, calibration=None)
     findings = [check_deal(rules_only, StoredDeal("", row)) for row in shard_rows(data)]
-    assert [finding.faults for finding in findings] == [[]] * 26
+    assert [finding.faults for finding in findings] == [[]] * DEALS[data.name]
+
+
+def test_it_verifies_and_its_attachments_open(crescent, data):
+    crescent("verify")
+    store = Store(data)
+    tables = {
+        each.kind: store.attached(each.kind, each.name) for each in store.manifest.attachments
+    }
+    assert {kind: len(table) for kind, table in tables.items()} == ATTACHED[data.name]
 
 
 def test_it_can_be_exported(data, tmp_path):
     out = tmp_path / "deals.jsonl"
     assert run(["export", "--data", str(data), "--format", "jsonl", "--out", str(out)]) == 0
     exported = [json.loads(line)["id"] for line in out.read_text().splitlines()]
-    assert exported == [row["id"] for rows in pack_rows(data).values() for row in rows]
+    published = [row["id"] for rows in pack_rows(data).values() for row in rows]
+    assert exported == [each for each in published if each not in read_withdrawals(Store(data))]
 
 
-def test_it_can_be_regraded_and_added_to(crescent, data):
-    if manifest(data)["hint_version"] != HINT_VERSION:
-        assert "hint version" in crescent(NEXT_NIGHT, status=2).err
-        return
-    crescent("regrade")
+@pytest.mark.parametrize("first", ["deepen", "regrade", f"regrade --grader {NEWEST_GRADER}"])
+def test_it_can_be_regraded_and_added_to(crescent, data, first):
+    crescent(first)
     before = pack_rows(data)
-    crescent(NEXT_NIGHT)
+    crescent("nightly --date 2027-02-01 --deals 4")
     assert only_appended(before, data)
-    assert sources(data)[-1] == "night-2027-01-06"
+    assert sources(data)[-1] == "night-2027-02-01"
+    crescent("verify")

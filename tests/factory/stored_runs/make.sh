@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# Writes the stored run of the given name: a build, a night and an import.
+# Writes the stored run of the given name: every kind of plan and of attachment.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
-crescent=$here/../../../.venv/bin/crescent
+crescent=${CRESCENT:-$here/../../../.venv/bin/crescent}
 data=$here/${1:?give the name of the run, such as format-2}
 scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT
@@ -14,4 +14,13 @@ rm -rf "$data"
     echo "name,board"
     for game in 1 2; do echo "PySolFC game $game,$("$crescent" deal --pysol $game)"; done
 } | "$crescent" import - --data "$data" --jobs 1
+"$crescent" nightly --data "$data" --reports "$scratch" --date 2027-01-06 --per-level any=1 --jobs 1
+"$crescent" withdraw any:2 --data "$data" --reason "Жалоба игрока"
+"$crescent" collect first any:3 any:1 --data "$data" --title "First steps" --title-ru "Первые шаги"
+{
+    echo "player,deal,won"
+    "$crescent" find --data "$data" --limit 4 --json | cut -d '"' -f 4 | while read -r deal; do
+        printf 'strong,%s,yes\nweak,%s,no\n' "$deal" "$deal"
+    done
+} | "$crescent" rate - --data "$data" --keep
 rm -f "$data/.lock"
