@@ -36,16 +36,17 @@ def example():
 
 
 @pytest.fixture(scope="module", autouse=True)
-def quick_commands(example, built):  # `built` is shared, and must get its report first.
+def quick_commands(example, built):
     """Only the first command finds the example's fingerprint, and none draws a report."""
     fingerprinted = SiteHint.fingerprinted
+    figures = json.loads((built.reports / "summary.json").read_text())
 
     def known(hint):
         return example if hint.launch.words == example.launch.words else fingerprinted(hint)
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(SiteHint, "fingerprinted", known)
-        patch.setattr("pipeline._report.write_report", lambda *_: None)
+        patch.setattr("pipeline._report.write_report", lambda *_: figures)
         yield
 
 
