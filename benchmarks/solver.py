@@ -101,7 +101,7 @@ def compare(boards: list[str], redeals: int, runs: int) -> tuple[Run, Run]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--deals", type=int, default=3000)
-    parser.add_argument("--seed", type=int, default=32003)
+    parser.add_argument("--seed", type=int, default=31001)
     parser.add_argument("--redeals", type=int, default=4)
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--deep", action="store_true", help="also deepen the open deals")

@@ -61,6 +61,22 @@ def test_foundations_that_have_not_met_or_have_passed_allow_no_transfer(tops):
     assert position_of("KC", S=tops).legal_moves() == ["1>A"]
 
 
+@pytest.mark.parametrize(("move", "tops"), [("AS>K", (5, 6)), ("KS>A", (7, 8))])
+def test_a_transfer_moves_one_card_between_foundations(move, tops):
+    foundations = position_of("KC", S=(6, 7)).play(move).foundations
+    assert (foundations["AS"], foundations["KS"]) == tops
+
+
+def test_a_card_goes_only_on_its_own_suit():
+    with pytest.raises(IllegalMoveError, match="QC does not go on KD"):
+        position_of("KCQC/KD").play("1>2")
+
+
+def test_a_game_is_won_with_its_last_card():
+    position = position_of("KC")
+    assert (position.won, position.play("1>A").won) == (False, True)
+
+
 def test_a_position_is_a_value():
     start = Position.start(BOARD)
     assert len({start, Position.start(BOARD), start.play("R"), Position.start(BOARD, 3)}) == 3

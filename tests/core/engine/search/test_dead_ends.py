@@ -13,6 +13,7 @@ ALIVE = {
     "ace onto king": position_of("2CAC/KC"),
     "up from the ace": position_of("KCQCJC"),
     "down from the king": position_of("AC2C3C"),
+    "after a later pile opens": position_of("KCQC/JCKD"),
     "by a redeal": position_of("JCKCQC", 1),
     "by a second redeal": position_of("KDJCKCQC", 2),
     "after transfers": position_of("AC2C3C4C5C6C7C8CKCQCJCTC9C", C=(3, 4)),

@@ -47,3 +47,26 @@ def test_positions_are_told_apart_when_their_hashes_agree(piles, redeals, same):
     first, other = to_record(position_of("KCQC/JC")), to_record(position_of(piles, redeals))
     other["key"] = first["key"]
     assert _same(first, other) == same
+
+
+@pytest.mark.small
+def test_positions_that_want_the_same_slot_are_all_kept():
+    def nodes_with(room):
+        proof = new_proof(to_record(position_of("6C2D/3C5C4CAC7C2C/AD", 2)), room)
+        assert not explore(proof, room)
+        return int(proof.progress[0]["nodes"])
+
+    nodes = nodes_with(1_000_000)
+    assert nodes_with(nodes + 1) == nodes
+
+
+@pytest.mark.small
+def test_a_dead_end_is_not_searched():
+    proof = new_proof(to_record(position_of("JCQCKC/KD")), 100)
+    assert (explore(proof, 100), proof.progress[0]["nodes"]) == (False, 1)
+
+
+@pytest.mark.small
+def test_a_bound_on_the_steps_allows_a_win_of_just_that_many():
+    record = to_record(position_of("JCQC/KC"))
+    assert [explore(new_proof(record, 100, steps), 100) for steps in (3, 4)] == [False, True]
