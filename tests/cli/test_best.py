@@ -6,7 +6,7 @@ import pytest
 from crescent_core import Position, deal, solve
 from tests.cli.running import crescent
 
-BOARD = deal(27)
+BOARD = deal(28)
 BUDGET = ("--nodes", 60_000)
 
 

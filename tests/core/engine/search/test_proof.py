@@ -2,7 +2,13 @@ import pytest
 
 from crescent_core._engine.position.translation import to_record
 from crescent_core._engine.search.proof import _same, explore, new_proof
-from tests.core.positions import LAST_CARD_ENDINGS, can_be_won, position_of, small_position
+from tests.core.positions import (
+    LAST_CARD_ENDINGS,
+    can_be_won,
+    position_of,
+    small_position,
+    start_of,
+)
 
 
 def finds_a_win(position):
@@ -51,13 +57,12 @@ def test_positions_are_told_apart_when_their_hashes_agree(piles, redeals, same):
 
 @pytest.mark.small
 def test_positions_that_want_the_same_slot_are_all_kept():
-    def nodes_with(room):
-        proof = new_proof(to_record(position_of("6C2D/3C5C4CAC7C2C/AD", 2)), room)
-        assert not explore(proof, room)
-        return int(proof.progress[0]["nodes"])
+    def first_keys(room):
+        proof = new_proof(to_record(start_of(1)), room)
+        assert explore(proof, 100)
+        return proof.positions["key"][:100].tolist()
 
-    nodes = nodes_with(1_000_000)
-    assert nodes_with(nodes + 1) == nodes
+    assert first_keys(100) == first_keys(1_000_000)
 
 
 @pytest.mark.small
