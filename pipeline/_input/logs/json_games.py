@@ -36,6 +36,7 @@ class _Reader:
         self._fields = fields
         self._shape_of = lru_cache(maxsize=256)(self._shape)
         self._is_game = lru_cache(maxsize=256)(self._has_fields)
+        self._limit_among = lru_cache(maxsize=256)(self._limit_column)
 
     def by_lines(self, lines: list[Line]) -> Iterator[Lot | Fault]:
         numbers, texts = zip(*lines, strict=True)
@@ -97,13 +98,24 @@ class _Reader:
                         of_games = self._is_game(tuple(_flattened(item[1])))
                     if of_games:
                         wraps = True
-                        yield item
+                        yield item[0], self._with_limit(item[1], found)
             elif cursor.peek() == "{":
                 found[key] = yield from self._members(cursor)
                 wraps = wraps or found[key] is None
             else:
                 found[key] = cursor.scalar()
         return None if wraps else found
+
+    def _with_limit(self, game: _Object, outer: _Object) -> _Object:
+        """A limit that stands above the list holds for each game that has none of its own."""
+        around = _flattened(outer)
+        column = self._limit_among(tuple(around))
+        if column is None or self._limit_among(tuple(_flattened(game))):
+            return game
+        return game | {column: around[column]}
+
+    def _limit_column(self, keys: tuple[str, ...]) -> str | None:
+        return self._fields.found_among(keys).get("redeals")
 
     def _shape(self, keys: tuple[str, ...]) -> Shape:
         return (*self._fields.require(keys).items(),)

@@ -9,11 +9,14 @@ from pipeline._input.notes import Fault
 from .clock import Clock
 from .moments import numbers_in, read_moments
 
-_WINS = "1 true t yes y won win w victory solved success да д истина победа выиграл выигрыш + ✓ ✔"
+_WINS = (
+    "1 true t yes y won win w victory solved success да д истина победа выиграл выиграла выигран "
+    "выиграна выигрыш + ✓ ✔"
+)
 _LOSSES = (
     "0 false f no n lost loss lose l defeat unsolved fail failed нет н ложь поражение проиграл "
     "проигрыш - ✗ ✘ abandoned abandon quit gaveup resigned restarted unfinished timeout "
-    "брошена сдался"
+    "проиграла проигран проиграна брошен брошена сдался сдалась"
 )
 _RESULTS = dict.fromkeys(_WINS.split(), True) | dict.fromkeys(_LOSSES.split(), False)
 _NOTHING = ["", "NULL", "null", "None", "\\N", "NaN", "nan", "undefined", "N/A", "n/a"]

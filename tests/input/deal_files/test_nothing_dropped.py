@@ -46,6 +46,8 @@ LIMITS = {
     "rules beside the deals": {"deals": [A, B], "rules": {"variant": {"redeals": 3}}},
     "rules beside the board": [{"board": b, "rules": {"redeals": 3}} for b in (A, B)],
     "the inner one counts": {"redeals": 1, "deals": [{"board": b, "redeals": 3} for b in (A, B)]},
+    "header line": "\n".join(map(json.dumps, [{"redeals": 3, "v": 1}, {"board": A}, {"board": B}])),
+    "header item": [{"rules": {"redeals": 3}}, A, {"board": B}],
     "line above": f"Redeals: 3\n{A}\n{B}",
     "line above a grid": f"3 redeals\n{grid(A)}\n\n{grid(B)}",
     "lines below": f"{A}\nredeals = 3\n{B}\nredeals 3",
@@ -62,6 +64,17 @@ def text_of(content):
 def test_a_limit_is_used(read, form):
     deals = read(text_of(LIMITS[form])).deals
     assert [(deal.board, deal.redeals) for deal in deals] == [(A, 3), (B, 3)]
+
+
+def test_a_header_holds_until_the_next_and_yields_to_a_deals_own_limit(read):
+    rows = [{"redeals": 3}, {"board": A}, {"board": B, "redeals": 1}, {"redeals": 2}, {"board": C}]
+    assert [deal.redeals for deal in read("\n".join(map(json.dumps, rows))).deals] == [3, 1, 2]
+
+
+@pytest.mark.parametrize("rows", [[{"name": "x", "redeals": 3}, A], [A, {"redeals": 3}, B]])
+def test_a_deal_that_has_lost_its_board_is_no_header(read, rows):
+    with pytest.raises(InputError, match='there is no "board" here'):
+        read(json.dumps(rows))
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ EMOJI = {suit: symbol + "\ufe0f" for suit, symbol in SYMBOLS.items()}
 @settings(max_examples=200, derandomize=True, deadline=None)
 @given(
     number=st.integers(1, 1000),
-    cards=st.sampled_from(["", " ", ",", ", ", ";", "\t", "\u00a0", "-"]),
+    cards=st.sampled_from(["", " ", ",", ", ", ";", "\t", "\u00a0", "-", "."]),
     piles=st.sampled_from(["/", " / ", "|", "\n", "\r\n", ";", " ", ","]),
     ranks=st.sampled_from([{}, {"T": "10"}, RUSSIAN_RANKS, {**RUSSIAN_RANKS, "T": "T"}]),
     suits=st.sampled_from([{}, SYMBOLS, EMOJI, RUSSIAN_SUITS, {"C": "С", "H": "Н"}]),
@@ -33,7 +33,7 @@ def test_every_mix_of_spellings_reads_as_the_same_board(number, cards, piles, ra
     assert read_board(case(spelled(board, cards, piles, ranks, suits))) == board
 
 
-@pytest.mark.parametrize("text", [f" {BOARD}/ ", f'"{BOARD}"', str(piles_of(BOARD))])
+@pytest.mark.parametrize("text", [f" {BOARD}/ ", f'"{BOARD}"', f"{BOARD}.", str(piles_of(BOARD))])
 def test_wrappings_are_ignored(text):
     assert read_board(text) == BOARD
 

@@ -279,3 +279,8 @@ def test_sqlite_rows_come_in_the_tables_order(count):
             f"INSERT INTO games VALUES (1, '{A}', 1, ''), (1, '{A}', 0, '')"
         )
         assert count(database.serialize())[0] == {A: (1, 1)}
+
+
+def test_a_limit_above_a_list_holds_for_the_games_without_their_own(count):
+    games = [{"player": 1, "deal": A, "won": 1}, {"player": 1, "deal": B, "won": 1, "redeals": 4}]
+    assert count(json.dumps({"rules": {"redeals": 3}, "games": games}))[0] == {B: (1, 1)}
