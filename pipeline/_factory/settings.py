@@ -17,6 +17,7 @@ from pipeline._site_hint.identity import fingerprint_of, name_of, option_for
 from pipeline._store.folder import Folder
 from pipeline._store.json_files import DamagedFileError
 from pipeline._store.layout import Layout
+from pipeline._store.lock import take_up_unfinished
 from pipeline._store.manifest import Journal, Manifest, Settings
 from pipeline._store.snapshot import lost_manifest
 
@@ -58,6 +59,7 @@ def next_settings(run: Run, old: Settings, version: int) -> Settings:
 
 def open_journal(folder: Run, wanted: Wanted) -> Journal:
     """The journal under which new deals may be graded into this folder."""
+    take_up_unfinished(folder.layout)
     if wanted.grader:
         grader_class(wanted.grader)
     layout, journal = folder.layout, _stored_journal(folder)

@@ -11,7 +11,7 @@ from pipeline._store.file_faults import file_faults
 from pipeline._store.folder import Folder
 from pipeline._store.json_files import DamagedFileError
 from pipeline._store.layout import Layout
-from pipeline._store.lock import is_held
+from pipeline._store.lock import is_finishing, is_held
 from pipeline._store.shards import list_shards
 from pipeline._store.store import Store, read_whole
 from pipeline._store.withdrawals import count_withdrawn, read_withdrawals
@@ -26,7 +26,7 @@ _WITHDRAWALS_SHOWN = 5
 def examine(data: Path, calendar: Choice) -> Health:
     health = Health(data=str(data))
     # Asked on both sides, so that a run which starts or ends meanwhile is not taken for a stall.
-    running = is_held(data)
+    running, finishing = is_held(data), is_finishing(data)
     try:
         health.unfinished = _unfinished(Layout(data))
     except DamagedFileError as error:
@@ -40,6 +40,8 @@ def examine(data: Path, calendar: Choice) -> Health:
     except DamagedFileError as error:
         health.damage = [str(error)]
     health.running = running or is_held(data)
+    if health.unfinished:
+        health.unfinished.at_work = finishing or is_finishing(data)
     return health
 
 

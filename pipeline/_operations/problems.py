@@ -28,7 +28,7 @@ def _damage(health: Health) -> Iterator[str]:
 
 
 def _stall(health: Health) -> Iterator[str]:
-    if (run := health.unfinished) and not health.running:
+    if (run := health.unfinished) and not run.at_work:
         advice = " If --minutes stops it every time, allow more." if run.kind == "night" else ""
         yield (
             f"{run.source} is unfinished, and no run is at work on it. "

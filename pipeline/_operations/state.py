@@ -20,6 +20,7 @@ class Unfinished(BaseModel):
     graded: int
     deals: int | None
     """None for a run that goes on until the packs are full."""
+    at_work: bool = False
 
 
 class Withdrawn(BaseModel):

@@ -1,7 +1,7 @@
 """The lock of a data folder. The operating system holds it, so it ends with its process."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -11,6 +11,8 @@ from pipeline._store.layout import Layout
 
 # In seconds: long enough for `is_held` to let go, even on a busy machine.
 _PATIENCE = 1.0
+# What the lock's file says while its holder has work that finishes no unfinished run.
+_OTHER_WORK = b"other work\n"
 
 
 @contextmanager
@@ -24,9 +26,23 @@ def locked(layout: Layout) -> Iterator[None]:
             "Wait for it to end, or choose another --data."
         ) from None
     try:
+        _note(layout, _OTHER_WORK)
         yield
     finally:
+        _note(layout, b"")
         lock.release()
+
+
+def take_up_unfinished(layout: Layout) -> None:
+    """The holder of the lock says that it will finish whatever the journal holds."""
+    _note(layout, b"")
+
+
+def is_finishing(data: Path) -> bool:
+    """Whether the folder is held by a run that finishes what the journal holds."""
+    with suppress(OSError):
+        return is_held(data) and Layout(data).lock.read_bytes() != _OTHER_WORK
+    return False
 
 
 def is_held(data: Path) -> bool:
@@ -41,3 +57,10 @@ def is_held(data: Path) -> bool:
     except (OSError, ImportError):
         pass
     return False
+
+
+def _note(layout: Layout, text: bytes) -> None:
+    """Only `status` reads it, so a full disk is no reason to stop."""
+    with suppress(OSError):
+        if is_held(layout.root):  # Where the system has no such locks, the text is filelock's.
+            layout.lock.write_bytes(text)

@@ -4,8 +4,10 @@ import shutil
 import pytest
 
 import pipeline._report
+from pipeline._factory import builds
 from pipeline._operations import drift_flags, night_dates
 from pipeline._store.folder import holding
+from pipeline._store.lock import take_up_unfinished
 from tests.cli.running import crescent
 from tests.export.exported import contents
 from tests.factory.stores import truncate
@@ -50,18 +52,25 @@ def test_withdrawn_deals_are_counted_apart(status, on_data):
     assert latest == [rows[0]["id"], rows[1]["id"], "night-2027-01-05"]
 
 
-def test_a_night_that_never_finishes_is_caught_unless_a_run_is_at_work(status, on_data, data):
+def test_a_night_that_never_finishes_is_caught_unless_a_run_is_at_work(
+    status, on_data, data, monkeypatch
+):
     on_data(STALLED)
     assert "night-2027-01-06 is unfinished" in status(status=1)["problems"][0]
-    with holding(data):
-        assert status()["unfinished"]["deals"] == 100_000
+    with holding(data):  # as `regrade`, `deepen` or `withdraw` does
+        assert status(status=1)["running"]
+    seen = []
+    monkeypatch.setattr(builds, "release", lambda *_: seen.append(status()["unfinished"]))
+    on_data("nightly --date 2027-01-06")
+    assert (seen[0]["deals"], seen[0]["at_work"]) == (100_000, True)
 
 
 def test_so_is_the_first_night_of_a_folder(status, on_data, data):
     shutil.rmtree(data)
     on_data(STALLED)
     assert sum(status(status=1)["packs"].values()) == 0
-    with holding(data):
+    with holding(data) as folder:
+        take_up_unfinished(folder.layout)
         assert "0 days left" in status("--calendar 2027-01-01 --min-days-left 1", 1)["problems"][0]
 
 
