@@ -17,6 +17,7 @@ _SEARCHES: dict[str, list[object]] = {
     "short Hard games": ["--where", "pack = 'hard'", "--order", "solution_moves", "--limit", 50],
     "a search in the boards": ["--where", "board LIKE 'AS2S%'"],
     "1% of all deals, from every shard": ["--where", "number % 100 = 0", "--json"],
+    "sorted by a long text": ["--order", "solution"],
     "no condition": [],
 }
 

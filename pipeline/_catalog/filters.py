@@ -12,12 +12,15 @@ from crescent_core.errors import InputError, quoted
 
 # A chain of some thousands overflows the stack in Polars. Values in a list do not count.
 MAX_TERMS = 200
+# Polars copies the operands of some functions and operators, so each layer multiplies its work.
+MAX_LAYERS = 6
 
 _QUERY_WORD = re.compile(r"select|(?<!distinct )from", re.IGNORECASE)
 _TEXT = re.compile(r"(?<!\w)'[^'\\]*'")
 # Comments and every other kind of quoting, inside which an apostrophe does not open a text.
 _HIDES_QUOTES = re.compile(r"""--|/\*|//|['"`$#\[\\]""")
 _TERM = re.compile(r"[^\W\d]\w*|[^\w\s,.]")
+_TOKEN = re.compile(r"\w+|\S")
 _SORT_KEY = re.compile(r"([-+]?)\s*(\w+)(?:[\s:]+(asc|desc))?", re.IGNORECASE)
 
 
@@ -32,6 +35,11 @@ def read_condition(sql: str, schema: pl.Schema) -> pl.Expr:
     if len(_TERM.findall(code)) > MAX_TERMS:
         raise InputError(
             f"--where may have at most {MAX_TERMS} words and signs: for many values, use IN (...)"
+        )
+    if _layers(iter(_TOKEN.findall(_TEXT.sub(" ", sql).lower()))) > MAX_LAYERS:
+        raise InputError(
+            f"--where may have functions, BETWEEN, IN and CASE at most {MAX_LAYERS} deep in one "
+            "another: join conditions with AND or OR"
         )
     with explained_sql():
         condition = pl.sql_expr(sql)
@@ -69,6 +77,27 @@ def _without_texts(sql: str) -> str:
     """Where it is not plain what is a text, all of it counts as code."""
     bare = _TEXT.sub(" ", sql)
     return sql if _HIDES_QUOTES.search(bare) else bare
+
+
+def _layers(tokens: Iterator[str]) -> int:
+    """How deep calls and such operators lie in one another, up to the bracket that closes."""
+    most = operators = within = awaited_ands = 0
+    previous = "("
+    for token in tokens:
+        if token == ")":
+            break
+        if token == "(":
+            is_call = previous.isidentifier() and previous not in ("and", "or", "not", "in")
+            within = max(within, _layers(tokens) + is_call)
+        elif token in ("between", "in", "case"):
+            operators += 1
+            awaited_ands += token == "between"
+        elif token == "and" and awaited_ands:
+            awaited_ands -= 1
+        elif token in ("and", "or", ","):
+            most, operators, within = max(most, operators + within), 0, 0
+        previous = token
+    return max(most, operators + within)
 
 
 def _refuse_queries(code: str) -> None:

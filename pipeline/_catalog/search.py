@@ -1,6 +1,7 @@
 """What `crescent find` does: filter, order, limit and ramp."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain, islice
 
@@ -55,9 +56,14 @@ class Search:
         deals = deals.filter(condition).select(list(kept))
         if query.ramp:
             deals = deals.drop_nulls("difficulty")
-        found = self._collected(_first(deals, order, query.limit) if query.limit else deals)
-        self.matches = len(found)
         count = query.limit or (None if query.ramp else most)
+        with self._explained():
+            if count and any(schema[name] == pl.String for name in sorted_by):
+                found, matches = _first_by_text(deals, order, count)
+            else:
+                deals = _first(deals, order, query.limit) if query.limit else deals
+                matches = len(found := deals.collect(engine="streaming"))
+        self.matches = min(matches, query.limit or matches)
         found = _first(found.lazy(), order, count).collect(engine="in-memory")
         chosen = ramp(found, query.ramp) if query.ramp else found
         self.count = len(chosen)
@@ -93,10 +99,11 @@ class Search:
             f"At that rate, about {more:,} more would have to be graded to find {wanted:,}."
         )
 
-    def _collected(self, deals: pl.LazyFrame) -> pl.DataFrame:
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
         with explained_sql():
             try:
-                return deals.collect(engine="streaming")
+                yield
             except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
                 self._store.scan_deals()  # A damaged shard is not the condition's fault.
                 raise
@@ -105,6 +112,20 @@ class Search:
 def _first(deals: pl.LazyFrame, order: list[SortKey], count: int | None) -> pl.LazyFrame:
     columns, descending = zip(*order, SortKey(KEY, descending=False), strict=True)
     return deals.sort(columns, descending=descending, nulls_last=True).slice(0, count)
+
+
+def _first_by_text(
+    deals: pl.LazyFrame, order: list[SortKey], count: int
+) -> tuple[pl.DataFrame, int]:
+    """At least the first deals, and the count of all. Polars alone would hold far more texts."""
+    best, matches = deals.clear().collect(), 0
+    for part in deals.collect_batches(maintain_order=False, engine="streaming"):
+        best, matches = pl.concat([best, part]), matches + len(part)
+        if len(best) > 2 * count:
+            best = _first(best.lazy(), order, count).collect(engine="in-memory")
+            # A copy, since each text that is kept would keep its whole shard's texts alive.
+            best = pl.DataFrame(best.to_arrow(compat_level=pl.CompatLevel.oldest()))
+    return best, matches
 
 
 def _rounded(estimate: float) -> int:

@@ -15,6 +15,7 @@ DEALS = pl.DataFrame({"name": ["from home", "it's", None], "difficulty": [1.0, 5
         ("difficulty >= quantile_cont(difficulty, 0.5)", [50, 99]),
         pytest.param("difficulty" + "+1" * (MAX_TERMS - 2) + ">200", [50, 99], id="longest"),
         pytest.param(f"difficulty IN {tuple(range(5000))}", [1, 50, 99], id="long list"),
+        pytest.param(" OR ".join(["abs(difficulty) BETWEEN 1 AND 2"] * 20), [1], id="siblings"),
         ("name IS NULL -- never imported", [99]),
     ],
 )
@@ -52,6 +53,9 @@ def test_a_subquery_never_reaches_polars(sql, monkeypatch):
         ("", "--where: "),
         ("name = '\udcff'", "--where: "),
         pytest.param("true" + " OR true" * 10_000, "at most", id="too long"),
+        pytest.param("difficulty" + " BETWEEN 1 AND 2" * 7, "6 deep", id="chain"),
+        pytest.param("(" * 7 + "difficulty" + " BETWEEN 1 AND 2)" * 7, "6 deep", id="brackets"),
+        pytest.param("nullif(" * 7 + "difficulty" + ", 1)" * 7 + " > 1", "6 deep", id="calls"),
     ],
 )
 def test_a_wrong_condition_is_explained(sql, cause):

@@ -4,6 +4,7 @@ import shutil
 import pytest
 
 from pipeline._catalog import stored_deals
+from pipeline._catalog.search import Query, Search
 from pipeline._grading.levels import PACKS
 from pipeline._input import read_deals
 from pipeline._store.store import Store
@@ -29,6 +30,12 @@ def test_filter_order_and_limit(data):
     assert column(found, "difficulty") == [0.5, 70.5, 99.5, 3, 10]
     for order in ("difficulty", "-difficulty"):
         assert column(find(data, "--order", order)[-2:], "verdict") == ["unknown", "unwinnable"]
+
+
+def test_a_table_sorted_by_a_text_is_cut_and_still_counts_every_match(data):
+    search = Search(Store(data), Query(order="board"), most=3)
+    assert search.matches == 105
+    assert next(search.parts)["board"].to_list() == sorted(column(find(data), "board"))[:3]
 
 
 def test_a_ramp_rises_over_the_won_deals_that_match(data):
