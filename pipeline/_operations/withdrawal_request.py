@@ -4,11 +4,12 @@ import datetime
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from crescent_core.errors import InputError
 from pipeline._catalog.lookup import find_deal
 from pipeline._catalog.player_numbers import exported_number
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import LEVELS
-from pipeline._input.references import Order
+from pipeline._input.references import Order, read_reference
 from pipeline._store.folder import Folder
 from pipeline._store.withdrawals import withdrawn_from_packs
 
@@ -37,7 +38,7 @@ def carry_out(folder: Folder, request: Request) -> Outcome:
     """All of the request, or none of it if one reference is wrong."""
     ledger = Ledger(folder)
     store = ledger.store
-    found = (find_deal(store, text, request.order, request.limit) for text in request.references)
+    found = (_deal(ledger, text, request) for text in request.references)
     deals = {deal["id"]: deal for deal in found}
     nights = {str(night): deals_of_night(store, night) for night in request.nights}
     if request.undo:
@@ -56,6 +57,17 @@ def carry_out(folder: Folder, request: Request) -> Outcome:
         len(ledger.before.keys() ^ ledger.entries.keys()),
         sum(pack in LEVELS and not ledger.entries[key].stand_in for key, pack in places),
     )
+
+
+def _deal(ledger: Ledger, text: str, request: Request) -> Row:
+    """A withdrawal outlasts its deal's row, as when the shards are deleted, and can be undone."""
+    reference = read_reference(text)
+    try:
+        return find_deal(ledger.store, reference, request.order, request.limit)
+    except InputError:
+        if reference.id not in ledger.before:
+            raise
+        return {"id": reference.id, "pack": None, "position": None}
 
 
 def _deal_row(ledger: Ledger, deal: Row, request: Request) -> Row:

@@ -77,6 +77,14 @@ def test_a_night_is_withdrawn_whole_without_its_shards(on_data, data):
     assert reasons(data).keys() == stored
 
 
+def test_a_withdrawal_can_be_undone_when_its_deal_is_no_longer_stored(on_data, data):
+    (row,) = on_data("find --json --limit 1 --where", "pack IS NULL").rows
+    on_data("withdraw", row["id"])
+    keep_packs_only(data)
+    assert "(in no pack): brought back" in on_data("withdraw --undo", row["id"]).out
+    assert reasons(data) == {}
+
+
 def test_undoing_all_leaves_a_folder_that_the_first_release_opens(on_data, data):
     before = contents(data / "packs")
     on_data("withdraw hard:1")
