@@ -146,5 +146,8 @@ def _tell_sizes(old: Manifest, new: Manifest) -> None:
         tell(f"Grader {new.grader_version} publishes only the clear examples of each level.")
     builds = [release for release in new.releases if release.kind == "build"]
     if builds and (short := new.short_packs(builds[-1])):
-        sizes = " and ".join(f"{size:,} deals are left in {pack}" for pack, size in short.items())
-        tell(f"Fewer than {sizes}. Run the same `crescent build` again to fill them.")
+        sizes = ", ".join(f"{size:,} in {pack}" for pack, size in short.items())
+        tell(
+            f"The build of seed {builds[-1].seed} asked for {sizes}. "
+            "Run the same `crescent build` again to fill them."
+        )

@@ -57,7 +57,7 @@ def test_an_edition_that_breaks_a_promise_is_not_published(crescent, data, recal
 def test_a_pack_that_regrading_left_short_is_named(crescent, data, recalibrate):
     crescent("build --per-level 2")
     recalibrate(empty="hard")
-    assert "Fewer than 2 deals are left in hard" in crescent("regrade").err
+    assert "asked for 2 in hard" in crescent("regrade").err
 
 
 def test_deep_search_keeps_its_finds_and_moves_nothing(crescent, data):
