@@ -19,6 +19,7 @@ from pipeline._jobs.progress import Progress
 from pipeline._jobs.workers import Workers
 from pipeline._store.file_faults import file_faults
 from pipeline._store.json_files import DamagedFileError
+from pipeline._store.kept_editions import edition_faults
 from pipeline._store.open_file import UNREADABLE, OpenFile
 from pipeline._store.shards import Shard
 from pipeline._store.store import Store, read_whole
@@ -32,6 +33,8 @@ def verify_folder(data: Path, workers: Workers, hint: Hint = play_hints) -> tupl
 def _faults(store: Store, workers: Workers, hint: Hint) -> Iterator[str]:
     require_same_hint(store.data, store.manifest, hint)
     yield from file_faults(store)
+    if not store.snapshot.staged:
+        yield from edition_faults(store.layout)
     if not has_known_hint(store.manifest):
         yield (
             f"{store.layout.manifest}: its promises are for hint version "

@@ -117,7 +117,14 @@ class Layout:
         """The packs of an edition that a later one has replaced."""
         return self.editions / str(number)
 
+    def edition_damage(self, number: int) -> Path:
+        """It exists if that edition is known to be damaged, and `verify` need not say so again."""
+        return self.editions / f"{number}.damaged"
+
+    def kept_editions(self) -> list[int]:
+        names = (path.name for path in self.editions.glob("*"))
+        return sorted(int(name) for name in names if re.fullmatch("[1-9][0-9]*", name))
+
     def next_edition(self) -> int:
         """The first number above those of all kept editions."""
-        names = (path.name for path in self.editions.glob("*"))
-        return 1 + max((int(name) for name in names if re.fullmatch("[0-9]+", name)), default=0)
+        return 1 + max(self.kept_editions(), default=0)

@@ -76,7 +76,7 @@ def _current_spare(
 
 
 def _accounts(layout: Layout, manifest: Manifest) -> bool:
-    return not any(unaccounted(layout, manifest, open_files(layout, manifest)))
+    return not any(unaccounted(layout, manifest, open_files(layout.packs, manifest)))
 
 
 def _publish(folder: Folder, manifest: Manifest, message: str) -> None:

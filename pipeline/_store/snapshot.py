@@ -27,7 +27,8 @@ class Snapshot:
         while True:
             self._head = _read_head(layout)
             self.manifest = Manifest.parse(self._head.text, layout.manifest)
-            self.files = open_files(layout, self.manifest, staged=self.staged)
+            staged = layout.staging.packs if self.staged else None
+            self.files = open_files(layout.packs, self.manifest, staged)
             # No file is replaced before a new manifest is committed.
             if self.is_current():
                 return
@@ -52,14 +53,14 @@ class Snapshot:
         return not self.staged and latest.edition == self.manifest.edition
 
 
-def open_files(layout: Layout, manifest: Manifest, *, staged: bool = False) -> dict[str, OpenFile]:
+def open_files(packs: Path, manifest: Manifest, staged: Path | None = None) -> dict[str, OpenFile]:
     return {
         name: OpenFile(
-            layout.packs / name,
+            packs / name,
             attachment_schema(entry, manifest)
             if isinstance(entry, Attachment)
             else manifest.pack_schema,
-            layout.staging.packs / name if staged else None,
+            staged / name if staged else None,
         )
         for name, entry in manifest.files.items()
     }

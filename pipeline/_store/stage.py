@@ -11,8 +11,10 @@ from typing import Annotated
 
 from pydantic import AfterValidator
 
-from pipeline._store.atomic import LEFTOVERS, copy_file, move, remove
+from pipeline._messages import printable
+from pipeline._store.atomic import LEFTOVERS, copy_file, move, remove, write_bytes
 from pipeline._store.json_files import JsonFile
+from pipeline._store.kept_editions import damage_in_packs
 from pipeline._store.layout import Layout
 from pipeline._store.manifest import Manifest
 from pipeline._store.packs import checksum
@@ -49,6 +51,9 @@ class Stage:
         for path in self._folder.packs.rglob("*"):
             if path.is_file() and not path.match(LEFTOVERS):
                 copy_file(path, self.layout.edition(number) / path.relative_to(self._folder.packs))
+        if damage := damage_in_packs(self._folder.packs):
+            lines = "".join(f"{printable(fault)}\n" for fault in damage)
+            write_bytes(self.layout.edition_damage(number), lines.encode())
         return number
 
     def commit(self, manifest: Manifest) -> None:

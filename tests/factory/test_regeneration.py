@@ -96,6 +96,18 @@ def test_packs_beyond_repair_are_kept_as_they_are(crescent, data, old):
     damaged = file_bytes(data / "packs")
     crescent(REGENERATE)
     assert file_bytes(data / "editions" / "1") == damaged
+    crescent("verify")
+
+
+@pytest.mark.parametrize("file", ["easy.parquet", "manifest.json"])
+def test_verify_tells_of_later_damage_to_a_kept_edition(crescent, data, old, file):
+    crescent(REGENERATE)
+    truncate(path := data / "editions" / "1" / file)
+    assert str(path) in crescent("verify", status=1).err
+    path.unlink()
+    assert f"{path} is missing" in crescent("verify --repair", status=1).err
+    (data / "editions" / "1.damaged").touch()
+    crescent("verify")
 
 
 def test_regenerate_replaces_everything_of_ours_and_nothing_else(crescent, data, unbroken):
