@@ -23,6 +23,8 @@ from tests.web.programs import QUIET, find_chromium
 
 _GAMES_A_PAGE = 25
 _FREEZE_MILLISECONDS = 50
+# Tells the game's thread from those of Chromium's own pages, such as the address bar's.
+_MARK = "the game"
 
 _ASK = """async (link) => {
     const byId = (id) => document.getElementById(id);
@@ -67,9 +69,10 @@ def main() -> None:
 
 def _ask(browser: Browser, address: str, games: list[BadGame]) -> tuple[list[str], bytes]:
     with browser.new_page(locale="en-GB", reduced_motion="reduce") as page:
+        browser.start_tracing(page=page, categories=["toplevel", "blink.user_timing"])
         page.goto(address, timeout=0)
         page.wait_for_selector(".card", timeout=0)
-        browser.start_tracing(page=page, categories=["toplevel"])
+        page.evaluate("(name) => void performance.mark(name)", _MARK)
         return [page.evaluate(_ASK, game.link) for game in games], browser.stop_tracing()
 
 
@@ -83,9 +86,9 @@ def _summary(verdicts: Counter[tuple[str, str]], tasks: list[tuple[float, float]
 
 
 def _page_tasks(trace: bytes) -> list[tuple[float, float]]:
-    """The wall and CPU milliseconds of each task on a page's own thread."""
+    """The wall and CPU milliseconds of each task on the game's own thread, from its load on."""
     events = json.loads(trace)["traceEvents"]
-    threads = {(e["pid"], e["tid"]) for e in events if e["args"].get("name") == "CrRendererMain"}
+    threads = {(e["pid"], e["tid"]) for e in events if e["name"] == _MARK}
     return [
         (event["dur"] / 1000, event["tdur"] / 1000)
         for event in events

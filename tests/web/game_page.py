@@ -166,7 +166,7 @@ class GamePage:
         self.wait_for_cards()
 
     def wait_for_cards(self):
-        expect(self.page.locator(".card")).to_have_count(104)
+        expect(self.page.locator(".card > svg")).to_have_count(104)
 
     def press(self, selector):
         """Like `tap`, after waiting until the element is there and can be used."""

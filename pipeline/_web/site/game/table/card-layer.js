@@ -12,6 +12,11 @@ import { settings } from "../storage/settings.js";
 
 // Added to the depth of a card that has just moved, so that it flies over the others.
 const IN_FLIGHT = 100;
+// Styling and painting all 104 faces in one frame would freeze the page.
+const FACES_A_FRAME = 15;
+
+// A frame's own callback runs before it is painted, and a timer set there runs after.
+const afterPaint = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
 
 /**
  * @param {HTMLElement} element
@@ -88,13 +93,24 @@ export class CardLayer {
     return this.#parent.appendChild(made);
   }
 
-  /** @param {Face} face */
-  #drawFaces(face) {
+  /**
+   * The top cards come first.
+   * @param {Face} face
+   */
+  async #drawFaces(face) {
     const style = `${settings.language} ${face}`;
     if (style === this.#style) return;
     this.#style = style;
-    for (const element of Object.values(this.#stacks).flat()) {
-      element.replaceChildren(cardFace(element.dataset.card ?? "", face));
+    const stacks = Object.values(this.#stacks);
+    const waiting = [
+      ...stacks.flatMap((stack) => stack.slice(-1)),
+      ...stacks.flatMap((stack) => stack.slice(0, -1)),
+    ];
+    while (waiting.length && style === this.#style) {
+      for (const element of waiting.splice(0, FACES_A_FRAME)) {
+        element.replaceChildren(cardFace(element.dataset.card ?? "", face));
+      }
+      await afterPaint();
     }
   }
 }
