@@ -8,9 +8,9 @@ from pipeline._grading.levels import ANY, EASY, HARD, LEVELS
 from pipeline._grading.roster import PLAYERS
 from pipeline._phrases import counted
 
-from .bands import SCALE
 from .chart_style import Chart
 from .labels import COLOURS, GROUPS, LEVEL_KEY, PEOPLE_TITLES, yardstick
+from .level_ranges import SCALE
 from .people import PEOPLE, TENTH
 from .schema import CollectionFigures, Difficulty, People, Summary
 

@@ -12,7 +12,7 @@ from pipeline._grading.grader import Grader
 from pipeline._grading.levels import LEVELS
 from pipeline._store.store import Store
 
-from .bands import bands_of
+from .level_ranges import bands_of
 from .samples import Sample
 from .schema import BudgetPoint, Difficulty, Lengths, Solutions
 from .scores import clear_level, nodes_to_win

@@ -10,7 +10,7 @@ from pipeline._ratings.kept import kept_ratings
 from pipeline._store.store import Store
 from pipeline._store.withdrawals import is_withdrawn
 
-from .bands import reaches
+from .level_ranges import reaches
 from .samples import WHOLE
 from .schema import Misplaced, People
 from .scores import clear_level, player_scores, share_of

@@ -18,7 +18,7 @@ from pipeline._cli.inputs import (
 )
 from pipeline._cli.options import DEFAULT_DATA, Data, Json, NumberOrder
 from pipeline._cli.output import identity, print_json
-from pipeline._cli.text.games import describe_replay
+from pipeline._cli.text.played_games import describe_replay
 from pipeline._input import CardOrder
 
 

@@ -8,7 +8,7 @@ from pipeline._cli.hint_option import HintCommand, chosen_hint
 from pipeline._cli.inputs import DealingOrder, DealsFile, SkipBad, TopFirst, load_deals
 from pipeline._cli.long_runs import FolderGrader, FolderRedeals, Scheduler, named_budget, working_in
 from pipeline._cli.options import DEFAULT_DATA, Data, Deep, Jobs, Json, Nodes
-from pipeline._cli.text.imports import print_imported
+from pipeline._cli.text.imported_deals import print_imported
 from pipeline._input import CardOrder
 
 _Publish = Annotated[

@@ -30,7 +30,7 @@ from pipeline._cli.options import (
     node_budget,
 )
 from pipeline._cli.output import print_answers, tell_counts
-from pipeline._cli.text.solutions import describe_solving
+from pipeline._cli.text.solver_answers import describe_solving
 from pipeline._cli.workload import Workload
 from pipeline._input import CardOrder
 
@@ -68,7 +68,7 @@ def solve(
     )
     deals = with_moves(deals, after)
     require_legal_moves(deals)
-    from pipeline._answers.solutions import solved
+    from pipeline._answers.solver_row import solved
 
     budget = node_budget(nodes, deep)
     workload = Workload("Solving", jobs, slow=bool(best) or budget > DEFAULT_NODES)

@@ -21,7 +21,7 @@ import { listenToReplayBar, startReplay, stopReplay } from "./replay.js";
 import { sendWaiting, setResultsAddress } from "./storage/outbox.js";
 import { onSettingsChange, reloadSettings } from "./storage/settings.js";
 import { watchOtherTabs } from "./storage/storage.js";
-import { watchScrolling } from "./table/scrolling.js";
+import { watchScrolling } from "./table/viewport.js";
 
 function showSettings() {
   translatePage();

@@ -2,13 +2,13 @@
 
 import { Advice } from "./advice.js";
 import { closeWin, showWin } from "./dialogs/win.js";
-import { openGame } from "./opening.js";
+import { openGame } from "./opened-game.js";
 import { message, offer } from "./page/line.js";
 import { say, showBar, showSaved } from "./page/screen.js";
 import { Play } from "./play.js";
 import { isReplaying } from "./replay.js";
 import { SavedGame } from "./saved-game.js";
-import { reveal, scrollToTop } from "./table/scrolling.js";
+import { reveal, scrollToTop } from "./table/viewport.js";
 import { shake } from "./table/table.js";
 
 /** @import { Place } from "../crescent/crescent.js" */

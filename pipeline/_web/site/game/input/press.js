@@ -1,6 +1,6 @@
 // One press on a top card, until it ends as a tap, a drag or a swipe that scrolls the table.
 
-import { canScroll, scrollAtEdge, scrolled } from "../table/scrolling.js";
+import { canScroll, scrollAtEdge, scrolled } from "../table/viewport.js";
 import { extentOf, PLACES, slots, topCard } from "../table/table.js";
 
 /** @import { Place } from "../../crescent/crescent.js" */

@@ -2,7 +2,7 @@
 
 import { REDEAL } from "../../crescent/notation.js";
 import { nameOf } from "../deals/choice.js";
-import { reveal } from "../table/scrolling.js";
+import { reveal } from "../table/viewport.js";
 import { showTable } from "../table/table.js";
 import { buttonById, byId } from "./dom.js";
 import { texts } from "./language.js";

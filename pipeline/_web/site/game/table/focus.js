@@ -1,6 +1,6 @@
 // Moving the keyboard's focus over the table, which is one stop for the Tab key.
 
-import { reveal } from "./scrolling.js";
+import { reveal } from "./viewport.js";
 import { extentOf, PLACES, slots } from "./table.js";
 
 /** @import { Place } from "../../crescent/crescent.js" */
