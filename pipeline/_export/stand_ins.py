@@ -16,7 +16,7 @@ from pipeline._store.store import Store
 from pipeline._store.withdrawals import KIND, Withdrawal
 
 
-class Place(NamedTuple):
+class PackedDeal(NamedTuple):
     id: str
     pack: str
     position: int
@@ -35,19 +35,19 @@ def recorded_basis(store: Store) -> dict[str, int]:
 
 def stand_ins(
     store: Store, withdrawals: Mapping[str, Withdrawal], chosen_from: Mapping[str, int]
-) -> dict[Place, Place | None]:
+) -> dict[PackedDeal, PackedDeal | None]:
     """A stand-in for each withdrawn deal of a level's pack, or None if none is left."""
     if not withdrawals:
         return {}
     withdrawn = pl.col("id").is_in(list(withdrawals))
     in_levels = pl.concat(store.scan_pack(level) for level in LEVELS).filter(withdrawn)
     # A low position has an early day, whose need is the most pressing.
-    chosen: dict[Place, Place | None] = dict.fromkeys(
-        _places(in_levels.sort("position", maintain_order=True))
+    chosen: dict[PackedDeal, PackedDeal | None] = dict.fromkeys(
+        _packed_deals(in_levels.sort("position", maintain_order=True))
     )
     candidates = store.scan_pack(ANY).filter(~withdrawn, verdict="won")
     recorded = [each.stand_in for each in withdrawals.values() if each.stand_in]
-    fit = {each.id: each for each in _places(candidates.filter(pl.col("id").is_in(recorded)))}
+    fit = {each.id: each for each in _packed_deals(candidates.filter(pl.col("id").is_in(recorded)))}
     same_edition = chosen_from["edition"] == store.manifest.edition
     for deal in chosen:
         stand_in = fit.get(withdrawals[deal.id].stand_in or "")
@@ -63,20 +63,24 @@ def stand_ins(
     return chosen
 
 
-def _supplies(store: Store, free: pl.LazyFrame, known: int, most: int) -> Iterator[list[Place]]:
+def _supplies(
+    store: Store, free: pl.LazyFrame, known: int, most: int
+) -> Iterator[list[PackedDeal]]:
     """The free deals that `withdraw` knew, then those of each later release. Clear ones lead."""
     clear = pl.col("clear") if "clear" in store.columns else pl.lit(True)
-    deals = free.select(*Place._fields, clear=clear).collect(engine="streaming")
+    deals = free.select(*PackedDeal._fields, clear=clear).collect(engine="streaming")
     ends = {release.packs[ANY].positions.stop - 1 for release in store.manifest.releases}
     for after, last in pairwise([0, known, *sorted(end for end in ends if end > known)]):
         supply = deals.lazy().filter(pl.col("position").is_between(after + 1, last))
         ranked = supply.sort(~pl.col("clear"), "position")
-        yield _places(ranked.filter(pl.int_range(pl.len()).over("level") < most))
+        yield _packed_deals(ranked.filter(pl.int_range(pl.len()).over("level") < most))
 
 
-def _share_out(supply: Iterable[Place], deals: list[Place]) -> dict[Place, Place]:
+def _share_out(
+    supply: Iterable[PackedDeal], deals: list[PackedDeal]
+) -> dict[PackedDeal, PackedDeal]:
     """Each deal gets its own level while that lasts, and only then the nearest other."""
-    by_level: defaultdict[int, deque[Place]] = defaultdict(deque)
+    by_level: defaultdict[int, deque[PackedDeal]] = defaultdict(deque)
     for each in supply:
         by_level[LEVELS.index(each.level)].append(each)
     given = {}
@@ -88,5 +92,5 @@ def _share_out(supply: Iterable[Place], deals: list[Place]) -> dict[Place, Place
     return given
 
 
-def _places(deals: pl.LazyFrame) -> list[Place]:
-    return [Place(*row) for row in deals.select(*Place._fields).collect().iter_rows()]
+def _packed_deals(deals: pl.LazyFrame) -> list[PackedDeal]:
+    return [PackedDeal(*row) for row in deals.select(*PackedDeal._fields).collect().iter_rows()]

@@ -23,7 +23,7 @@ from pipeline._store.manifest import Manifest
 _Measure = Callable[[Position, Row], Row]
 
 
-class Sample(NamedTuple):
+class SeedSurvey(NamedTuple):
     """The first deals of a seed, and the parallel map that gets through them."""
 
     redeals: int
@@ -38,7 +38,7 @@ class Sample(NamedTuple):
 
 
 def calibrate_folder(
-    data: Path, sample: Sample, version: int | None, hint: Hint = play_hints
+    data: Path, sample: SeedSurvey, version: int | None, hint: Hint = play_hints
 ) -> tuple[Grader, Path]:
     """Without a `version`, a folder that has packs keeps their grader."""
     if version is None:
