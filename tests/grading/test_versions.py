@@ -2,13 +2,14 @@
 
 import hashlib
 
+import pipeline
 from crescent_core import Position, deal, solve
 from crescent_core.solver import SOLVER_VERSION
 from pipeline._grading.calibration import load_grader
 from pipeline._grading.ladder_grader import difficulty
 
 ANSWERS = {1: "62d3439ba74d6b07"}
-GRADES = {1: "d9cb61fa069c5cd5"}
+GRADES = {1: "d9cb61fa069c5cd5", 2: "d2e59a74641a8ed9"}
 
 
 def digest(values):
@@ -33,3 +34,14 @@ def test_the_solver_has_not_changed_under_its_version():
 
 def test_the_grader_has_not_changed_under_its_version():
     assert digest(grades()) == GRADES[1]
+
+
+def crowd_grades():
+    graders = [load_grader(redeals, version=2) for redeals in (3, 4)]
+    rows = [pipeline.grade(deal(73, n), redeals=3 + n % 2, grader=2) for n in range(1, 13)]
+    kept = ("level", "difficulty", "clear", "puzzle", "crowd_wins", "detour_wins", "twin_wins")
+    return [[row[key] for key in kept] for row in rows], [each.model_dump() for each in graders]
+
+
+def test_grader_2_has_not_changed_under_its_version():
+    assert digest(crowd_grades()) == GRADES[2]
