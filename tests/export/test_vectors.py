@@ -1,7 +1,7 @@
 import pytest
 
+from crescent_core import hint
 from crescent_core.errors import BoardError, IllegalMoveError, MalformedMoveError
-from crescent_core.hints import hint
 from crescent_core.notation import format_board, parse_board, parse_moves
 from crescent_core.rules import Position
 from tests.cli.running import crescent

@@ -8,7 +8,7 @@ from crescent_core.solver import SOLVER_VERSION
 from pipeline._grading.calibration import load_grader
 from pipeline._grading.ladder_grader import difficulty
 
-ANSWERS = {1: "62d3439ba74d6b07"}
+ANSWERS = {2: "53bdb7e0b6578e4a"}
 GRADES = {1: "d9cb61fa069c5cd5", 2: "d2e59a74641a8ed9"}
 
 
