@@ -16,6 +16,8 @@ MOST_ANSWER_BYTES = 1 << 16
 
 _KEPT_STDERR_BYTES = 2000
 _GOODBYE_SECONDS = 0.5
+# Waking a sleeping core takes longer than a quick hint does, so we wait this long before we sleep.
+_AWAKE_SECONDS = 0.0002
 
 # It leads the program's process group and waits on a pipe from us. However we die, the pipe closes.
 _WATCHDOG = ["/bin/sh", "-c", "trap '' HUP INT TERM; read _; kill -s KILL 0"]
@@ -52,6 +54,9 @@ class Program:
     def ask(self, line: bytes) -> bytes:
         deadline = time.monotonic() + self._seconds
         unsent, answer = self._send(line), b""
+        awake_until = time.monotonic() + _AWAKE_SECONDS
+        while not self._events.poll(0) and time.monotonic() < awake_until:
+            os.sched_yield()
         while b"\n" not in answer:
             # A long line can fill the pipe, and the program may be busy writing meanwhile.
             wait = 0.001 if unsent else max(0.0, deadline - time.monotonic())

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from functools import lru_cache
 
 from crescent_core.errors import IllegalMoveError, MalformedMoveError
 from crescent_core.hints import HintGame
@@ -40,6 +41,7 @@ def play_game(start: Position, after: str, ask: Callable[[bytes], Moves]) -> Hin
     return HintGame(position.won, " ".join(played[given:]), position.cards_left)
 
 
+@lru_cache(maxsize=512)
 def read_answer(line: bytes) -> Moves:
     try:
         moves = json.loads(line.decode().lstrip("\ufeff"))["moves"]
@@ -56,11 +58,14 @@ def read_answer(line: bytes) -> Moves:
         raise ProgramError(f"answered {excerpt(line)}: {error}") from None
 
 
+@lru_cache(maxsize=256)
+def _pile_json(pile: tuple[str, ...]) -> str:
+    """Cards need no escaping, and a move leaves all but two piles as they were."""
+    return '["' + '", "'.join(pile) + '"]' if pile else "[]"
+
+
 def _question(deal: str, played: list[str], position: Position) -> bytes:
-    # Cards and moves need no escaping, and this is several times as fast as `json.dumps`.
-    piles = ", ".join(
-        ['["' + '", "'.join(pile) + '"]' if pile else "[]" for pile in position.piles]
-    )
+    piles = ", ".join(map(_pile_json, position.piles))
     foundations = str(position.foundations).replace("'", '"')
     return (
         f'{deal}"moves": "{" ".join(played)}", "piles": [{piles}], '
