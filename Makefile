@@ -37,7 +37,7 @@ calibration: .venv/installed
 
 test: browser
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest tests/core -m "not unchecked"
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest --numprocesses 2 --dist loadfile tests/core -m "not unchecked"
 	NUMBA_DISABLE_JIT=1 $(BIN)/pytest tests/core -m small
 
 browser: .venv/installed-dev
