@@ -10,6 +10,7 @@ Run `python -m benchmarks.ratings`.
 import argparse
 import io
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -61,7 +62,8 @@ def figures(data: Path, deals: pl.DataFrame, games_a_player: int, way: str, seed
         else play_as_judges(choices, deals.select(*judges.JUDGES).to_numpy(), random)
     )
     log = pl.DataFrame({"player": choices.player, "deal": deals["id"][choices.deal], "won": won})
-    command = ["crescent", "rate", "-", "--data", str(data), "--json"]
+    program = str(Path(sys.executable).with_name("crescent"))
+    command = [program, "rate", "-", "--data", str(data), "--json"]
     done = subprocess.run(command, input=log.write_csv().encode(), capture_output=True, check=True)
     rated = pl.read_ndjson(io.BytesIO(done.stdout)).join(deals.select("id", "truth"), on="id")
     guesses = [rated["rating"], rated["difficulty"], -rated["wins"] / rated["plays"]]
