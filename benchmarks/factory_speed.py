@@ -30,11 +30,11 @@ def build_with_one_worker(folder: Path, deals: int) -> TimedRun:
     started, cpu_started, grading = time.monotonic(), time.process_time(), 0.0
     from pipeline._cli.app import run
     from pipeline._grading import measurements
-    from pipeline._grading.ladder_grader import LadderGrader
+    from pipeline._grading.graders import GRADERS, NEWEST_GRADER
 
     measurements.warm_up()  # loading the kernels counts as the pipeline's time
 
-    measure = LadderGrader.measure
+    measure = GRADERS[NEWEST_GRADER].measure
 
     def timed_measure(*arguments: Any) -> Any:
         nonlocal grading
@@ -43,7 +43,10 @@ def build_with_one_worker(folder: Path, deals: int) -> TimedRun:
         grading += time.thread_time() - before
         return measured
 
-    with patch.object(LadderGrader, "measure", timed_measure), redirect_stdout(io.StringIO()):
+    with (
+        patch.object(GRADERS[NEWEST_GRADER], "measure", timed_measure),
+        redirect_stdout(io.StringIO()),
+    ):
         if status := run(list(map(str, build_command(folder, deals, "--jobs", 1)))):
             raise SystemExit(status)
     return TimedRun(time.monotonic() - started, time.process_time() - cpu_started, grading)
