@@ -20,10 +20,9 @@ from crescent_core.deals import deal, deal_id
 from pipeline._factory.packer import packing
 from pipeline._factory.sources import night_plan
 from pipeline._grading.columns import Row
-from pipeline._store.folder import holding
 from pipeline._store.layout import Layout
-from pipeline._store.manifest import Journal, Settings
-from pipeline._store.plans import Plan
+from pipeline._store.manifest import Journal, Plan, Settings
+from pipeline._store.publisher import holding
 from pipeline._store.shards import ShardWriter
 
 _REAL_DEALS = 300

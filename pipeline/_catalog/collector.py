@@ -12,7 +12,7 @@ from pipeline._input import Deal
 from pipeline._input.references import pack_named
 from pipeline._messages import printable, tell
 from pipeline._phrases import counted
-from pipeline._store.folder import Folder
+from pipeline._store.publisher import Publisher
 from pipeline._store.store import Store
 
 from .collections import KIND, Collection, find_collection, held_rows, require_collection
@@ -40,7 +40,7 @@ class Labels:
             raise InputError(f"{quoted(self.name)} is the name of a pack: choose another")
 
 
-def keep_collection(folder: Folder, labels: Labels, deals: list[Deal], mode: Mode) -> Collection:
+def keep_collection(folder: Publisher, labels: Labels, deals: list[Deal], mode: Mode) -> Collection:
     store = folder.store()
     old = (require_collection if mode == "append" else find_collection)(store, labels.name)
     held = held_rows(store, old) if old else None
@@ -61,7 +61,7 @@ def keep_collection(folder: Folder, labels: Labels, deals: list[Deal], mode: Mod
     return require_collection(folder.store(), name)
 
 
-def remove_collection(folder: Folder, name: str) -> Collection:
+def remove_collection(folder: Publisher, name: str) -> Collection:
     collection = require_collection(folder.store(), name)
     folder.detach(KIND, name=collection.name)
     return collection

@@ -47,7 +47,7 @@ class StoredDeals:
                 .select(KEY, *columns)
                 .collect(engine="streaming")
             )
-            if not self._store.snapshot.is_current_edition():
+            if not self._store.is_current_edition():
                 raise CheckError(f"{self._store.data} got a new edition meanwhile: ask again")
             yield wanted.join(found, on=KEY, maintain_order="left").drop(KEY)
 

@@ -9,12 +9,12 @@ from .output import print_json
 
 if TYPE_CHECKING:
     from pipeline._report.schema import Summary
-    from pipeline._store.folder import Folder
     from pipeline._store.manifest import Manifest
+    from pipeline._store.publisher import Publisher
 
 
 def close_run(
-    folder: "Folder",
+    folder: "Publisher",
     before: "Manifest | None",
     reports: Path,
     site: str,

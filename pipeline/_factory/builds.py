@@ -8,8 +8,7 @@ from pipeline._factory.run import Run
 from pipeline._factory.settings import Wanted, open_journal, other_run, refuse_differences
 from pipeline._factory.sources import build_plan, night_plan
 from pipeline._messages import tell
-from pipeline._store.manifest import Manifest
-from pipeline._store.plans import Plan, Release
+from pipeline._store.manifest import Manifest, Plan, Release
 
 
 def build(run: Run, seed: int, size: Size | None, wanted: Wanted, default: Size) -> None:

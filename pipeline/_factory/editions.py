@@ -17,13 +17,11 @@ from pipeline._grading.levels import PACKS
 from pipeline._jobs.progress import Progress
 from pipeline._messages import tell
 from pipeline._store.atomic import remove
-from pipeline._store.attachments import write_attachment
 from pipeline._store.layout import Layout
-from pipeline._store.manifest import Attachment, Manifest, Settings
-from pipeline._store.open_file import OpenFile
-from pipeline._store.plans import Release
+from pipeline._store.manifest import Attachment, Manifest, Release, Settings
 from pipeline._store.shards import Shard, list_shards, write_shard
 from pipeline._store.store import Store
+from pipeline._store.tables import StoredTable, write_attachment
 
 
 def regrade(run: Run, grader: int | None = None) -> bool:
@@ -52,7 +50,7 @@ def is_same_edition(old: Store, new: Manifest, files: Layout) -> bool:
         new.settings == old.manifest.settings
         and not old.damage
         and all(
-            old.pack_file(pack).has_rows_of(OpenFile(files.pack(pack), new.pack_schema))
+            old.pack_file(pack).has_rows_of(StoredTable(files.pack(pack), new.pack_schema))
             for pack in PACKS
         )
     )

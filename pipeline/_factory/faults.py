@@ -17,12 +17,11 @@ from pipeline._grading.levels import PACKS, PROMISES
 from pipeline._grading.measurements import Hint, warm_up
 from pipeline._jobs.progress import Progress
 from pipeline._jobs.workers import Workers
-from pipeline._store.file_faults import file_faults
+from pipeline._store.file_faults import edition_faults, file_faults
 from pipeline._store.json_files import DamagedFileError
-from pipeline._store.kept_editions import edition_faults
-from pipeline._store.open_file import UNREADABLE, OpenFile
 from pipeline._store.shards import Shard
 from pipeline._store.store import Store, read_whole
+from pipeline._store.tables import UNREADABLE, StoredTable
 
 
 def verify_folder(data: Path, workers: Workers, hint: Hint = play_hints) -> tuple[Store, list[str]]:
@@ -33,7 +32,7 @@ def verify_folder(data: Path, workers: Workers, hint: Hint = play_hints) -> tupl
 def _faults(store: Store, workers: Workers, hint: Hint) -> Iterator[str]:
     require_same_hint(store.data, store.manifest, hint)
     yield from file_faults(store)
-    if not store.snapshot.staged:
+    if not store.staged:
         yield from edition_faults(store.layout)
     if not has_known_hint(store.manifest):
         yield (
@@ -114,11 +113,11 @@ def _stored_deals(store: Store, unreadable: list[str]) -> Iterator[StoredDeal]:
                 yield StoredDeal(f"{attachment}, number {position}", row, position=position)
     for shards in _usable_shards(store).values():
         for shard in shards:
-            for row in _readable_rows(OpenFile(shard.path, shard.schema), unreadable):
+            for row in _readable_rows(StoredTable(shard.path, shard.schema), unreadable):
                 yield StoredDeal(str(shard.path), row)
 
 
-def _readable_rows(file: OpenFile, unreadable: list[str]) -> Iterator[Row]:
+def _readable_rows(file: StoredTable, unreadable: list[str]) -> Iterator[Row]:
     """Rows even of a file that fails its checksum, so that the deal at fault can be named."""
     try:
         yield from file.rows()

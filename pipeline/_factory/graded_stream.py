@@ -11,8 +11,7 @@ from pipeline._grading.columns import Row
 from pipeline._jobs.progress import Progress
 from pipeline._messages import tell
 from pipeline._store.layout import Layout
-from pipeline._store.manifest import Settings
-from pipeline._store.plans import Plan, Release
+from pipeline._store.manifest import Plan, Release, Settings
 from pipeline._store.shards import Shard, ShardWriter, inspect_shards, list_shards, with_gaps
 from pipeline._store.store import Store
 

@@ -15,8 +15,7 @@ from pipeline._factory.run import Run
 from pipeline._factory.settings import Wanted, open_journal
 from pipeline._grading.columns import Row
 from pipeline._input import Deal
-from pipeline._store.manifest import ImportedBoards, Journal, Manifest, NamedBoard
-from pipeline._store.plans import Plan
+from pipeline._store.manifest import ImportedBoards, Journal, Manifest, NamedBoard, Plan
 from pipeline._store.shards import drop_deals_after
 from pipeline._store.store import Store
 

@@ -9,15 +9,15 @@ from crescent_core.solver import VERDICTS
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import PACKS
 from pipeline._phrases import percent
-from pipeline._store.folder import Folder
 from pipeline._store.manifest import Manifest
+from pipeline._store.publisher import Publisher
 from pipeline._store.store import Store
 from pipeline._store.withdrawals import count_withdrawn
 
 _COLUMNS = "{:<8}{:>11}{:>11}{:>11}{:>19}"
 
 
-def run_overview(folder: Folder, before: Manifest | None) -> Row:
+def run_overview(folder: Publisher, before: Manifest | None) -> Row:
     """What a run has published since `before`, and what it leaves."""
     store = folder.store(check=False) if folder.read_manifest() else None
     journal = folder.read_journal()

@@ -15,13 +15,13 @@ from pipeline._grading.levels import PACKS
 from pipeline._grading.measurements import solution_columns
 from pipeline._messages import tell
 from pipeline._store.atomic import copy_file
+from pipeline._store.history import Spare
 from pipeline._store.layout import Layout, pack_file
 from pipeline._store.manifest import Manifest, PackFile
-from pipeline._store.open_file import UNREADABLE, OpenFile
+from pipeline._store.publisher import Stage
 from pipeline._store.shards import scan_shards
-from pipeline._store.spare import Spare
-from pipeline._store.stage import Stage
 from pipeline._store.store import Store
+from pipeline._store.tables import UNREADABLE, StoredTable
 
 
 def restore_from_spare(run: Run) -> Store:
@@ -96,7 +96,9 @@ def _sort_again(store: Store, staged: Layout, budget: float) -> dict[str, PackFi
         return None
     packs = packer.manifest(manifest.edition).packs
     for pack in set(PACKS) - set(_damaged_packs(store)):
-        if _ids(OpenFile(staged.pack(pack), manifest.pack_schema)) != _ids(store.pack_file(pack)):
+        if _ids(StoredTable(staged.pack(pack), manifest.pack_schema)) != _ids(
+            store.pack_file(pack)
+        ):
             return None
         staged.pack(pack).unlink()
         del packs[pack]
@@ -115,7 +117,7 @@ def _commit(
 ) -> None:
     for file in files:
         old = store.files[file]
-        new = OpenFile(stage.layout.packs / file, old.schema)
+        new = StoredTable(stage.layout.packs / file, old.schema)
         aside = ""
         with suppress(*UNREADABLE, KeyError):
             if not set(_ids(old)) <= set(_ids(new)):
@@ -124,7 +126,7 @@ def _commit(
     stage.commit(manifest)
 
 
-def _ids(file: OpenFile) -> list[str]:
+def _ids(file: StoredTable) -> list[str]:
     ids: list[str] = file.table().read(["id"], use_threads=False)["id"].to_pylist()
     return ids
 

@@ -8,11 +8,20 @@ import numpy as np
 from pipeline._errors import CheckError
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import ANY, PACKS, PROMISES
+from pipeline._store.atomic import checksum
 from pipeline._store.layout import Layout
-from pipeline._store.manifest import Attachment, Manifest, PackFile, Settings
-from pipeline._store.packs import PackWriter, checksum, writing_pack
-from pipeline._store.plans import ANY_EVERY, Plan, Release, Span
+from pipeline._store.manifest import (
+    ANY_EVERY,
+    Attachment,
+    Manifest,
+    PackFile,
+    Plan,
+    Release,
+    Settings,
+    Span,
+)
 from pipeline._store.store import Store
+from pipeline._store.tables import PackWriter, writing_pack
 
 
 class UnpublishableError(CheckError):

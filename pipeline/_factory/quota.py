@@ -7,7 +7,7 @@ from pipeline._factory.packer import Packer, UnpublishableError
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import PACKS
 from pipeline._jobs.progress import Progress
-from pipeline._store.plans import Plan
+from pipeline._store.manifest import Plan
 
 # A calibrated level takes one deal in twenty or more. At one in a hundred something is wrong.
 _MOST_DEALS_A_PLACE = 100

@@ -17,10 +17,9 @@ from pipeline._factory.sources import build_plan
 from pipeline._messages import tell
 from pipeline._store.atomic import copy_file, remove
 from pipeline._store.json_files import DamagedFileError
-from pipeline._store.manifest import Attachment, Journal, Settings
+from pipeline._store.manifest import Attachment, Journal, Plan, Settings
 from pipeline._store.manifest_repairs import mend_manifest
-from pipeline._store.plans import Plan
-from pipeline._store.stage import settle
+from pipeline._store.publisher import settle
 from pipeline._store.store import Store
 
 

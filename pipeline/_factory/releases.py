@@ -14,10 +14,9 @@ from pipeline._jobs.stops import stop_at
 from pipeline._messages import tell
 from pipeline._store.json_files import DamagedFileError
 from pipeline._store.layout import Layout
-from pipeline._store.manifest import Journal
-from pipeline._store.plans import Plan, Release
+from pipeline._store.manifest import Journal, Plan, Release
 from pipeline._store.shards import drop_deals_after
-from pipeline._store.snapshot import lost_manifest
+from pipeline._store.store import lost_manifest
 
 
 def catch_up(run: Run, journal: Journal, own_source: str) -> Journal:

@@ -12,12 +12,12 @@ from pipeline._jobs.progress import Progress
 from pipeline._messages import tell
 from pipeline._site_hint.identity import fingerprint_of
 from pipeline._store.file_faults import import_faults, stored_boards
+from pipeline._store.history import Spare
 from pipeline._store.json_files import DamagedFileError
 from pipeline._store.layout import pack_file
 from pipeline._store.manifest import ImportedBoards, NamedBoard
 from pipeline._store.manifest_repairs import mend_journal, mend_manifest
 from pipeline._store.shards import with_gaps
-from pipeline._store.spare import Spare
 from pipeline._store.store import Store
 
 

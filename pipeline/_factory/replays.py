@@ -20,8 +20,7 @@ from pipeline._factory.tasks import Task
 from pipeline._grading.columns import Row
 from pipeline._grading.grader import Grader
 from pipeline._jobs.progress import Progress
-from pipeline._store.manifest import Manifest, Settings
-from pipeline._store.plans import Release
+from pipeline._store.manifest import Manifest, Release, Settings
 
 _SECONDS_BETWEEN_SAVES = 2
 _NO_HINT = {"hint_won": None}

@@ -13,14 +13,14 @@ from pipeline._grading.columns import Row
 from pipeline._grading.measurements import Hint, warm_up
 from pipeline._jobs.workers import Workers
 from pipeline._site_hint.identity import fingerprint_of
-from pipeline._store.folder import Folder, holding
 from pipeline._store.manifest import Settings
+from pipeline._store.publisher import Publisher, holding
 
 Rows = Generator[Row, None, None]
 
 
 @dataclass(frozen=True)
-class Run(Folder):
+class Run(Publisher):
     workers: Workers
     deadline: float | None
     """The `time.monotonic()` at which grading has to stop."""

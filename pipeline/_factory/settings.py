@@ -14,12 +14,12 @@ from pipeline._grading.calibration import calibration_path, load_grader, load_or
 from pipeline._grading.graders import NEWEST_GRADER, grader_class
 from pipeline._messages import tell
 from pipeline._site_hint.identity import fingerprint_of, name_of, option_for
-from pipeline._store.folder import Folder
 from pipeline._store.json_files import DamagedFileError
 from pipeline._store.layout import Layout
 from pipeline._store.lock import take_up_unfinished
 from pipeline._store.manifest import Journal, Manifest, Settings
-from pipeline._store.snapshot import lost_manifest
+from pipeline._store.publisher import Publisher
+from pipeline._store.store import lost_manifest
 
 WAY_OUT = "choose another --data, or replace everything in it with `crescent build --regenerate`."
 
@@ -87,7 +87,7 @@ def open_journal(folder: Run, wanted: Wanted) -> Journal:
     return journal
 
 
-def open_released(folder: Folder) -> Journal:
+def open_released(folder: Publisher) -> Journal:
     """The journal of a folder whose released deals are to be worked on again."""
     manifest = folder.store(check=False).manifest
     return _stored_journal(folder) or Journal(**dict(manifest.settings))
@@ -101,7 +101,7 @@ def mention_upgrade(layout: Layout, settings: Settings) -> None:
         )
 
 
-def refuse_differences(folder: Folder, options: dict[str, tuple[int, int | None]]) -> None:
+def refuse_differences(folder: Publisher, options: dict[str, tuple[int, int | None]]) -> None:
     """`options` gives each option's value in the folder, then the one asked for, if any."""
     differences = [
         f"{option} {held}, not {asked}"
@@ -112,13 +112,13 @@ def refuse_differences(folder: Folder, options: dict[str, tuple[int, int | None]
         raise other_run(folder, " and ".join(differences))
 
 
-def other_run(folder: Folder, difference: str) -> InputError:
+def other_run(folder: Publisher, difference: str) -> InputError:
     return InputError(
         f"{folder.layout.root} holds a run with {difference}. Keep to its settings, {WAY_OUT}"
     )
 
 
-def _stored_journal(folder: Folder) -> Journal | None:
+def _stored_journal(folder: Publisher) -> Journal | None:
     layout, journal, manifest = folder.layout, folder.read_journal(), folder.read_manifest()
     if held := manifest or journal:
         _require_known_hint(folder, held)
@@ -137,7 +137,7 @@ def _stored_journal(folder: Folder) -> Journal | None:
     return Journal(**dict(manifest.settings)) if manifest else None
 
 
-def _require_known_hint(folder: Folder, settings: Settings) -> None:
+def _require_known_hint(folder: Publisher, settings: Settings) -> None:
     if not has_known_hint(settings):
         raise InputError(
             f"{folder.layout.root} was graded with hint version {settings.hint_version}, and this "

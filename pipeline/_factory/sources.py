@@ -6,8 +6,7 @@ from collections.abc import Callable
 from crescent_core.deals import deal
 from pipeline._store.json_files import DamagedFileError
 from pipeline._store.layout import Layout
-from pipeline._store.manifest import ImportedBoards, NamedBoard
-from pipeline._store.plans import Plan, night_seed
+from pipeline._store.manifest import ImportedBoards, NamedBoard, Plan, night_seed
 
 
 def build_plan(seed: int, deals: int, sizes: dict[str, int] | None = None) -> Plan:

@@ -8,10 +8,10 @@ from pipeline._export.choices import Choice
 from pipeline._grading.levels import PACKS
 from pipeline._report.labels import NIGHT_MEASURES
 from pipeline._store.file_faults import file_faults
-from pipeline._store.folder import Folder
 from pipeline._store.json_files import DamagedFileError
 from pipeline._store.layout import Layout
 from pipeline._store.lock import is_finishing, is_held
+from pipeline._store.publisher import Publisher
 from pipeline._store.shards import list_shards
 from pipeline._store.store import Store, read_whole
 from pipeline._store.withdrawals import count_withdrawn, read_withdrawals
@@ -46,7 +46,7 @@ def examine(data: Path, calendar: Choice) -> Health:
 
 
 def _unfinished(layout: Layout) -> Unfinished | None:
-    journal = Folder(layout).read_journal()
+    journal = Publisher(layout).read_journal()
     if journal is None or journal.regenerating or (plan := journal.unfinished) is None:
         return None
     shards = list_shards(layout.shards(plan.source), journal.shard_schema)

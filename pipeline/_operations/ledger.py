@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from crescent_core.deals import deal, deal_id
 from crescent_core.errors import InputError
 from pipeline._export.stand_ins import basis, recorded_basis, stand_ins
-from pipeline._store.folder import Folder
-from pipeline._store.plans import night_seed
+from pipeline._store.manifest import night_seed
+from pipeline._store.publisher import Publisher
 from pipeline._store.store import Store
 from pipeline._store.withdrawals import Withdrawal, read_withdrawals, write_withdrawals
 
@@ -15,7 +15,7 @@ from pipeline._store.withdrawals import Withdrawal, read_withdrawals, write_with
 class Ledger:
     """The withdrawals of a held folder. Nothing is written before `save`."""
 
-    def __init__(self, folder: Folder) -> None:
+    def __init__(self, folder: Publisher) -> None:
         self._folder = folder
         self.store = folder.store()
         self.before = read_withdrawals(self.store)

@@ -10,7 +10,7 @@ from pipeline._catalog.player_numbers import exported_number
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import LEVELS
 from pipeline._input.references import Order, read_reference
-from pipeline._store.folder import Folder
+from pipeline._store.publisher import Publisher
 from pipeline._store.withdrawals import withdrawn_from_packs
 
 from .ledger import Ledger, deals_of_night
@@ -34,7 +34,7 @@ class Outcome(NamedTuple):
     without_stand_in: int
 
 
-def carry_out(folder: Folder, request: Request) -> Outcome:
+def carry_out(folder: Publisher, request: Request) -> Outcome:
     """All of the request, or none of it if one reference is wrong."""
     ledger = Ledger(folder)
     store = ledger.store

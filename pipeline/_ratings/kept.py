@@ -8,8 +8,8 @@ import polars as pl
 from pydantic import BaseModel, ValidationError
 
 from pipeline._messages import tell
-from pipeline._store.folder import holding
 from pipeline._store.json_files import DamagedFileError
+from pipeline._store.publisher import holding
 from pipeline._store.store import Store
 
 _KIND: Final = "ratings"

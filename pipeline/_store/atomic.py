@@ -1,6 +1,7 @@
 """Files that appear whole or not at all."""
 
 import errno
+import hashlib
 import os
 import re
 import shutil
@@ -100,3 +101,8 @@ def _is_stream(path: Path) -> bool:
     """A rename would replace a pipe, or the log to which the shell has sent /dev/stdout."""
     descriptor = re.fullmatch(r"/dev/std(out|err)|/(dev|proc/\w+)/fd/\d+", str(path))
     return bool(descriptor) or path.is_char_device() or path.is_fifo()
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

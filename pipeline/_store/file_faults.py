@@ -4,30 +4,20 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from pipeline._store.accounts import unaccounted
+from pipeline._store.history import Spare, manifest_faults
 from pipeline._store.json_files import DamagedFileError
+from pipeline._store.layout import Layout
 from pipeline._store.lock import is_held
 from pipeline._store.manifest import ImportedBoards
 from pipeline._store.shards import inspect_shards, scan_shards
-from pipeline._store.spare import Spare, follows
 from pipeline._store.store import Store
+from pipeline._store.tables import damage_in_packs
 
 
 def file_faults(store: Store) -> list[str]:
     """Each names its file. A run that publishes meanwhile causes none."""
-    while (faults := list(_file_faults(store))) and not store.snapshot.is_current():
+    while (faults := list(_file_faults(store))) and not store.is_current():
         store = Store(store.data, check=False)
-    return faults
-
-
-def manifest_faults(store: Store) -> list[str]:
-    layout, spare = store.layout, Spare(store.layout)
-    faults = list(unaccounted(layout, store.manifest, store.files))
-    if (last := spare.read_manifest()) and not follows(store.manifest, last):
-        faults.append(
-            f"{layout.manifest} is not what was last published here, of which {layout.spare} "
-            "keeps a copy (delete that if you replaced the packs on purpose)"
-        )
     return faults
 
 
@@ -68,9 +58,9 @@ def stored_boards(store: Store, source: str) -> dict[int, tuple[str, str | None]
 def _file_faults(store: Store) -> Iterator[str]:
     layout = store.layout
     yield from store.pack_faults()
-    if store.snapshot.staged:
+    if store.staged:
         if not is_held(store.data):
-            yield store.snapshot.half_in_place
+            yield store.half_in_place
         return
     yield from manifest_faults(store)
     if layout.shard_folders() and not layout.journal.exists():
@@ -84,3 +74,14 @@ def _file_faults(store: Store) -> Iterator[str]:
     except DamagedFileError as error:
         yield str(error)
     yield from Spare(layout).faults()
+
+
+def edition_faults(layout: Layout) -> Iterator[str]:
+    for number in layout.kept_editions():
+        folder, note = layout.edition(number), layout.edition_damage(number)
+        if not note.exists():
+            for fault in damage_in_packs(folder):
+                yield (
+                    f"{fault}. No repair reaches a kept edition: restore it from a backup, "
+                    f"or accept the loss by making a file {note}"
+                )

@@ -16,13 +16,20 @@ from pipeline._grading.graders import GRADERS
 from pipeline._grading.levels import ANY, PACKS
 from pipeline._messages import tell
 from pipeline._site_hint.identity import Fingerprint
-from pipeline._store.attachments import describe_attachment
 from pipeline._store.layout import Layout
-from pipeline._store.manifest import Journal, Manifest, PackFile, Settings
-from pipeline._store.open_file import UNREADABLE, OpenFile
-from pipeline._store.plans import ANY_EVERY, Release, Span, night_seed
+from pipeline._store.manifest import (
+    ANY_EVERY,
+    Journal,
+    Manifest,
+    PackFile,
+    Release,
+    Settings,
+    Span,
+    night_seed,
+)
 from pipeline._store.schemas import schema_for
 from pipeline._store.shards import list_shards
+from pipeline._store.tables import UNREADABLE, StoredTable, describe_attachment
 
 _UNKNOWN_SOLVER = 0
 
@@ -48,7 +55,7 @@ def infer_manifest(
 def _infer(
     layout: Layout, settings: Settings, base: Manifest | None, journal: Journal | None
 ) -> Manifest | None:
-    files = {pack: OpenFile(layout.pack(pack), settings.pack_schema) for pack in PACKS}
+    files = {pack: StoredTable(layout.pack(pack), settings.pack_schema) for pack in PACKS}
     packs = dict(base.packs) if base else {}
     known = {pack: packs[pack].count if base else 0 for pack in PACKS}
     new = [pack for pack in PACKS if not base or files[pack].count() > known[pack]]
@@ -84,17 +91,19 @@ def _likely_settings(layout: Layout, hint: Fingerprint) -> Settings | None:
         return None
     for version in GRADERS:
         with suppress(*UNREADABLE, StopIteration):
-            files = (OpenFile(layout.pack(pack), schema_for(version, pack=True)) for pack in PACKS)
+            files = (
+                StoredTable(layout.pack(pack), schema_for(version, pack=True)) for pack in PACKS
+            )
             redeals = next(row for file in files for row in file.rows())["redeals"]
             # An unknown deal has had the whole budget, or more in a deep search.
-            unsorted = OpenFile(layout.pack(ANY), schema_for(version, pack=True)).rows()
+            unsorted = StoredTable(layout.pack(ANY), schema_for(version, pack=True)).rows()
             spent = (row["nodes"] for row in unsorted if row["verdict"] == "unknown")
             grader = load_grader(redeals, layout.root, version, hint)
             return Settings.of(grader, min(spent, default=DEFAULT_NODES))
     return None
 
 
-def _is_pack(file: OpenFile, pack: str, settings: Settings) -> bool:
+def _is_pack(file: StoredTable, pack: str, settings: Settings) -> bool:
     """No checksum vouches for the file, so its rows must."""
     return all(
         (row["pack"], row["position"], row["id"]) == (pack, position, deal_id(row["board"]))
@@ -103,7 +112,7 @@ def _is_pack(file: OpenFile, pack: str, settings: Settings) -> bool:
     )
 
 
-def _stretches(file: OpenFile, skipped: int) -> Iterator[_Stretch]:
+def _stretches(file: StoredTable, skipped: int) -> Iterator[_Stretch]:
     source, number = pl.col("source"), pl.col("number")
     starts = ((source != source.shift()) | (number < number.shift())).fill_null(True)
     rows = file.scan().select(source, number).collect()[skipped:]

@@ -2,18 +2,16 @@
 
 from pipeline._messages import tell
 from pipeline._site_hint.identity import Fingerprint
-from pipeline._store.accounts import unaccounted
-from pipeline._store.file_faults import manifest_faults
-from pipeline._store.folder import Folder
+from pipeline._store.history import Spare, follows, manifest_faults, unaccounted
 from pipeline._store.inference import infer_manifest
 from pipeline._store.json_files import DamagedFileError
 from pipeline._store.layout import Layout
 from pipeline._store.manifest import Journal, Manifest
-from pipeline._store.snapshot import open_files
-from pipeline._store.spare import Spare, follows
+from pipeline._store.publisher import Publisher
+from pipeline._store.tables import open_files
 
 
-def mend_manifest(folder: Folder, hint: Fingerprint = None) -> None:
+def mend_manifest(folder: Publisher, hint: Fingerprint = None) -> None:
     """The packs do not say whose hint graded them, so as a last resort `hint` is believed."""
     layout, present = folder.layout, None
     try:
@@ -43,7 +41,7 @@ def mend_manifest(folder: Folder, hint: Fingerprint = None) -> None:
         _publish(folder, spare, f"{fault}. Restored it from its spare copy.")
 
 
-def mend_journal(folder: Folder) -> None:
+def mend_journal(folder: Publisher) -> None:
     """A spare manifest lies among the shards, so it shows that they are this run's."""
     layout, journal = folder.layout, _sound_journal(folder)
     manifest, spare = folder.store(check=False).manifest, Spare(layout).read_manifest()
@@ -56,7 +54,7 @@ def mend_journal(folder: Folder) -> None:
         tell(f"Wrote {layout.journal} again.")
 
 
-def _sound_journal(folder: Folder) -> Journal | None:
+def _sound_journal(folder: Publisher) -> Journal | None:
     try:
         return folder.read_journal()
     except DamagedFileError:
@@ -79,7 +77,7 @@ def _accounts(layout: Layout, manifest: Manifest) -> bool:
     return not any(unaccounted(layout, manifest, open_files(layout.packs, manifest)))
 
 
-def _publish(folder: Folder, manifest: Manifest, message: str) -> None:
+def _publish(folder: Publisher, manifest: Manifest, message: str) -> None:
     with folder.publishing() as stage:
         stage.commit(manifest)
     tell(message)

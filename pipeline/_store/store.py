@@ -1,7 +1,9 @@
-"""Reads one whole release of a data folder. It takes no lock and writes nothing."""
+"""The one reader of a data folder. It takes no lock and writes nothing."""
 
 import heapq
+import os
 import time
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -9,22 +11,26 @@ from functools import cached_property
 from itertools import chain
 from operator import itemgetter
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import polars as pl
 
+from crescent_core.errors import InputError
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import PACKS
 from pipeline._store.json_files import DamagedFileError
 from pipeline._store.layout import Layout, pack_file
 from pipeline._store.lock import is_held
-from pipeline._store.manifest import Attachment, AttachmentKind, Journal
-from pipeline._store.open_file import CHECKING_THREADS, OpenFile
-from pipeline._store.packs import read_pack
-from pipeline._store.plans import Plan, Release
-from pipeline._store.released_shards import damage_in, gaps_in, holding_any
-from pipeline._store.shards import Shard, list_shards, scan_shards
-from pipeline._store.snapshot import Snapshot
+from pipeline._store.manifest import (
+    Attachment,
+    AttachmentKind,
+    Journal,
+    Manifest,
+    Plan,
+    Release,
+)
+from pipeline._store.shards import Shard, inspect_shards, list_shards, scan_shards, with_gaps
+from pipeline._store.tables import CHECKING_THREADS, StoredTable, open_files, read_pack
 
 Result = TypeVar("Result")
 
@@ -32,10 +38,18 @@ _POLL_SECONDS = 0.05
 _LONGEST_WAIT = 60
 
 
+class _Head(NamedTuple):
+    """The latest committed manifest. It is `staged` until the last of its files is in place."""
+
+    staged: bool
+    text: bytes
+    written: int
+
+
 class Store:
     """The released deals of a folder. Deals of an unfinished run are not among them.
 
-    Its packs and attachments stay those of one release, whatever is published meanwhile. Shards
+    Its packs and attachments stay those of one state, whatever is published meanwhile. Shards
     are too many to hold open: see `read_whole`. With `check=False` it opens damaged files too,
     for those who look for the damage.
     """
@@ -43,10 +57,35 @@ class Store:
     def __init__(self, data: Path, *, check: bool = True) -> None:
         self.data = data
         self.layout = Layout(data)
-        self.snapshot = Snapshot(self.layout)
-        self.manifest, self.files = self.snapshot.manifest, self.snapshot.files
+        while True:
+            self._head = _read_head(self.layout)
+            self.manifest = Manifest.parse(self._head.text, self.layout.manifest)
+            staged = self.layout.staging.packs if self.staged else None
+            self.files = open_files(self.layout.packs, self.manifest, staged)
+            # No file is replaced before a new manifest is committed.
+            if self.is_current():
+                break
         if check:
             refuse_damage(self.pack_faults())
+
+    @property
+    def staged(self) -> bool:
+        return self._head.staged
+
+    @property
+    def half_in_place(self) -> str:
+        return f"{self.layout.staging.root} holds a release that is only half in place"
+
+    def is_current(self) -> bool:
+        return _read_head(self.layout) == self._head
+
+    def is_current_edition(self) -> bool:
+        """Within an edition, shards are only added to."""
+        head = _read_head(self.layout)
+        if head == self._head:
+            return True
+        latest = Manifest.parse(head.text, self.layout.manifest)
+        return not self.staged and latest.edition == self.manifest.edition
 
     @property
     def columns(self) -> list[str]:
@@ -78,8 +117,8 @@ class Store:
     @cached_property
     def shards(self) -> dict[str, list[Shard]]:
         """The released shards of each source that has its shards here."""
-        if self.snapshot.staged and self.layout.staging.shard_folders():
-            refuse_damage([self.snapshot.half_in_place])
+        if self.staged and self.layout.staging.shard_folders():
+            refuse_damage([self.half_in_place])
         journal = self.journal
         if journal is None or journal.settings != self.manifest.settings:
             return {}
@@ -89,7 +128,7 @@ class Store:
             if source in journal.sharded and self.layout.shards(source).is_dir()
         }
 
-    def pack_file(self, pack: str) -> OpenFile:
+    def pack_file(self, pack: str) -> StoredTable:
         return self.files[pack_file(pack)]
 
     def pack_rows(self, pack: str, positions: range | None = None) -> Iterator[Row]:
@@ -159,7 +198,9 @@ class Store:
     def damage(self) -> dict[str, str]:
         """What is wrong with each pack or attachment that is not what the manifest says."""
         with ThreadPoolExecutor(CHECKING_THREADS) as threads:
-            found = threads.map(OpenFile.damage, self.files.values(), self.manifest.files.values())
+            found = threads.map(
+                StoredTable.damage, self.files.values(), self.manifest.files.values()
+            )
         return {file: damage for file, damage in zip(self.files, found, strict=True) if damage}
 
     def pack_faults(self) -> list[str]:
@@ -167,21 +208,21 @@ class Store:
 
     @cached_property
     def shard_faults(self) -> list[str]:
-        return [*damage_in(self.shards), *gaps_in(self.shards, self.manifest, self.layout)]
+        return [*_damage_in(self.shards), *_gaps_in(self.shards, self.manifest, self.layout)]
 
     @cached_property
     def journal(self) -> Journal | None:
-        staged = [self.layout.staging.journal] if self.snapshot.staged else []
+        staged = [self.layout.staging.journal] if self.staged else []
         for path in (*staged, self.layout.journal):
             with suppress(FileNotFoundError, NotADirectoryError):
                 return Journal.read(path)
         return None
 
     def _scan_shards(self, check: bool = True, near: pl.DataFrame | None = None) -> pl.LazyFrame:
-        chosen = self.shards if near is None else holding_any(self.shards, near)
-        refuse_damage(list(gaps_in(self.shards, self.manifest, self.layout)))
+        chosen = self.shards if near is None else _holding_any(self.shards, near)
+        refuse_damage(list(_gaps_in(self.shards, self.manifest, self.layout)))
         if check:
-            refuse_damage(self.shard_faults if near is None else damage_in(chosen))
+            refuse_damage(self.shard_faults if near is None else _damage_in(chosen))
         return scan_shards(list(chain(*chosen.values())), self.manifest.shard_schema)
 
 
@@ -194,10 +235,10 @@ def read_whole(data: Path, read: Callable[[Store], Result], *, check: bool = Tru
         try:
             result = read(store)
         except Exception:
-            if store.snapshot.is_current():
+            if store.is_current():
                 raise
         else:
-            if store.snapshot.is_current_edition():
+            if store.is_current_edition():
                 return result
 
 
@@ -209,8 +250,8 @@ def refuse_damage(faults: list[str]) -> None:
 def _in_place(data: Path) -> Store:
     """Wait for a run that is putting a release in place."""
     patience = time.monotonic() + _LONGEST_WAIT
-    while (store := Store(data, check=False)).snapshot.staged and time.monotonic() < patience:
-        if not is_held(data) and store.snapshot.is_current():
+    while (store := Store(data, check=False)).staged and time.monotonic() < patience:
+        if not is_held(data) and store.is_current():
             break
         time.sleep(_POLL_SECONDS)
     return store
@@ -219,3 +260,50 @@ def _in_place(data: Path) -> Store:
 def _row_with_id(deals: pl.LazyFrame, deal_id: str) -> Row | None:
     found = deals.filter(pl.col("id") == deal_id).collect(engine="streaming")
     return found.row(0, named=True) if len(found) else None
+
+
+def _gaps_in(shards: dict[str, list[Shard]], manifest: Manifest, layout: Layout) -> Iterator[str]:
+    sources = manifest.sources
+    for source, own in shards.items():
+        for gap in with_gaps(own, sources[source].deals):
+            if isinstance(gap, range):
+                yield f"{layout.shards(source)} has no shard for deals {gap[0]:,} to {gap[-1]:,}"
+
+
+def _damage_in(shards: dict[str, list[Shard]]) -> list[str]:
+    return [damage for each in shards.values() for damage in inspect_shards(each)[1].values()]
+
+
+def _holding_any(shards: dict[str, list[Shard]], deals: pl.DataFrame) -> dict[str, list[Shard]]:
+    numbers = dict(deals.group_by("source").agg(pl.col("number").sort()).iter_rows())
+    return {
+        source: [
+            shard
+            for shard in shards[source]
+            if bisect_left(numbers[source], shard.first) < bisect_right(numbers[source], shard.last)
+        ]
+        for source in shards
+        if source in numbers
+    }
+
+
+def lost_manifest(path: Path) -> DamagedFileError:
+    return DamagedFileError(
+        f"{path} is missing, so the deals that were published there cannot be accounted for. "
+        "Restore it, or rebuild it with `crescent verify --repair`."
+    )
+
+
+def _read_head(layout: Layout) -> _Head:
+    for staged, path in ((True, layout.staging.manifest), (False, layout.manifest)):
+        with suppress(FileNotFoundError, NotADirectoryError), path.open("rb") as file:
+            return _Head(staged, file.read(), os.fstat(file.fileno()).st_mtime_ns)
+    layout.refuse_packs_as_root()
+    if layout.published_files() or layout.spare.exists():
+        raise lost_manifest(layout.manifest)
+    if layout.journal.exists():
+        raise InputError(
+            f"{layout.root} holds no packs yet: its first run is unfinished. "
+            "Run that command again."
+        )
+    raise InputError(f"{layout.root} holds no packs. Make them with `crescent build`.")

@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 import polars as pl
 
 from pipeline._grading.levels import PACKS
-from pipeline._store.folder import Folder
+from pipeline._store.publisher import Publisher
 from pipeline._store.store import Store
 
 KIND: Final = "withdrawals"
@@ -51,7 +51,7 @@ def count_withdrawn(store: Store) -> dict[str, int]:
 
 
 def write_withdrawals(
-    folder: Folder, withdrawals: Iterable[Withdrawal], notes: dict[str, int]
+    folder: Publisher, withdrawals: Iterable[Withdrawal], notes: dict[str, int]
 ) -> None:
     table = pl.DataFrame(list(withdrawals), _SCHEMA, orient="row")
     if table.is_empty():

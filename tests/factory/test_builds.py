@@ -7,7 +7,7 @@ from benchmarks.stored_rows import pack_rows, stored_rows
 from crescent_core.deals import deal
 from pipeline._factory import quota
 from pipeline._grading.levels import LEVELS
-from pipeline._store import packs
+from pipeline._store import tables
 from tests.factory.stores import (
     NIGHT,
     edit_json,
@@ -87,7 +87,7 @@ def test_a_larger_size_gives_the_rows_of_one_large_run(crescent, data, unbroken,
 
 
 def test_pack_bytes_do_not_depend_on_the_releases(crescent, data, unbroken, monkeypatch):
-    monkeypatch.setattr(packs, "_GROUP_ROWS", 2)
+    monkeypatch.setattr(tables, "_GROUP_ROWS", 2)
     crescent("build --deals 21")
     crescent("build --deals 40")
     assert manifest(data)["packs"] == manifest(unbroken("build --deals 40"))["packs"]

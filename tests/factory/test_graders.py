@@ -12,7 +12,7 @@ from pipeline._factory.packer import UnpublishableError
 from pipeline._grading import measurements
 from pipeline._grading.crowd_grader import CrowdGrader
 from pipeline._grading.levels import LEVELS
-from pipeline._store.folder import holding
+from pipeline._store.publisher import holding
 from pipeline._store.store import Store
 from tests.factory.stores import NIGHT, file_bytes, forge_pack, keep_packs_only, manifest
 

@@ -4,7 +4,7 @@ import hypothesis
 import pytest
 
 from benchmarks.factory_life import FolderLife, live
-from pipeline._store.stage import Stage
+from pipeline._store.publisher import Stage
 
 
 def test_no_published_row_is_lost():

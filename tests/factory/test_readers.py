@@ -10,10 +10,10 @@ import pipeline
 from benchmarks.stored_rows import pack_rows, shard_rows
 from pipeline._cli.app import run
 from pipeline._grading.levels import PACKS
-from pipeline._store import snapshot
+from pipeline._store import store as reader
 from pipeline._store.file_faults import file_faults
-from pipeline._store.folder import holding
 from pipeline._store.lock import is_held
+from pipeline._store.publisher import holding
 from pipeline._store.store import Store, read_whole
 from tests.factory.stores import NIGHT, file_bytes
 
@@ -67,7 +67,7 @@ def test_an_export_at_any_step_of_publishing_is_whole(crescent, data, tmp_path, 
 
 
 def test_an_edition_between_the_manifest_and_the_packs_is_taken_whole(crescent, data, monkeypatch):
-    once(monkeypatch, snapshot, "_read_head", lambda: crescent("regrade"))
+    once(monkeypatch, reader, "_read_head", lambda: crescent("regrade"))
     store = Store(data)
     assert store.manifest.edition == 2
     assert {pack: list(store.pack_rows(pack)) for pack in PACKS} == pack_rows(data)

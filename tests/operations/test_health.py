@@ -6,8 +6,8 @@ import pytest
 import pipeline._report
 from pipeline._factory import builds
 from pipeline._operations import drift_flags, night_dates
-from pipeline._store.folder import holding
 from pipeline._store.lock import take_up_unfinished
+from pipeline._store.publisher import holding
 from tests.cli.running import crescent
 from tests.export.exported import contents
 from tests.factory.stores import truncate

@@ -14,13 +14,13 @@ from pipeline._grading.ladder_grader import LadderGrader
 from pipeline._grading.levels import PACKS
 from pipeline._grading.roster import LADDER
 from pipeline._ratings.kept import LogSummary
-from pipeline._store.folder import holding
+from pipeline._store.atomic import checksum
 from pipeline._store.layout import Layout
-from pipeline._store.manifest import Journal, Manifest, PackFile, Settings
-from pipeline._store.packs import checksum, writing_pack
-from pipeline._store.plans import Release, Span
+from pipeline._store.manifest import Journal, Manifest, PackFile, Release, Settings, Span
+from pipeline._store.publisher import holding
 from pipeline._store.shards import ShardWriter
 from pipeline._store.store import Store
+from pipeline._store.tables import writing_pack
 from pipeline._store.withdrawals import Withdrawal, write_withdrawals
 
 _DIFFICULTY = {"easy": 11.0, "medium": 50.0, "hard": 100.0}

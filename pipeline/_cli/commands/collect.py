@@ -54,7 +54,7 @@ def collect(
         raise InputError("give the collection's NAME" + ("" if remove else ", then a FILE"))
     from pipeline._catalog.collector import Labels, Mode, keep_collection, remove_collection
     from pipeline._cli.text.found_deals import print_collection, print_collections
-    from pipeline._store.folder import holding
+    from pipeline._store.publisher import holding
     from pipeline._store.store import Store
 
     if name is None:

@@ -1,0 +1,218 @@
+"""The published tables: packs and attachments, read and written a row group at a time."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from io import FileIO
+from itertools import zip_longest
+from pathlib import Path
+
+import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
+from pydantic import JsonValue, ValidationError
+
+from pipeline._grading.columns import Row
+from pipeline._store.atomic import checksum, replacing
+from pipeline._store.json_files import FORMAT_VERSION, DamagedFileError
+from pipeline._store.layout import Layout
+from pipeline._store.manifest import Attachment, AttachmentKind, Manifest, PackFile, Settings
+from pipeline._store.schemas import Schema, open_table, open_writer
+
+CHECKING_THREADS = 4
+UNREADABLE = (DamagedFileError, pa.ArrowException, OSError, UnicodeDecodeError)
+"""What reading a damaged table may raise."""
+
+_ROWS_AT_ONCE = 1000
+# Fixed, so that the same rows give the same bytes however many releases brought them.
+_GROUP_ROWS = 2000
+# An attachment's footer says what it is, so that a lost manifest can be rebuilt.
+_FOOTER_KEY = b"crescent.attachment"
+
+
+class StoredTable:
+    """A file that is held open, and so stays the same when another takes its name.
+
+    `path` names it in messages. With `staged`, a file there is taken first.
+    """
+
+    def __init__(self, path: Path, schema: Schema, staged: Path | None = None) -> None:
+        self.path, self.schema = path, schema
+        self._file: FileIO | None = None
+        for place in filter(None, (staged, path)):
+            with suppress(FileNotFoundError, NotADirectoryError):
+                self._file = self._file or FileIO(place)
+
+    def __del__(self) -> None:
+        if self._file:
+            self._file.close()
+
+    def table(self) -> pq.ParquetFile:
+        """It can be read for as long as this object lives."""
+        return open_table(self.path, self.schema, self._content)
+
+    def scan(self) -> pl.LazyFrame:
+        return pl.scan_parquet(self._content)
+
+    def rows(self) -> Iterator[Row]:
+        for rows in self.table().iter_batches(_ROWS_AT_ONCE, use_threads=False):
+            yield from rows.to_pylist()
+
+    @cached_property
+    def checksum(self) -> str:
+        return hashlib.file_digest(self._content, "sha256").hexdigest()
+
+    def count(self) -> int:
+        """The rows that it claims to hold, and none if it cannot be opened."""
+        try:
+            return int(self.table().metadata.num_rows)
+        except DamagedFileError:
+            return 0
+
+    def damage(self, expected: PackFile | Attachment) -> str | None:
+        try:
+            count = self.table().metadata.num_rows
+        except DamagedFileError as error:
+            return str(error)
+        if self.checksum != expected.sha256:
+            return f"{self.path} does not match the manifest's checksum"
+        if count != expected.count:
+            return f"{self.path} holds {count:,} deals, but the manifest says {expected.count:,}"
+        return None
+
+    def has_rows_of(self, other: "StoredTable") -> bool:
+        """Equal rows need not be equal bytes: those differ between versions of PyArrow."""
+        try:
+            if self.checksum == other.checksum:
+                return True
+            return all(ours == theirs for ours, theirs in zip_longest(self.rows(), other.rows()))
+        except UNREADABLE:
+            return False
+
+    @property
+    def _content(self) -> FileIO:
+        if self._file is None:
+            raise DamagedFileError(f"{self.path} is missing")
+        self._file.seek(0)  # Polars takes a file from where it stands.
+        return self._file
+
+
+def read_pack(pack: StoredTable, positions: range) -> Iterator[Row]:
+    """The rows at these positions, skipping the row groups that hold none of them."""
+    if not positions:
+        return
+    file, first = pack.table(), 1
+    for group in range(file.num_row_groups):
+        count = file.metadata.row_group(group).num_rows
+        start, stop = max(positions.start - first, 0), min(positions.stop - first, count)
+        if start < stop:
+            yield from file.read_row_group(group, use_threads=False)[start:stop].to_pylist()
+        first += count
+
+
+class PackWriter:
+    def __init__(self, pack: str, schema: Schema, writer: pq.ParquetWriter) -> None:
+        self.count = 0
+        self.hint_wins = 0
+        self._pack = pack
+        self._schema = schema
+        self._writer = writer
+        self._rows: list[Row] = []
+
+    def copy(self, pack: StoredTable) -> None:
+        """Start with the rows of an existing pack."""
+        file = pack.table()
+        for index in range(file.num_row_groups):
+            group = file.read_row_group(index, use_threads=False)
+            if len(group) == _GROUP_ROWS and not self._rows:
+                self._writer.write_table(group)
+                self.count += len(group)
+                self.hint_wins += group["hint_won"].to_pylist().count(True)
+            else:
+                for row in group.to_pylist():
+                    self.add(row)
+
+    def add(self, row: Row) -> None:
+        self.count += 1
+        self.hint_wins += row["hint_won"]
+        self._rows.append(row | {"pack": self._pack, "position": self.count})
+        if len(self._rows) == _GROUP_ROWS:
+            self.flush()
+
+    def flush(self) -> None:
+        if self._rows:
+            self._writer.write_table(pa.Table.from_pylist(self._rows, self._schema.columns))
+            self._rows = []
+
+
+@contextmanager
+def writing_pack(path: Path, pack: str, schema: Schema) -> Iterator[PackWriter]:
+    with replacing(path) as temporary, open_writer(temporary, schema) as parquet:
+        writer = PackWriter(pack, schema, parquet)
+        yield writer
+        writer.flush()
+
+
+def write_attachment(
+    layout: Layout,
+    settings: Settings,
+    kind: AttachmentKind,
+    name: str,
+    notes: dict[str, JsonValue],
+    rows: pl.DataFrame,
+) -> Attachment:
+    entry = Attachment(kind=kind, name=name, notes=notes, count=len(rows), sha256="")
+    version, columns = attachment_schema(entry, settings)
+    table = rows.to_arrow(compat_level=pl.CompatLevel.oldest())
+    if columns:
+        table = table.select(columns.names).cast(columns)
+    path = layout.packs / entry.file
+    with replacing(path) as temporary, open_writer(temporary, Schema(version, table.schema)) as out:
+        out.write_table(table)
+        out.add_key_value_metadata({_FOOTER_KEY: entry.model_dump_json()})
+    return entry.model_copy(update={"sha256": checksum(path)})
+
+
+def describe_attachment(path: Path) -> Attachment | None:
+    """The manifest's entry for a file, unless that is damaged or is no attachment."""
+    file = StoredTable(path, Schema(FORMAT_VERSION, None))
+    try:
+        entry = Attachment.model_validate_json(file.table().metadata.metadata[_FOOTER_KEY])
+        whole = sum(1 for _ in file.rows()) == entry.count and path.match(entry.file)
+    except (*UNREADABLE, KeyError, ValidationError):
+        return None
+    return entry.model_copy(update={"sha256": file.checksum}) if whole else None
+
+
+def open_files(
+    packs: Path, manifest: Manifest, staged: Path | None = None
+) -> dict[str, StoredTable]:
+    return {
+        name: StoredTable(
+            packs / name,
+            attachment_schema(entry, manifest)
+            if isinstance(entry, Attachment)
+            else manifest.pack_schema,
+            staged / name if staged else None,
+        )
+        for name, entry in manifest.files.items()
+    }
+
+
+def attachment_schema(attachment: Attachment, settings: Settings) -> Schema:
+    return Schema(FORMAT_VERSION, settings.shard_schema.columns if attachment.holds_deals else None)
+
+
+def damage_in_packs(folder: Path) -> list[str]:
+    """Of any folder that is laid out like `packs`."""
+    path = folder / "manifest.json"
+    try:
+        manifest = Manifest.read(path)
+    except (FileNotFoundError, NotADirectoryError):
+        return [f"{path} is missing"]
+    except DamagedFileError:
+        return [f"{path} is damaged"]
+    files = open_files(folder, manifest)
+    found = (files[name].damage(entry) for name, entry in manifest.files.items())
+    return list(filter(None, found))
