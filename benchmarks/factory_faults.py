@@ -14,8 +14,8 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks.processes import build_command, dask_cluster, joblib_workers, running, wait_for
-from benchmarks.stored_rows import stored_rows
+from tests.support.processes import build_command, dask_cluster, joblib_workers, running, wait_for
+from tests.support.stored_rows import stored_rows
 
 _KILLS = 20
 _HANG_SECONDS = 1800

@@ -12,8 +12,6 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from benchmarks.processes import build_command
-from benchmarks.stored_rows import shard_rows
 from benchmarks.usage import folder_bytes, measure_command
 from crescent_core.deals import deal, deal_id
 from pipeline._grading.columns import Row
@@ -21,6 +19,8 @@ from pipeline._grading.levels import PROMISES
 from pipeline._store.layout import Layout
 from pipeline._store.manifest import Journal
 from pipeline._store.shards import ShardWriter
+from tests.support.processes import build_command
+from tests.support.stored_rows import shard_rows
 
 _REAL_DEALS = 300
 _EXPORTS = ("json", "jsonl", "csv", "sqlite", "web")

@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from unittest.mock import patch
 
-from benchmarks.processes import build_command
-from benchmarks.stored_rows import stored_rows
 from benchmarks.usage import folder_bytes, measure_command
+from tests.support.processes import build_command
+from tests.support.stored_rows import stored_rows
 
 _TEN_MILLION = 10_000_000
 

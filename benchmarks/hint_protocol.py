@@ -16,8 +16,7 @@ from benchmarks.usage import children_cpu_seconds
 from crescent_core.deals import deal
 from crescent_core.hints import play_hints
 from crescent_core.rules import Position
-from pipeline._site_hint.hint import SiteHint
-from pipeline._site_hint.keeper import KEEPER
+from pipeline._site_hint.hint import RUNNING_HINT, SiteHint
 
 _LOOK_UP = """
 import json, sys
@@ -41,7 +40,7 @@ def main() -> None:
         for start in starts:
             if hint(start).moves != games[start.board]:
                 raise SystemExit(f"the game of {start.board} came back changed")
-        KEEPER.stop()
+        RUNNING_HINT.stop()
     wall, ours, its = (1000 * (b - a) / len(games) for a, b in zip(before, _clocks(), strict=True))
     moves = sum(len(game.split()) for game in games.values()) / len(games)
     print(f"{len(games)} games of {moves:.0f} moves on average, second askings included")

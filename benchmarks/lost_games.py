@@ -16,9 +16,9 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, sync_playwright
 
-from benchmarks.bad_games import BadGame, bad_game
 from crescent_core.solver import solve_position
 from pipeline._cli.app import run
+from tests.support.bad_games import BadGame, bad_game
 from tests.web.programs import QUIET, find_chromium
 
 _GAMES_A_PAGE = 25

@@ -20,10 +20,10 @@ from scipy.special import logit, ndtr
 from scipy.stats import rankdata, spearmanr
 
 from benchmarks import judges
-from benchmarks.processes import build_command
-from benchmarks.simulated_logs import Choices, Floats, choose_deals, play_by_odds
-from benchmarks.stored_rows import pack_rows, shard_rows
 from benchmarks.usage import measure_command
+from tests.support.processes import build_command
+from tests.support.simulated_logs import Choices, Floats, choose_deals, play_by_odds
+from tests.support.stored_rows import pack_rows, shard_rows
 
 _GAMES_A_DEAL = 30
 _LOGS = 3

@@ -13,9 +13,9 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from benchmarks.simulated_logs import choose_deals, play_by_odds
 from benchmarks.usage import measure_command
 from pipeline._store.store import Store
+from tests.support.simulated_logs import choose_deals, play_by_odds
 
 _GAMES_A_PLAYER = 10
 _NEW_YEAR_2027, _YEAR = 1_798_761_600_000, 365 * 86_400_000

@@ -16,7 +16,7 @@ from benchmarks.baseline import Run, run_baseline
 from crescent_core import deal, solve
 from crescent_core.solver import DEEP_NODES, DEFAULT_NODES, Answer, BestAnswer, Goal
 from pipeline._drawing.images import house_style, render
-from pipeline._report.chart_style import Chart
+from pipeline._report.charts import Chart
 from pipeline._statistics import rate_interval
 
 _BASELINE_BUDGETS = (20_000, 50_000, 200_000)

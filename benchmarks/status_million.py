@@ -13,17 +13,17 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.factory_million import templates
-from benchmarks.processes import build_command
-from benchmarks.stored_rows import shard_rows
 from benchmarks.usage import measure_command
 from crescent_core.deals import deal, deal_id
 from pipeline._factory.packer import packing
-from pipeline._factory.sources import night_plan
+from pipeline._factory.stream import night_plan
 from pipeline._grading.columns import Row
 from pipeline._store.layout import Layout
 from pipeline._store.manifest import Journal, Plan, Settings
 from pipeline._store.publisher import holding
 from pipeline._store.shards import ShardWriter
+from tests.support.processes import build_command
+from tests.support.stored_rows import shard_rows
 
 _REAL_DEALS = 300
 _RUNS = 5

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import psutil
 
-from benchmarks.processes import joblib_workers, running
+from tests.support.processes import joblib_workers, running
 
 _SAMPLE_SECONDS = 0.2
 

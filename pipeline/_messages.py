@@ -1,4 +1,4 @@
-"""Messages on standard error, in which a user's text stays text."""
+"""Messages on standard error, in which a user's text stays text, and their shared wording."""
 
 import sys
 import unicodedata
@@ -36,3 +36,16 @@ def tell(message: str) -> None:
     # A closed terminal or a full log must not stop the work that is being described.
     with suppress(OSError):
         print("\n".join(map(printable, message.split("\n"))), file=sys.stderr, flush=True)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def percent(share: float) -> str:
+    """To a tenth of a point, where 0% and 100% are kept for none and all."""
+    if share in (0, 1):
+        return f"{share:.0%}"
+    if share < 0.0005:
+        return "<0.1%"
+    return ">99.9%" if share >= 0.9995 else f"{share:.1%}"

@@ -4,35 +4,33 @@ from crescent_core.errors import InputError, quoted
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import PACKS
 from pipeline._input.references import (
-    Order,
     Place,
     Reference,
     is_reference,
     pack_named,
     read_reference,
 )
-from pipeline._messages import printable
-from pipeline._phrases import counted
+from pipeline._messages import counted, printable
 from pipeline._store.store import Store
 
 from .collections import collection_deals, collections_of, find_collection
-from .player_numbers import position_of
+from .lineup import USUAL_LINEUP, Lineup
+from .numbering import exported_number, position_of
 from .stored_deals import StoredDeals
+from .withdrawals import read_withdrawals
 
 
-def find_deal(
-    store: Store, reference: str | Reference, order: Order = "position", limit: int | None = None
-) -> Row:
-    """The deal's columns. A place in a pack is a number of the export with this order and limit."""
+def find_deal(store: Store, reference: str | Reference, lineup: Lineup = USUAL_LINEUP) -> Row:
+    """The deal's columns. A place in a pack is a number of this lineup."""
     if isinstance(reference, str):
         reference = read_reference(reference)
     if reference.place:
-        return _at_place(store, reference.place, order, limit)
+        return _at_place(store, reference.place, lineup)
     return _with_id(store, printable(reference.id or ""))
 
 
 def find_deals(
-    store: Store, references: list[Reference], order: Order
+    store: Store, references: list[Reference], lineup: Lineup
 ) -> dict[Reference, Row | InputError]:
     """Each one's deal, or why there is none. A list of ids takes one pass over the folder."""
     ids = [each.id for each in references if each.id]
@@ -41,7 +39,7 @@ def find_deals(
     found: dict[Reference, Row | InputError] = {}
     for each in references:
         try:
-            found[each] = by_id.get(each.id) or find_deal(store, each, order)
+            found[each] = by_id.get(each.id) or find_deal(store, each, lineup)
         except InputError as error:
             found[each] = error
     return found
@@ -56,13 +54,13 @@ def _with_id(store: Store, deal_id: str) -> Row:
     raise InputError(f"{store.data} holds no deal with the id {quoted(deal_id)}.{note}")
 
 
-def _at_place(store: Store, place: Place, order: Order, limit: int | None) -> Row:
+def _at_place(store: Store, place: Place, lineup: Lineup) -> Row:
     pack = pack_named(place.name)
     if pack is None:
         return _in_collection(store, place)
     count = store.manifest.packs[pack].count
-    _require_within(place, min(count, limit or count), f"the {pack} pack")
-    position = position_of(store, pack, place.number, order, limit)
+    _require_within(place, min(count, lineup.limit or count), f"the {pack} pack")
+    position = position_of(store, pack, place.number, lineup)
     row = next(store.pack_rows(pack, range(position, position + 1)))
     return _with_id(store, row["id"]) if row["verdict"] == "unknown" else row
 
@@ -83,3 +81,15 @@ def _require_within(place: Place, count: int, holder: str) -> None:
         raise InputError(
             f"there is no deal {place}: {holder} has {counted(count, 'deal')}, counted from 1"
         )
+
+
+def find_withdrawable(store: Store, text: str, lineup: Lineup) -> Row:
+    """A withdrawal outlasts its deal's row, as when the shards are deleted, and can be undone."""
+    reference = read_reference(text)
+    try:
+        deal = find_deal(store, reference, lineup)
+    except InputError:
+        if reference.id not in read_withdrawals(store):
+            raise
+        deal = {"id": reference.id, "pack": None, "position": None}
+    return deal | {"number": exported_number(store, deal, lineup)}

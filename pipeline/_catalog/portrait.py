@@ -1,27 +1,27 @@
 """All that `show` tells of one stored deal."""
 
+from typing import TypedDict
+
 from crescent_core.errors import IllegalMoveError, InputError
 from crescent_core.rules import Position
+from pipeline._catalog.withdrawals import read_withdrawals
 from pipeline._drawing.links import game_link
-from pipeline._drawing.rounds import solution_rounds
 from pipeline._grading.columns import Row
 from pipeline._grading.obstacles import find_obstacles
-from pipeline._input.references import Order, Reference
-from pipeline._phrases import counted
+from pipeline._input.references import Reference
+from pipeline._messages import counted
 from pipeline._store.store import Store
-from pipeline._store.withdrawals import read_withdrawals
 
 from .collections import steps_of
+from .lineup import Lineup
 from .lookup import find_deal
-from .player_numbers import exported_number
-from .rating_columns import rating_table, with_ratings
+from .numbering import exported_number
+from .stored_deals import rating_table, with_ratings
 
 
-def portrait(
-    store: Store, reference: Reference, site: str, order: Order | None, limit: int | None
-) -> Row:
-    """The stored columns and more. With an `order`, `number` is the deal's in that export."""
-    found = find_deal(store, reference, order or "position", limit)
+def portrait(store: Store, reference: Reference, site: str, lineup: Lineup) -> Row:
+    """The stored columns and more. If the lineup has an order, `number` is the players'."""
+    found = find_deal(store, reference, lineup)
     (row,) = with_ratings(iter([found]), rating_table(store))
     board, solution, redeals = row["board"], row["solution"], row["redeals"]
     if reference.redeals not in (None, redeals):
@@ -32,8 +32,8 @@ def portrait(
     start = Position.start(board, redeals)
     game = _game(start, reference.moves)
     withdrawal = read_withdrawals(store).get(row["id"])
-    if order:
-        row["number"] = exported_number(store, row, order, limit)
+    if lineup.order:
+        row["number"] = exported_number(store, row, lineup)
     return row | {
         "collections": steps_of(store, row["id"]),
         "withdrawn": withdrawal is not None,
@@ -71,3 +71,19 @@ def _game(start: Position, moves: str) -> Row | None:
     except IllegalMoveError as error:
         raise IllegalMoveError(f"the link: {error}") from None
     return {"moves": moves, "cards_left": now.cards_left, "redeals_left": now.redeals_left}
+
+
+class Round(TypedDict):
+    """A round's moves, with the redeal that ends it, and the cards then left in the piles."""
+
+    moves: str
+    cards_left: int
+
+
+def solution_rounds(board: str, solution: str, redeals: int) -> list[Round]:
+    position = Position.start(board, redeals)
+    rounds: list[Round] = []
+    for moves in filter(None, solution.replace("R", "R\n").split("\n")):
+        position = position.after(moves)
+        rounds.append({"moves": moves.strip(), "cards_left": position.cards_left})
+    return rounds

@@ -6,15 +6,17 @@ from pathlib import Path
 from crescent_core.errors import InputError
 from pipeline._grading.columns import Row
 from pipeline._input import Deal
-from pipeline._input.references import Order, Reference
+from pipeline._input.references import Reference
+
+from .lineup import Lineup
 
 
 @dataclass(frozen=True)
 class Resolver:
-    """Looks deals up in `data`, where a place in a pack is a number of an export in this order."""
+    """Looks deals up in `data`, where a place in a pack is a number of the lineup."""
 
     data: Path
-    order: Order | None = None
+    lineup: Lineup
 
     def __call__(self, references: list[Reference]) -> list[Deal | InputError]:
         """A link that brings its board needs no data folder, nor the libraries that read one."""
@@ -27,8 +29,7 @@ class Resolver:
 
         from .lookup import find_deals
 
-        order = self.order or "position"
-        return read_whole(self.data, lambda store: find_deals(store, references, order))
+        return read_whole(self.data, lambda store: find_deals(store, references, self.lineup))
 
 
 def _deal(reference: Reference, row: Row | InputError | None) -> Deal | InputError:

@@ -2,21 +2,30 @@
 
 from collections.abc import Collection, Iterator
 from functools import cached_property
+from itertools import islice
 
 import polars as pl
 
+from pipeline._catalog.withdrawals import is_withdrawn
 from pipeline._errors import CheckError
+from pipeline._grading.columns import Row
 from pipeline._grading.levels import PACKS
+from pipeline._ratings.kept import kept_ratings
 from pipeline._store.store import Store
-from pipeline._store.withdrawals import is_withdrawn
-
-from .collections import collections_of, held_rows
-from .rating_columns import rating_table
 
 KEY = "_key"
 """A deal's source and its number there, as one integer that rises in the order of grading."""
 
 _ROWS_AT_ONCE = 20_000
+
+RATING_COLUMNS: dict[str, type] = {
+    "plays": int,
+    "wins": int,
+    "rating": float,
+    "low": float,
+    "high": float,
+}
+_RATED_AT_ONCE = 5000
 
 
 class StoredDeals:
@@ -101,10 +110,32 @@ class StoredDeals:
     def _collected_only(self) -> pl.DataFrame | None:
         """The deals in no pack that a collection has kept after their shards were deleted."""
         store = self._store
-        held = [] if store.has_every_shard else [held_rows(store, c) for c in collections_of(store)]
+        held = [] if store.has_every_shard else collected_deals(store)
         if not held:
             return None
-        rows = pl.concat(held).unique("id", maintain_order=True)
+        rows = pl.concat(held).unique("id", maintain_order=True).collect()
         ids = store.scan_deals(check=False).select("id")
         elsewhere = ids.filter(pl.col("id").is_in(rows["id"].implode())).collect(engine="streaming")
         return rows.join(elsewhere, on="id", how="anti")
+
+
+def rating_table(store: Store) -> pl.DataFrame | None:
+    """`id` and those columns for each rated deal, or None if the folder keeps no ratings."""
+    ratings = kept_ratings(store)
+    return None if ratings is None else ratings.table.select("id", *RATING_COLUMNS)
+
+
+def with_ratings(rows: Iterator[Row], ratings: pl.DataFrame | None) -> Iterator[Row]:
+    """The columns are null for a deal that nobody played, and absent without a table."""
+    if ratings is None:
+        yield from rows
+        return
+    while part := list(islice(rows, _RATED_AT_ONCE)):
+        ids = pl.DataFrame({"id": [row["id"] for row in part]})
+        rated = ids.join(ratings, on="id", how="left", maintain_order="left").to_dicts()
+        yield from (row | rating for row, rating in zip(part, rated, strict=True))
+
+
+def collected_deals(store: Store) -> list[pl.LazyFrame]:
+    """The rows of each collection, which outlive deleted shards."""
+    return [store.files[each.file].scan() for each in store.attachments("collection")]

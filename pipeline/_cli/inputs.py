@@ -22,8 +22,7 @@ from pipeline._input import (
     read_moves,
 )
 from pipeline._input.references import is_reference, read_reference
-from pipeline._messages import tell
-from pipeline._phrases import counted
+from pipeline._messages import counted, tell
 
 
 def _pysol_number(text: str) -> int:

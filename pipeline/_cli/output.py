@@ -7,8 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from crescent_core.deals import deal_id
 from pipeline._grading.columns import Row
 from pipeline._input import Deal
-from pipeline._messages import printable, tell
-from pipeline._phrases import counted
+from pipeline._messages import counted, printable, tell
 
 
 def print_json(row: Mapping[str, object]) -> None:

@@ -23,8 +23,8 @@ def close_run(
 ) -> None:
     """`before` is what the run built on. Out of time, it may still have published an older date."""
     from pipeline._factory.overview import run_overview
-    from pipeline._operations.drift_flags import flags_in
-    from pipeline._report.report_files import PAGE_FILE
+    from pipeline._report.drift import flags_in
+    from pipeline._report.files import PAGE_FILE
 
     data, page, figures = folder.layout.root, None, None
     if finished or folder.read_manifest() != before:
@@ -41,7 +41,7 @@ def close_run(
 
 
 def report_and_print_summary(data: Path, reports: Path, site: str) -> None:
-    from pipeline._report.report_files import PAGE_FILE
+    from pipeline._report.files import PAGE_FILE
 
     print_summary(data, reports / PAGE_FILE, _write_report(data, reports, site))
 
@@ -56,8 +56,8 @@ def print_summary(data: Path, page: Path | None = None, figures: "Summary | None
 
 
 def _write_report(data: Path, reports: Path, site: str) -> "Summary":
-    from pipeline._operations.drift_flags import keep_drift_flags
     from pipeline._report import write_report
+    from pipeline._report.drift import keep_drift_flags
     from pipeline._store.store import Store
 
     figures = write_report(data, reports, site)

@@ -8,7 +8,7 @@ from matplotlib.patches import FancyBboxPatch
 
 from crescent_core.cards import PILES
 
-from .faces import STARTING_FOUNDATIONS, Face, face_of, pile_faces
+from .cards import STARTING_FOUNDATIONS, Face, face_of, pile_faces
 from .images import INK, house_style, render
 
 _FELT, _CHALK, _RED = "#1d5c45", "#d5e8de", "#c2262e"

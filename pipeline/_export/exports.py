@@ -4,29 +4,35 @@ import sqlite3
 from pathlib import Path
 
 from crescent_core.errors import InputError
+from pipeline._catalog.lineup import Lineup
 from pipeline._errors import CheckError
 from pipeline._grading.calibration import calibration_path
 from pipeline._store.atomic import replacing, write_bytes
 from pipeline._store.store import Store
 
-from .choices import Choice, Format
-from .database import write_sqlite
+from .files import write_csv, write_json, write_json_lines, write_sqlite
 from .selection import Selection
-from .text_files import write_csv, write_json, write_json_lines
 from .web_folder import write_web
 
 _SCHEMA = Path(__file__).with_name("deals.schema.json")
 _TEXT_WRITERS = {"json": write_json, "jsonl": write_json_lines, "csv": write_csv}
 
 
-def export(data: Path, out: Path, form: Format, choice: Choice) -> Selection:
+def export(
+    data: Path,
+    out: Path,
+    form: str,
+    lineup: Lineup,
+    solutions: bool = True,
+    results_url: str | None = None,
+) -> Selection:
     """Write the chosen deals to `out`, and return what went out."""
     store = Store(data)
     _require_apart(out, store)
-    selection = Selection(store, choice)
+    selection = Selection(store, lineup, solutions)
     try:
         if form == "web":
-            write_web(selection, out, choice.results_url)
+            write_web(selection, out, results_url)
         else:
             _write_file(selection, out, form)
     except sqlite3.Error as error:
@@ -40,7 +46,7 @@ def export_schema(out: Path) -> None:
     write_bytes(out, _SCHEMA.read_bytes())
 
 
-def _write_file(selection: Selection, out: Path, form: Format) -> None:
+def _write_file(selection: Selection, out: Path, form: str) -> None:
     _require_no_folder(out)
     with replacing(out) as temporary:
         if form == "sqlite":

@@ -9,18 +9,27 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import asdict
-from itertools import chain, islice
+from itertools import chain
 
+from pipeline._catalog.calendar import plan_days
 from pipeline._catalog.collections import collection_deals, held_rows, require_collection
-from pipeline._catalog.rating_columns import rating_table, with_ratings
-from pipeline._grading.columns import Row
-from pipeline._grading.levels import ANY, LEVELS, PACKS
+from pipeline._catalog.lineup import Lineup
+from pipeline._catalog.numbering import numbered, release_spans
+from pipeline._catalog.stored_deals import RATING_COLUMNS, rating_table, with_ratings
+from pipeline._catalog.withdrawals import is_withdrawn, read_withdrawals
+from pipeline._grading.columns import Row, columns_of
+from pipeline._grading.levels import ANY, PACKS
 from pipeline._store.store import Store
-from pipeline._store.withdrawals import is_withdrawn, read_withdrawals
 
-from .calendar import chosen_releases, plan_days
-from .choices import FORMAT_VERSION, Choice
-from .export_columns import export_columns
+FORMAT_VERSION = 1
+"""Of every exported file. Raise it only for a change that an older reader would misread."""
+
+_ADDED: dict[str, type] = {"number": int, "date": str, "collection": str}
+_IN_ORDER = (
+    *("id", "pack", "position", "number", "board", "redeals", "verdict", "level", "difficulty"),
+    *("solution", "hint_won", "random_games", "random_wins", "name", "date", "collection"),
+    *("solution_moves", "redeals_used", "puzzle", "crowd_games", "crowd_wins", "clear"),
+)
 
 
 class Selection:
@@ -30,8 +39,8 @@ class Selection:
     last number of each, and `counts` the deals that are left of it without the withdrawn ones.
     """
 
-    def __init__(self, store: Store, choice: Choice) -> None:
-        self._store, self._choice = store, choice
+    def __init__(self, store: Store, lineup: Lineup, solutions: bool = True) -> None:
+        self._store, self._lineup, self._solutions = store, lineup, solutions
         self._withdrawn = read_withdrawals(store)
         self._ratings = rating_table(store)
         manifest = store.manifest
@@ -44,15 +53,16 @@ class Selection:
             "hint_fingerprint": manifest.hint_fingerprint,
             "grader_version": manifest.grader_version,
         }
-        self.packs = [pack for pack in PACKS if pack in choice.packs]
-        chosen = (require_collection(store, name) for name in choice.collections)
+        self.packs = [pack for pack in PACKS if pack in lineup.packs]
+        chosen = (require_collection(store, name) for name in lineup.collections)
         self.collections = {collection.key: collection for collection in chosen}
-        self._releases = chosen_releases(store, choice)
-        self.sizes = {pack: sum(map(len, self._releases[pack])) for pack in self.packs}
+        self.sizes = {
+            pack: sum(map(len, release_spans(store, pack, lineup))) for pack in self.packs
+        }
         for key, collection in self.collections.items():
-            self.sizes[key] = min(collection.count, choice.limit or collection.count)
+            self.sizes[key] = min(collection.count, lineup.limit or collection.count)
         self.counts = {key: size - self._count_withdrawn(key) for key, size in self.sizes.items()}
-        days = plan_days(store, choice)
+        days = plan_days(store, lineup)
         self._dates = {deal: day.isoformat() for day, deal in days.items() if deal}
         self.empty_days = [day for day, deal in days.items() if not deal]
         self.calendar = dict.fromkeys(self._dates.values(), "")
@@ -76,12 +86,12 @@ class Selection:
             yield from self.rows_of(key)
 
     def rows_of(self, key: str) -> Iterator[Row]:
-        numbered = self._collection_rows(key) if key in self.collections else self._pack_rows(key)
-        present = (row for row in numbered if row["id"] not in self._withdrawn)
+        rows = self._collection_rows(key) if key in self.collections else self._pack_rows(key)
+        present = (row for row in rows if row["id"] not in self._withdrawn)
         for row in with_ratings(present, self._ratings):
             if row["date"]:
                 self.calendar[row["date"]] = row["id"]
-            if not self._choice.solutions:
+            if not self._solutions:
                 row["solution"] = None
             yield {column: row[column] for column in self.columns}
 
@@ -114,21 +124,23 @@ class Selection:
 
     def _in_order(self, pack: str) -> Iterator[Row]:
         stored = iter(self._store.pack_rows(pack, range(1, self.sizes[pack] + 1)))
-        # Sorting `any` would put its lost deals last, and it promises a random deal.
-        if self._choice.order == "position" or pack not in LEVELS:
-            yield from stored
-            return
-        for positions in self._releases[pack]:
-            yield from _by_difficulty(islice(stored, len(positions)))
+        if not self._lineup.sorts(pack):
+            return stored
+        numbers = numbered(self._store, pack, self._lineup).sort("position")["number"]
+        return _by_number(zip(numbers, map(json.dumps, stored), strict=True))
 
 
-def _by_difficulty(rows: Iterable[Row]) -> Iterator[Row]:
-    """Sorts in a temporary database, which spills to disk: one release may not fit in memory."""
+def _by_number(rows: Iterable[tuple[int, str]]) -> Iterator[Row]:
+    """Sorts in a temporary database, which spills to disk: a pack may not fit in memory."""
     with closing(sqlite3.connect("")) as database:
-        database.execute("CREATE TABLE deals (difficulty, position, row)")
-        database.executemany(
-            "INSERT INTO deals VALUES (?, ?, ?)",
-            ((row["difficulty"], row["position"], json.dumps(row)) for row in rows),
-        )
-        for (row,) in database.execute("SELECT row FROM deals ORDER BY difficulty, position"):
+        database.execute("CREATE TABLE deals (number INTEGER PRIMARY KEY, row)")
+        database.executemany("INSERT INTO deals VALUES (?, ?)", rows)
+        for (row,) in database.execute("SELECT row FROM deals ORDER BY number"):
             yield json.loads(row)
+
+
+def export_columns(grader_version: int, *, rated: bool) -> dict[str, type]:
+    """Each column's type. A grader's folders export only the columns that it has."""
+    types = {column.name: column.type for column in columns_of(grader_version)} | _ADDED
+    chosen = {name: types[name] for name in _IN_ORDER if name in types}
+    return chosen | RATING_COLUMNS if rated else chosen

@@ -8,9 +8,8 @@ from pathlib import Path
 
 from pipeline._grading.columns import Row
 
-from .choices import FORMAT_VERSION
-from .selection import Selection
-from .text_files import DEALS_FORMAT, compact_json
+from .files import DEALS_FORMAT, compact_json
+from .selection import FORMAT_VERSION, Selection
 
 WEB_FORMAT = "crescent-web"
 DATA_FILES = ("index.json", "packs/*/*.json", "ids/*.json", "calendar/*.json")

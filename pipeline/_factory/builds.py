@@ -2,18 +2,20 @@
 
 import datetime
 
-from pipeline._factory.quota import Size
+from pipeline._dates import FAR_DAYS, days_ago, describe_age
+from pipeline._factory.packer import Size
 from pipeline._factory.releases import begin, catch_up, forget_unfinished, release
 from pipeline._factory.run import Run
-from pipeline._factory.settings import Wanted, open_journal, other_run, refuse_differences
-from pipeline._factory.sources import build_plan, night_plan
+from pipeline._factory.settings import NamedSettings, open_journal, other_run, refuse_differences
+from pipeline._factory.stream import build_plan, night_plan
+from pipeline._jobs.stops import OutOfTime
 from pipeline._messages import tell
 from pipeline._store.manifest import Manifest, Plan, Release
 
 
-def build(run: Run, seed: int, size: Size | None, wanted: Wanted, default: Size) -> None:
+def build(run: Run, seed: int, size: Size | None, named: NamedSettings, default: Size) -> None:
     """Start, continue or enlarge the folder's build. Without a size, it keeps the one it has."""
-    journal = open_journal(run, wanted)
+    journal = open_journal(run, named)
     built = _last_build(run.read_manifest())
     begun = (
         journal.unfinished if journal.unfinished and journal.unfinished.kind == "build" else None
@@ -35,9 +37,30 @@ def build(run: Run, seed: int, size: Size | None, wanted: Wanted, default: Size)
         release(run, journal, plan)
 
 
-def nightly(run: Run, date: datetime.date, size: Size, wanted: Wanted) -> None:
+def nightly(run: Run, night: datetime.date, size: Size, named: NamedSettings) -> bool:
+    """False if time ran out. It warns of whatever the operator may not have meant."""
+    layout = run.layout
+    if not layout.has_published():
+        tell(
+            f"Starting a new data folder: {layout.root.absolute()} holds no packs. "
+            "If you meant to add to existing ones, check --data."
+        )
+    if abs(age := days_ago(night)) > FAR_DAYS:
+        tell(f"Warning: {night} is far from today: {describe_age(age)}. Check --date.")
+    try:
+        _publish_night(run, night, size, named)
+    except OutOfTime:
+        journal = run.read_journal()
+        plan = journal.unfinished if journal else None
+        left = f"{plan.source} is not published" if plan else "the store is not fully checked"
+        tell(f"Out of time: {left}. The next run finishes that first.")
+        return False
+    return True
+
+
+def _publish_night(run: Run, date: datetime.date, size: Size, named: NamedSettings) -> None:
     plan = night_plan(date, size.deals or 0, size.sizes())
-    journal = open_journal(run, wanted)
+    journal = open_journal(run, named)
     manifest = run.read_manifest()
     published = manifest is not None and plan.source in manifest.sources
     if not published and journal.unfinished is None:

@@ -5,12 +5,11 @@ from collections import Counter
 import polars as pl
 
 from crescent_core.solver import SOLVER_VERSION
-from pipeline._factory.graded_stream import deep_budget
 from pipeline._factory.packer import packing
 from pipeline._factory.repairs import repair
 from pipeline._factory.run import Run
-from pipeline._factory.same_hint import require_same_hint
-from pipeline._factory.settings import open_released
+from pipeline._factory.settings import open_released, require_same_hint
+from pipeline._factory.stream import deep_budget
 from pipeline._factory.tasks import Task
 from pipeline._grading.columns import Row
 from pipeline._jobs.progress import Progress

@@ -6,12 +6,12 @@ from functools import partial
 import polars as pl
 import pyarrow as pa
 
-from pipeline._factory.graded_stream import discard_damaged, known_rows
 from pipeline._factory.packer import UnpublishableError, packing
 from pipeline._factory.repairs import repair, restore_shards, sources_to_restore
 from pipeline._factory.replays import Replays, replaying
 from pipeline._factory.run import Run
 from pipeline._factory.settings import mention_upgrade, next_settings, open_released
+from pipeline._factory.stream import discard_damaged, known_rows
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import PACKS
 from pipeline._jobs.progress import Progress

@@ -11,7 +11,7 @@ import polars as pl
 from crescent_core.hints import HINT_VERSION, play_hints
 from pipeline._factory.deal_checks import Standard, StoredDeal, check_deal
 from pipeline._factory.packer import puzzle_column
-from pipeline._factory.same_hint import has_known_hint, require_same_hint
+from pipeline._factory.settings import has_known_hint, require_same_hint
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import PACKS, PROMISES
 from pipeline._grading.measurements import Hint, warm_up

@@ -12,7 +12,7 @@ from crescent_core.errors import InputError
 from pipeline._factory.packer import puzzle_column
 from pipeline._factory.releases import catch_up, release
 from pipeline._factory.run import Run
-from pipeline._factory.settings import Wanted, open_journal
+from pipeline._factory.settings import NamedSettings, open_journal
 from pipeline._grading.columns import Row
 from pipeline._input import Deal
 from pipeline._store.manifest import ImportedBoards, Journal, Manifest, NamedBoard, Plan
@@ -33,10 +33,10 @@ class Imported(NamedTuple):
 
 
 def import_deals(
-    run: Run, deals: Sequence[Deal], wanted: Wanted, publish: bool
+    run: Run, deals: Sequence[Deal], named: NamedSettings, publish: bool
 ) -> Iterator[Imported]:
     layout = run.layout
-    journal = _journal_for(run, deals, wanted)
+    journal = _journal_for(run, deals, named)
     *earlier, source = _source_names(deals, run.read_manifest())
     journal = catch_up(run, journal, source)
     store = run.store() if layout.manifest.exists() else None
@@ -89,12 +89,12 @@ def _unpublished(store: Store, sources: list[str]) -> list[Plan]:
     return [_import_plan(each.source, each.deals, True) for each in releases if not each.publish]
 
 
-def _journal_for(run: Run, deals: Sequence[Deal], wanted: Wanted) -> Journal:
+def _journal_for(run: Run, deals: Sequence[Deal], named: NamedSettings) -> Journal:
     """Without --redeals, the rules that the file states must be the folder's, or become them."""
-    stated = [deal for deal in deals if deal.redeals is not None and wanted.redeals is None]
+    stated = [deal for deal in deals if deal.redeals is not None and named.redeals is None]
     if stated and not (run.layout.manifest.exists() or run.layout.journal.exists()):
-        wanted = wanted._replace(redeals=stated[0].redeals)
-    journal = open_journal(run, wanted)
+        named = named._replace(redeals=stated[0].redeals)
+    journal = open_journal(run, named)
     for deal in stated:
         if deal.redeals != journal.redeals:
             raise InputError(

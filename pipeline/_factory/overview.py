@@ -6,13 +6,13 @@ from pathlib import Path
 import polars as pl
 
 from crescent_core.solver import VERDICTS
+from pipeline._catalog.withdrawals import count_withdrawn
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import PACKS
-from pipeline._phrases import percent
+from pipeline._messages import percent
 from pipeline._store.manifest import Manifest
 from pipeline._store.publisher import Publisher
 from pipeline._store.store import Store
-from pipeline._store.withdrawals import count_withdrawn
 
 _COLUMNS = "{:<8}{:>11}{:>11}{:>11}{:>19}"
 

@@ -8,12 +8,11 @@ from pathlib import Path
 from pipeline._errors import CheckError
 from pipeline._factory.editions import is_same_edition
 from pipeline._factory.pack_repairs import restore_packs
-from pipeline._factory.packer import UnpublishableError
-from pipeline._factory.quota import Size
+from pipeline._factory.packer import Size, UnpublishableError
 from pipeline._factory.releases import release
 from pipeline._factory.run import Run
-from pipeline._factory.settings import Wanted, grader_in, mention_upgrade, new_settings
-from pipeline._factory.sources import build_plan
+from pipeline._factory.settings import NamedSettings, grader_in, mention_upgrade, new_settings
+from pipeline._factory.stream import build_plan
 from pipeline._messages import tell
 from pipeline._store.atomic import copy_file, remove
 from pipeline._store.json_files import DamagedFileError
@@ -23,13 +22,13 @@ from pipeline._store.publisher import settle
 from pipeline._store.store import Store
 
 
-def regenerate(run: Run, seed: int, size: Size, wanted: Wanted) -> None:
+def regenerate(run: Run, seed: int, size: Size, named: NamedSettings) -> None:
     # Damage is no obstacle here, but a newer format is: reading refuses it.
     with suppress(DamagedFileError):
         run.read_journal()
     held_grader = grader_in(run.layout.root)
-    settings = new_settings(run, wanted._replace(grader=wanted.grader or held_grader))
-    if held_grader and not wanted.grader:
+    settings = new_settings(run, named._replace(grader=named.grader or held_grader))
+    if held_grader and not named.grader:
         mention_upgrade(run.layout, settings)
     beside = replace(run, layout=run.layout.regeneration)
     plan = build_plan(seed, size.deals or 0, size.sizes())

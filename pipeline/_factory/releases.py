@@ -3,12 +3,17 @@
 from contextlib import closing
 
 from crescent_core.solver import SOLVER_VERSION
-from pipeline._factory.graded_stream import GradedStream
-from pipeline._factory.packer import Packer, UnpublishableError, packing, require_promise
-from pipeline._factory.quota import Size, until_full
+from pipeline._factory.packer import (
+    Packer,
+    Size,
+    UnpublishableError,
+    packing,
+    require_promise,
+    until_full,
+)
 from pipeline._factory.repairs import repair
 from pipeline._factory.run import Run
-from pipeline._factory.sources import board_lookup
+from pipeline._factory.stream import GradedStream, board_lookup
 from pipeline._jobs.progress import Progress
 from pipeline._jobs.stops import stop_at
 from pipeline._messages import tell

@@ -2,11 +2,10 @@
 
 from collections import deque
 
-from pipeline._factory.graded_stream import GradedStream, discard_damaged
 from pipeline._factory.pack_repairs import restore_from_spare, restore_packs
 from pipeline._factory.run import Run
-from pipeline._factory.same_hint import require_same_hint
-from pipeline._factory.settings import open_released
+from pipeline._factory.settings import open_released, require_same_hint
+from pipeline._factory.stream import GradedStream, discard_damaged
 from pipeline._grading.levels import PACKS
 from pipeline._jobs.progress import Progress
 from pipeline._messages import tell

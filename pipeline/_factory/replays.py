@@ -14,8 +14,8 @@ from contextlib import closing, contextmanager
 from functools import cached_property
 
 from pipeline._errors import CheckError
-from pipeline._factory.graded_stream import deep_budget, without_place
 from pipeline._factory.run import Run
+from pipeline._factory.stream import deep_budget, without_place
 from pipeline._factory.tasks import Task
 from pipeline._grading.columns import Row
 from pipeline._grading.grader import Grader

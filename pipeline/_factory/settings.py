@@ -9,11 +9,10 @@ from crescent_core.hints import HINT_VERSION
 from crescent_core.rules import DEFAULT_REDEALS
 from crescent_core.solver import DEFAULT_NODES
 from pipeline._factory.run import Run
-from pipeline._factory.same_hint import has_known_hint, require_same_hint
 from pipeline._grading.calibration import calibration_path, load_grader, load_or_borrow_grader
 from pipeline._grading.graders import NEWEST_GRADER, grader_class
 from pipeline._messages import tell
-from pipeline._site_hint.identity import fingerprint_of, name_of, option_for
+from pipeline._site_hint.identity import fingerprint_of, name_of, option_for, version_of
 from pipeline._store.json_files import DamagedFileError
 from pipeline._store.layout import Layout
 from pipeline._store.lock import take_up_unfinished
@@ -24,7 +23,7 @@ from pipeline._store.store import lost_manifest
 WAY_OUT = "choose another --data, or replace everything in it with `crescent build --regenerate`."
 
 
-class Wanted(NamedTuple):
+class NamedSettings(NamedTuple):
     """The settings that the user named. None stands for the folder's own."""
 
     redeals: int | None = None
@@ -41,10 +40,10 @@ def grader_in(data: Path) -> int | None:
     return None
 
 
-def new_settings(run: Run, wanted: Wanted) -> Settings:
-    redeals = DEFAULT_REDEALS if wanted.redeals is None else wanted.redeals
-    grader = load_grader(redeals, run.layout.root, wanted.grader, fingerprint_of(run.hint))
-    return Settings.of(grader, wanted.nodes or DEFAULT_NODES)
+def new_settings(run: Run, named: NamedSettings) -> Settings:
+    redeals = DEFAULT_REDEALS if named.redeals is None else named.redeals
+    grader = load_grader(redeals, run.layout.root, named.grader, fingerprint_of(run.hint))
+    return Settings.of(grader, named.nodes or DEFAULT_NODES)
 
 
 def next_settings(run: Run, old: Settings, version: int) -> Settings:
@@ -57,11 +56,11 @@ def next_settings(run: Run, old: Settings, version: int) -> Settings:
     return Settings.of(grader, old.nodes)
 
 
-def open_journal(folder: Run, wanted: Wanted) -> Journal:
+def open_journal(folder: Run, named: NamedSettings) -> Journal:
     """The journal under which new deals may be graded into this folder."""
     take_up_unfinished(folder.layout)
-    if wanted.grader:
-        grader_class(wanted.grader)
+    if named.grader:
+        grader_class(named.grader)
     layout, journal = folder.layout, _stored_journal(folder)
     if layout.regeneration.journal.exists():
         tell(
@@ -69,20 +68,20 @@ def open_journal(folder: Run, wanted: Wanted) -> Journal:
             "unless you run that `crescent build --regenerate` again. You may delete it."
         )
     if journal is None:
-        return Journal(**dict(new_settings(folder, wanted)))
+        return Journal(**dict(new_settings(folder, named)))
     require_same_hint(layout.root, journal, folder.hint)
     refuse_differences(
         folder,
-        {"--redeals": (journal.redeals, wanted.redeals), "--nodes": (journal.nodes, wanted.nodes)},
+        {"--redeals": (journal.redeals, named.redeals), "--nodes": (journal.nodes, named.nodes)},
     )
-    if wanted.grader not in (None, journal.grader_version):
+    if named.grader not in (None, journal.grader_version):
         raise InputError(
             f"{layout.root} holds a run with --grader {journal.grader_version}, not "
-            f"{wanted.grader}. Move it on with `crescent regrade --grader {wanted.grader}`, "
+            f"{named.grader}. Move it on with `crescent regrade --grader {named.grader}`, "
             f"{WAY_OUT}"
         )
     _mention_unused_calibration(layout, journal)
-    if wanted.grader is None:
+    if named.grader is None:
         mention_upgrade(layout, journal)
     return journal
 
@@ -147,9 +146,39 @@ def _require_known_hint(folder: Publisher, settings: Settings) -> None:
 
 
 def _mention_unused_calibration(layout: Layout, settings: Settings) -> None:
-    wanted = settings.redeals, layout.root, settings.grader_version, settings.hint_fingerprint
-    path = calibration_path(*wanted)
+    which = settings.redeals, layout.root, settings.grader_version, settings.hint_fingerprint
+    path = calibration_path(*which)
     with suppress(InputError):  # a file that is not used is no reason to stop
-        if path.exists() and load_grader(*wanted) != settings.calibration:
+        if path.exists() and load_grader(*which) != settings.calibration:
             regrade = f"crescent regrade{option_for(settings.hint_fingerprint)}"
             tell(f"The folder keeps its thresholds. `{regrade}` applies those of {path}.")
+
+
+def has_known_hint(settings: Settings) -> bool:
+    """False for the hint of another release of Crescent."""
+    return settings.hint_version == version_of(settings.hint_fingerprint)
+
+
+def require_same_hint(data: Path, settings: Settings, hint: object) -> None:
+    held, given = settings.hint_fingerprint, fingerprint_of(hint)
+    if held == given:
+        return
+    if given and settings.grader_version == 1:
+        raise InputError(
+            f"{data} keeps grader 1, which refuses --hint-command. "
+            "Move it on with `crescent regrade --grader 2 --hint-command CMD`."
+        )
+    if not given:
+        other, keep = "and no --hint-command was given", "Give the one that it was made with"
+    elif held:
+        other, keep = f"and this one plays differently ({given})", "Give the earlier program"
+    else:
+        other, keep = "not for this --hint-command", "Leave the option out"
+    option = option_for(given)
+    is_published = Layout(data).manifest.exists()
+    move = f"`crescent {'regrade' if is_published else 'build --regenerate'}{option}`"
+    first = f"`crescent calibrate{option}` and then " if given else ""
+    raise InputError(
+        f"the promises of {data} are for {name_of(held)}, {other}. {keep}, or move the folder to "
+        f"{'this hint' if given else name_of(None)} with {first}{move}."
+    )

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 
 from pipeline._errors import CheckError
-from pipeline._phrases import percent
+from pipeline._messages import percent
 
 from .bands import WIDEST_BANDS, Band
 from .columns import Row

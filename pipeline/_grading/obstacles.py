@@ -6,7 +6,7 @@ from typing import NamedTuple
 from crescent_core.cards import PILE_SIZE
 from crescent_core.crowd import CrowdGames, play_crowd
 from crescent_core.rules import Position
-from pipeline._phrases import percent
+from pipeline._messages import percent
 
 _GAMES = 2000
 _GAMES_A_SUSPECT = 800

@@ -1,6 +1,6 @@
 """Grader 2's bands, and a deal's place among them, in plain words."""
 
-from pipeline._phrases import percent
+from pipeline._messages import percent
 
 from .bands import Band
 from .columns import Row

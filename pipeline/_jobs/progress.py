@@ -5,8 +5,7 @@ import time
 from datetime import timedelta
 from typing import TYPE_CHECKING, Self
 
-from pipeline._messages import tell
-from pipeline._phrases import counted
+from pipeline._messages import counted, tell
 
 if TYPE_CHECKING:
     import rich.progress

@@ -3,6 +3,8 @@
 import logging
 import os
 import signal
+import threading
+import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -18,8 +20,11 @@ from joblib import Parallel, cpu_count, delayed
 
 from crescent_core.errors import InputError
 from pipeline._errors import CheckError
-from pipeline._jobs.loky_internals import is_shutdown_error, start_resource_tracker
-from pipeline._jobs.worker_process import prepare_worker
+from pipeline._jobs.loky_internals import (
+    allow_memory_growth,
+    is_shutdown_error,
+    start_resource_tracker,
+)
 from pipeline._messages import tell
 
 if TYPE_CHECKING:
@@ -31,6 +36,8 @@ Result = TypeVar("Result")
 # Workers would run ahead of a slow consumer without limit, so they get at most this many items.
 _MAX_AHEAD = 20_000
 _MAX_DEATHS_IN_A_ROW = 3
+
+_PARENT_CHECK_SECONDS = 0.2
 
 
 @dataclass(frozen=True)
@@ -166,3 +173,16 @@ def _report_death(deaths: int) -> None:
             f"a worker died {deaths} times in a row, perhaps for lack of memory. Try fewer --jobs."
         ) from None
     tell("A worker died. Its deals go to a new one.")
+
+
+def prepare_worker(parent: int) -> None:
+    # Ctrl-C reaches the whole process group. The parent answers it, and stops its workers.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    allow_memory_growth()
+    threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
+
+
+def _exit_with(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(_PARENT_CHECK_SECONDS)
+    os._exit(1)

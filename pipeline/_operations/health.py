@@ -3,9 +3,12 @@
 from itertools import takewhile
 from pathlib import Path
 
-from pipeline._export.calendar import calendar_days
-from pipeline._export.choices import Choice
+from pipeline._catalog.calendar import calendar_days
+from pipeline._catalog.lineup import Lineup
+from pipeline._catalog.withdrawals import count_withdrawn, read_withdrawals
+from pipeline._dates import FAR_DAYS, days_ago
 from pipeline._grading.levels import PACKS
+from pipeline._report.drift import drift_flags
 from pipeline._report.labels import NIGHT_MEASURES
 from pipeline._store.file_faults import file_faults
 from pipeline._store.json_files import DamagedFileError
@@ -14,16 +17,13 @@ from pipeline._store.lock import is_finishing, is_held
 from pipeline._store.publisher import Publisher
 from pipeline._store.shards import list_shards
 from pipeline._store.store import Store, read_whole
-from pipeline._store.withdrawals import count_withdrawn, read_withdrawals
 
-from .drift_flags import drift_flags
-from .night_dates import FAR_DAYS, days_ago
 from .state import CalendarState, Health, Night, Unfinished, Withdrawn
 
 _WITHDRAWALS_SHOWN = 5
 
 
-def examine(data: Path, calendar: Choice) -> Health:
+def examine(data: Path, calendar: Lineup) -> Health:
     health = Health(data=str(data))
     # Asked on both sides, so that a run which starts or ends meanwhile is not taken for a stall.
     running, finishing = is_held(data), is_finishing(data)
@@ -55,7 +55,7 @@ def _unfinished(layout: Layout) -> Unfinished | None:
     return Unfinished(kind=plan.kind, source=plan.source, graded=graded, deals=deals)
 
 
-def _of(store: Store, known: Health, calendar: Choice) -> Health:
+def _of(store: Store, known: Health, calendar: Lineup) -> Health:
     manifest, health = store.manifest, known.model_copy()
     health.edition, health.grader_version = manifest.edition, manifest.grader_version
     health.regeneration = store.regeneration.source if store.regeneration else None
@@ -92,7 +92,7 @@ def _nights(store: Store, with_drift: bool) -> list[Night]:
     ]
 
 
-def _calendar(store: Store, choice: Choice) -> CalendarState:
+def _calendar(store: Store, choice: Lineup) -> CalendarState:
     days = calendar_days(store, choice)
     left = list(takewhile(days.get, (day for day in days if days_ago(day) <= 0)))
     return CalendarState(days_left=len(left), last_day=left[-1] if left else None)

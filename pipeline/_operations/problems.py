@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pipeline._phrases import counted
+from pipeline._dates import describe_age
+from pipeline._messages import counted
 
-from .night_dates import describe_age
 from .state import Health
 
 _FAULTS_SHOWN = 10

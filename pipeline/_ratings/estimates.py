@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from .population import Floats, Population
+from .rasch import Floats, Population
 
 _RAREST = 5e-5
 _HALF_INTERVAL = ndtri(0.975)

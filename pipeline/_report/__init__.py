@@ -1,5 +1,5 @@
 """The difficulty report, and the comparison of redeal limits."""
 
-from .report_files import write_report
+from .files import write_report
 
 __all__ = ["write_report"]

@@ -10,8 +10,8 @@ from pipeline._grading.grader import Grader
 from pipeline._grading.levels import LEVELS
 from pipeline._grading.roster import HINT, seeded_players
 
+from .distributions import bands_of
 from .labels import COMPARED
-from .level_ranges import bands_of
 from .samples import WHOLE, PairedSample
 from .schema import FORMAT_VERSION, ComparisonFigures, Rates
 

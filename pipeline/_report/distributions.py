@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from operator import attrgetter
 
 import polars as pl
@@ -12,17 +12,17 @@ from pipeline._grading.grader import Grader
 from pipeline._grading.levels import LEVELS
 from pipeline._store.store import Store
 
-from .level_ranges import bands_of
 from .samples import Sample
-from .schema import BudgetPoint, Difficulty, Lengths, Solutions
-from .scores import clear_level, nodes_to_win
-from .totals import counts_of
+from .schema import Bands, BudgetPoint, Difficulty, Lengths, Solutions
+from .scores import clear_level, counts_of, nodes_to_win
 
 _BIN_WIDTH = 2
 _BINS = 100 // _BIN_WIDTH
 _BUDGETS = [
     step * 10**power for power in range(1, len(str(MAX_NODES))) for step in (10, 15, 20, 30, 50, 70)
 ]
+
+SCALE = (0, 100)
 
 
 def spread_of(store: Store) -> pl.DataFrame:
@@ -96,3 +96,25 @@ def _lengths(counts: Counter[int]) -> Lengths:
         "upper_quartile": quantile(0.75),
         "longest": lengths[-1],
     }
+
+
+def bands_of(grader: Grader) -> Bands:
+    bands = grader.bands()
+    steps = pairwise(bands[level] for level in LEVELS)
+    return {
+        "bands": {level: list(bands[level]) for level in LEVELS},
+        "gaps": [[lower[1], upper[0]] for lower, upper in steps if lower[1] < upper[0]],
+    }
+
+
+def reaches(grader: Grader) -> dict[str, tuple[float, float]]:
+    """Each level's band with the gaps beside it: beyond these bounds lies another level."""
+    bands = [grader.bands()[level] for level in LEVELS]
+    found = {}
+    for at, (level, band) in enumerate(zip(LEVELS, bands, strict=True)):
+        below = bands[at - 1][1] if at else SCALE[0]
+        above = bands[at + 1][0] if at + 1 < len(bands) else SCALE[1]
+        # Grader 1's Medium spans the whole scale, and belongs between its neighbours.
+        low, high = (below, above) if band == SCALE else band
+        found[level] = min(low, below), max(high, above)
+    return found

@@ -1,15 +1,83 @@
-"""Whether a night's deals differ from earlier ones by more than chance.
+"""Each build's and night's figures, and whether they differ from earlier ones by more than chance.
 
-Every measure is a count of deals, so Fisher's exact test applies, for a night of any size.
+Years of nights leave thousands of shards, which take seconds to read. `status` must be quick, so
+a run that has written the report of such a folder leaves its flags among the shards.
 """
 
+import hashlib
 from collections.abc import Mapping
-from math import exp, lgamma
+from contextlib import suppress
+
+import polars as pl
+
+from pipeline._grading.levels import LEVELS, MEDIUM
+from pipeline._grading.roster import HINT
+from pipeline._store.json_files import DamagedFileError, JsonFile
+from pipeline._store.store import Store
 
 from .samples import Sample
+from .schema import SourceFigures
+from .scores import clear_level, counts_of, nodes_to_win, random_deals, rates_of
+
+_MEDIUM = pl.col("clear_in").eq_missing(MEDIUM)
+
+# For each measure: the deals that have it, and the deals that count.
+_MEASURES = {
+    "won": (pl.col("level").is_not_null(), pl.lit(True)),
+    **{level: (pl.col("clear_in").eq_missing(level), pl.lit(True)) for level in LEVELS},
+    HINT: (pl.col("hint_won"), pl.lit(True)),
+    "hint_on_medium": (_MEDIUM & pl.col("hint_won"), _MEDIUM),
+}
 
 FALSE_ALARM_RATE = 0.001
 """The most often that a night like the earlier ones is flagged, all its measures together."""
+
+_MANY_SHARDS = 200
+
+
+def source_figures(store: Store) -> list[SourceFigures]:
+    sums = (
+        _counts(store)
+        .group_by("source")
+        .agg(
+            pl.struct(
+                hits=(pl.col("deals") * has).sum(), deals=(pl.col("deals") * counts).sum()
+            ).alias(name)
+            for name, (has, counts) in _MEASURES.items()
+        )
+    )
+    by_source = sums.rows_by_key("source", named=True, unique=True)
+    solvers = {each.source: each.solver_version for each in reversed(store.manifest.releases)}
+    watch, solver = DriftWatch(), None
+    figures: list[SourceFigures] = []
+    for source, stream in store.manifest.sources.items():
+        if stream.seed is None:
+            continue
+        found = by_source.get(source)
+        samples = {
+            name: Sample.of_count(**found[name]) if found else Sample() for name in _MEASURES
+        }
+        if solver != solvers[source]:
+            # A new solver is meant to win more, which is no cause for alarm.
+            watch.forget("won")
+            solver = solvers[source]
+        figures.append(
+            {
+                "name": str(stream.date or f"Seed {stream.seed}"),
+                "random_deals": samples["won"].deals,
+                "rates": rates_of(samples),
+                "drifted": watch.drifted(samples),
+            }
+        )
+    return figures
+
+
+def _counts(store: Store) -> pl.DataFrame:
+    """Without the wins of a deep search, which some nights have had and others not."""
+    deals = random_deals(store)
+    stands = nodes_to_win(store) <= store.manifest.nodes
+    keys = "source", "hint_won", "level", clear_level(store), stands.alias("stands")
+    return counts_of(deals, *keys).with_columns(pl.when("stands").then(pl.col("level", "clear_in")))
 
 
 class DriftWatch:
@@ -38,23 +106,46 @@ class DriftWatch:
         self._usual.pop(name, None)
 
 
+class _KeptFlags(JsonFile):
+    basis: str
+    drifted: dict[str, list[str]]
+
+
 def fisher_p_value(new: Sample, old: Sample) -> float:
     """Twice the chance that a shuffle of all these deals gives `new` so extreme a count."""
-    deals, hits = new.deals + old.deals, new.hits + old.hits
-    if new.hits * deals > hits * new.deals:
-        tail = range(new.hits, min(hits, new.deals) + 1)
-    else:
-        tail = range(new.hits, max(0, hits - old.deals) - 1, -1)
-    shuffles = _log_choose(deals, hits)
-    chance = 0.0
-    for count in tail:
-        term = exp(_log_choose(new.deals, count) + _log_choose(old.deals, hits - count) - shuffles)
-        # The terms only shrink from here on, and a large night has very many.
-        if term <= chance * 1e-12:
-            break
-        chance += term
-    return min(1.0, 2 * chance)
+    if not (new.deals and old.deals):
+        return 1.0
+    from scipy.stats import hypergeom  # Slow to load, and a folder's first build needs none.
+
+    more, fewer = (new, old) if new.rate > old.rate else (old, new)
+    tail = hypergeom.sf(more.hits - 1, more.deals + fewer.deals, more.hits + fewer.hits, more.deals)
+    return min(1.0, 2 * float(tail))
 
 
-def _log_choose(total: int, chosen: int) -> float:
-    return lgamma(total + 1) - lgamma(chosen + 1) - lgamma(total - chosen + 1)
+def drift_flags(store: Store) -> dict[str, list[str]]:
+    """The measures that drifted, by the name of each flagged night."""
+    with suppress(OSError, DamagedFileError):
+        if (kept := _KeptFlags.read(store.layout.drift)).basis == _basis(store):
+            return kept.drifted
+    return flags_in(source_figures(store))
+
+
+def keep_drift_flags(store: Store, sources: list[SourceFigures]) -> None:
+    if sum(map(len, store.shards.values())) >= _MANY_SHARDS:
+        _KeptFlags(basis=_basis(store), drifted=flags_in(sources)).write(store.layout.drift)
+
+
+def flags_in(sources: list[SourceFigures]) -> dict[str, list[str]]:
+    return {source["name"]: source["drifted"] for source in sources if source["drifted"]}
+
+
+def _basis(store: Store) -> str:
+    """All that the flags depend on. Imports, deep searches and attachments do not change them."""
+    manifest = store.manifest
+    streams = [
+        (source, release.deals, source in store.shards)
+        for source, release in manifest.sources.items()
+        if release.seed is not None
+    ]
+    text = f"{manifest.edition} {manifest.settings.model_dump_json()} {streams}"
+    return hashlib.sha256(text.encode()).hexdigest()

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from pipeline._grading.levels import ANY
-from pipeline._phrases import counted, percent
+from pipeline._messages import counted, percent
 
 from .labels import COMPARED, COMPARED_FOOTNOTE, GROUPS, LIMITS, NIGHTS_SHOWN, interval
 from .samples import Estimate

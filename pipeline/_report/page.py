@@ -2,23 +2,46 @@
 
 import shlex
 from base64 import b64encode
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
+import polars as pl
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from pipeline._drawing.faces import pile_faces
+from pipeline._catalog.collections import collection_deals, collections_of
+from pipeline._catalog.withdrawals import count_withdrawn, is_withdrawn
+from pipeline._drawing.cards import pile_faces
 from pipeline._drawing.links import LOCAL_SITE, game_link
+from pipeline._grading.columns import Row
 from pipeline._grading.levels import ANY, FEWEST_TO_TELL, LEVELS, PROMISES, RATE_CONFIDENCE
 from pipeline._grading.roster import PLAYERS
-from pipeline._phrases import counted, percent
+from pipeline._messages import counted, percent
+from pipeline._ratings.kept import kept_ratings
 from pipeline._statistics import rate_interval
+from pipeline._store.store import Store
 
 from . import labels
-from .deal_lists import DealList, shortened
 from .drift import FALSE_ALARM_RATE
+from .labels import COLLECTIONS_SHOWN
 from .schema import Summary
+from .scores import clear_level
 
 MOST_BYTES = 4_500_000
+
+MOST_ROWS = 6000
+"""More would fit the file, but a phone is slow to lay them out."""
+
+
+class DealList(NamedTuple):
+    """`deals` counts all that are not withdrawn. `rows` may hold only the first of them."""
+
+    title: str
+    deals: int
+    rows: list[Row]
+
+    @property
+    def is_whole(self) -> bool:
+        return len(self.rows) == self.deals
 
 
 def render_page(
@@ -68,3 +91,48 @@ def _environment() -> Environment:
         game_link=game_link,
     )
     return environment
+
+
+def deal_lists(store: Store, site: str) -> list[DealList]:
+    found = list(_lists(store))
+    shares = fair_shares([deals for _, _, deals, _ in found], MOST_ROWS)
+    ratings = kept_ratings(store)
+    lists = []
+    for (title, name, deals, scan), share in zip(found, shares, strict=True):
+        rows = scan.drop("solution").with_columns(clear_level(store)).head(share).collect()
+        if ratings:
+            rated = ratings.table.select("id", "rating")
+            rows = rows.join(rated, on="id", how="left", maintain_order="left")
+        linked = [
+            row | {"link": game_link(site, row, name, row["step"])} for row in rows.to_dicts()
+        ]
+        lists.append(DealList(title, deals, linked))
+    return lists
+
+
+def shortened(lists: Sequence[DealList], rows: int) -> list[DealList]:
+    shares = fair_shares([len(each.rows) for each in lists], rows)
+    return [
+        each._replace(rows=each.rows[:share]) for each, share in zip(lists, shares, strict=True)
+    ]
+
+
+def fair_shares(sizes: Sequence[int], room: int) -> list[int]:
+    """Short lists are whole, and the long ones share what room is left alike."""
+    shares = [0] * len(sizes)
+    for served, at in enumerate(sorted(range(len(sizes)), key=sizes.__getitem__)):
+        shares[at] = min(sizes[at], room // (len(sizes) - served))
+        room -= shares[at]
+    return shares
+
+
+def _lists(store: Store) -> Iterator[tuple[str, str | None, int, pl.LazyFrame]]:
+    """Each list's title, its name if it is a collection, and its deals: counted, and unread."""
+    stands = ~is_withdrawn(store)
+    for pack, withdrawn in count_withdrawn(store).items():
+        first = store.scan_pack(pack).head(MOST_ROWS + withdrawn).filter(stands)
+        deals = store.manifest.packs[pack].count - withdrawn
+        yield PROMISES[pack].title, None, deals, first.with_columns(step="position")
+    for collection in collections_of(store)[:COLLECTIONS_SHOWN]:
+        rows = collection_deals(store, collection).filter(stands)
+        yield collection.title_en, collection.name, len(rows), rows.head(MOST_ROWS).lazy()

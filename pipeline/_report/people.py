@@ -4,17 +4,16 @@ from typing import cast
 
 import polars as pl
 
-from pipeline._catalog.collections import collections_of, held_rows
+from pipeline._catalog.stored_deals import collected_deals
+from pipeline._catalog.withdrawals import is_withdrawn
 from pipeline._grading.levels import ANY, LEVELS
 from pipeline._ratings.kept import kept_ratings
 from pipeline._store.store import Store
-from pipeline._store.withdrawals import is_withdrawn
 
-from .level_ranges import reaches
+from .distributions import reaches
 from .samples import WHOLE
 from .schema import Misplaced, People
-from .scores import clear_level, player_scores, share_of
-from .totals import rates_of, samples_by, samples_of
+from .scores import clear_level, player_scores, rates_of, samples_by, samples_of, share_of
 
 PEOPLE, AVERAGE_PERSON = "people", "average_person"
 TENTH = 10
@@ -32,10 +31,8 @@ def people_figures(store: Store) -> People | None:
         **player_scores(store),
     }
     tenth = (pl.col("difficulty") // TENTH).clip(upper_bound=100 // TENTH - 1)
-    # Without shards, a collection may be the only place of a deal.
-    collected = (held_rows(store, each).lazy() for each in collections_of(store))
     rated = (
-        pl.concat([store.scan_deals(), *collected])
+        pl.concat([store.scan_deals(), *collected_deals(store)])
         .join(table, on="id")
         .select("id", clear_level(store), tenth=tenth.cast(pl.Int64), **scores)
         .collect(engine="streaming")

@@ -1,13 +1,12 @@
 """How each pack's promise stands, by the stored results."""
 
+from pipeline._catalog.withdrawals import is_withdrawn
 from pipeline._grading.levels import ANY, PROMISES
 from pipeline._grading.roster import HINT
 from pipeline._store.store import Store
-from pipeline._store.withdrawals import is_withdrawn
 
 from .schema import PromiseFigures
-from .scores import promise_scores
-from .totals import Samples, samples_by
+from .scores import Samples, promise_scores, samples_by
 
 
 def promise_figures(store: Store) -> dict[str, PromiseFigures]:

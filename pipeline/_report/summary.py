@@ -1,30 +1,58 @@
 """The report's figures, from a store."""
 
+from collections.abc import Iterator
+from itertools import islice
+from math import ceil
+
 import polars as pl
 
 from crescent_core.solver import VERDICTS
-from pipeline._drawing.links import LOCAL_SITE
-from pipeline._grading.levels import ANY, EASY, LEVELS, MEDIUM
+from pipeline._catalog.collections import collections_of, held_rows
+from pipeline._catalog.withdrawals import (
+    count_withdrawn,
+    is_withdrawn,
+    read_withdrawals,
+    withdrawn_from_packs,
+)
+from pipeline._drawing.links import LOCAL_SITE, game_link
+from pipeline._grading.levels import ANY, EASY, LEVELS, MEDIUM, PACKS, PROMISES
 from pipeline._grading.roster import HINT
 from pipeline._store.store import Store
 
-from .collection_curves import collection_figures
 from .distributions import budget_curve, difficulty_spread, solution_spread, spread_of
-from .examples import choose_examples
-from .nights import source_figures
+from .drift import source_figures
 from .people import people_figures
 from .promises import promise_figures
 from .samples import Sample
 from .schema import (
     FORMAT_VERSION,
+    CollectionFigures,
     Coverage,
+    Example,
     Published,
     Share,
     Summary,
+    WithdrawalEntry,
+    Withdrawals,
 )
-from .scores import clear_level, player_scores, random_scores
-from .totals import Samples, is_dealt, random_deals, rates_of, samples_by, samples_of
-from .withdrawn import withdrawal_figures
+from .scores import (
+    Samples,
+    clear_level,
+    is_dealt,
+    player_scores,
+    random_deals,
+    random_scores,
+    rates_of,
+    samples_by,
+    samples_of,
+)
+
+# From the start of a pack, so that later nights leave the examples as they are.
+_CANDIDATES = 51
+
+_MOST_ENTRIES = 1000
+
+_MOST_POINTS = 500
 
 
 def summarise(store: Store, site: str = LOCAL_SITE) -> Summary:
@@ -93,3 +121,76 @@ def _beside_published(random: Samples, by_level: dict[str, Samples]) -> dict[str
         name: {"published": round(published, 6), "ours": ours.estimate()}
         for name, (published, ours) in pairs.items()
     }
+
+
+def choose_examples(store: Store, site: str) -> Iterator[Example]:
+    """For each pack, a deal of middling difficulty, and never one that breaks its promise."""
+    withdrawn = read_withdrawals(store)
+    for pack in PACKS:
+        standing = (row for row in store.pack_rows(pack) if row["id"] not in withdrawn)
+        first = islice(standing, _CANDIDATES)
+        rows = [row for row in first if PROMISES[row["level"] or ANY].holds(1, row["hint_won"])]
+        if not rows:
+            continue
+        row = sorted(rows, key=lambda row: row["difficulty"] or 0)[len(rows) // 2]
+        yield {
+            "id": row["id"],
+            "pack": pack,
+            "position": row["position"],
+            "board": row["board"],
+            "level": row["level"],
+            "difficulty": row["difficulty"],
+            "solution_moves": row["solution_moves"],
+            "reason": store.manifest.calibration.explain(row),
+            "link": game_link(site, row),
+        }
+
+
+def withdrawal_figures(store: Store) -> Withdrawals:
+    """The latest first. The deals of a whole night are one entry."""
+    withdrawals = read_withdrawals(store)
+    places = withdrawn_from_packs(store).rows_by_key("id", unique=True)
+    entries: dict[object, WithdrawalEntry] = {}
+    for each in reversed(withdrawals.values()):
+        pack, position = (None, None) if each.night else places.get(each.id, (None, None))
+        entry = entries.setdefault(
+            (each.night or each.id, each.date, each.reason),
+            {
+                "id": None if each.night else each.id,
+                "pack": pack,
+                "position": position,
+                "night": each.night,
+                "deals": 0,
+                "date": each.date,
+                "reason": each.reason,
+            },
+        )
+        entry["deals"] += 1
+    return {
+        "deals": len(withdrawals),
+        "packs": count_withdrawn(store),
+        "entries": len(entries),
+        "latest": list(entries.values())[:_MOST_ENTRIES],
+    }
+
+
+def collection_figures(store: Store) -> Iterator[CollectionFigures]:
+    for collection in collections_of(store):
+        rows = held_rows(store, collection).with_row_index("step", offset=1)
+        standing = rows.filter(~is_withdrawn(store))
+        won = standing.filter(pl.col("difficulty").is_not_null())
+        stride = max(1, ceil(len(won) / _MOST_POINTS))
+        points = won.gather_every(stride)
+        yield {
+            "name": collection.name,
+            "key": collection.key,
+            "title_en": collection.title_en,
+            "title_ru": collection.title_ru,
+            "deals": len(standing),
+            "withdrawn": len(rows) - len(standing),
+            "won": len(won),
+            "stride": stride,
+            "steps": points["step"].to_list(),
+            "difficulty": points["difficulty"].to_list(),
+            "levels": points["level"].to_list(),
+        }

@@ -1,7 +1,7 @@
 """A store whose every figure the tests know, and short ways to work on it."""
 
+from pipeline._catalog.withdrawals import Withdrawal, write_withdrawals
 from pipeline._store.publisher import holding
-from pipeline._store.withdrawals import Withdrawal, write_withdrawals
 from tests.cli.running import crescent
 from tests.report.synthetic import build, imported, night, row, write_store
 

@@ -3,8 +3,9 @@ import shutil
 import pytest
 
 from crescent_core import InputError
+from pipeline._catalog.lineup import Lineup
 from pipeline._catalog.lookup import find_deal
-from pipeline._catalog.player_numbers import exported_number
+from pipeline._catalog.numbering import exported_number
 from pipeline._store.store import Store
 from tests.catalog.designed import collect, find, withdraw
 from tests.cli.running import crescent
@@ -17,10 +18,10 @@ def test_a_place_means_the_number_that_the_export_gave(data, tmp_path, order, li
     withdraw(data, [find_deal(Store(data), "hard:2")["id"]])
     options = ("--order", order, *(("--limit", limit) if limit else ()), "--pack", "hard,any")
     crescent("export", "--data", data, "--format", "jsonl", "--out", tmp_path / "out", *options)
-    store = Store(data)
+    store, lineup = Store(data), Lineup(order=order, limit=limit)
     for row in read_rows(tmp_path / "out"):
-        assert find_deal(store, f"{row['pack']}:{row['number']}", order, limit)["id"] == row["id"]
-        assert exported_number(store, row, order, limit) == row["number"]
+        assert find_deal(store, f"{row['pack']}:{row['number']}", lineup)["id"] == row["id"]
+        assert exported_number(store, row, lineup) == row["number"]
 
 
 def test_a_deal_that_only_a_collection_holds_is_found(data):

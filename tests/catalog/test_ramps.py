@@ -2,7 +2,7 @@ import polars as pl
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pipeline._catalog.ramps import ramp
+from pipeline._catalog.search import ramp
 
 
 def picked(difficulties, steps):

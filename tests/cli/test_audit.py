@@ -1,6 +1,6 @@
 import pytest
 
-from pipeline._answers.audit import judge
+from pipeline._grading.audit import judge
 from tests.cli.running import crescent
 
 

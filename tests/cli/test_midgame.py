@@ -3,7 +3,7 @@ from itertools import product
 import pytest
 
 from crescent_core.solver import Answer
-from pipeline._answers.midgame import assess
+from pipeline._midgame import assess
 from tests.cli.running import crescent
 
 NODES = 3200

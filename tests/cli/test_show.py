@@ -11,7 +11,7 @@ from crescent_core.deals import deal, deal_id
 from crescent_core.notation import parse_board
 from pipeline._catalog.portrait import marked_cards
 from pipeline._cli.app import run
-from pipeline._drawing.terminal import draw_table
+from pipeline._drawing.cards import draw_table
 from pipeline._grading import obstacles
 from pipeline._store.layout import Layout
 from pipeline._store.store import Store

@@ -8,8 +8,7 @@ from itertools import islice
 import jsonschema
 import pytest
 
-from pipeline._export.export_columns import export_columns
-from pipeline._export.selection import Selection
+from pipeline._export.selection import Selection, export_columns
 from pipeline._grading.graders import NEWEST_GRADER
 from pipeline._grading.levels import LEVELS, PACKS
 from pipeline._input import read_deals

@@ -8,7 +8,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from benchmarks.stored_rows import pack_rows
+from tests.support.stored_rows import pack_rows
 
 STORED_RUNS = Path(__file__).parent / "stored_runs"
 NIGHT = "nightly --date 2027-01-05 --deals 12"

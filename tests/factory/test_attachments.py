@@ -6,13 +6,13 @@ import shutil
 import polars as pl
 import pytest
 
-from benchmarks.stored_rows import pack_rows
 from crescent_core.errors import InputError
+from pipeline._catalog.withdrawals import Withdrawal, write_withdrawals
 from pipeline._cli.app import run
 from pipeline._store.publisher import holding
 from pipeline._store.store import Store
-from pipeline._store.withdrawals import Withdrawal, write_withdrawals
 from tests.factory.stores import NIGHT, file_bytes, keep_packs_only, manifest, truncate
+from tests.support.stored_rows import pack_rows
 
 NAME = "../Эксперт/1"
 

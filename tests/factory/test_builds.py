@@ -3,9 +3,8 @@ import shutil
 
 import pytest
 
-from benchmarks.stored_rows import pack_rows, stored_rows
 from crescent_core.deals import deal
-from pipeline._factory import quota
+from pipeline._factory import packer
 from pipeline._grading.levels import LEVELS
 from pipeline._store import tables
 from tests.factory.stores import (
@@ -17,6 +16,7 @@ from tests.factory.stores import (
     only_appended,
     sources,
 )
+from tests.support.stored_rows import pack_rows, stored_rows
 
 
 def numbers(rows):
@@ -67,7 +67,7 @@ def test_per_level_takes_the_first_deals_of_each_pack_and_stops(crescent, data, 
 
 
 def test_per_level_gives_up_on_a_level_that_does_not_fill(crescent, data, recalibrate, monkeypatch):
-    monkeypatch.setattr(quota, "_DEALS_BEFORE_JUDGING", 40)
+    monkeypatch.setattr(packer, "_DEALS_BEFORE_JUDGING", 40)
     recalibrate(empty="hard")
     assert "hard pack does not fill: it has 0 of 2" in crescent("build --per-level 2", status=1).err
     assert not (data / "packs").exists()

@@ -9,13 +9,13 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.stored_rows import pack_rows, stored_rows
 from crescent_core.deals import deal
 from crescent_core.errors import InputError
 from pipeline._errors import CheckError
 from pipeline._grading.levels import PACKS
 from pipeline._store.store import Store
 from tests.factory.stores import DEEPEN, NIGHT, STARVED, file_bytes, manifest
+from tests.support.stored_rows import pack_rows, stored_rows
 
 COMMANDS = {
     "first build": (None, "build --deals 8"),

@@ -5,7 +5,6 @@ import shutil
 
 import pytest
 
-from benchmarks.stored_rows import pack_rows, shard_rows, stored_rows
 from crescent_core.deals import deal_id
 from pipeline._factory import editions
 from pipeline._factory.packer import UnpublishableError
@@ -15,6 +14,7 @@ from pipeline._grading.levels import LEVELS
 from pipeline._store.publisher import holding
 from pipeline._store.store import Store
 from tests.factory.stores import NIGHT, file_bytes, forge_pack, keep_packs_only, manifest
+from tests.support.stored_rows import pack_rows, shard_rows, stored_rows
 
 BUILD = "build --deals 30"
 UPGRADE = "regrade --grader 2"

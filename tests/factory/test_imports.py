@@ -4,7 +4,6 @@ import shutil
 
 import pytest
 
-from benchmarks.stored_rows import pack_rows, shard_rows
 from crescent_core.deals import deal, deal_id
 from pipeline._report.summary import summarise
 from pipeline._store.store import Store
@@ -17,6 +16,7 @@ from tests.factory.stores import (
     shard_paths,
     truncate,
 )
+from tests.support.stored_rows import pack_rows, shard_rows
 
 NAMES = ["007", "=1+1", "Расклад №3", "[red]\x1b[0m"]
 BOARDS = [deal(1, number) for number in range(9, 13)]

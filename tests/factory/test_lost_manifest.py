@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.stored_rows import pack_rows, stored_rows
 from crescent_core.deals import deal
 from tests.factory.stores import (
     NEXT_NIGHT,
@@ -19,6 +18,7 @@ from tests.factory.stores import (
     only_appended,
     truncate,
 )
+from tests.support.stored_rows import pack_rows, stored_rows
 
 ROOT = Path(__file__).parents[2]
 WRITERS = [NIGHT, NEXT_NIGHT, "build", "deepen", "regrade"]

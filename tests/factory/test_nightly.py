@@ -3,7 +3,6 @@ import time
 
 import pytest
 
-from benchmarks.stored_rows import pack_rows, shard_rows, stored_rows
 from crescent_core.deals import deal
 from pipeline._factory import releases
 from pipeline._grading.ladder_grader import LadderGrader
@@ -18,6 +17,7 @@ from tests.factory.stores import (
     only_appended,
     sources,
 )
+from tests.support.stored_rows import pack_rows, shard_rows, stored_rows
 
 NIGHT_SEED = 9_000_000_020_270_105
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.stored_rows import stored_rows
 from crescent_core.deals import deal
 from tests.factory.stores import DEEPEN, NIGHT, STARVED, file_bytes, truncate
+from tests.support.stored_rows import stored_rows
 
 
 @pytest.fixture

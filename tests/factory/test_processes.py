@@ -5,9 +5,9 @@ import signal
 
 import pytest
 
-from benchmarks.processes import build_command, has_ended, joblib_workers, running, wait_for
-from benchmarks.stored_rows import stored_rows
 from tests.factory.stores import file_bytes, shard_paths
+from tests.support.processes import build_command, has_ended, joblib_workers, running, wait_for
+from tests.support.stored_rows import stored_rows
 
 ENDLESS = 1_000_000
 

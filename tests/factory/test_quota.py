@@ -2,9 +2,9 @@
 
 import pytest
 
-from benchmarks.stored_rows import pack_rows, stored_rows
-from pipeline._factory import quota
+from pipeline._factory import packer
 from tests.factory.stores import NEXT_NIGHT, drop_spare, manifest, only_appended, truncate
+from tests.support.stored_rows import pack_rows, stored_rows
 
 NIGHT = "nightly --date 2027-01-05"
 
@@ -56,7 +56,7 @@ def test_the_next_night_finishes_a_stopped_one_at_its_sizes(crescent, data, stop
 
 
 def test_a_night_gives_up_on_a_level_that_does_not_fill(crescent, data, recalibrate, monkeypatch):
-    monkeypatch.setattr(quota, "_DEALS_BEFORE_JUDGING", 12)
+    monkeypatch.setattr(packer, "_DEALS_BEFORE_JUDGING", 12)
     recalibrate(empty="hard")
     crescent("build --deals 4")
     assert "hard pack does not fill" in crescent(f"{NIGHT} --per-level 1", status=1).err

@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 import pipeline
-from benchmarks.stored_rows import pack_rows, shard_rows
 from pipeline._cli.app import run
 from pipeline._grading.levels import PACKS
 from pipeline._store import store as reader
@@ -16,6 +15,7 @@ from pipeline._store.lock import is_held
 from pipeline._store.publisher import holding
 from pipeline._store.store import Store, read_whole
 from tests.factory.stores import NIGHT, file_bytes
+from tests.support.stored_rows import pack_rows, shard_rows
 
 EDITIONS = ["regrade", "build --regenerate --seed 2 --deals 8"]
 

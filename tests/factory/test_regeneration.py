@@ -2,7 +2,6 @@ import shutil
 
 import pytest
 
-from benchmarks.stored_rows import pack_rows, stored_rows
 from tests.factory.stores import (
     NIGHT,
     edit_json,
@@ -12,6 +11,7 @@ from tests.factory.stores import (
     sources,
     truncate,
 )
+from tests.support.stored_rows import pack_rows, stored_rows
 
 REGENERATE = "build --regenerate --seed 2 --deals 8"
 

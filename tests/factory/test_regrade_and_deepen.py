@@ -1,6 +1,5 @@
 import pytest
 
-from benchmarks.stored_rows import pack_rows, shard_rows, stored_rows
 from pipeline._grading.levels import LEVELS
 from pipeline._store.store import Store
 from tests.factory.stores import (
@@ -14,6 +13,7 @@ from tests.factory.stores import (
     shard_paths,
     truncate,
 )
+from tests.support.stored_rows import pack_rows, shard_rows, stored_rows
 
 
 @pytest.mark.parametrize("shards", ["kept", "deleted"])

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.stored_rows import pack_rows, shard_rows, stored_rows
 from crescent_core.deals import deal
 from pipeline._cli.app import run
 from pipeline._grading.ladder_grader import LadderGrader
@@ -26,6 +25,7 @@ from tests.factory.stores import (
     shard_paths,
     truncate,
 )
+from tests.support.stored_rows import pack_rows, shard_rows, stored_rows
 
 real_measure = LadderGrader.measure
 DEEP_BUILD = "build --seed 55 --redeals 3 --nodes 10 --deals 12 --grader 1"

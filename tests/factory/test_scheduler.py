@@ -5,14 +5,14 @@ import socket
 
 import pytest
 
-from benchmarks.processes import dask_cluster
-from benchmarks.stored_rows import stored_rows
 from pipeline._errors import CheckError
 from pipeline._factory import tasks
 from pipeline._jobs import cluster
 from pipeline._jobs.progress import Progress
 from pipeline._jobs.workers import Workers
 from tests.factory.stores import NIGHT, sources
+from tests.support.processes import dask_cluster
+from tests.support.stored_rows import stored_rows
 
 
 def kill_when(monkeypatch, owner, method, process):

@@ -8,14 +8,14 @@ import shutil
 
 import pytest
 
-from benchmarks.stored_rows import pack_rows, shard_rows
+from pipeline._catalog.withdrawals import read_withdrawals
 from pipeline._cli.app import run
 from pipeline._factory.deal_checks import Standard, StoredDeal, check_deal
 from pipeline._grading.graders import NEWEST_GRADER
 from pipeline._grading.levels import PACKS
 from pipeline._store.store import Store
-from pipeline._store.withdrawals import read_withdrawals
 from tests.factory.stores import STORED_RUNS, only_appended, sources
+from tests.support.stored_rows import pack_rows, shard_rows
 
 DEALS = {"format-1": 26, "format-2": 30}
 ATTACHED = {"format-1": {}, "format-2": {"withdrawals": 1, "collection": 2, "ratings": 4}}

@@ -2,7 +2,6 @@ import shutil
 
 import pytest
 
-from benchmarks.stored_rows import pack_rows, stored_rows
 from pipeline._errors import CheckError
 from pipeline._store.store import Store
 from tests.factory.stores import (
@@ -16,6 +15,7 @@ from tests.factory.stores import (
     shard_paths,
     truncate,
 )
+from tests.support.stored_rows import pack_rows, stored_rows
 
 BUILD = "build --per-level 2"
 

@@ -4,8 +4,9 @@ import shutil
 import pytest
 
 import pipeline._report
+from pipeline import _dates
 from pipeline._factory import builds
-from pipeline._operations import drift_flags, night_dates
+from pipeline._report import drift
 from pipeline._store.lock import take_up_unfinished
 from pipeline._store.publisher import holding
 from tests.cli.running import crescent
@@ -17,7 +18,7 @@ STALLED = "nightly --date 2027-01-06 --deals 100000 --minutes 0.000001"
 
 @pytest.fixture(autouse=True)
 def today(monkeypatch):
-    monkeypatch.setattr(night_dates, "today", lambda: datetime.date(2027, 1, 8))
+    monkeypatch.setattr(_dates, "today", lambda: datetime.date(2027, 1, 8))
 
 
 @pytest.fixture
@@ -106,7 +107,7 @@ def test_the_days_left_are_those_of_the_export(status, exported, first, options)
 
 def test_drift_fails_only_on_request(status, monkeypatch):
     flagged = [{"name": "2027-01-05", "drifted": ["won"]}]
-    monkeypatch.setattr(drift_flags, "source_figures", lambda store: flagged)
+    monkeypatch.setattr(drift, "source_figures", lambda store: flagged)
     assert status()["drift"][0]["drifted"] == ["Won"]
     status("--no-drift", status=1)
 
@@ -114,7 +115,7 @@ def test_drift_fails_only_on_request(status, monkeypatch):
 def test_kept_drift_flags_serve_only_the_deals_that_they_are_of(status, on_data, data, monkeypatch):
     flagged = {"sources": [{"name": "2027-01-06", "drifted": ["won"]}]}
     monkeypatch.setattr(pipeline._report, "write_report", lambda *_: flagged)
-    monkeypatch.setattr(drift_flags, "_MANY_SHARDS", 1)
+    monkeypatch.setattr(drift, "_MANY_SHARDS", 1)
     assert on_data("nightly --date 2027-01-06 --deals 1 --json").rows[0]["drift"] == ["2027-01-06"]
     on_data("withdraw easy:1")
     assert status()["last_night"]["drifted"] == ["Won"]

@@ -3,11 +3,11 @@ from itertools import islice
 import pytest
 
 import pipeline
-from benchmarks.stored_rows import shard_rows
+from pipeline._catalog.withdrawals import read_withdrawals
 from pipeline._store.store import Store
-from pipeline._store.withdrawals import read_withdrawals
 from tests.export.exported import FORMATS, contents
 from tests.factory.stores import keep_packs_only
+from tests.support.stored_rows import shard_rows
 
 NIGHT = "--night 2027-01-05"
 

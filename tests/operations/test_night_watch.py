@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from pipeline._operations import night_dates
+from pipeline import _dates
 from tests.factory.stores import truncate
 
 STORED = {"easy": 7, "medium": 7, "hard": 4, "any": 6}
@@ -34,7 +34,7 @@ def test_a_night_out_of_time_says_so_and_exits_0(on_data, data, is_new):
 
 @pytest.mark.parametrize(("today", "warns"), [(5, False), (12, False), (13, True)])
 def test_a_date_far_from_today_gets_a_warning(on_data, monkeypatch, today, warns):
-    monkeypatch.setattr(night_dates, "today", lambda: datetime.date(2027, 1, today))
+    monkeypatch.setattr(_dates, "today", lambda: datetime.date(2027, 1, today))
     said = on_data("nightly --date 2027-01-05 --minutes 0.000001").err
     assert ("Warning: 2027-01-05 is far from today" in said) == warns
 

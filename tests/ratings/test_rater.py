@@ -5,9 +5,9 @@ import polars as pl
 import pytest
 from scipy.special import ndtr
 
-from benchmarks.simulated_logs import Choices, choose_deals, play_by_odds
 from pipeline._ratings.first_games import first_games
 from pipeline._ratings.rater import Stock, rate_deals
+from tests.support.simulated_logs import Choices, choose_deals, play_by_odds
 
 SCALES = {2: lambda z: 100 * ndtr(z), 1: lambda z: 50 + 25 * np.tanh(2 * z) + 5 * z}
 

@@ -7,7 +7,8 @@ import polars as pl
 
 from crescent_core.deals import deal, deal_id
 from crescent_core.solver import DEFAULT_NODES
-from pipeline._factory.sources import night_plan
+from pipeline._catalog.withdrawals import Withdrawal, write_withdrawals
+from pipeline._factory.stream import night_plan
 from pipeline._grading.calibration import load_grader
 from pipeline._grading.columns import columns_of
 from pipeline._grading.ladder_grader import LadderGrader
@@ -21,7 +22,6 @@ from pipeline._store.publisher import holding
 from pipeline._store.shards import ShardWriter
 from pipeline._store.store import Store
 from pipeline._store.tables import writing_pack
-from pipeline._store.withdrawals import Withdrawal, write_withdrawals
 
 _DIFFICULTY = {"easy": 11.0, "medium": 50.0, "hard": 100.0}
 _LADDER_GRADER = LadderGrader(

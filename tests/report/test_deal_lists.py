@@ -9,7 +9,7 @@ import pytest
 from pipeline._cli.app import run
 from pipeline._report import page as page_module
 from pipeline._report import write_report
-from pipeline._report.deal_lists import fair_shares
+from pipeline._report.page import fair_shares
 from pipeline._store.store import Store
 from tests.report.synthetic import (
     build,

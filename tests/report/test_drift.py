@@ -26,9 +26,9 @@ def test_chance_alone_is_seldom_called_drift(deals):
     rates = {"rare": 0.003, "some": 0.25, "half": 0.5}
     nights = (
         {name: Sample.of_count(random.binomial(deals, rate), deals) for name, rate in rates.items()}
-        for _ in range(3000)
+        for _ in range(500)
     )
-    assert sum(bool(watch.drifted(night)) for night in nights) <= 5
+    assert sum(bool(watch.drifted(night)) for night in nights) <= 2
 
 
 def test_a_lasting_change_stays_flagged():

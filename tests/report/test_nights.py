@@ -1,7 +1,7 @@
 """Drift is flagged where a night differs, and nowhere else."""
 
 from crescent_core.solver import DEFAULT_NODES
-from pipeline._report.nights import source_figures
+from pipeline._report.drift import source_figures
 from pipeline._store.store import Store
 from tests.report.synthetic import build, crowd_row, night, row, write_store
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from pipeline._phrases import percent
+from pipeline._messages import percent
 from pipeline._report.samples import WHOLE, PairedSample, Sample
 
 GAMES = 100

@@ -7,8 +7,7 @@ import pytest
 from crescent_core import InputError, Position, deal
 from crescent_core.deals import deal_id
 from pipeline._errors import HintError
-from pipeline._site_hint.hint import SiteHint
-from pipeline._site_hint.keeper import KEEPER
+from pipeline._site_hint.hint import RUNNING_HINT, SiteHint
 from tests.site_hint.hints import JAVASCRIPT_EXAMPLE, PYTHON_EXAMPLE
 
 START = Position.start(deal(15))
@@ -78,7 +77,7 @@ def test_the_fingerprint_is_of_the_play_and_never_changes(faulty):
 
 
 def test_an_idle_program_is_stopped_and_starts_again(faulty, monkeypatch):
-    monkeypatch.setattr("pipeline._site_hint.keeper._IDLE_SECONDS", 0.05)
+    monkeypatch.setattr("pipeline._site_hint.hint._IDLE_SECONDS", 0.05)
     hint = SiteHint.of(faulty.command())
     game = hint(START)
     faulty.assert_all_end()
@@ -117,5 +116,5 @@ def test_a_wrong_time_limit_is_refused(monkeypatch, seconds):
 def test_the_examples_win_a_game(command):
     hint, starts = SiteHint.of(command), (Position.start(deal(15, n), 6) for n in range(1, 9))
     start, game = next((start, game) for start in starts if (game := hint(start)).won)
-    KEEPER.stop()
+    RUNNING_HINT.stop()
     assert start.after(game.moves).won

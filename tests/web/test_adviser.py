@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.bad_games import bad_game
 from crescent_core import Position, deal
 from crescent_core.hints import play_hints
 from crescent_core.solver import solve_position
 from tests.core.engine.search.test_dead_ends import ALIVE, DEAD
 from tests.core.positions import LAST_CARD_ENDINGS, can_be_won, position_of, small_position
+from tests.support.bad_games import bad_game
 from tests.web.programs import node
 
 HERE = Path(__file__).parent

@@ -2,9 +2,9 @@
 
 import pytest
 
-from benchmarks.bad_games import bad_game
 from crescent_core.hints import play_hints
 from crescent_core.solver import solve_position
+from tests.support.bad_games import bad_game
 from tests.web.firefox import FirefoxGame, running_firefox, wait_for
 from tests.web.game_page import CENTRE, slot
 from tests.web.programs import can_install_packages, find_firefox

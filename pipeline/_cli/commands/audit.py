@@ -5,7 +5,6 @@ from functools import partial
 import typer
 
 from crescent_core.solver import DEFAULT_NODES
-from pipeline._answers.audit import Audit
 from pipeline._cli.failures import CHECK_FAILED
 from pipeline._cli.hint_option import HintCommand, chosen_hint
 from pipeline._cli.inputs import (
@@ -21,6 +20,7 @@ from pipeline._cli.options import Deep, Jobs, Json, Nodes, node_budget
 from pipeline._cli.output import print_json
 from pipeline._cli.text.audits import audit_lines, breach_line
 from pipeline._cli.workload import Workload
+from pipeline._grading.audit import Audit
 from pipeline._input import CardOrder
 from pipeline._messages import tell
 
@@ -41,7 +41,7 @@ def audit(
     deals = with_redeals(
         load_deals(file, skip_bad, CardOrder(top_first, dealing_order), need_level=True), redeals
     )
-    from pipeline._answers.rows import audited
+    from pipeline._grading.audit import audited
 
     budget = node_budget(nodes, deep)
     workload = Workload("Auditing", jobs, slow=budget > DEFAULT_NODES)

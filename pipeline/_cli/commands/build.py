@@ -76,12 +76,12 @@ def build(
     require_report_folder(reports)
     with working_in(data, jobs, scheduler, hint=chosen_hint(hint_command)) as folder:
         from pipeline._factory import builds, regeneration
-        from pipeline._factory.quota import Size
-        from pipeline._factory.settings import Wanted
+        from pipeline._factory.packer import Size
+        from pipeline._factory.settings import NamedSettings
 
         size = Size(deals, sizes) if deals or sizes else None
         default = Size(_BUILD_DEALS, None)
-        wanted = Wanted(redeals, node_budget(nodes, deep), grader)
+        wanted = NamedSettings(redeals, node_budget(nodes, deep), grader)
         before = None if regenerate else folder.read_manifest()
         if regenerate:
             regeneration.regenerate(folder, seed, size or default, wanted)

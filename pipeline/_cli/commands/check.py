@@ -6,6 +6,7 @@ import typer
 
 from crescent_core.errors import IllegalMoveError, InputError
 from crescent_core.rules import Position
+from pipeline._catalog.lineup import Lineup
 from pipeline._catalog.resolver import Resolver
 from pipeline._cli.failures import CHECK_FAILED
 from pipeline._cli.inputs import (
@@ -43,7 +44,7 @@ def check(
 ) -> None:
     """Replay moves by the rules: exit 0 for a win, else 1."""
     cards = CardOrder(top_first, dealing_order)
-    deal = choose_deal(board, pysol, redeals, cards, moves, Resolver(data, order))
+    deal = choose_deal(board, pysol, redeals, cards, moves, Resolver(data, Lineup(order=order)))
     if moves is None and not deal.moves:
         raise InputError("there is nothing to check: give --moves, or a saved game that has moves")
     cards_left, illegal = None, None

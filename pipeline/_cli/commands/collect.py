@@ -5,12 +5,12 @@ from typing import Annotated
 import typer
 
 from crescent_core.errors import InputError, quoted
+from pipeline._catalog.lineup import Lineup
 from pipeline._catalog.resolver import Resolver
 from pipeline._cli.inputs import DealingOrder, TopFirst, load_deals
 from pipeline._cli.options import DEFAULT_DATA, Data, Json, NumberOrder
 from pipeline._input import CardOrder
-from pipeline._messages import tell
-from pipeline._phrases import counted
+from pipeline._messages import counted, tell
 
 
 def collect(
@@ -52,7 +52,7 @@ def collect(
         raise InputError("do one thing at a time: list, remove, append or replace")
     if (name is None and (changes or remove)) or ((append or replace) and not files):
         raise InputError("give the collection's NAME" + ("" if remove else ", then a FILE"))
-    from pipeline._catalog.collector import Labels, Mode, keep_collection, remove_collection
+    from pipeline._catalog.collections import Labels, Mode, keep_collection, remove_collection
     from pipeline._cli.text.found_deals import print_collection, print_collections
     from pipeline._store.publisher import holding
     from pipeline._store.store import Store
@@ -65,7 +65,7 @@ def collect(
         tell(f"Removed the collection {quoted(removed.name, 100)}.")
     elif changes:
         labels = Labels(name, title, title_ru)
-        cards, resolve = CardOrder(top_first, dealing_order), Resolver(data, order)
+        cards, resolve = CardOrder(top_first, dealing_order), Resolver(data, Lineup(order=order))
         deals = [
             deal for file in files or () for deal in load_deals(file, False, cards, resolve=resolve)
         ]

@@ -69,8 +69,8 @@ def compare(
     require_report_folder(reports)
 
     from pipeline._report.comparison import Comparison, grade_under_both, graders_for_both
+    from pipeline._report.files import write_comparison
     from pipeline._report.headlines import describe_comparison
-    from pipeline._report.report_files import write_comparison
 
     graders, budget = graders_for_both(grader), node_budget(nodes, deep)
     comparison = Comparison(seed, budget, graders)

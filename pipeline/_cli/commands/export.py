@@ -1,11 +1,12 @@
 """`crescent export`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from crescent_core.errors import InputError
+from pipeline._catalog.lineup import Lineup
 from pipeline._cli.calendar_options import Calendar, Week, week_levels
 from pipeline._cli.options import (
     DEFAULT_DATA,
@@ -15,7 +16,6 @@ from pipeline._cli.options import (
     require_path,
 )
 from pipeline._drawing.links import results_address
-from pipeline._export.choices import Choice, Format
 from pipeline._grading.levels import PACKS
 from pipeline._input.references import Order
 from pipeline._messages import tell
@@ -23,7 +23,7 @@ from pipeline._messages import tell
 
 def export(
     form: Annotated[
-        Format,
+        Literal["json", "jsonl", "csv", "sqlite", "web", "schema"],
         typer.Option(
             "--format",
             case_sensitive=False,
@@ -67,16 +67,15 @@ def export(
     if results_url is not None and form != "web":
         raise InputError("--results-url is for the game: it needs --format web")
     packs = pack_names(pack or []) if pack or collection else PACKS
-    choice = Choice(
+    choice = Lineup(
         packs=packs,
         collections=tuple(collection or ()),
         limit=limit,
         order=order,
-        solutions=not no_solutions,
         calendar=calendar.date() if calendar else None,
         week=week_levels(week, calendar, packs),
-        results_url=None if results_url is None else results_address(results_url),
     )
+    results_url = None if results_url is None else results_address(results_url)
     require_path(out)
     from pipeline._cli.text.exported import describe_export
     from pipeline._export import exports
@@ -85,5 +84,5 @@ def export(
         exports.export_schema(out)
         tell(f"Wrote the JSON Schema to {out}.")
         return
-    selection = exports.export(data, out, form, choice)
+    selection = exports.export(data, out, form, choice, not no_solutions, results_url)
     tell("\n".join(describe_export(selection, out, limit)))

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from crescent_core.solver import DEFAULT_NODES
+from pipeline._catalog.lineup import Lineup
 from pipeline._catalog.resolver import Resolver
 from pipeline._cli.hint_option import HintCommand, chosen_hint
 from pipeline._cli.inputs import (
@@ -56,7 +57,9 @@ def grade(
     from pipeline._grading.calibration import load_or_borrow_grader
 
     cards = CardOrder(top_first, dealing_order)
-    deals = choose_deals(file, pysol, redeals, skip_bad, cards, resolve=Resolver(data, order))
+    deals = choose_deals(
+        file, pysol, redeals, skip_bad, cards, resolve=Resolver(data, Lineup(order=order))
+    )
     if begun := next((deal for deal in deals if deal.moves), None):
         tell(f"{begun.place}: a grade is of the whole deal, so the moves are not used here")
     limits = sorted({deal.redeal_limit for deal in deals})
@@ -64,7 +67,7 @@ def grade(
     graders = {
         limit: load_or_borrow_grader(limit, data, grader, fingerprint_of(hint)) for limit in limits
     }
-    from pipeline._answers.rows import graded
+    from pipeline._cli.rows import graded
 
     def describe(row: Row) -> list[str]:
         headline = row["verdict"]

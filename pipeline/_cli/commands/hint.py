@@ -6,6 +6,7 @@ import typer
 
 from crescent_core.hints import next_hint
 from crescent_core.rules import Position
+from pipeline._catalog.lineup import Lineup
 from pipeline._catalog.resolver import Resolver
 from pipeline._cli.inputs import (
     BoardOrPysol,
@@ -38,7 +39,7 @@ def hint(
 ) -> None:
     """Print the next hinted move, or none."""
     cards = CardOrder(top_first, dealing_order)
-    deal = choose_deal(board, pysol, redeals, cards, after, Resolver(data, order))
+    deal = choose_deal(board, pysol, redeals, cards, after, Resolver(data, Lineup(order=order)))
     move = next_hint(Position.start(deal.board, deal.redeal_limit), deal.moves)
     if as_json:
         print_json({**identity(deal), "after": deal.moves, "hint": move})

@@ -39,8 +39,8 @@ def import_(
     deals = load_deals(file, skip_bad, CardOrder(top_first, dealing_order))
     with working_in(data, jobs, scheduler, hint=chosen_hint(hint_command)) as folder:
         from pipeline._factory.imports import import_deals
-        from pipeline._factory.settings import Wanted
+        from pipeline._factory.settings import NamedSettings
 
-        wanted = Wanted(redeals, named_budget(nodes, deep), grader)
+        wanted = NamedSettings(redeals, named_budget(nodes, deep), grader)
         results = import_deals(folder, deals, wanted, publish)
     print_imported(results, len(deals), data, as_json)

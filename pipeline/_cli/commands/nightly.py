@@ -31,8 +31,8 @@ from pipeline._cli.options import (
 from pipeline._cli.pack_sizes import SIZES, pack_sizes
 from pipeline._cli.report_folder import require_report_folder
 from pipeline._cli.run_summary import close_run
+from pipeline._dates import today
 from pipeline._drawing.links import LOCAL_SITE
-from pipeline._operations.night_dates import today
 
 _NIGHT_DEALS = 1000
 _MAX_MINUTES = 1_000_000
@@ -81,12 +81,12 @@ def nightly(
     sizes = pack_sizes(per_level, deals)
     require_report_folder(reports)
     with working_in(data, jobs, scheduler, deadline, hint=chosen_hint(hint_command)) as folder:
-        from pipeline._factory.quota import Size
-        from pipeline._factory.settings import Wanted
-        from pipeline._operations.night_watch import run_night
+        from pipeline._factory import builds
+        from pipeline._factory.packer import Size
+        from pipeline._factory.settings import NamedSettings
 
         before = folder.read_manifest()
-        wanted = Wanted(redeals, named_budget(nodes, deep), grader)
+        wanted = NamedSettings(redeals, named_budget(nodes, deep), grader)
         size = Size(None if sizes else deals or _NIGHT_DEALS, sizes)
-        finished = run_night(folder, night, size, wanted)
+        finished = builds.nightly(folder, night, size, wanted)
         close_run(folder, before, reports, site, as_json, finished)

@@ -8,6 +8,7 @@ import typer
 from crescent_core.deals import MAX_SEED
 from crescent_core.errors import InputError
 from crescent_core.players import MAX_GAMES
+from pipeline._catalog.lineup import Lineup
 from pipeline._catalog.resolver import Resolver
 from pipeline._cli.hint_option import HintCommand, chosen_hint
 from pipeline._cli.inputs import (
@@ -26,8 +27,7 @@ from pipeline._cli.text.played_games import describe_games, describe_hint_game, 
 from pipeline._cli.workload import Workload
 from pipeline._grading.roster import HINT, PLAYERS
 from pipeline._input import CardOrder
-from pipeline._messages import tell
-from pipeline._phrases import counted
+from pipeline._messages import counted, tell
 
 _DEFAULT_GAMES = 100
 _MANY_GAMES = 10_000
@@ -69,9 +69,11 @@ def play(
     if player != HINT and hint_command is not None:
         raise InputError(f"--hint-command is for --player {HINT}")
     cards = CardOrder(top_first, dealing_order)
-    deals = choose_deals(file, pysol, redeals, skip_bad, cards, resolve=Resolver(data, order))
+    deals = choose_deals(
+        file, pysol, redeals, skip_bad, cards, resolve=Resolver(data, Lineup(order=order))
+    )
     require_legal_moves(deals)
-    from pipeline._answers.rows import played, played_by_hints
+    from pipeline._cli.rows import played, played_by_hints
 
     if player == HINT:
         question = partial(played_by_hints, hint=chosen_hint(hint_command, fingerprinted=False))

@@ -22,8 +22,8 @@ def report(
 ) -> None:
     """Rebuild the difficulty report from stored deals."""
     from pipeline._report import write_report
+    from pipeline._report.files import PAGE_FILE
     from pipeline._report.headlines import describe_report
-    from pipeline._report.report_files import PAGE_FILE
 
     require_report_folder(reports)
     summary = write_report(data, reports, site)

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from crescent_core.errors import InputError
+from pipeline._catalog.lineup import Lineup
 from pipeline._cli.options import DEFAULT_DATA, Data, Json, NumberLimit, NumberOrder, Site
 from pipeline._cli.output import print_json
 from pipeline._cli.text.stored_deal import describe_grade, print_stored
@@ -38,7 +39,9 @@ def show(
     from pipeline._catalog.portrait import marked_cards, portrait
     from pipeline._store.store import read_whole
 
-    deal = read_whole(data, lambda store: portrait(store, reference, site, order, limit))
+    deal = read_whole(
+        data, lambda store: portrait(store, reference, site, Lineup(order=order, limit=limit))
+    )
     if picture:
         from pipeline._drawing.picture import draw_picture
 

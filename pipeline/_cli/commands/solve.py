@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from crescent_core.solver import DEFAULT_NODES, VERDICTS, Goal
+from pipeline._catalog.lineup import Lineup
 from pipeline._catalog.resolver import Resolver
 from pipeline._cli.inputs import (
     DealingOrder,
@@ -62,13 +63,13 @@ def solve(
     as_json: Json = False,
 ) -> None:
     """Solve deals, from the start or from the middle of a game."""
-    cards, resolve = CardOrder(top_first, dealing_order), Resolver(data, order)
+    cards, resolve = CardOrder(top_first, dealing_order), Resolver(data, Lineup(order=order))
     deals = choose_deals(
         file, pysol, redeals, skip_bad, cards, need_moves=after is None, resolve=resolve
     )
     deals = with_moves(deals, after)
     require_legal_moves(deals)
-    from pipeline._answers.solver_row import solved
+    from pipeline._midgame import solved
 
     budget = node_budget(nodes, deep)
     workload = Workload("Solving", jobs, slow=bool(best) or budget > DEFAULT_NODES)

@@ -5,12 +5,12 @@ from typing import Annotated
 import typer
 
 from crescent_core.errors import InputError
+from pipeline._catalog.lineup import Lineup
 from pipeline._cli.calendar_options import Calendar, Week, week_levels
 from pipeline._cli.failures import CHECK_FAILED
 from pipeline._cli.long_runs import existing
 from pipeline._cli.options import DEFAULT_DATA, MAX_DEALS, Data, JsonObject, pack_names
 from pipeline._cli.output import print_json
-from pipeline._export.choices import Choice
 from pipeline._grading.levels import PACKS
 from pipeline._messages import printable
 
@@ -48,7 +48,7 @@ def status(
         raise InputError("--min-days-left needs --calendar, the first day that you export")
     packs = pack_names(pack) if pack else PACKS
     first_day = calendar.date() if calendar else None
-    choice = Choice(packs, limit, calendar=first_day, week=week_levels(week, calendar, packs))
+    choice = Lineup(packs, limit=limit, calendar=first_day, week=week_levels(week, calendar, packs))
     from pipeline._cli.text.health_lines import health_lines
     from pipeline._operations.health import examine
     from pipeline._operations.problems import Limits, problems_of

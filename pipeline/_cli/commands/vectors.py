@@ -13,8 +13,7 @@ from pipeline._cli.options import (
     require_path,
 )
 from pipeline._cli.workload import Workload
-from pipeline._messages import tell
-from pipeline._phrases import counted
+from pipeline._messages import counted, tell
 
 _MAX_VECTOR_DEALS = 20_000
 

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from crescent_core.errors import InputError
+from pipeline._catalog.lineup import Lineup
 from pipeline._cli.long_runs import existing, working_in
 from pipeline._cli.options import DATE, DEFAULT_DATA, Data, Json, NumberLimit, NumberOrder
 from pipeline._cli.text.withdrawn_deals import print_outcome
@@ -42,8 +43,10 @@ def withdraw(
     nights = [each.date() for each in night or ()]
     reason = storable("--reason", reason or "").strip() or None
     with working_in(existing(data), jobs=1) as folder:
-        from pipeline._operations.withdrawal_request import Request, carry_out
+        from pipeline._catalog import withdrawals
+        from pipeline._catalog.lookup import find_withdrawable
 
-        request = Request(deals or (), nights, reason, undo, order or "position", limit)
-        outcome = carry_out(folder, request)
+        store, lineup = folder.store(), Lineup(order=order, limit=limit)
+        found = [find_withdrawable(store, text, lineup) for text in deals or ()]
+        outcome = withdrawals.withdraw(folder, found, nights, reason, undo)
     print_outcome(outcome, undo, as_json)

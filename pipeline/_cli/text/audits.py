@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from typing import get_args
 
-from pipeline._answers.audit import Audit, Rate, Standing
 from pipeline._cli.output import title
+from pipeline._grading.audit import Audit, Rate, Standing
 from pipeline._grading.levels import PROMISES
 from pipeline._input import Deal
-from pipeline._messages import printable
-from pipeline._phrases import counted
+from pipeline._messages import counted, printable
 
 _STANDINGS = {"held": "is kept", "broken": "is broken", "unsure": "has too few deals to tell"}
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pipeline._export.selection import Selection
-from pipeline._phrases import counted
+from pipeline._messages import counted
 
 
 def describe_export(selection: Selection, out: Path, limit: int | None) -> Iterator[str]:

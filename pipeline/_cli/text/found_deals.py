@@ -10,11 +10,10 @@ import polars as pl
 
 from pipeline._catalog.collections import collection_deals, collections_of, require_collection
 from pipeline._catalog.search import Query, Search
+from pipeline._catalog.withdrawals import is_withdrawn
 from pipeline._cli.output import print_json
-from pipeline._messages import printable, tell
-from pipeline._phrases import counted
+from pipeline._messages import counted, printable, tell
 from pipeline._store.store import Store, read_whole
-from pipeline._store.withdrawals import is_withdrawn
 
 _COLUMNS = ("id", "pack", "position", "level", "difficulty", "solution_moves", "hint_won")
 _TABLE_ROWS = 1000

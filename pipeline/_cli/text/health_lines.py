@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from pipeline._operations.night_dates import describe_age
+from pipeline._dates import describe_age
+from pipeline._messages import counted
 from pipeline._operations.state import CalendarState, Health, Night, Unfinished
-from pipeline._phrases import counted
 
 
 def health_lines(health: Health, problems: list[str]) -> Iterator[str]:

@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pipeline._cli.output import print_json
-from pipeline._messages import printable, tell
-from pipeline._phrases import counted
+from pipeline._messages import counted, printable, tell
 
 if TYPE_CHECKING:
     from pipeline._factory.imports import Imported

@@ -1,7 +1,7 @@
 """Played games in words, for `play` and `check`."""
 
 from pipeline._grading.columns import Row
-from pipeline._phrases import counted, percent
+from pipeline._messages import counted, percent
 
 
 def describe_hint_game(row: Row) -> list[str]:

@@ -5,8 +5,7 @@ from pathlib import Path
 
 from crescent_core.errors import quoted
 from pipeline._input.notes import Notes
-from pipeline._messages import tell
-from pipeline._phrases import counted
+from pipeline._messages import counted, tell
 from pipeline._ratings.first_games import FirstGames
 from pipeline._ratings.kept import Ratings
 from pipeline._ratings.rater import Stock

@@ -1,7 +1,7 @@
 """The solver's answers in words."""
 
 from pipeline._grading.columns import Row
-from pipeline._phrases import counted
+from pipeline._messages import counted
 
 
 def describe_solving(row: Row) -> list[str]:

@@ -8,8 +8,7 @@ from pathlib import Path
 from pipeline._drawing.links import LOCAL_SITE
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import HARD
-from pipeline._messages import printable
-from pipeline._phrases import counted
+from pipeline._messages import counted, printable
 
 _WIDTH = 80
 
@@ -26,7 +25,7 @@ def print_stored(deal: Row, number: int | None, data: Path) -> None:
     from rich.console import Console
 
     from pipeline._catalog.portrait import marked_cards
-    from pipeline._drawing.terminal import draw_table
+    from pipeline._drawing.cards import draw_table
 
     print(f"Deal {deal['id']}: {describe_grade(deal)}")
     print("\n".join(map(printable, _whereabouts(deal, number))), end="\n\n")

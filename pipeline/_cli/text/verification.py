@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 
 from pipeline._cli.output import print_json
 from pipeline._errors import CheckError
-from pipeline._messages import printable, tell
-from pipeline._phrases import counted
+from pipeline._messages import counted, printable, tell
 
 if TYPE_CHECKING:
     from pipeline._store.store import Store

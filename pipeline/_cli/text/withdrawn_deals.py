@@ -4,11 +4,10 @@ from typing import TYPE_CHECKING
 
 from pipeline._cli.output import print_json
 from pipeline._grading.columns import Row
-from pipeline._messages import tell
-from pipeline._phrases import counted
+from pipeline._messages import counted, tell
 
 if TYPE_CHECKING:
-    from pipeline._operations.withdrawal_request import Outcome
+    from pipeline._catalog.withdrawals import Outcome
 
 
 def print_outcome(outcome: "Outcome", undo: bool, as_json: bool) -> None:

@@ -1,12 +1,35 @@
-"""Whether a game in progress can still be won, and if not, where it went wrong."""
+"""The solver's answer for a game, and for one that is lost, where it went wrong."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 
-from crescent_core.solver import Answer
+from crescent_core.rules import Position
+from crescent_core.solver import Answer, Goal, solve_position
+from pipeline._grading.columns import Row
+from pipeline._input import Deal
 
 # A lost position can use up any budget, and a game may hold a hundred of them in a row.
 _QUICK_SHARE = 32
+
+
+def solved(game: Deal, nodes: int, midgame: bool, best: Goal | None) -> Row:
+    """`midgame` asks for the answer of a game in progress even if no move has been played."""
+    start, moves = Position.start(game.board, game.redeal_limit), game.moves.split()
+    if not moves and not midgame:
+        return asdict(solve_position(start, nodes, best))
+
+    def solve_after(played: int, budget: int) -> Answer:
+        position = start.after(" ".join(moves[:played]))
+        return solve_position(position, budget, best if played == len(moves) else None)
+
+    prospect = assess(len(moves), nodes, solve_after)
+    return {
+        "after": game.moves,
+        **asdict(prospect.now),
+        "last_winnable": prospect.last_winnable,
+        "last_solution": prospect.last_solution,
+        "lost_from": prospect.lost_from,
+    }
 
 
 @dataclass(frozen=True)

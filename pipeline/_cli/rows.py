@@ -8,8 +8,7 @@ from crescent_core.hints import play_hints
 from crescent_core.players import play_games
 from pipeline._grading.columns import Row
 from pipeline._grading.grader import Grader
-from pipeline._grading.ladder_grader import GAMES
-from pipeline._grading.measurements import Hint, solve_and_play
+from pipeline._grading.measurements import Hint
 from pipeline._grading.roster import CROWD
 from pipeline._input import Deal
 
@@ -45,9 +44,3 @@ def graded(
     grader = graders[redeals]
     deal = grader.grade(grader.measure(Position.start(board, redeals), nodes, hint=hint))
     return {"pack": None, "position": None, **deal}
-
-
-def audited(board: str, redeals: int, nodes: int, hint: Hint = play_hints) -> Row:
-    # All the players, not only the solver: any of them may find the win that a level promises.
-    found = solve_and_play(Position.start(board, redeals), nodes, GAMES, hint, None, 0)
-    return {"verdict": found["verdict"], "hint_won": found["hint_won"]}

@@ -2,7 +2,7 @@
 
 import datetime
 
-from pipeline._phrases import counted
+from pipeline._messages import counted
 
 FAR_DAYS = 7
 """A night further than this from today may well have a mistyped date."""

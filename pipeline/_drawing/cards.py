@@ -1,15 +1,33 @@
-"""A deal's table as coloured text, 80 columns wide at most."""
+"""What is printed on a card, and a deal's table as coloured text, 80 columns wide at most."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from rich.text import Text
 
-from crescent_core.cards import PILE_SIZE, PILES
+from crescent_core.cards import PILE_SIZE, PILES, SUITS
 from crescent_core.notation import parse_board
 
-from .faces import STARTING_FOUNDATIONS, face_of
+STARTING_FOUNDATIONS = [rank + suit for rank in "AK" for suit in SUITS]
+
+_SYMBOLS = dict(zip(SUITS, "♣♦♥♠", strict=True))
 
 _CELL = 4
+
+
+class Face(NamedTuple):
+    rank: str
+    symbol: str
+    red: bool
+
+
+def face_of(card: str) -> Face:
+    return Face(card[0].replace("T", "10"), _SYMBOLS[card[1]], card[1] in "DH")
+
+
+def pile_faces(board: str) -> list[list[Face]]:
+    """The piles, each with its bottom card first."""
+    return [[face_of(card) for card in pile] for pile in parse_board(board)]
 
 
 def draw_table(board: str, marked: Sequence[tuple[int, int]] = (), *, symbols: bool) -> Text:

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, count, zip_longest
 
 from crescent_core.errors import InputError
+from pipeline._catalog.lineup import Lineup
+from pipeline._catalog.withdrawals import read_withdrawals, recorded_basis, stand_ins
 from pipeline._grading.levels import ANY, LEVELS
 from pipeline._store.store import Store
-from pipeline._store.withdrawals import read_withdrawals
 
-from .choices import Choice
-from .stand_ins import recorded_basis, stand_ins
+from .numbering import release_spans
 
 PackPosition = tuple[str, int]
 Days = dict[datetime.date, PackPosition | None]
@@ -22,34 +22,22 @@ Releases = Mapping[str, Sequence[range]]
 _MAX_DAYS = 36_525
 
 
-def chosen_releases(store: Store, choice: Choice) -> Releases:
-    """The limit comes before any sorting: the easiest part of a pack would not keep its promise."""
-
-    def chosen(pack: str) -> list[range]:
-        end = (choice.limit or store.manifest.packs[pack].count) + 1
-        spans = (release.packs[pack].positions for release in store.manifest.releases)
-        return [range(span.start, min(span.stop, end)) for span in spans]
-
-    return {pack: chosen(pack) for pack in choice.packs}
-
-
-def plan_days(store: Store, choice: Choice) -> Days:
+def plan_days(store: Store, lineup: Lineup) -> Days:
     """Refuses a calendar that would not have even its first day."""
-    days = calendar_days(store, choice)
-    if choice.calendar and not days:
+    days = calendar_days(store, lineup)
+    if lineup.calendar and not days:
         levels = f"{', '.join(LEVELS[:-1])} or {LEVELS[-1]}"
-        needed = choice.week[choice.calendar.weekday()] if choice.week else levels
+        needed = lineup.week[lineup.calendar.weekday()] if lineup.week else levels
         raise InputError(f"a calendar needs deals from the {needed} pack")
     return days
 
 
-def calendar_days(store: Store, choice: Choice) -> Days:
+def calendar_days(store: Store, lineup: Lineup) -> Days:
     """Only stand-ins come from the Any pack: a deal of the day can be won."""
-    if (first := choice.calendar) is None:
+    if (first := lineup.calendar) is None:
         return {}
-    releases = chosen_releases(store, choice)
-    levels = {level: releases[level] for level in LEVELS if level in releases}
-    deals = _by_weekday(levels, first, choice.week) if choice.week else _in_turn(levels)
+    levels = {each: release_spans(store, each, lineup) for each in LEVELS if each in lineup.packs}
+    deals = _by_weekday(levels, first, lineup.week) if lineup.week else _in_turn(levels)
     replaced = {
         (deal.pack, deal.position): (ANY, stand_in.position) if stand_in else None
         for deal, stand_in in stand_ins(

@@ -9,7 +9,7 @@ from pipeline._drawing.links import LOCAL_SITE
 from pipeline._store.atomic import write_bytes
 from pipeline._store.store import read_whole
 
-from .deal_lists import deal_lists
+from .page import deal_lists
 from .schema import ComparisonFigures, Summary
 from .summary import summarise
 

@@ -1,17 +1,18 @@
 """A source's graded deals in stream order: read where a shard has them, else graded and saved."""
 
-from collections.abc import Iterable, Iterator
+import datetime
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
-from crescent_core.deals import MAX_SEED
+from crescent_core.deals import MAX_SEED, deal
 from pipeline._factory.run import Rows, Run
-from pipeline._factory.sources import board_lookup
 from pipeline._factory.tasks import Task
 from pipeline._grading.columns import Row
 from pipeline._jobs.progress import Progress
 from pipeline._messages import tell
+from pipeline._store.json_files import DamagedFileError
 from pipeline._store.layout import Layout
-from pipeline._store.manifest import Plan, Release, Settings
+from pipeline._store.manifest import ImportedBoards, NamedBoard, Plan, Release, Settings, night_seed
 from pipeline._store.shards import Shard, ShardWriter, inspect_shards, list_shards, with_gaps
 from pipeline._store.store import Store
 
@@ -85,3 +86,27 @@ def known_rows(layout: Layout, store: Store | None, plan: Plan, numbers: range) 
             yield without_place(upcoming)
         else:
             yield {**lookup(number)._asdict(), "source": plan.source, "number": number}
+
+
+def build_plan(seed: int, deals: int, sizes: dict[str, int] | None = None) -> Plan:
+    """Equal sizes are stored as one number, which format 1 can hold."""
+    per_level = max(sizes.values()) if sizes and len(set(sizes.values())) == 1 else sizes
+    return Plan(kind="build", source=f"seed-{seed}", seed=seed, deals=deals, per_level=per_level)
+
+
+def night_plan(date: datetime.date, deals: int, sizes: dict[str, int] | None = None) -> Plan:
+    source, seed = f"night-{date}", night_seed(date)
+    return Plan(kind="night", source=source, seed=seed, date=date, deals=deals, per_level=sizes)
+
+
+def board_lookup(layout: Layout, plan: Plan) -> Callable[[int], NamedBoard]:
+    """A function from a deal's number in the plan's source to its board."""
+    if (seed := plan.seed) is not None:
+        return lambda number: NamedBoard(deal(seed, number))
+    path = layout.imported_boards(plan.source)
+    if not path.exists():
+        raise DamagedFileError(f"{path} is missing.")
+    boards = ImportedBoards.read(path).boards
+    if len(boards) < plan.deals:
+        raise DamagedFileError(f"{path} holds {len(boards):,} of its {plan.deals:,} deals.")
+    return lambda number: boards[number - 1]

@@ -1,1 +1,0 @@
-"""Answers about deals that a user brings, which need no data folder."""
