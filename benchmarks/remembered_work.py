@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from unittest.mock import patch
 
-from pipeline._factory import faults, run
-from pipeline._factory.deal_checks import Finding, Standard, StoredDeal, check_deal
+from pipeline._factory import run
 from pipeline._factory.tasks import Effort, Task, complete
 from pipeline._grading.columns import Row
+from pipeline._recovery import verification
+from pipeline._recovery.deal_checks import Finding, Standard, StoredDeal, check_deal
 
 _rows: dict[str, Row] = {}
 _findings: dict[str, Finding] = {}
@@ -33,5 +34,5 @@ def remembering_checks() -> Iterator[None]:
             _findings[key] = check_deal(standard, deal)
         return _findings[key]
 
-    with patch.object(faults, "check_deal", remembered):
+    with patch.object(verification, "check_deal", remembered):
         yield

@@ -67,8 +67,9 @@ def working_in(
         with stop_on_signals():
             from pipeline._factory.run import running
             from pipeline._jobs.workers import Workers
+            from pipeline._recovery.repairs import repair
 
-            with running(data, Workers(jobs, scheduler), deadline, hint) as run:
+            with running(data, Workers(jobs, scheduler), repair, deadline, hint) as run:
                 yield run
     except Stopped as stop:
         tell(f"Stopped. {_GO_ON}")

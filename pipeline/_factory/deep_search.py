@@ -6,7 +6,6 @@ import polars as pl
 
 from crescent_core.solver import SOLVER_VERSION
 from pipeline._factory.packer import packing
-from pipeline._factory.repairs import repair
 from pipeline._factory.run import Run
 from pipeline._factory.settings import open_released, require_same_hint
 from pipeline._factory.stream import deep_budget
@@ -20,7 +19,7 @@ from pipeline._store.store import Store
 
 def deepen(run: Run, nodes: int) -> None:
     require_same_hint(run.layout.root, open_released(run), run.hint)
-    repair(run)
+    run.repair(run, "add")
     store = run.store()
     if not store.has_every_shard:
         tell("Deals without shards are not searched: there is nowhere to keep what is found.")

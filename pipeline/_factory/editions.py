@@ -7,7 +7,7 @@ import polars as pl
 import pyarrow as pa
 
 from pipeline._factory.packer import UnpublishableError, packing
-from pipeline._factory.repairs import repair, restore_shards, sources_to_restore
+from pipeline._factory.releases import restore_shards, sources_to_restore
 from pipeline._factory.replays import Replays, replaying
 from pipeline._factory.run import Run
 from pipeline._factory.settings import mention_upgrade, next_settings, open_released
@@ -30,7 +30,7 @@ def regrade(run: Run, grader: int | None = None) -> bool:
     settings = next_settings(run, old, grader or old.grader_version)
     if grader is None:
         mention_upgrade(run.layout, settings)
-    repair(run, for_new_edition=True)
+    run.repair(run, "regrade")
     try:
         return _regrade(run, settings)
     except UnpublishableError:

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from pipeline._errors import CheckError
 from pipeline._factory.editions import is_same_edition
-from pipeline._factory.pack_repairs import restore_packs
 from pipeline._factory.packer import Size, UnpublishableError
 from pipeline._factory.releases import release
 from pipeline._factory.run import Run
@@ -17,7 +16,6 @@ from pipeline._messages import tell
 from pipeline._store.atomic import copy_file, remove
 from pipeline._store.json_files import DamagedFileError
 from pipeline._store.manifest import Attachment, Journal, Plan, Settings
-from pipeline._store.manifest_repairs import mend_manifest
 from pipeline._store.publisher import settle
 from pipeline._store.store import Store
 
@@ -82,8 +80,7 @@ def _mended(run: Run) -> Store | None:
     """The old shards are about to go, so first they mend what they can of the old packs."""
     with suppress(CheckError):
         if run.layout.published_files() or run.layout.spare.exists():
-            mend_manifest(run)
-            restore_packs(run)
+            run.repair(run, "regenerate")
             return run.store(check=False)
     return None
 

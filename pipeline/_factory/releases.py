@@ -1,5 +1,6 @@
 """Carries out a plan: notes it in the journal, grades what is missing, and publishes."""
 
+from collections import deque
 from contextlib import closing
 
 from crescent_core.solver import SOLVER_VERSION
@@ -11,8 +12,8 @@ from pipeline._factory.packer import (
     require_promise,
     until_full,
 )
-from pipeline._factory.repairs import repair
 from pipeline._factory.run import Run
+from pipeline._factory.settings import open_released
 from pipeline._factory.stream import GradedStream, board_lookup
 from pipeline._jobs.progress import Progress
 from pipeline._jobs.stops import stop_at
@@ -21,14 +22,14 @@ from pipeline._store.json_files import DamagedFileError
 from pipeline._store.layout import Layout
 from pipeline._store.manifest import Journal, Plan, Release
 from pipeline._store.shards import drop_deals_after
-from pipeline._store.store import lost_manifest
+from pipeline._store.store import Store, lost_manifest
 
 
 def catch_up(run: Run, journal: Journal, own_source: str) -> Journal:
     """Mend any damage, and finish what an earlier run began on another source."""
     if run.layout.manifest.exists():
         with stop_at(run.deadline):
-            repair(run)
+            run.repair(run, "add")
     if journal.unfinished is None or journal.unfinished.source == own_source:
         return journal
     plan = journal.unfinished.model_copy(update={"solver_version": SOLVER_VERSION})
@@ -109,3 +110,26 @@ def _take(run: Run, journal: Journal, plan: Plan, packer: Packer) -> Release:
         for pack, span in made.packs.items():
             require_promise(pack, span.count, packer.writers[pack].hint_wins - hint_wins[pack])
     return made
+
+
+def sources_to_restore(store: Store) -> list[str]:
+    """Those without shards whose boards are still known."""
+    return [
+        source
+        for source, release in store.manifest.sources.items()
+        if source not in store.shards
+        and (release.seed is not None or store.layout.imported_boards(source).exists())
+    ]
+
+
+def restore_shards(run: Run, sources: list[str]) -> None:
+    journal, manifest = open_released(run), run.store(check=False).manifest
+    for source in sources:
+        # Until its shards are whole again, the journal must not list the source.
+        others = set(journal.sharded) - {source}
+        journal.model_copy(update={"sharded": tuple(sorted(others))}).write(run.layout.journal)
+        plan = manifest.sources[source].plan.model_copy(update={"per_level": None})
+        with Progress(f"Grading {source} again", plan.deals) as progress:
+            deque(GradedStream(run, manifest, plan, progress).rows(), maxlen=0)
+        journal = journal.model_copy(update={"sharded": tuple(sorted({*others, source}))})
+        journal.write(run.layout.journal)

@@ -1,10 +1,11 @@
 """A held data folder, with the workers and the time that one command has for it."""
 
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Literal
 
 from crescent_core.errors import InputError
 from crescent_core.hints import play_hints
@@ -17,11 +18,15 @@ from pipeline._store.manifest import Settings
 from pipeline._store.publisher import Publisher, holding
 
 Rows = Generator[Row, None, None]
+Purpose = Literal["add", "regrade", "regenerate"]
+Repair = Callable[["Run", Purpose], None]
+"""Mends what that work needs. It is handed in, since repairs use the factory in their turn."""
 
 
 @dataclass(frozen=True)
 class Run(Publisher):
     workers: Workers
+    repair: Repair
     deadline: float | None
     """The `time.monotonic()` at which grading has to stop."""
     hint: Hint = play_hints
@@ -45,8 +50,12 @@ class Run(Publisher):
 
 @contextmanager
 def running(
-    data: Path, workers: Workers, deadline: float | None = None, hint: Hint = play_hints
+    data: Path,
+    workers: Workers,
+    repair: Repair,
+    deadline: float | None = None,
+    hint: Hint = play_hints,
 ) -> Iterator[Run]:
     workers.require_reachable()
     with holding(data, create=True) as folder:
-        yield Run(folder.layout, workers, deadline, hint)
+        yield Run(folder.layout, workers, repair, deadline, hint)

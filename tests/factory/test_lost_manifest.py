@@ -38,7 +38,7 @@ def test_a_night_run_again_on_the_tracked_packs_without_their_manifest(crescent,
     before = file_bytes(data)
     (data / "packs" / "manifest.json").unlink()
     assert "manifest.json is missing" in crescent(night, status=1).err
-    monkeypatch.setattr("pipeline._factory.faults._deal_faults", lambda *_: ())
+    monkeypatch.setattr("pipeline._recovery.verification._deal_faults", lambda *_: ())
     crescent("verify --repair")
     assert file_bytes(data) == before
 

@@ -9,8 +9,8 @@ import pytest
 import pipeline
 from pipeline._cli.app import run
 from pipeline._grading.levels import PACKS
+from pipeline._recovery.diagnosis import file_faults
 from pipeline._store import store as reader
-from pipeline._store.file_faults import file_faults
 from pipeline._store.lock import is_held
 from pipeline._store.publisher import holding
 from pipeline._store.store import Store, read_whole

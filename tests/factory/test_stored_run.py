@@ -10,9 +10,9 @@ import pytest
 
 from pipeline._catalog.withdrawals import read_withdrawals
 from pipeline._cli.app import run
-from pipeline._factory.deal_checks import Standard, StoredDeal, check_deal
 from pipeline._grading.graders import NEWEST_GRADER
 from pipeline._grading.levels import PACKS
+from pipeline._recovery.deal_checks import Standard, StoredDeal, check_deal
 from pipeline._store.store import Store
 from tests.factory.stores import STORED_RUNS, only_appended, sources
 from tests.support.stored_rows import pack_rows, shard_rows

@@ -50,14 +50,12 @@ def status(
     first_day = calendar.date() if calendar else None
     choice = Lineup(packs, limit=limit, calendar=first_day, week=week_levels(week, calendar, packs))
     from pipeline._cli.text.health_lines import health_lines
-    from pipeline._operations.health import examine
-    from pipeline._operations.problems import Limits, problems_of
+    from pipeline._recovery import status as checks
 
-    health = examine(existing(data), choice)
-    problems = problems_of(health, Limits(max_age, min_days_left, no_drift))
+    found = checks.status(existing(data), choice, checks.Limits(max_age, min_days_left, no_drift))
     if as_json:
-        print_json({"ok": not problems, "problems": problems, **health.model_dump(mode="json")})
+        print_json(found)
     else:
-        print("\n".join(map(printable, health_lines(health, problems))))
-    if problems:
+        print("\n".join(map(printable, health_lines(checks.Health(**found), found["problems"]))))
+    if not found["ok"]:
         raise typer.Exit(CHECK_FAILED)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pipeline._dates import describe_age
 from pipeline._messages import counted
-from pipeline._operations.state import CalendarState, Health, Night, Unfinished
+from pipeline._recovery.status import CalendarState, Health, Night, Unfinished
 
 
 def health_lines(health: Health, problems: list[str]) -> Iterator[str]:

@@ -1,16 +1,23 @@
-"""The state of a data folder, found without its lock and without playing a game."""
+"""`status`: how a data folder is doing, found without its lock and without playing a game."""
 
+import datetime
+from collections.abc import Iterator
 from itertools import takewhile
 from pathlib import Path
+from typing import NamedTuple
+
+from pydantic import BaseModel
 
 from pipeline._catalog.calendar import calendar_days
 from pipeline._catalog.lineup import Lineup
 from pipeline._catalog.withdrawals import count_withdrawn, read_withdrawals
-from pipeline._dates import FAR_DAYS, days_ago
+from pipeline._dates import FAR_DAYS, days_ago, describe_age
+from pipeline._grading.columns import Row
 from pipeline._grading.levels import PACKS
+from pipeline._messages import counted
+from pipeline._recovery.diagnosis import file_faults
 from pipeline._report.drift import drift_flags
 from pipeline._report.labels import NIGHT_MEASURES
-from pipeline._store.file_faults import file_faults
 from pipeline._store.json_files import DamagedFileError
 from pipeline._store.layout import Layout
 from pipeline._store.lock import is_finishing, is_held
@@ -18,12 +25,73 @@ from pipeline._store.publisher import Publisher
 from pipeline._store.shards import list_shards
 from pipeline._store.store import Store, read_whole
 
-from .state import CalendarState, Health, Night, Unfinished, Withdrawn
-
 _WITHDRAWALS_SHOWN = 5
+_FAULTS_SHOWN = 10
 
 
-def examine(data: Path, calendar: Lineup) -> Health:
+class Limits(NamedTuple):
+    max_age: int | None = None
+    min_days_left: int | None = None
+    no_drift: bool = False
+
+
+class Night(BaseModel):
+    date: datetime.date
+    age_days: int
+    added: int
+    drifted: list[str]
+
+
+class Unfinished(BaseModel):
+    kind: str
+    source: str
+    graded: int
+    deals: int | None
+    """None for a run that goes on until the packs are full."""
+    at_work: bool = False
+
+
+class Withdrawn(BaseModel):
+    """One deal or one night."""
+
+    what: str
+    date: str
+    reason: str | None
+
+
+class CalendarState(BaseModel):
+    """The unbroken run of days with a deal, from today or from the first day if that is later."""
+
+    days_left: int
+    last_day: datetime.date | None
+
+
+class Health(BaseModel):
+    """What damage keeps from being known is None."""
+
+    data: str
+    edition: int | None = None
+    grader_version: int | None = None
+    packs: dict[str, int] = dict.fromkeys(PACKS, 0)
+    withdrawn: dict[str, int] = dict.fromkeys(PACKS, 0)
+    latest_withdrawals: list[Withdrawn] = []
+    last_night: Night | None = None
+    nights_far_ahead: list[datetime.date] = []
+    running: bool = False
+    unfinished: Unfinished | None = None
+    regeneration: str | None = None
+    drift: list[Night] | None = None
+    calendar: CalendarState | None = None
+    damage: list[str] = []
+
+
+def status(data: Path, calendar: Lineup, limits: Limits) -> Row:
+    health = _examine(data, calendar)
+    problems = [*_damage(health), *_stall(health), *_missed(health, limits)]
+    return {"ok": not problems, "problems": problems, **health.model_dump(mode="json")}
+
+
+def _examine(data: Path, calendar: Lineup) -> Health:
     health = Health(data=str(data))
     # Asked on both sides, so that a run which starts or ends meanwhile is not taken for a stall.
     running, finishing = is_held(data), is_finishing(data)
@@ -96,3 +164,33 @@ def _calendar(store: Store, choice: Lineup) -> CalendarState:
     days = calendar_days(store, choice)
     left = list(takewhile(days.get, (day for day in days if days_ago(day) <= 0)))
     return CalendarState(days_left=len(left), last_day=left[-1] if left else None)
+
+
+def _damage(health: Health) -> Iterator[str]:
+    yield from health.damage[:_FAULTS_SHOWN]
+    if (more := len(health.damage) - _FAULTS_SHOWN) > 0:
+        yield f"`crescent verify` lists {counted(more, 'more fault')}."
+
+
+def _stall(health: Health) -> Iterator[str]:
+    if (run := health.unfinished) and not run.at_work:
+        advice = " If --minutes stops it every time, allow more." if run.kind == "night" else ""
+        yield (
+            f"{run.source} is unfinished, and no run is at work on it. "
+            f"The next run finishes it first.{advice}"
+        )
+
+
+def _missed(health: Health, limits: Limits) -> Iterator[str]:
+    night, calendar = health.last_night, health.calendar
+    if limits.max_age is not None:
+        if night and night.age_days > limits.max_age:
+            age = describe_age(night.age_days)
+            yield f"The last night, {night.date}, was {age}; --max-age is {limits.max_age:,}."
+        elif not night and not health.damage:
+            yield f"No night has been published; --max-age is {limits.max_age:,}."
+    if calendar and calendar.days_left < (limits.min_days_left or 0):
+        left = counted(calendar.days_left, "day")
+        yield f"The calendar has {left} left; --min-days-left is {limits.min_days_left:,}."
+    if limits.no_drift and night and night.drifted:
+        yield f"The last night, {night.date}, has drifted: {', '.join(night.drifted)}."

@@ -9,24 +9,54 @@ from pathlib import Path
 import polars as pl
 
 from crescent_core.hints import HINT_VERSION, play_hints
-from pipeline._factory.deal_checks import Standard, StoredDeal, check_deal
+from pipeline._errors import CheckError
 from pipeline._factory.packer import puzzle_column
+from pipeline._factory.run import Run
 from pipeline._factory.settings import has_known_hint, require_same_hint
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import PACKS, PROMISES
 from pipeline._grading.measurements import Hint, warm_up
 from pipeline._jobs.progress import Progress
 from pipeline._jobs.workers import Workers
-from pipeline._store.file_faults import edition_faults, file_faults
+from pipeline._recovery import repairs
+from pipeline._recovery.deal_checks import Standard, StoredDeal, check_deal
+from pipeline._recovery.diagnosis import edition_faults, file_faults
+from pipeline._report.promises import unbroken_promises
 from pipeline._store.json_files import DamagedFileError
+from pipeline._store.publisher import holding
 from pipeline._store.shards import Shard
 from pipeline._store.store import Store, read_whole
 from pipeline._store.tables import UNREADABLE, StoredTable
 
 
-def verify_folder(data: Path, workers: Workers, hint: Hint = play_hints) -> tuple[Store, list[str]]:
-    """One whole release, and its faults. Each names its file and, if one is to blame, its deal."""
-    return read_whole(data, lambda store: (store, list(_faults(store, workers, hint))), check=False)
+def verify(
+    data: Path, *, repair: bool = False, jobs: int | None = None, hint: Hint = play_hints
+) -> Row:
+    """Each problem names its file and, if one is to blame, its deal.
+
+    A folder that is too damaged to be checked has one problem, and None for all that is counted.
+    """
+    try:
+        if repair:
+            with holding(data) as held:
+                workers = Workers(jobs)
+                repairs.repair_everything(Run(held.layout, workers, repairs.repair, None, hint))
+        return read_whole(data, partial(_verified, Workers(jobs), hint), check=False)
+    except CheckError as error:
+        unknown = dict.fromkeys(("in_packs", "in_shards", "promises"))
+        return {"ok": False, "problems": [str(error)], "data": str(data), **unknown}
+
+
+def _verified(workers: Workers, hint: Hint, store: Store) -> Row:
+    problems = list(_faults(store, workers, hint))
+    return {
+        "ok": not problems,
+        "problems": problems,
+        "data": str(store.data),
+        "in_packs": sum(pack.count for pack in store.manifest.packs.values()),
+        "in_shards": _count_in_shards(store),
+        "promises": None if problems else unbroken_promises(store),
+    }
 
 
 def _faults(store: Store, workers: Workers, hint: Hint) -> Iterator[str]:
@@ -43,7 +73,7 @@ def _faults(store: Store, workers: Workers, hint: Hint) -> Iterator[str]:
     yield from _deal_faults(store, workers, hint)
 
 
-def count_in_shards(store: Store) -> int:
+def _count_in_shards(store: Store) -> int:
     sources = store.manifest.sources
     return sum(sources[source].deals for source in _usable_shards(store))
 
@@ -79,7 +109,9 @@ def _deal_faults(store: Store, workers: Workers, hint: Hint) -> Iterator[str]:
     known_hint = hint if has_known_hint(manifest) else None
     standard = Standard(manifest.redeals, known_hint, manifest.calibration)
     collected = sum(each.count for each in manifest.attachments if each.holds_deals)
-    total = sum(pack.count for pack in manifest.packs.values()) + collected + count_in_shards(store)
+    total = (
+        sum(pack.count for pack in manifest.packs.values()) + collected + _count_in_shards(store)
+    )
     games: Counter[tuple[str | None, bool | None]] = Counter()
     unreadable: list[str] = []
     deals = _stored_deals(store, unreadable)

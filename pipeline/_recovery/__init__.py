@@ -1,0 +1,1 @@
+"""Checks and repairs of a data folder: `verify` and `status`."""
