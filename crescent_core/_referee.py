@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 
-from ._moves import (
+from .cards import ACE, KING, RANK_OF, SUITS, are_neighbours, card_of
+from .errors import IllegalMoveError
+from .notation import (
     FOUNDATION_MOVES,
     MEANINGS,
     OTHER_SIDE,
@@ -14,8 +16,6 @@ from ._moves import (
     ToPile,
     Transfer,
 )
-from .cards import ACE, KING, RANK_OF, SUITS, are_neighbours, card_of
-from .errors import IllegalMoveError
 
 _STARTING_RANK = {"A": ACE, "K": KING}
 _STEP = {"A": 1, "K": -1}

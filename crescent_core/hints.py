@@ -1,7 +1,7 @@
 """The hint, which depends on the deal and the moves that stand. docs/hint.md specifies it."""
 
-from dataclasses import dataclass
-
+from ._engine import LOADING
+from ._results import HintGame
 from .rules import Position
 
 __all__ = ["HINT_VERSION", "HintGame", "next_hint", "play_hints"]
@@ -10,24 +10,19 @@ HINT_VERSION = 1
 """Raise it whenever any hint changes: Easy's promise holds for one hint only."""
 
 
-@dataclass(frozen=True)
-class HintGame:
-    won: bool
-    moves: str
-    cards_left: int
-
-
 def next_hint(start: Position, after: str = "") -> str | None:
     """The hinted move after the moves `after`, or None when the hint has nothing."""
-    from ._engine.players.guide import hinted_moves
+    with LOADING:
+        from ._engine.players.guide import hinted_moves
 
     return next(iter(hinted_moves(start, after, 1)), None)
 
 
 def play_hints(start: Position, after: str = "") -> HintGame:
     """Do exactly what the hint says until it has nothing. The reference rules replay the game."""
-    from ._engine.players.guide import WHOLE_GAME, hinted_moves
-    from ._engine.position.translation import refereed
+    with LOADING:
+        from ._engine.players.guide import WHOLE_GAME, hinted_moves
+        from ._engine.position.translation import refereed
 
     moves = " ".join(hinted_moves(start, after, WHOLE_GAME))
     end = refereed(start, f"{after} {moves}")

@@ -1,8 +1,9 @@
 """The solver's answers and budgets. Its engine loads on first use."""
 
-from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import get_args
 
+from ._engine import LOADING
+from ._results import Answer, BestAnswer, Goal, Verdict
 from .errors import InputError, require_whole_number
 from .rules import Position
 
@@ -26,29 +27,7 @@ DEFAULT_NODES = 2_000_000
 DEEP_NODES = 200_000_000
 MAX_NODES = 100_000_000_000
 
-Verdict = Literal["won", "unwinnable", "unknown"]
-
 VERDICTS: tuple[Verdict, ...] = ("won", "unwinnable", "unknown")
-
-Goal = Literal["moves", "redeals"]
-"""What the best win has fewest of."""
-
-
-@dataclass(frozen=True)
-class Answer:
-    """The solver's answer. `solution` is there only for `won`, and the rules have replayed it."""
-
-    verdict: Verdict
-    solution: str | None
-    nodes: int
-
-
-@dataclass(frozen=True)
-class BestAnswer(Answer):
-    """The best win found. `proved_best` says that no win has fewer moves, or fewer redeals."""
-
-    best: Goal
-    proved_best: bool
 
 
 def solve_position(
@@ -56,12 +35,9 @@ def solve_position(
 ) -> Answer:
     """Try to win from here within `nodes` positions. With `best`, the rest go to a better win."""
     nodes = require_whole_number("nodes", nodes, 1, MAX_NODES)
-    if best is None:
-        from ._engine.search.attempts import search
-
-        return search(position, nodes)
-    if best not in get_args(Goal):
+    if best is not None and best not in get_args(Goal):
         raise InputError(f"best must be 'moves', 'redeals' or None, not {best!r}")
-    from ._engine.search.best import search_best
+    with LOADING:
+        from ._engine.search.attempts import search, search_best
 
-    return search_best(position, nodes, best)
+    return search_best(position, nodes, best) if best else search(position, nodes)

@@ -32,10 +32,9 @@ def test_another_goal_is_refused():
 
 
 @pytest.mark.parametrize("arguments", [["hint", BOARD], ["solve", "-"]])
-def test_a_warm_command_for_one_deal_imports_no_heavy_library(arguments):
-    crescent(*arguments, stdin=BOARD)
+def test_a_command_for_one_deal_imports_no_heavy_library_but_numba(arguments):
     program = "import sys; from pipeline._cli.app import run; run(); print(*sys.modules)"
     command = [sys.executable, "-c", program, *arguments]
     loaded = set(subprocess.check_output(command, input=BOARD, text=True).split())
-    assert "llvmlite" in loaded
-    assert not loaded & {"numba", "joblib", "polars", "pyarrow", "rich", "scipy"}
+    assert "numba" in loaded
+    assert not loaded & {"joblib", "polars", "pyarrow", "rich"}

@@ -4,10 +4,10 @@ import random
 from functools import cache
 
 from crescent_core import Position, deal
-from crescent_core._moves import to_foundation, to_pile, transfer
 from crescent_core._referee import Referee
 from crescent_core.cards import ACE, KING, PILES, RANK_OF, SUITS, card_of
 from crescent_core.hints import play_hints
+from crescent_core.notation import to_foundation, to_pile, transfer
 
 # Every win from these moves a pile's last card onto another pile.
 LAST_CARD_ENDINGS = [

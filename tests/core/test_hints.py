@@ -4,9 +4,9 @@ import random
 import pytest
 
 from crescent_core import IllegalMoveError, deal, hint
-from crescent_core._moves import MEANINGS, ToFoundation, ToPile
 from crescent_core.cards import are_neighbours
 from crescent_core.hints import HINT_VERSION, play_hints
+from crescent_core.notation import MEANINGS, ToFoundation, ToPile
 from tests.core.positions import start_of
 
 HINTED_GAMES = {1: "4e8d4e339897e3f3"}

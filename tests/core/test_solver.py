@@ -1,3 +1,6 @@
+import pickle
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 
@@ -69,7 +72,7 @@ def test_an_answer_does_not_depend_on_the_deals_before_it():
 def test_an_answer_does_not_depend_on_how_the_work_is_sliced(monkeypatch, slice_nodes):
     starts = [start_of(24, 1, 4), start_of(24, 2, 2), hinted_position(24, 90)]
     whole = [solve_position(start, 40_000) for start in starts]
-    monkeypatch.setattr("crescent_core._engine.search.runs._SLICE_NODES", slice_nodes)
+    monkeypatch.setattr("crescent_core._engine.search.attempts._SLICE_NODES", slice_nodes)
     assert [solve_position(start, 40_000) for start in starts] == whole
     assert whole[0].nodes > slice_nodes
 
@@ -87,6 +90,21 @@ def test_small_numpy_integers_are_taken_as_numbers():
     answer = solve(deal(21, 1), redeals=np.int8(0), nodes=np.int16(30_000))
     assert answer == solve(deal(21, 1), redeals=0, nodes=30_000)
     assert (answer.nodes, type(answer.nodes)) == (30_000, int)
+
+
+def test_threads_that_take_turns_get_the_answers_of_one(monkeypatch):
+    boards = [deal(22, number) for number in range(1, 13)]
+    alone = list(map(solve, boards))
+    monkeypatch.setattr("crescent_core._engine.search.attempts._SLICE_NODES", 20)
+    with ThreadPoolExecutor(6) as threads:
+        assert list(threads.map(solve, boards)) == alone
+
+
+def test_an_answer_that_an_earlier_release_pickled_loads():
+    answer = solve(deal(21), nodes=1)
+    stored = pickle.dumps(answer, 0).replace(b"crescent_core._results", b"crescent_core.solver")
+    assert b"crescent_core.solver" in stored
+    assert pickle.loads(stored) == answer
 
 
 def test_a_wrong_budget_is_refused():

@@ -1,6 +1,6 @@
 import numpy as np
 
-from crescent_core._engine.network.weights import shipped_weights
+from crescent_core._engine.network.evaluation import shipped_weights
 from pipeline._cli.app import run
 from pipeline._grading.calibration import load_grader
 

@@ -4,17 +4,20 @@ Each suit sums the rows of its cards. The rectified sums, and their rectified to
 and added to a bias for the number of cards left. Each number of redeals left has its own weights.
 """
 
+import io
+from functools import cache
+from importlib.resources import files
 from typing import NamedTuple
 
 import numpy as np
 
-from crescent_core._engine.compiler import WIDTH, Array, Record, inlined
-from crescent_core._engine.position.piles import EMPTY
+from crescent_core._engine.compiler import Array, Record, inlined
+from crescent_core._engine.position.layouts import EMPTY
 from crescent_core._engine.position.steps import source_of, target_of
+from crescent_core._engine.vectors import WIDTH, add, load, rectified_dot, store, subtract, zero
 from crescent_core.cards import DEALT, PILES
 
 from .features import ROWS, describe_card, suit_row
-from .lanes import add, load, rectified_dot, store, subtract, zero
 
 STAGES = 5
 """Sets of weights, for 0 to 4 redeals left. More redeals use the last."""
@@ -144,3 +147,22 @@ def value_of(weights: Weights, layout: Record, sums: Sums) -> int:
     value += rectified_dot(sums[0], own) + rectified_dot(sums[1], own)
     value += rectified_dot(sums[2], own) + rectified_dot(sums[3], own)
     return value // _DIVISOR + weights.bias[stage, layout.left]
+
+
+_FORMAT_VERSION = 1
+
+
+def weights_to_bytes(weights: Weights) -> bytes:
+    stream = io.BytesIO()
+    np.savez_compressed(stream, format_version=_FORMAT_VERSION, **weights._asdict())
+    return stream.getvalue()
+
+
+@cache
+def shipped_weights() -> Weights:
+    with (files(__package__) / "weights.npz").open("rb") as stream, np.load(stream) as arrays:
+        weights = Weights(*(aligned(arrays[name]) for name in Weights._fields))
+        # Compiled code would read past the end of weights made for another network.
+        if arrays["format_version"] != _FORMAT_VERSION or [w.shape for w in weights] != SHAPES:
+            raise RuntimeError("weights.npz was not trained for this engine: run `crescent train`")
+    return weights

@@ -5,14 +5,18 @@ from typing import NamedTuple
 import numpy as np
 
 from crescent_core._engine.compiler import Array, Record, inlined, kernel
-from crescent_core._engine.position.moves import MAX_TRANSFERS, play_move, spell_step
-from crescent_core._engine.position.records import play
+from crescent_core._engine.position.records import play, trace_steps
 from crescent_core._engine.position.steps import REDEAL, new_steps
-from crescent_core._engine.position.translation import to_numbers, to_record, to_texts
-from crescent_core._engine.position.tree import trace_steps
-from crescent_core._moves import REDEAL_MOVE
+from crescent_core._engine.position.translation import (
+    MAX_TRANSFERS,
+    play_move,
+    spell_step,
+    to_numbers,
+    to_record,
+    to_texts,
+)
 from crescent_core.cards import DEALT
-from crescent_core.notation import parse_moves
+from crescent_core.notation import REDEAL_MOVE, parse_moves
 from crescent_core.rules import MAX_REDEALS, Position
 
 from .planner import MAX_PLAN_STEPS, NO_PLAN, Outlook, Planner, hint_outlook, new_planner, plan

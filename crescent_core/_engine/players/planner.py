@@ -11,7 +11,7 @@ import numpy as np
 from crescent_core._engine.compiler import Array, Record, inlined, kernel
 from crescent_core._engine.containers import add_if_new, clear, pop, push, slots_for
 from crescent_core._engine.dice import reduce_below, scramble
-from crescent_core._engine.position.records import POSITION, key_after
+from crescent_core._engine.position.records import POSITION, branch, key_after
 from crescent_core._engine.position.steps import (
     HOME,
     MAX_STEPS,
@@ -20,7 +20,6 @@ from crescent_core._engine.position.steps import (
     source_of,
     target_of,
 )
-from crescent_core._engine.position.tree import branch
 
 MAX_PLAN_STEPS = 50
 NO_PLAN = 0

@@ -1,8 +1,11 @@
-"""A position as one record. A pile is a chain of cards from its top down, of any length."""
+"""A position as one record, and a search's records, each with its way back to the start.
+
+A pile is a chain of cards from its top down, of any length.
+"""
 
 import numpy as np
 
-from crescent_core._engine.compiler import Record, inlined, kernel
+from crescent_core._engine.compiler import Array, Record, inlined, kernel
 from crescent_core._engine.dice import scramble
 from crescent_core.cards import PILES
 
@@ -13,6 +16,7 @@ from .steps import (
     REDEAL,
     SHARED_FIELDS,
     face_of,
+    new_steps,
     send_home,
     source_of,
     target_of,
@@ -89,3 +93,35 @@ def key_after(position: Record, step: int) -> int:
     if target != HOME:
         key ^= _card_key(target, position.size[target], card)
     return key
+
+
+PROGRESS = np.dtype([("nodes", np.int64), ("expanded", np.int64), ("won", np.int64)])
+"""How far a search is. `won` is the index of a won position, or -1."""
+
+NO_LIMIT = 2**30
+"""More moves than any line has."""
+
+
+@inlined
+def branch(positions: Array, parent: int, step: int, child: int) -> Record:
+    """Write at `child` the position one step on from `parent`, with its way back."""
+    positions[child] = positions[parent]
+    position = positions[child]
+    play(position, step)
+    position.parent, position.step = parent, step
+    position.depth += 1
+    return position
+
+
+@kernel
+def trace_steps(positions: Array, index: int, steps: Array) -> None:
+    """Fill `steps` with the way from the search's start to `positions[index]`."""
+    for depth in range(positions[index].depth - 1, -1, -1):
+        steps[depth] = positions[index].step
+        index = positions[index].parent
+
+
+def steps_to(positions: Array, index: int) -> Array:
+    steps = new_steps(positions[index]["depth"])
+    trace_steps(positions, index, steps)
+    return steps

@@ -1,18 +1,73 @@
-"""Between the reference rules' positions and moves, and the engine's records and steps."""
+"""Between the reference rules' positions and moves, and the engine's records and steps.
+
+A single move's number is a step with more targets, for the foundations and their transfers.
+"""
 
 from collections.abc import Iterable
 
 import numpy as np
 
-from crescent_core._engine.compiler import Array, Record, kernel
-from crescent_core._moves import REDEAL_MOVE, to_foundation, to_pile, transfer
+from crescent_core._engine.compiler import Array, Record, inlined, kernel
 from crescent_core.cards import PILES, RANK_OF, SUITS
 from crescent_core.errors import IllegalMoveError
+from crescent_core.notation import REDEAL_MOVE, to_foundation, to_pile, transfer
 from crescent_core.rules import Position
 
-from .moves import ACE_TO_KING, KING_TO_ACE, MAX_TRANSFERS, TO_ACE, TO_KING, spell_step
-from .records import POSITION, play, put, rehash
-from .steps import HOME, REDEAL, TARGET_BITS, new_steps, source_of, suit_of, target_of
+from .records import POSITION, play, put, rehash, take
+from .steps import (
+    HOME,
+    REDEAL,
+    TARGET_BITS,
+    foundations_meet,
+    make_step,
+    new_steps,
+    rank_of,
+    source_of,
+    suit_of,
+    target_of,
+)
+
+TO_ACE, TO_KING = REDEAL + 1, REDEAL + 2
+# In a transfer, the suit stands in the pile's place.
+ACE_TO_KING, KING_TO_ACE = REDEAL + 3, REDEAL + 4
+
+MAX_TRANSFERS = 4 * 12
+"""In one line of steps: each suit's foundations meet once."""
+
+
+@inlined
+def spell_step(position: Record, step: int, moves: Array, count: int) -> int:
+    """Add the step's moves to the `count` that are there, and return the new count."""
+    if target_of(step) == HOME:
+        card = position.top[source_of(step)]
+        suit, rank = suit_of(card), rank_of(card)
+        up, down = position.up[suit], position.down[suit]
+        to_ace = rank == up + 1
+        if foundations_meet(position, suit):
+            to_ace = rank > up
+            for _ in range(max(rank - down, up - rank)):
+                moves[count] = make_step(suit, KING_TO_ACE if to_ace else ACE_TO_KING)
+                count += 1
+        moves[count] = make_step(source_of(step), TO_ACE if to_ace else TO_KING)
+    else:
+        moves[count] = step
+    return count + 1
+
+
+@inlined
+def play_move(position: Record, move: int) -> None:
+    source, target = source_of(move), target_of(move)
+    if target <= REDEAL:
+        play(position, move)
+    elif target <= TO_KING:
+        card = take(position, source)
+        (position.up if target == TO_ACE else position.down)[suit_of(card)] = rank_of(card)
+        position.left -= 1
+    else:
+        change = 1 if target == KING_TO_ACE else -1
+        position.up[source] += change
+        position.down[source] += change
+
 
 _FACE_OF = {card: SUITS.index(card[1]) * 16 + rank for card, rank in RANK_OF.items()}
 _NUMBER_OF = {

@@ -16,8 +16,15 @@ from crescent_core._engine.network.evaluation import (
     sums_of,
     value_of,
 )
-from crescent_core._engine.position.layouts import LAYOUT, MAX_NEW_PILES, grow, lay_out
-from crescent_core._engine.position.piles import Shelf, new_shelf
+from crescent_core._engine.position.layouts import (
+    LAYOUT,
+    MAX_NEW_PILES,
+    Shelf,
+    grow,
+    lay_out,
+    new_shelf,
+)
+from crescent_core._engine.position.records import PROGRESS
 from crescent_core._engine.position.steps import (
     HOME,
     MAX_STEPS,
@@ -27,7 +34,6 @@ from crescent_core._engine.position.steps import (
     new_steps,
     target_of,
 )
-from crescent_core._engine.position.tree import PROGRESS
 
 from .dead_ends import has_buried_card, new_scratch
 from .tactics import Tactics, cost_of, tries_redeal

@@ -9,7 +9,7 @@ import numpy as np
 
 from crescent_core._engine.compiler import Array, Record, inlined, kernel
 from crescent_core._engine.containers import slots_for
-from crescent_core._engine.position.records import POSITION
+from crescent_core._engine.position.records import NO_LIMIT, POSITION, PROGRESS, branch
 from crescent_core._engine.position.steps import (
     MAX_STEPS,
     NO_CARD,
@@ -18,7 +18,6 @@ from crescent_core._engine.position.steps import (
     list_card_steps,
     new_steps,
 )
-from crescent_core._engine.position.tree import NO_LIMIT, PROGRESS, branch
 from crescent_core.cards import PILES
 
 from .dead_ends import is_dead, new_scratch

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crescent_core._engine.compiler import WIDTH, Array, Record, inlined, kernel
+from crescent_core._engine.compiler import Array, Record, inlined, kernel
 from crescent_core._engine.dice import draw_below
 from crescent_core._engine.network.evaluation import (
     OUTPUT_SCALE,
@@ -20,9 +20,15 @@ from crescent_core._engine.network.features import (
     describe_card,
     suit_row,
 )
-from crescent_core._engine.network.lanes import add_float_row
-from crescent_core._engine.position.layouts import LAYOUT, MAX_NEW_PILES, lay_out
-from crescent_core._engine.position.piles import EMPTY, Shelf, new_shelf
+from crescent_core._engine.position.layouts import (
+    EMPTY,
+    LAYOUT,
+    MAX_NEW_PILES,
+    Shelf,
+    lay_out,
+    new_shelf,
+)
+from crescent_core._engine.vectors import WIDTH, add_float_row
 from crescent_core.cards import DEALT, PILES
 
 _TOTAL = 4

@@ -5,17 +5,25 @@ the way there are labelled with a blend of that liking and of how the game went 
 each move that sends no card home.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from crescent_core._engine.compiler import Array, Record, inlined, kernel
 from crescent_core._engine.dice import draw_below
-from crescent_core._engine.network.evaluation import VALUE_SCALE, Network, sums_of, value_of
+from crescent_core._engine.network.evaluation import (
+    VALUE_SCALE,
+    Network,
+    Weights,
+    new_network,
+    sums_of,
+    value_of,
+)
 from crescent_core._engine.position.layouts import grow
-from crescent_core._engine.position.records import POSITION, play, rehash
+from crescent_core._engine.position.records import POSITION, play, rehash, trace_steps
 from crescent_core._engine.position.steps import NO_CARD, REDEAL, list_card_steps, new_steps
-from crescent_core._engine.position.tree import trace_steps
+from crescent_core._engine.position.translation import to_record
 from crescent_core._engine.search.hunt import (
     Hunt,
     begin,
@@ -26,9 +34,10 @@ from crescent_core._engine.search.hunt import (
 )
 from crescent_core._engine.search.tactics import Tactics
 from crescent_core.cards import PILES
-from crescent_core.rules import MAX_REDEALS
+from crescent_core.deals import deal
+from crescent_core.rules import MAX_REDEALS, Position
 
-from .model import Model, learn
+from .model import Model, learn, new_model, to_weights
 
 _LESSONS_A_ROUND = 6
 _TRUST_IN_OUTCOME = 0.4
@@ -186,3 +195,41 @@ def study(lessons: Array, model: Model, dice: Array, count: int, rate: float) ->
     for _ in range(count):
         lesson = lessons[draw_below(dice, len(lessons))]
         learn(model, lesson.position, lesson.worth, rate)
+
+
+GAMES_A_BATCH = 200
+# A hard deal with four redeals is much like a common one with fewer, so fewer are practised most.
+_REDEALS = (4, 3, 2, 3, 4, 3, 2, 1)
+_NODES_A_ROUND = 900
+_TACTICS = Tactics(move=60, card=95, heap=100, plateau=50, entry_plateau=22, turn=0, slack=4)
+_DISCOUNT = 0.88
+"""What a win is worth for each move that sends no card home, so that short wins come first."""
+_LESSONS_KEPT = 1_500_000
+_STUDIES_A_LESSON = 6
+_RATE = 0.002
+
+
+class Checkpoint(NamedTuple):
+    weights: Weights
+    win_rate: float
+
+
+def train(seed: int, batches: int) -> Iterator[Checkpoint]:
+    """Play a batch of games, study, and yield the weights so far."""
+    model = new_model(seed)
+    pupil = new_pupil(_NODES_A_ROUND, _TACTICS, _DISCOUNT, _LESSONS_KEPT, ~seed)
+    start = to_record(Position.start(deal(0), 0))
+    cards = np.setdiff1d(np.union1d(start["top"], start["beneath"]), 0).astype(np.uint8)
+    network = new_network(to_weights(model))
+    for batch in range(batches):
+        known, wins = int(pupil.written[0]), 0
+        for game in range(GAMES_A_BATCH):
+            start["redeals"] = _REDEALS[game % len(_REDEALS)]
+            wins += play_game(pupil, network, start, cards)
+        rate = _RATE * min(1, 2 * (1 - batch / batches))
+        written = int(pupil.written[0])
+        study(
+            pupil.lessons[:written], model, pupil.dice, (written - known) * _STUDIES_A_LESSON, rate
+        )
+        network = new_network(to_weights(model))
+        yield Checkpoint(network.weights, wins / GAMES_A_BATCH)

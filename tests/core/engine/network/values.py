@@ -8,8 +8,7 @@ from crescent_core._engine.network.evaluation import (
     sums_of,
     value_of,
 )
-from crescent_core._engine.position.layouts import LAYOUT, grow, lay_out
-from crescent_core._engine.position.piles import new_shelf
+from crescent_core._engine.position.layouts import LAYOUT, grow, lay_out, new_shelf
 from crescent_core._engine.position.steps import HOME, target_of
 
 NO_STEP = -1

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from crescent_core._engine.position.records import key_after, play
 from crescent_core._engine.position.steps import HOME, REDEAL, list_card_steps, new_steps
 from crescent_core._engine.position.translation import spell_out, to_record
-from crescent_core._moves import MEANINGS, ToFoundation, ToPile, Transfer
 from crescent_core.cards import DEALT_CARDS, RANKS, SUITS
+from crescent_core.notation import MEANINGS, ToFoundation, ToPile, Transfer
 from tests.core.positions import position_of, small_position, start_of
 
 seeded = settings(max_examples=25, derandomize=True, deadline=None, database=None)

@@ -57,7 +57,7 @@ def test_with_no_node_to_spare_the_first_win_stands_unproved(best):
 @pytest.mark.parametrize("best", ["moves", "redeals"])
 def test_the_best_win_does_not_depend_on_how_the_work_is_sliced(monkeypatch, best):
     whole = solve(deal(26), after="R", nodes=100_000, best=best)
-    monkeypatch.setattr("crescent_core._engine.search.runs._SLICE_NODES", 333)
+    monkeypatch.setattr("crescent_core._engine.search.attempts._SLICE_NODES", 333)
     assert solve(deal(26), after="R", nodes=100_000, best=best) == whole
     assert Position.start(deal(26)).after(f"R {whole.solution}").won
 

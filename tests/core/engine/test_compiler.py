@@ -1,14 +1,12 @@
-"""These fail if Numba changes one of the private parts that the compiler leans on."""
-
 import os
 from typing import NamedTuple
 
 import numpy as np
 import pytest
 
-from crescent_core._engine.compiler import WIDTH, inlined, kernel
+from crescent_core._engine.compiler import inlined, kernel
 from crescent_core._engine.dice import scramble
-from crescent_core._engine.network.lanes import add, load, rectified_dot, store, subtract, zero
+from crescent_core._engine.vectors import WIDTH, add, load, rectified_dot, store, subtract, zero
 
 pytestmark = pytest.mark.small
 

@@ -1,0 +1,158 @@
+"""How Numba compiles the engine, and where its cache is kept. See docs/architecture.md.
+
+Python passes a compiled function, by position, contiguous arrays, records, numbers and named tuples
+of those. A named tuple's fields must have the same types in every call.
+"""
+
+import hashlib
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, wraps
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, TypeVar, cast
+from zipfile import ZipFile
+
+import numba
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic, overload
+
+from . import LOADING
+from .interpreter import interpreted
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+Record = Any
+"""One element of a structured array. Compiled code passes it by reference."""
+
+Array = Any
+"""A NumPy array inside compiled code, where its elements act as plain integers."""
+
+# Kernels allocate nothing, so reference counting is off: it would double the cost of a node.
+_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+
+# Numba's cache notices neither these settings nor an edit outside a kernel's own file.
+_SETTINGS = ("BOUNDSCHECK", "OPT", "DEBUGINFO_DEFAULT")
+_ENGINE = Path(__file__).parent
+_SOURCES = hashlib.sha256(
+    b"\0".join(path.read_bytes() for path in sorted(_ENGINE.parent.rglob("[!.]*.py")))
+).hexdigest()
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls, or one too long to copy into its callers."""
+    return _decorated(function, inline=False)
+
+
+def inlined(function: Function) -> Function:
+    """Compile a function into its callers."""
+    return _decorated(function, inline=True)
+
+
+def instruction(typed: Callable[..., Any]) -> Callable[[Function], Function]:
+    """Compiled code runs the Numba intrinsic `typed` in place of the decorated function."""
+    return lambda plain: plain if numba.config.DISABLE_JIT else intrinsic(typed)
+
+
+def _count_trailing_zeros(_typing: Any, bits: Any) -> Any:
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], ir.IntType(1)(True))
+
+    return types.int64(types.int64), generate
+
+
+@instruction(_count_trailing_zeros)
+def lowest_bit(bits: int) -> int:
+    """The place of the lowest bit that is set. There must be one."""
+    return (bits & -bits).bit_length() - 1
+
+
+def _decorated(function: Function, inline: bool) -> Function:
+    if numba.config.DISABLE_JIT:
+        return cast(Function, interpreted(function))
+    entries: dict[Any, Callable[..., Any]] = {}
+
+    @wraps(function)
+    def call(*arguments: Any) -> Any:
+        # `numba.typeof` would take longer than many a kernel.
+        kinds = tuple([(type(each), getattr(each, "dtype", None)) for each in arguments])
+        if kinds not in entries:
+            with LOADING:
+                entries[kinds] = _compiled(function, tuple(map(_type_of, arguments)))
+        return entries[kinds](*arguments)
+
+    options = _OPTIONS | {"forceinline": inline}
+    overload(call, jit_options=options, strict=False)(lambda *_types, **_named: function)
+    return cast(Function, call)
+
+
+def _type_of(argument: Any) -> Any:
+    type_ = numba.typeof(argument)
+    return types.int64 if isinstance(type_, types.Integer) else type_
+
+
+@cache
+def _compiled(function: Callable[..., Any], signature: tuple[Any, ...]) -> Any:
+    try:
+        with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+            entry = _through_cache(function, signature, Path(scratch))
+    except OSError:
+        entry = numba.njit(signature, **_OPTIONS)(function)
+    entry.disable_compile()
+    return entry
+
+
+def _through_cache(function: Callable[..., Any], signature: tuple[Any, ...], scratch: Path) -> Any:
+    """Numba runs whatever its cache files hold, and two processes can mix theirs up.
+
+    So it gets a folder of its own, and the files are kept in a zip archive, which has checksums.
+    """
+    theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(scratch)
+    try:
+        entry = numba.njit(cache=True, **_OPTIONS)(function)
+        (folder,) = scratch.iterdir()
+    except (RuntimeError, ValueError) as error:
+        raise OSError("Numba does not cache this function in the folder given") from error
+    finally:
+        numba.config.CACHE_DIR = theirs
+    archives = _archives(function, signature)
+    kept = next(filter(None, map(_read, archives)), {})
+    for name, content in kept.items():
+        (folder / name).write_bytes(content)
+    entry.compile(signature)
+    files = {path.name: path.read_bytes() for path in folder.iterdir()}
+    if files != kept:
+        any(_write(archive, files) for archive in archives)
+    return entry
+
+
+def _archives(function: Callable[..., Any], signature: tuple[Any, ...]) -> list[Path]:
+    """The places for this code, best first. No path or time goes into its name."""
+    settings = [getattr(numba.config, name) for name in _SETTINGS]
+    key = _SOURCES, function.__module__, signature, settings, numba.__version__
+    name = f"{function.__name__}-{hashlib.sha256(repr(key).encode()).hexdigest()[:24]}.zip"
+    user = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))  # noqa: PTH111
+    # With no home the `~` stays, and code is never loaded from the working folder.
+    bases = numba.config.CACHE_DIR, user.is_absolute() and user, _ENGINE / "__pycache__"
+    return [Path(base, "crescent", name) for base in bases if base]
+
+
+def _read(archive: Path) -> dict[str, bytes]:
+    # Damage shows as an error of almost any class.
+    with suppress(Exception), ZipFile(archive) as files:
+        return {Path(name).name: files.read(name) for name in files.namelist()}
+    return {}
+
+
+def _write(archive: Path, files: dict[str, bytes]) -> bool:
+    with suppress(OSError):
+        archive.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=archive.parent) as drafts:
+            with ZipFile(draft := Path(drafts, archive.name), "w") as written:
+                for name, content in files.items():
+                    written.writestr(name, content)
+            draft.replace(archive)
+        return True
+    return False
