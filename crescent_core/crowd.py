@@ -1,6 +1,6 @@
 """The crowd: fallible players of many styles, who play one game each. See docs/levels.md."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,6 +12,8 @@ __all__ = ["WIN_POINTS", "CrowdGames", "Stop", "mean_points", "plain_moves", "pl
 
 WIN_POINTS = 500
 """What a win earns. Each card left costs a point, which ranks deals that are seldom won."""
+
+_ASKED_EVERY = 100
 
 
 class Stop(NamedTuple):
@@ -37,13 +39,32 @@ def mean_points(games: int, wins: int, cards_left: int) -> float:
 
 
 def play_crowd(
-    position: Position, games: int, seed: int = 0, stops: Sequence[Stop] = ()
+    position: Position,
+    games: int,
+    seed: int = 0,
+    stops: Sequence[Stop] = (),
+    *,
+    undos: bool = False,
+    enough: Callable[[int, int], bool] | None = None,
 ) -> CrowdGames:
-    """The puzzle and `seed` fix every game, so twins get the same counts."""
-    games = require_whole_number("games", games, 1, MAX_GAMES)
-    from ._engine.crowd.census import take_census
+    """The puzzle and `seed` fix every game, so twins get the same counts.
 
-    return take_census(position, games, seed, stops)
+    With `undos`, some players take rounds back, as under grader 3. `enough` is given the games and
+    wins after every hundred games, and can end them.
+    """
+    games = require_whole_number("games", games, 1, MAX_GAMES)
+    from ._engine.crowd.census import Census
+
+    census = Census(position, seed, undos)
+    asked = range(_ASKED_EVERY, games, _ASKED_EVERY) if enough else ()
+    for pause in sorted({*asked, *(stop.games for stop in stops if 0 < stop.games < games), games}):
+        played, wins, cards_left = census.play_until(pause)
+        points = mean_points(played, wins, cards_left)
+        if any(at == played and low <= points <= high for at, low, high in stops):
+            break
+        if enough and played in asked and enough(played, wins):
+            break
+    return CrowdGames(played, wins, cards_left, census.spell_win, census.blocked())
 
 
 def plain_moves(start: Position, count: int, seed: int) -> str:

@@ -1,1 +1,1 @@
-"""The crowd: many fallible players, each with a style of their own. It is frozen with grader 2."""
+"""The crowd: many fallible players, each with a style of their own. Graders depend on each game."""

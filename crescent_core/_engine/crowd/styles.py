@@ -31,11 +31,12 @@ STYLE = np.dtype(
         ("bulk", np.int32),  # the square of a pile's size
         ("hole", np.int32),  # an empty pile
         ("step", np.int32),
+        ("tries", np.int32),  # of each round
     ],
     align=True,
 )
 
-# Each kind of player picks every field of a style, in the order above, from six values.
+# Each kind of player picks the fields up to `step`, in the order above, from six values.
 _BY_EYE = [
     (0, 0, 0, 0, 0, 0),
     (6, 10, 12, 15, 20, 30),
@@ -64,6 +65,9 @@ _MENUS = np.array([_BY_EYE, *([sights, *_BY_PLANS] for sights in _SIGHTS)], np.i
 _KINDS_IN_TURN = np.repeat(np.arange(4), (10, 2, 5, 3))
 """Of twenty players, ten play by eye. Most people are weak players, and their games are cheap."""
 
+_UNDOERS, _TRIES = 4, 3
+"""In a crowd with undos, so many of those ten try each round so often."""
+
 MAX_SIGHT = int(_MENUS[:, 0].max())
 
 
@@ -73,8 +77,10 @@ def _pick(menus: Array, field: int, salt: int) -> int:
 
 
 @inlined
-def draw_style(style: Record, player: int, salt: int) -> None:
-    menus = _MENUS[_KINDS_IN_TURN[player % len(_KINDS_IN_TURN)]]
+def draw_style(style: Record, player: int, salt: int, undos: bool) -> None:
+    turn = player % len(_KINDS_IN_TURN)
+    menus = _MENUS[_KINDS_IN_TURN[turn]]
+    style.tries = _TRIES if undos and turn < _UNDOERS else 1
     style.sight, style.patience = _pick(menus, 0, salt), _pick(menus, 1, salt)
     style.whim, style.card = _pick(menus, 2, salt), _pick(menus, 3, salt)
     style.gap, style.cover = _pick(menus, 4, salt), _pick(menus, 5, salt)

@@ -7,15 +7,16 @@ and steps are numbered as in the solver's.
 
 import numpy as np
 
-from crescent_core._engine.compiler import Array, Record, inlined, kernel
+from crescent_core._engine.compiler import Array, Record, inlined, kernel, lowest_bit
 from crescent_core._engine.position.steps import (
     FACES,
     HOME,
     NEIGHBOURS,
     NO_CARD,
     face_of,
+    faces_that_fit_home,
     make_step,
-    rank_of,
+    send_home,
     source_of,
     suit_of,
     target_of,
@@ -39,21 +40,15 @@ VIEW = np.dtype(
         ("wanted", np.int64),  # those that fit home, as bits
         ("left", np.int8),
         ("redeals", np.int8),
-        ("transfers", np.int16),
+        ("transfers", np.uint8),
+        ("played_suits", np.uint8),
+        ("saving_suits", np.uint8),  # as bits, those in which a transfer can be saved
     ],
     align=True,
 )
 
-_DE_BRUIJN = 0x03F79D71B4CB0A89
-_BIT_INDEX = np.argsort([(_DE_BRUIJN << bit) % 2**64 >> 58 for bit in range(64)]).astype(np.int8)
-_SUIT_FACES = (1 << KING + 1) - (1 << ACE)
 _ACES = sum(1 << suit * 16 + ACE for suit in range(4))
 _KINGS = _ACES << KING - ACE
-
-
-@inlined
-def lowest_bit(bits: int) -> int:
-    return _BIT_INDEX[(bits & -bits) * _DE_BRUIJN >> 58 & 63] & 63
 
 
 @inlined
@@ -79,24 +74,7 @@ def _put(view: Record, pile: int, card: int) -> None:
 
 @inlined
 def _note_wanted(view: Record, suit: int) -> None:
-    up, down = view.up[suit], view.down[suit]
-    ranks = _SUIT_FACES if up + 1 == down else (2 << up | 1 << down - 1) & _SUIT_FACES
-    view.wanted = view.wanted & ~(_SUIT_FACES << suit * 16) | ranks << suit * 16
-
-
-@inlined
-def _send_home(view: Record, card: int) -> None:
-    suit, rank = suit_of(card), rank_of(card)
-    if view.up[suit] + 1 == view.down[suit]:
-        view.transfers += max(rank - view.down[suit], view.up[suit] - rank)
-        view.up[suit] = view.down[suit] = rank
-    elif rank == view.up[suit] + 1:
-        view.up[suit] = rank
-    else:
-        view.down[suit] = rank
-    view.pile[card] = GONE
-    view.left -= 1
-    _note_wanted(view, suit)
+    view.wanted = view.wanted & ~(0xFFFF << suit * 16) | faces_that_fit_home(view, suit)
 
 
 @inlined
@@ -106,7 +84,10 @@ def move_card(view: Record, step: int) -> None:
     view.size[source] -= 1
     _show(view, source, view.beneath[card])
     if target == HOME:
-        _send_home(view, card)
+        send_home(view, card)
+        view.played_suits &= view.saving_suits
+        view.pile[card] = GONE
+        _note_wanted(view, suit_of(card))
     else:
         _put(view, target, card)
 
