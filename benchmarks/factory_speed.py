@@ -30,7 +30,7 @@ def build_with_one_worker(folder: Path, deals: int) -> TimedRun:
     started, cpu_started, grading = time.monotonic(), time.process_time(), 0.0
     from pipeline._cli.app import run
     from pipeline._grading import measurements
-    from pipeline._grading.graders import GRADERS, NEWEST_GRADER
+    from pipeline._grading.calibration import GRADERS, NEWEST_GRADER
 
     measurements.warm_up()  # loading the kernels counts as the pipeline's time
 

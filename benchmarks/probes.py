@@ -12,7 +12,6 @@ from crescent_core.players import play_games
 from pipeline._grading.calibration import load_grader
 from pipeline._grading.columns import Row
 from pipeline._grading.grader import Grader
-from pipeline._grading.roster import LADDER
 
 _OTHER_SEED = 7919
 _PLAIN_MOVES, _LATE_GAMES = 10, 6
@@ -50,7 +49,7 @@ def probe(board: str, grader: Grader) -> Row:
     row = grader.grade(grader.measure(start))
     seconds = time.process_time() - started
     rates = judges.win_rates(board, grader.redeals)
-    weakest = play_games(start, LADDER[0], _RANDOM_GAMES, _OTHER_SEED)
+    weakest = play_games(start, "random", _RANDOM_GAMES, _OTHER_SEED)
     found = {
         "seconds": seconds,
         "difficulty": row["difficulty"],

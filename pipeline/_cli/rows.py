@@ -8,8 +8,7 @@ from crescent_core.hints import play_hints
 from crescent_core.players import play_games
 from pipeline._grading.columns import Row
 from pipeline._grading.grader import Grader
-from pipeline._grading.measurements import Hint
-from pipeline._grading.roster import CROWD
+from pipeline._grading.measurements import CROWD, Hint
 from pipeline._input import Deal
 
 

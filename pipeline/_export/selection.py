@@ -17,7 +17,8 @@ from pipeline._catalog.lineup import Lineup
 from pipeline._catalog.numbering import numbered, release_spans
 from pipeline._catalog.stored_deals import RATING_COLUMNS, rating_table, with_ratings
 from pipeline._catalog.withdrawals import is_withdrawn, read_withdrawals
-from pipeline._grading.columns import Row, columns_of
+from pipeline._grading.calibration import grader_class
+from pipeline._grading.columns import Row
 from pipeline._grading.levels import ANY, PACKS
 from pipeline._store.store import Store
 
@@ -141,6 +142,6 @@ def _by_number(rows: Iterable[tuple[int, str]]) -> Iterator[Row]:
 
 def export_columns(grader_version: int, *, rated: bool) -> dict[str, type]:
     """Each column's type. A grader's folders export only the columns that it has."""
-    types = {column.name: column.type for column in columns_of(grader_version)} | _ADDED
+    types = grader_class(grader_version).columns | _ADDED
     chosen = {name: types[name] for name in _IN_ORDER if name in types}
     return chosen | RATING_COLUMNS if rated else chosen

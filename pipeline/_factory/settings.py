@@ -9,8 +9,13 @@ from crescent_core.hints import HINT_VERSION
 from crescent_core.rules import DEFAULT_REDEALS
 from crescent_core.solver import DEFAULT_NODES
 from pipeline._factory.run import Run
-from pipeline._grading.calibration import calibration_path, load_grader, load_or_borrow_grader
-from pipeline._grading.graders import NEWEST_GRADER, grader_class
+from pipeline._grading.calibration import (
+    NEWEST_GRADER,
+    calibration_path,
+    grader_class,
+    load_grader,
+    load_or_borrow_grader,
+)
 from pipeline._messages import tell
 from pipeline._site_hint.identity import fingerprint_of, name_of, option_for, version_of
 from pipeline._store.json_files import DamagedFileError

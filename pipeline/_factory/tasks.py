@@ -6,9 +6,9 @@ from crescent_core.hints import HINT_VERSION, play_hints
 from crescent_core.rules import Position
 from crescent_core.solver import SOLVER_VERSION, solve_position
 from pipeline._errors import CheckError
+from pipeline._grading.calibration import NEWEST_GRADER
 from pipeline._grading.columns import Row
 from pipeline._grading.grader import Grader
-from pipeline._grading.graders import NEWEST_GRADER
 from pipeline._grading.measurements import Hint, solution_columns
 
 VERSIONS = f"solver {SOLVER_VERSION}, hint {HINT_VERSION}, grader {NEWEST_GRADER}"

@@ -1,7 +1,8 @@
-"""Where calibrations are kept, and which of them applies."""
+"""The graders by version, where their calibrations are kept, and which of them applies."""
 
 import json
 from pathlib import Path
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -9,14 +10,41 @@ from crescent_core.errors import InputError
 from pipeline._messages import tell
 from pipeline._site_hint.identity import Fingerprint, option_for, version_of
 
+from .crowd_grader import CrowdGrader
 from .grader import Grader
-from .graders import NEWEST_GRADER, grader_class, grader_from_json
+from .ladder_grader import LadderGrader
+
+GRADERS: dict[int, type[Grader]] = {
+    grader.version: grader for grader in (LadderGrader, CrowdGrader)
+}
+NEWEST_GRADER = max(GRADERS)
 
 _SHIPPED = Path(__file__).parent / "shipped"
 
 
 class UncalibratedError(InputError):
     """No calibration is at hand for these rules and this hint."""
+
+
+def grader_class(version: object) -> type[Grader]:
+    if type(version) is not int or version not in GRADERS:
+        known = ", ".join(map(str, GRADERS))
+        raise InputError(f"there is no grader {version!r} in this Crescent, which has {known}")
+    return GRADERS[version]
+
+
+def grader_from_json(stored: Any) -> Grader:
+    """The grader that a calibration describes. Whatever is wrong with it is a `ValueError`."""
+    if isinstance(stored, Grader):
+        return stored
+    if not isinstance(stored, dict):
+        raise InputError("a calibration must be a JSON object")
+    if stored.get("format_version", 1) not in [each.stored_format() for each in GRADERS.values()]:
+        raise InputError(
+            f"calibration format {stored['format_version']!r} is not one that this release "
+            "reads: upgrade crescent"
+        )
+    return grader_class(stored.get("grader_version")).model_validate(stored)
 
 
 def calibration_path(

@@ -1,50 +1,25 @@
-"""The one table of a stored deal's columns."""
+"""The columns of a stored deal. Each grader declares its own from these."""
 
-from typing import Any, NamedTuple
-
-from .roster import HINT, PLAYERS, TRIALS
+from typing import Any
 
 Row = dict[str, Any]
 """A deal's columns, or an answer about it."""
 
+Columns = dict[str, type]
 
-class Column(NamedTuple):
-    name: str
-    type: type
-    since_grader: int = 1
-    packs_only: bool = False
+PLACE: Columns = {"pack": str, "position": int}
+"""Only a pack has these."""
 
 
-COLUMNS = (
-    Column("id", str),
-    Column("pack", str, packs_only=True),
-    Column("position", int, packs_only=True),
-    Column("board", str),
-    Column("redeals", int),
-    Column("verdict", str),
-    Column("level", str),
-    Column("difficulty", float),
-    Column("solution", str),
-    Column("solution_moves", int),
-    Column("redeals_used", int),
-    Column("nodes", int),
-    Column("hint_won", bool),
-    Column("hint_cards_left", int),
-    *(
-        Column(f"{name}_{figure}", int, player.since_grader)
-        for name, player in PLAYERS.items()
-        if name != HINT
-        for figure in ("games", "wins", "cards_left")
-    ),
-    *(Column(f"{trial}_{figure}", int, 2) for trial in TRIALS for figure in ("games", "wins")),
-    Column("clear", bool, 2),
-    Column("puzzle", str, 2),
-    Column("source", str),
-    Column("number", int),
-    Column("name", str),
-)
+def counts_of(*players: str) -> Columns:
+    figures = "games", "wins", "cards_left"
+    return {f"{player}_{figure}": int for player in players for figure in figures}
 
 
-def columns_of(grader_version: int) -> tuple[Column, ...]:
-    """In their stored order. A later grader only adds columns."""
-    return tuple(column for column in COLUMNS if column.since_grader <= grader_version)
+def columns_with(own: Columns) -> Columns:
+    """What every grader stores, in its order, around a grader's own columns."""
+    deal = {"id": str, **PLACE, "board": str, "redeals": int}
+    grade = {"verdict": str, "level": str, "difficulty": float}
+    solver = {"solution": str, "solution_moves": int, "redeals_used": int, "nodes": int}
+    games = {"hint_won": bool, "hint_cards_left": int, **counts_of("random", "noisy", "undo")}
+    return {**deal, **grade, **solver, **games, **own, "source": str, "number": int, "name": str}

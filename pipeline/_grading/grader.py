@@ -1,21 +1,43 @@
-"""What every grader does. `graders.py` lists them by version."""
+"""What every grader does. `calibration.py` lists them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from typing import ClassVar, Self
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import repeat
+from typing import Any, ClassVar, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from crescent_core.deals import deal
 from crescent_core.hints import play_hints
 from crescent_core.rules import Position
 from crescent_core.solver import DEFAULT_NODES
 from pipeline._site_hint.identity import FINGERPRINT_DIGITS, Fingerprint, version_of
 
-from .columns import Row
-from .measurements import Hint
+from .columns import Columns, Row
+from .measurements import PLAYERS, Hint
 
-Survey = Callable[[Callable[[Position, Row], Row], list[Row] | None], list[Row]]
-"""Applies a function to each deal of a sample, with that deal's row of an earlier pass if any."""
+Measure = Callable[[Position, Row], Row]
+
+
+class Sample(NamedTuple):
+    """The deals on which a grader is calibrated, and the parallel map that gets through them."""
+
+    redeals: int
+    seed: int
+    deals: int
+    map: Callable[[Callable[[Any], Any], Iterable[Any], int], Iterable[Any]]
+
+    def survey(self, measure: Measure, rows: list[Row] | None = None) -> list[Row]:
+        """Measure each of the seed's first deals, given its row of an earlier pass if any."""
+        numbered = zip(range(1, self.deals + 1), rows or repeat({}), strict=False)
+        task = partial(_measured, measure, self.seed, self.redeals)
+        return list(self.map(task, numbered, self.deals))
+
+
+def _measured(measure: Measure, seed: int, redeals: int, numbered: tuple[int, Row]) -> Row:
+    number, row = numbered
+    return measure(Position.start(deal(seed, number), redeals), row)
 
 
 class Grader(BaseModel, ABC):
@@ -24,11 +46,14 @@ class Grader(BaseModel, ABC):
     model_config = ConfigDict(frozen=True, strict=True, allow_inf_nan=False)
 
     version: ClassVar[int]
+    columns: ClassVar[Columns]
+    """Of its packs. A later grader only adds to them."""
     graded_by: ClassVar[tuple[str, ...]]
     """The players whose games decide a grade. Their wins by level are no evidence for it."""
     scale_meaning: ClassVar[str]
 
     format_version: int
+    """Of its calibration, and of the packs and shards that it grades."""
     grader_version: int
     hint_version: int
     hint_fingerprint: Fingerprint = Field(
@@ -37,16 +62,18 @@ class Grader(BaseModel, ABC):
     redeals: int
 
     @classmethod
+    def stored_format(cls) -> int:
+        return int(cls.model_fields["format_version"].default)
+
+    @classmethod
+    def players(cls) -> tuple[str, ...]:
+        """Those who play many games. Each has `_games`, `_wins` and `_cards_left` columns."""
+        return tuple(name for name in PLAYERS if f"{name}_games" in cls.columns)
+
+    @classmethod
     @abstractmethod
-    def calibrated(
-        cls,
-        survey: Survey,
-        redeals: int,
-        seed: int,
-        hint: Hint = play_hints,
-        shipped: "Grader | None" = None,
-    ) -> Self:
-        """The grader that keeps the promises on the survey's deals."""
+    def calibrated(cls, sample: Sample, hint: Hint, shipped: "Grader | None") -> Self:
+        """The grader that keeps the promises on the sample's deals."""
 
     @abstractmethod
     def measure(
@@ -75,7 +102,7 @@ class Grader(BaseModel, ABC):
 
     def is_clear(self, row: Row) -> bool:
         """Whether a graded deal may be published in its level's pack."""
-        return row["level"] is not None
+        return bool(row["clear"] if "clear" in self.columns else row["level"])
 
     def explain(self, row: Row) -> str:
         """Why a graded deal has its level, in plain words."""

@@ -11,11 +11,10 @@ from crescent_core.rules import Position
 from crescent_core.solver import DEFAULT_NODES
 from pipeline._errors import CheckError
 
-from .columns import Row
-from .grader import Grader, Survey
+from .columns import Row, columns_with
+from .grader import Grader, Sample
 from .levels import EASY, HARD, MEDIUM, PROMISES, level_at
-from .measurements import Hint, solve_and_play
-from .roster import HINT
+from .measurements import HINT, Hint, solve_and_play
 
 GAMES = {"random": 100, "noisy": 60, "undo": 32}
 
@@ -32,6 +31,7 @@ _FEWEST_IN_A_LEVEL = 10
 
 class LadderGrader(Grader):
     version = 1
+    columns = columns_with({})
     graded_by = (*GAMES, HINT)
     scale_meaning = "Difficulty is a score from 0 to 100 for how badly four simulated players fare."
 
@@ -43,35 +43,28 @@ class LadderGrader(Grader):
     seed: int
 
     @classmethod
-    def calibrated(
-        cls,
-        survey: Survey,
-        redeals: int,
-        seed: int,
-        hint: Hint = play_hints,
-        shipped: Grader | None = None,
-    ) -> Self:
+    def calibrated(cls, sample: Sample, hint: Hint, shipped: Grader | None) -> Self:
         count = 0
         winners: list[tuple[float, float]] = []
         losers: list[tuple[float, float]] = []
-        for row in survey(partial(_sample, hint=hint), None):
+        for row in sample.survey(partial(_sample, hint=hint)):
             count += 1
             if row["verdict"] == "won":
                 scores = difficulty(row), row["undo_wins"] / row["undo_games"]
                 (winners if row["hint_won"] else losers).append(scores)
         if not (thresholds := _thresholds(sorted(winners, reverse=True), sorted(losers))):
             raise CheckError(
-                f"{count:,} deals with {redeals} redeals do not fill three levels "
+                f"{count:,} deals with {sample.redeals} redeals do not fill three levels "
                 f"({len(winners):,} won by hints, {len(losers):,} won otherwise): try more "
                 "--deals; under some limits, three levels do not exist"
             )
         return cls(
             hint_version=HINT_VERSION,
-            redeals=redeals,
+            redeals=sample.redeals,
             easy_below=thresholds[0],
             hard_from=thresholds[1],
             deals=count,
-            seed=seed,
+            seed=sample.seed,
         )
 
     def measure(

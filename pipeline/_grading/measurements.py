@@ -1,7 +1,8 @@
-"""Solves and plays one deal."""
+"""The simulated players, and what they and the solver find out about one deal."""
 
 import sys
 from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
 from crescent_core.crowd import plain_moves, play_crowd
 from crescent_core.deals import deal, deal_id
@@ -9,11 +10,32 @@ from crescent_core.hints import HintGame, play_hints
 from crescent_core.players import Games, play_games
 from crescent_core.rules import Position
 from crescent_core.solver import Answer, solve_position
+from crescent_core.twins import random_twin
 
 from .columns import Row
 
 Hint = Callable[[Position, str], HintGame]
 """Follows a hint to the end, from a deal and the moves already played."""
+
+
+class Player(NamedTuple):
+    title: str
+    manner: str
+
+
+HINT, CROWD = "hint", "crowd"
+
+PLAYERS = {
+    "random": Player("Random", "never looks ahead and never undoes"),
+    "noisy": Player("Short-sighted", "looks a short way ahead, and misjudges what it sees"),
+    HINT: Player("Hints alone", "does what the hint says, in one game a deal"),
+    "undo": Player("A few undos", "plans as the hint does, and after a loss backs up a few times"),
+    CROWD: Player("The crowd", "is many fallible players, each with a style of their own"),
+}
+
+DETOUR_MOVES = 10
+MOST_TRIAL_GAMES = 1000
+UNTRIED = dict.fromkeys(("detour_games", "detour_wins", "twin_games", "twin_wins"), 0)
 
 
 def solution_columns(answer: Answer) -> Row:
@@ -58,6 +80,44 @@ def with_win(row: Row, moves: str | None) -> Row:
     if row["verdict"] == "unwinnable":
         raise RuntimeError(f"a player won a deal that was proved lost: {row['board']}")
     return row | solution_columns(Answer("won", moves, row["nodes"]))
+
+
+class Trial(NamedTuple):
+    """A last test of a deal: hints after a few plain moves ("detour"), or a few undos on its twins.
+
+    It is passed with a number of wins in `wins`.
+    """
+
+    kind: str
+    games: int
+    wins: range
+
+    def passed(self, row: Row) -> bool | None:
+        """None while further games could still turn it either way."""
+        played, won = row[f"{self.kind}_games"], row[f"{self.kind}_wins"]
+        if played > self.games:
+            return None  # A longer trial's counts do not tell how its first games went.
+        reach = won + self.games - played
+        if won >= self.wins.stop or reach < self.wins.start:
+            return False
+        return True if won in self.wins and reach in self.wins else None
+
+    def hold(self, start: Position, row: Row, hint: Hint, seed: int, whole: bool = False) -> Row:
+        """Play from the first game, and unless `whole` only until the result is certain."""
+        games, wins = f"{self.kind}_games", f"{self.kind}_wins"
+        row = row | {games: 0, wins: 0}
+        while row[games] < self.games and (whole or self.passed(row) is None):
+            game_seed = seed * MOST_TRIAL_GAMES + row[games]
+            if self.kind == "twin":
+                row[wins] += play_games(random_twin(start, game_seed), "undo", 1, seed).wins
+            else:
+                detour = plain_moves(start, DETOUR_MOVES, game_seed)
+                game = hint(start, detour)
+                row[wins] += game.won
+                if game.won and "verdict" in row:
+                    row = with_win(row, f"{detour} {game.moves}".strip())
+            row[games] += 1
+        return row
 
 
 def warm_up() -> None:

@@ -11,8 +11,7 @@ import polars as pl
 from crescent_core.deals import deal_id
 from crescent_core.errors import InputError
 from crescent_core.solver import DEFAULT_NODES
-from pipeline._grading.calibration import has_site_calibration, load_grader
-from pipeline._grading.graders import GRADERS
+from pipeline._grading.calibration import GRADERS, has_site_calibration, load_grader
 from pipeline._grading.levels import ANY, PACKS
 from pipeline._messages import tell
 from pipeline._site_hint.identity import Fingerprint

@@ -9,7 +9,7 @@ from matplotlib.ticker import EngFormatter, MaxNLocator, NullLocator, PercentFor
 
 from pipeline._drawing.images import INK, MUTED, house_style, render
 from pipeline._grading.levels import ANY, EASY, HARD, LEVELS
-from pipeline._grading.roster import PLAYERS
+from pipeline._grading.measurements import PLAYERS
 from pipeline._messages import counted, percent
 
 from .distributions import SCALE

@@ -8,7 +8,7 @@ from pipeline._grading.calibration import load_grader
 from pipeline._grading.columns import Row
 from pipeline._grading.grader import Grader
 from pipeline._grading.levels import LEVELS
-from pipeline._grading.roster import HINT, seeded_players
+from pipeline._grading.measurements import HINT
 
 from .distributions import bands_of
 from .labels import COMPARED
@@ -72,6 +72,6 @@ def _scores(row: Row, grader: Grader) -> dict[str, int]:
         HINT: row["hint_won"],
         **{level: row["level"] == level and grader.is_clear(row) for level in LEVELS},
     }
-    for name in seeded_players(grader.version):
+    for name in grader.players():
         shares[name] = row[f"{name}_wins"] / row[f"{name}_games"]
     return {name: round(WHOLE * share) for name, share in shares.items()}

@@ -11,7 +11,7 @@ from contextlib import suppress
 import polars as pl
 
 from pipeline._grading.levels import LEVELS, MEDIUM
-from pipeline._grading.roster import HINT
+from pipeline._grading.measurements import HINT
 from pipeline._store.json_files import DamagedFileError, JsonFile
 from pipeline._store.store import Store
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from math import ceil, floor
 
 from pipeline._grading.levels import LEVELS, MEDIUM, PROMISES
-from pipeline._grading.roster import HINT, PLAYERS
+from pipeline._grading.measurements import HINT, PLAYERS
 
 from .samples import Estimate
 from .schema import CollectionFigures

@@ -14,7 +14,7 @@ from pipeline._drawing.cards import pile_faces
 from pipeline._drawing.links import LOCAL_SITE, game_link
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import ANY, FEWEST_TO_TELL, LEVELS, PROMISES, RATE_CONFIDENCE
-from pipeline._grading.roster import PLAYERS
+from pipeline._grading.measurements import PLAYERS
 from pipeline._messages import counted, percent
 from pipeline._ratings.kept import kept_ratings
 from pipeline._statistics import rate_interval

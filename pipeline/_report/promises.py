@@ -2,7 +2,7 @@
 
 from pipeline._catalog.withdrawals import is_withdrawn
 from pipeline._grading.levels import ANY, PROMISES
-from pipeline._grading.roster import HINT
+from pipeline._grading.measurements import HINT
 from pipeline._store.store import Store
 
 from .schema import PromiseFigures

@@ -12,7 +12,7 @@ import polars as pl
 
 from crescent_core.solver import VERDICTS
 from pipeline._grading.levels import ANY, LEVELS
-from pipeline._grading.roster import HINT, PLAYERS, seeded_players
+from pipeline._grading.measurements import HINT, PLAYERS
 from pipeline._store.store import Store
 
 from .samples import WHOLE, Sample
@@ -80,7 +80,7 @@ def player_scores(store: Store) -> Scores:
     """Of the players that this folder's grader has, in the roster's order."""
     scores = {HINT: _all_or_nothing(pl.col("hint_won"))} | {
         name: share_of(f"{name}_wins", f"{name}_games")
-        for name in seeded_players(store.manifest.grader_version)
+        for name in store.manifest.calibration.players()
     }
     return {name: scores[name] for name in PLAYERS if name in scores}
 
@@ -106,7 +106,7 @@ def random_scores(store: Store) -> Scores:
 
 def nodes_to_win(store: Store) -> pl.Expr:
     """A player's win counts at the end of the budget, even if the solver ran a little over."""
-    players = seeded_players(store.manifest.grader_version)
+    players = store.manifest.calibration.players()
     player_won = pl.any_horizontal("hint_won", *(pl.col(f"{name}_wins") > 0 for name in players))
     within_budget = pl.col("nodes").clip(upper_bound=store.manifest.nodes)
     return pl.when(player_won).then(within_budget).otherwise("nodes")

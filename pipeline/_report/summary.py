@@ -16,7 +16,7 @@ from pipeline._catalog.withdrawals import (
 )
 from pipeline._drawing.links import LOCAL_SITE, game_link
 from pipeline._grading.levels import ANY, EASY, LEVELS, MEDIUM, PACKS, PROMISES
-from pipeline._grading.roster import HINT
+from pipeline._grading.measurements import HINT
 from pipeline._store.store import Store
 
 from .distributions import budget_curve, difficulty_spread, solution_spread, spread_of

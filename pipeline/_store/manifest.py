@@ -17,8 +17,8 @@ from pydantic import (
 from crescent_core.deals import MAX_SEED
 from crescent_core.rules import MAX_REDEALS
 from crescent_core.solver import SOLVER_VERSION
+from pipeline._grading.calibration import grader_from_json
 from pipeline._grading.grader import Grader
-from pipeline._grading.graders import grader_from_json
 from pipeline._grading.levels import PACKS
 from pipeline._store.json_files import JsonFile, Model
 from pipeline._store.layout import SOURCE_NAME, pack_file

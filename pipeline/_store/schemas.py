@@ -10,10 +10,10 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from pipeline._grading.columns import columns_of
+from pipeline._grading.calibration import grader_class
+from pipeline._grading.columns import PLACE
 from pipeline._store.json_files import DamagedFileError, require_known_format
 
-_FORMAT_OF_GRADER = {1: 1, 2: 2}
 _ARROW_TYPES = {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
 _VERSION_KEY = b"crescent.format_version"
 
@@ -36,9 +36,10 @@ class Schema(NamedTuple):
 @cache
 def schema_for(grader_version: int, *, pack: bool = False) -> Schema:
     """Of a shard or a pack. A grader keeps the format that it came with."""
-    columns = [column for column in columns_of(grader_version) if pack or not column.packs_only]
-    fields = [(column.name, _ARROW_TYPES[column.type]) for column in columns]
-    return Schema(_FORMAT_OF_GRADER[grader_version], pa.schema(fields))
+    grader = grader_class(grader_version)
+    names = [name for name in grader.columns if pack or name not in PLACE]
+    fields = [(name, _ARROW_TYPES[grader.columns[name]]) for name in names]
+    return Schema(grader.stored_format(), pa.schema(fields))
 
 
 @contextmanager

@@ -9,7 +9,7 @@ import jsonschema
 import pytest
 
 from pipeline._export.selection import Selection, export_columns
-from pipeline._grading.graders import NEWEST_GRADER
+from pipeline._grading.calibration import NEWEST_GRADER
 from pipeline._grading.levels import LEVELS, PACKS
 from pipeline._input import read_deals
 from pipeline._store.store import Store

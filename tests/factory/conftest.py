@@ -13,9 +13,9 @@ from pipeline._cli.app import run
 from pipeline._factory import run as factory_run
 from pipeline._grading.calibration import load_grader
 from pipeline._grading.crowd_grader import CrowdGrader
+from pipeline._grading.ladder_grader import GAMES as LADDER
 from pipeline._grading.ladder_grader import LadderGrader
 from pipeline._grading.measurements import solution_columns
-from pipeline._grading.roster import LADDER
 from pipeline._jobs.stops import Stopped
 
 real_measure, real_measure_by_crowd = LadderGrader.measure, CrowdGrader.measure

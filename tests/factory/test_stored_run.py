@@ -10,7 +10,7 @@ import pytest
 
 from pipeline._catalog.withdrawals import read_withdrawals
 from pipeline._cli.app import run
-from pipeline._grading.graders import NEWEST_GRADER
+from pipeline._grading.calibration import NEWEST_GRADER
 from pipeline._grading.levels import PACKS
 from pipeline._recovery.deal_checks import Standard, StoredDeal, check_deal
 from pipeline._store.store import Store

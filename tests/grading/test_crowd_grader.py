@@ -9,12 +9,15 @@ from crescent_core.hints import HintGame, play_hints
 from crescent_core.players import play_games
 from crescent_core.twins import random_twin
 from pipeline import CheckError
-from pipeline._grading.band_fit import fit_bands
-from pipeline._grading.bands import WIDEST_BANDS
 from pipeline._grading.calibration import calibration_path, load_grader
-from pipeline._grading.columns import columns_of
-from pipeline._grading.scale import difficulty_at, fit_scale, points_at
-from pipeline._grading.trials import Trial
+from pipeline._grading.crowd_grader import (
+    WIDEST_BANDS,
+    difficulty_at,
+    fit_bands,
+    fit_scale,
+    points_at,
+)
+from pipeline._grading.measurements import Trial
 
 GRADER = load_grader(4, version=2)
 STARTS = [Position.start(deal(65, number)) for number in range(1, 25)]
@@ -40,7 +43,7 @@ def never_wins(_start, _after):
 
 
 def test_a_row_has_every_column_and_lacks_no_game(rows):
-    names = {column.name for column in columns_of(2) if not column.packs_only}
+    names = GRADER.columns.keys() - {"pack", "position"}
     for row in rows:
         assert row.keys() == names - {"source", "number", "name"}
         assert not GRADER.lacks_games(row)

@@ -4,9 +4,11 @@ import random
 import pytest
 
 from crescent_core import InputError, deal
+from crescent_core.hints import play_hints
 from crescent_core.rules import Position
 from pipeline import CheckError
 from pipeline._grading.calibration import calibration_path, load_grader
+from pipeline._grading.grader import Sample
 from pipeline._grading.ladder_grader import LadderGrader, difficulty
 from pipeline._grading.levels import PROMISES
 
@@ -14,7 +16,7 @@ CALIBRATION = load_grader(4, version=1).model_copy(update={"easy_below": 20.0, "
 
 
 def calibrate(rows, redeals, seed):
-    return LadderGrader.calibrated(lambda *_: list(rows), redeals, seed)
+    return LadderGrader.calibrated(Sample(redeals, seed, 1, lambda *_: rows), play_hints, None)
 
 
 def measurements(hint_won, undo_wins, noisy_wins, verdict="won"):

@@ -10,10 +10,9 @@ from crescent_core.solver import DEFAULT_NODES
 from pipeline._catalog.withdrawals import Withdrawal, write_withdrawals
 from pipeline._factory.stream import night_plan
 from pipeline._grading.calibration import load_grader
-from pipeline._grading.columns import columns_of
+from pipeline._grading.ladder_grader import GAMES as LADDER
 from pipeline._grading.ladder_grader import LadderGrader
 from pipeline._grading.levels import PACKS
-from pipeline._grading.roster import LADDER
 from pipeline._ratings.kept import LogSummary
 from pipeline._store.atomic import checksum
 from pipeline._store.layout import Layout
@@ -54,7 +53,7 @@ def row(kind, **changes):
 def crowd_row(kind, clear=True, **changes):
     """The same under grader 2, whose crowd wins three times as often as the random player."""
     figures = row(kind)
-    added = {column.name: 0 for column in columns_of(2) if column.since_grader == 2}
+    added = dict.fromkeys(load_grader(4, version=2).columns.keys() - LadderGrader.columns, 0)
     crowd = {"crowd_games": 10, "crowd_wins": 3 * figures["random_wins"], "puzzle": "p"}
     return figures | added | crowd | {"clear": clear and bool(figures["level"])} | changes
 

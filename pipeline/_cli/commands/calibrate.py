@@ -30,9 +30,10 @@ def calibrate(
     jobs: Jobs = None,
 ) -> None:
     """Derive the levels' bands for a redeal limit, and keep them in the data folder."""
-    from pipeline._factory.calibrations import SeedSurvey, calibrate_folder
+    from pipeline._factory.calibrations import calibrate_folder
+    from pipeline._grading.grader import Sample
 
-    sample = SeedSurvey(redeals, seed, deals, Workload("Measuring", jobs).map)
+    sample = Sample(redeals, seed, deals, Workload("Measuring", jobs).map)
     calibration, path = calibrate_folder(data, sample, grader, chosen_hint(hint_command))
     print("\n".join(calibration.describe_levels()))
     regrade = f"crescent regrade{option_for(calibration.hint_fingerprint)}"

@@ -25,7 +25,7 @@ from pipeline._cli.options import DEFAULT_DATA, Data, Jobs, Json, NumberOrder
 from pipeline._cli.output import print_answers
 from pipeline._cli.text.played_games import describe_games, describe_hint_game, describe_wins
 from pipeline._cli.workload import Workload
-from pipeline._grading.roster import HINT, PLAYERS
+from pipeline._grading.measurements import HINT, PLAYERS
 from pipeline._input import CardOrder
 from pipeline._messages import counted, tell
 
