@@ -2,13 +2,18 @@
 
 import sys
 import unicodedata
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 
 from crescent_core.errors import InputError, quoted
 
 # Controls, line and paragraph separators, and the marks that reverse the direction of text.
 _UNSAFE_CATEGORIES = {"Cc", "Cs", "Zl", "Zp"}
 _DIRECTION_MARKS = set("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+
+VERBOSE = ContextVar("verbose", default=True)
+"""Whether the work of this thread tells of itself."""
 
 
 def printable(text: str) -> str:
@@ -32,7 +37,18 @@ def storable(option: str, text: str) -> str:
     return text
 
 
+@contextmanager
+def telling(verbose: bool) -> Iterator[None]:
+    before = VERBOSE.set(verbose)
+    try:
+        yield
+    finally:
+        VERBOSE.reset(before)
+
+
 def tell(message: str) -> None:
+    if not VERBOSE.get():
+        return
     # A closed terminal or a full log must not stop the work that is being described.
     with suppress(OSError):
         print("\n".join(map(printable, message.split("\n"))), file=sys.stderr, flush=True)

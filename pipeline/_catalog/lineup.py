@@ -2,9 +2,11 @@
 
 import datetime
 from dataclasses import dataclass
+from typing import Literal
 
 from pipeline._grading.levels import LEVELS, PACKS
-from pipeline._input.references import Order
+
+Order = Literal["position", "difficulty"]
 
 
 @dataclass(frozen=True)

@@ -42,6 +42,15 @@ class StoredDeals:
         """At least these columns and `KEY`. Checksums are left to `rows`: they take too long."""
         return self._completed(self._store.scan_deals(check=False), columns)
 
+    def once_each(self) -> pl.LazyFrame:
+        """Whole deals, in the order of grading. One that two sources gave is the published copy."""
+        self._store.scan_deals()  # Refuses damaged shards.
+        keys = self.scan(["id"]).select("id", KEY).collect(engine="streaming")
+        copies = keys.filter(pl.col("id").is_duplicated()).join(self._places, on=KEY, how="left")
+        spare = copies.sort(pl.col("pack").is_null(), KEY).filter(~pl.col("id").is_first_distinct())
+        deals = self.scan(self.schema).filter(~pl.col(KEY).is_in(spare[KEY].implode()))
+        return deals.sort(KEY).select(self.schema.names())
+
     def rows(self, keys: pl.Series, columns: list[str]) -> Iterator[pl.DataFrame]:
         """These columns of the deals, in the order of their keys, a part at a time."""
         for start in range(0, len(keys), _ROWS_AT_ONCE):

@@ -1,1 +1,4 @@
-"""The `crescent` command. Commands import heavy libraries in their bodies, to keep help quick."""
+"""The `crescent` command: options and wording.
+
+Commands import heavy libraries in their bodies, to keep help quick.
+"""

@@ -1,23 +1,130 @@
-"""The `crescent` program: its own options, and how it starts and ends."""
+"""The `crescent` program: how it finds a command, starts and ends."""
 
 import gc
 import io
+import keyword
 import os
+import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import is_dataclass
+from functools import cache
+from importlib import import_module
+from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
+from typer.main import get_command
 
-from .command_group import CommandGroup
-from .failures import explained_failures
+from crescent_core.errors import InputError
+from pipeline._errors import CheckError, own_errors, require_posix
+from pipeline._jobs.stops import Stopped, stop_on_signals
+from pipeline._messages import tell
 
+from .output import BAD_INPUT, CHECK_FAILED
+
+# In the manual's order. A command is the function of its name in the module that stands before it.
+_BY_READER = {
+    "Get packs": ("runs.build", "site.export", "runs.report"),
+    "Run a site": (
+        *("runs.nightly", "site.status", "site.serve", "site.withdraw"),
+        *("site.verify", "runs.deepen", "runs.regrade"),
+    ),
+    "Design levels": (
+        *("catalog.find", "catalog.show", "catalog.collect", "catalog.rate", "runs.import"),
+        *("grades.grade", "grades.audit", "grades.compare", "tuning.calibrate"),
+    ),
+    "Build a frontend": (
+        *("games.deal", "games.solve", "games.play", "games.hint", "games.check"),
+        "games.vectors",
+    ),
+    "Work on the code": ("tuning.train",),
+}
+COMMANDS = {path.partition(".")[2]: path for paths in _BY_READER.values() for path in paths}
+
+# A shell reports a program that a signal ended as 128 plus the signal's number.
+_SIGNALLED = 128
 # With Python's 700, the collector walks the libraries again and again as they load.
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
+
+class _CommandGroup(TyperGroup):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.commands = _Commands()  # type: ignore[assignment]
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, COMMANDS))
+        for reader, paths in _BY_READER.items():
+            names = [path.partition(".")[2] for path in paths]
+            with formatter.section(reader):
+                formatter.write_dl([(name.ljust(width), _load(name).short_help) for name in names])
+
+    def invoke(self, ctx: Any) -> Any:
+        require_posix()
+        # Here and not only around the app, because Typer answers Ctrl-C and a closed pipe itself.
+        with _explained_failures(), stop_on_signals():
+            return super().invoke(ctx)
+
+
+class _Commands(Mapping[str, Any]):
+    """Each is loaded on first use, so that none slows another's start."""
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in COMMANDS:
+            raise KeyError(name)
+        return _load(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(COMMANDS)
+
+    def __len__(self) -> int:
+        return len(COMMANDS)
+
+
+@cache
+def _load(name: str) -> Any:
+    module = import_module(f"{__package__}.{COMMANDS[name].partition('.')[0]}")
+    function = getattr(module, f"{name}_" if keyword.iskeyword(name) else name)
+
+    def command(**values: Any) -> None:
+        _call(function, values)
+
+    command.__signature__ = Signature(list(_options(function)))  # type: ignore[attr-defined]
+    single = typer.Typer(add_completion=False, rich_markup_mode=None)
+    # Typer would cut a long summary short with dots; a given one it wraps.
+    summary = function.__doc__.partition("\n")[0]
+    single.command(name, help=function.__doc__, short_help=summary)(command)
+    return get_command(single)
+
+
+def _options(function: Callable[..., Any]) -> Iterator[Parameter]:
+    """A parameter that is a dataclass stands for a group of options: one for each field."""
+    for parameter in signature(function).parameters.values():
+        if _is_group(parameter):
+            yield from _options(parameter.annotation)
+        else:
+            yield parameter.replace(kind=Parameter.KEYWORD_ONLY)
+
+
+def _call(function: Callable[..., Any], values: dict[str, Any]) -> Any:
+    return function(
+        **{
+            name: _call(parameter.annotation, values) if _is_group(parameter) else values[name]
+            for name, parameter in signature(function).parameters.items()
+        }
+    )
+
+
+def _is_group(parameter: Parameter) -> bool:
+    return is_dataclass(parameter.annotation)
+
+
 app = typer.Typer(
-    cls=CommandGroup,
+    cls=_CommandGroup,
     help="Deal, solve and grade games of Crescent solitaire, and ship them as level packs.",
     epilog="Exit status: 0 done, 1 a check failed, 2 bad input or usage.",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
@@ -47,7 +154,7 @@ def _root(
 def run(arguments: Sequence[str] | None = None) -> int:
     """Run one command line and give its exit status."""
     try:
-        with explained_failures():
+        with _explained_failures():
             app(arguments, prog_name="crescent")
     except SystemExit as ending:
         return int(ending.code or 0)
@@ -67,4 +174,38 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")
     status = run()
     gc.freeze()  # A last collection would only put off the exit.
+    sys.exit(status)
+
+
+@contextmanager
+def _explained_failures() -> Iterator[None]:
+    """Turns whatever ends a command early into one message and an exit status."""
+    try:
+        with own_errors():
+            try:
+                yield
+            finally:
+                # Output that cannot be written must fail here, and not unexplained as Python exits.
+                _flush_output()
+    except (InputError, CheckError) as error:
+        _end(f"Error: {error}", BAD_INPUT if isinstance(error, InputError) else CHECK_FAILED)
+    except BrokenPipeError:
+        sys.exit(_SIGNALLED + signal.SIGPIPE)
+    except KeyboardInterrupt as stop:
+        number = stop.signal_number if isinstance(stop, Stopped) else signal.SIGINT
+        _end(getattr(stop, "__notes__", ["Interrupted."])[0], _SIGNALLED + number)
+
+
+def _flush_output() -> None:
+    if sys.stdout is None:
+        return
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise
+
+
+def _end(message: str, status: int) -> None:
+    tell(message)
     sys.exit(status)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 import typer
@@ -11,8 +11,8 @@ from crescent_core.cards import PILE_SIZE
 from crescent_core.errors import IllegalMoveError, InputError, quoted
 from crescent_core.pysol import MAX_PYSOL_GAME, PYSOL_REDEALS, pysol_deal
 from crescent_core.rules import DEFAULT_REDEALS, MAX_REDEALS, Position
+from pipeline._catalog.resolver import Resolver
 from pipeline._input import (
-    USUAL_ORDER,
     CardOrder,
     Deal,
     Resolve,
@@ -23,6 +23,9 @@ from pipeline._input import (
 )
 from pipeline._input.references import is_reference, read_reference
 from pipeline._messages import counted, tell
+from pipeline._options import DEFAULT_DATA
+
+from .options import A_DEAL, Data, LineupOptions
 
 
 def _pysol_number(text: str) -> int:
@@ -33,34 +36,18 @@ def _pysol_number(text: str) -> int:
     return int(digits)
 
 
-_FILE = typer.Argument(
-    metavar="FILE",
-    help="Deals as text, CSV, JSON, Parquet, SQLite, a workbook or an export; - is standard input.",
-)
+_FILES = "Deals as text, CSV, JSON, Parquet, SQLite, a workbook or an export; - is standard input."
 
-DealsFile = Annotated[str, _FILE]
-_REFERENCES = "a stored deal's id, a place such as hard:283, or a link from the game"
-FileOrPysol = Annotated[
-    str | None, typer.Argument(metavar="FILE", help=f"{_FILE.help} Or {_REFERENCES}.")
-]
-BoardOrPysol = Annotated[
+DealsFile = Annotated[str, typer.Argument(metavar="FILE", help=_FILES)]
+FileOrDeal = Annotated[str | None, typer.Argument(metavar="FILE", help=f"{_FILES} Or {A_DEAL}.")]
+BoardOrDeal = Annotated[
     str | None,
     typer.Argument(
-        metavar="BOARD",
-        help=f"A board, a file that holds one (- is standard input), {_REFERENCES}.",
+        metavar="BOARD", help=f"A board, a file that holds one (- is standard input), {A_DEAL}."
     ),
 ]
 SkipBad = Annotated[
     bool, typer.Option("--skip-bad", help="Go on past wrong deals, and count them.")
-]
-TopFirst = Annotated[
-    bool, typer.Option("--top-first", help="Your piles list their top card first, not last.")
-]
-DealingOrder = Annotated[
-    bool,
-    typer.Option(
-        "--dealing-order", help="Where piles are not marked, deal a card to each pile in turn."
-    ),
 ]
 Pysol = Annotated[
     int | None,
@@ -81,85 +68,97 @@ OwnRedeals = Annotated[
 ]
 
 
-def load_deals(
-    file: str,
-    skip_bad: bool,
-    order: CardOrder = USUAL_ORDER,
-    *,
-    need_level: bool = False,
-    need_moves: bool = False,
-    resolve: Resolve | None = None,
-) -> list[Deal]:
-    is_typed = count_cards(file) >= PILE_SIZE or (resolve and is_reference(file))
-    if not need_level and is_typed and not os.path.lexists(file):
-        return [_typed_deal(file, order, resolve)]
-    reading = read_deals(
-        file,
-        skip_bad=skip_bad,
-        need_level=need_level,
-        need_moves=need_moves,
-        order=order,
-        resolve=resolve,
-    )
-    for note in reading.notes:
-        tell(note)
-    if reading.skipped:
-        tell(f"Skipped {counted(reading.skipped, 'bad deal')}, read {len(reading.deals):,}.")
-    return reading.deals
+@dataclass(frozen=True)
+class Reader:
+    """Reads the user's own deals, given what no file can show."""
 
+    top_first: Annotated[
+        bool, typer.Option("--top-first", help="Your piles list their top card first, not last.")
+    ] = False
+    dealing_order: Annotated[
+        bool,
+        typer.Option(
+            "--dealing-order", help="Where piles are not marked, deal a card to each pile in turn."
+        ),
+    ] = False
 
-def choose_deals(
-    file: str | None,
-    pysol: int | None,
-    redeals: int | None,
-    skip_bad: bool = False,
-    order: CardOrder = USUAL_ORDER,
-    *,
-    need_moves: bool = False,
-    resolve: Resolve | None = None,
-) -> list[Deal]:
-    if file is not None and pysol is None:
-        deals = load_deals(file, skip_bad, order, need_moves=need_moves, resolve=resolve)
-        return with_redeals(deals, redeals)
-    if file is not None or pysol is None:
-        raise InputError(
-            "give either deals (a file, a board, or - for standard input) or --pysol N"
+    @property
+    def cards(self) -> CardOrder:
+        return CardOrder(self.top_first, self.dealing_order)
+
+    def load(
+        self,
+        file: str,
+        skip_bad: bool = False,
+        *,
+        need_level: bool = False,
+        need_moves: bool = False,
+        resolve: Resolve | None = None,
+    ) -> list[Deal]:
+        is_typed = count_cards(file) >= PILE_SIZE or (resolve and is_reference(file))
+        if not need_level and is_typed and not os.path.lexists(file):
+            return [self.typed(file, resolve)]
+        reading = read_deals(
+            file,
+            skip_bad=skip_bad,
+            need_level=need_level,
+            need_moves=need_moves,
+            order=self.cards,
+            resolve=resolve,
         )
-    if order != USUAL_ORDER:
-        raise InputError("--top-first and --dealing-order are for your own deals, not for --pysol")
-    return with_redeals([pysol_game(pysol)], redeals)
+        for note in reading.notes:
+            tell(note)
+        if reading.skipped:
+            tell(f"Skipped {counted(reading.skipped, 'bad deal')}, read {len(reading.deals):,}.")
+        return reading.deals
+
+    def typed(self, text: str, resolve: Resolve | None) -> Deal:
+        if resolve and is_reference(text):
+            (found,) = resolve([read_reference(text)])
+            if isinstance(found, InputError):
+                raise found
+            return found
+        board, assumed = arrange_board(text, self.cards)
+        if assumed:
+            tell(f"Note: {assumed}")
+        return Deal(board, "the board")
 
 
-def choose_deal(
-    board: str | None,
-    pysol: int | None,
-    redeals: int | None,
-    order: CardOrder,
-    moves: str | None,
-    resolve: Resolve,
-) -> Deal:
-    """One game, with these moves if they are given and else with its own."""
-    if board is not None and pysol is None and board != "-" and not os.path.lexists(board):
-        deals = with_redeals([_typed_deal(board, order, resolve)], redeals)
-    else:
-        deals = choose_deals(
-            board, pysol, redeals, order=order, need_moves=moves is None, resolve=resolve
-        )
-    if len(deals) > 1:
-        raise InputError(f"{deals[1].place}: a second deal, and this command takes one")
-    return with_moves(deals, moves)[0]
+@dataclass(frozen=True, kw_only=True)
+class Source:
+    """The games that a command is to work on: the user's own, stored ones, or PySolFC's."""
 
+    redeals: OwnRedeals = None
+    pysol: Pysol = None
+    reader: Reader
+    data: Data = DEFAULT_DATA
+    seen: LineupOptions
 
-def _typed_deal(text: str, order: CardOrder, resolve: Resolve | None) -> Deal:
-    if resolve and is_reference(text):
-        (found,) = resolve([read_reference(text)])
-        if isinstance(found, InputError):
-            raise found
-        return found
-    board, assumed = arrange_board(text, order)
-    if assumed:
-        tell(f"Note: {assumed}")
-    return Deal(board, "the board")
+    @property
+    def resolve(self) -> Resolver:
+        return Resolver(self.data, self.seen.lineup)
+
+    def deals(self, file: str | None, skip_bad: bool, *, need_moves: bool = False) -> list[Deal]:
+        if file is not None and self.pysol is None:
+            deals = self.reader.load(file, skip_bad, need_moves=need_moves, resolve=self.resolve)
+            return with_redeals(deals, self.redeals)
+        if file is not None or self.pysol is None:
+            raise InputError(
+                "give either deals (a file, a board, or - for standard input) or --pysol N"
+            )
+        if self.reader != Reader():
+            raise InputError("--top-first and --dealing-order are for your own deals, not --pysol")
+        return with_redeals([pysol_game(self.pysol)], self.redeals)
+
+    def game(self, board: str | None, moves: str | None) -> Deal:
+        """One game, with these moves if they are given and else with its own."""
+        if board is not None and self.pysol is None and board != "-" and not os.path.lexists(board):
+            deals = with_redeals([self.reader.typed(board, self.resolve)], self.redeals)
+        else:
+            deals = self.deals(board, False, need_moves=moves is None)
+        if len(deals) > 1:
+            raise InputError(f"{deals[1].place}: a second deal, and this command takes one")
+        return with_moves(deals, moves)[0]
 
 
 def pysol_game(number: int) -> Deal:

@@ -7,7 +7,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from crescent_core.deals import deal_id
 from pipeline._grading.columns import Row
 from pipeline._input import Deal
+from pipeline._jobs.workload import Workload
 from pipeline._messages import counted, printable, tell
+
+CHECK_FAILED, BAD_INPUT = 1, 2
 
 
 def print_json(row: Mapping[str, object]) -> None:
@@ -34,6 +37,13 @@ def title(deal: Deal) -> str:
     """What a person knows a deal by: its id, after the name that they gave it."""
     own_id = deal_id(deal.board)
     return own_id if deal.name in (None, own_id) else f"{printable(deal.name or '')} ({own_id})"
+
+
+def answers(
+    workload: Workload, question: Callable[[Deal], Row], deals: list[Deal]
+) -> Iterator[tuple[Deal, Row]]:
+    for deal, answer in zip(deals, workload.map(question, deals, len(deals)), strict=True):
+        yield deal, identity(deal) | answer
 
 
 def print_answers(

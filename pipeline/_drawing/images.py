@@ -1,5 +1,6 @@
 """Matplotlib figures as bytes that are the same on every run."""
 
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
@@ -35,13 +36,14 @@ _STYLE = {
     # Without a salt the ids inside an SVG file are random.
     "svg.hashsalt": "crescent",
 }
+_ONE_STYLE_A_PROCESS = threading.RLock()
 _UNSTAMPED = {"svg": {"Date": None, "Creator": None}, "png": {"Software": None}}
 
 
 @contextmanager
 def house_style() -> Iterator[None]:
     """Draw and render inside this. It also keeps the user's own Matplotlib settings out."""
-    with matplotlib.style.context(["default", _STYLE]):
+    with _ONE_STYLE_A_PROCESS, matplotlib.style.context(["default", _STYLE]):
         yield
 
 

@@ -1,20 +1,23 @@
 """Writes one export of a data folder."""
 
 import sqlite3
+from collections.abc import Iterator
 from pathlib import Path
 
 from crescent_core.errors import InputError
 from pipeline._catalog.lineup import Lineup
 from pipeline._errors import CheckError
 from pipeline._grading.calibration import calibration_path
+from pipeline._messages import counted, tell
 from pipeline._store.atomic import replacing, write_bytes
 from pipeline._store.store import Store
 
-from .files import write_csv, write_json, write_json_lines, write_sqlite
+from .files import write_csv, write_json, write_json_lines, write_parquet, write_sqlite
 from .selection import Selection
 from .web_folder import write_web
 
 _SCHEMA = Path(__file__).with_name("deals.schema.json")
+_BINARY_WRITERS = {"sqlite": write_sqlite, "parquet": write_parquet}
 _TEXT_WRITERS = {"json": write_json, "jsonl": write_json_lines, "csv": write_csv}
 
 
@@ -25,8 +28,8 @@ def export(
     lineup: Lineup,
     solutions: bool = True,
     results_url: str | None = None,
-) -> Selection:
-    """Write the chosen deals to `out`, and return what went out."""
+) -> int:
+    """Write the chosen deals to `out`, and return the number of rows."""
     store = Store(data)
     _require_apart(out, store)
     selection = Selection(store, lineup, solutions)
@@ -37,20 +40,22 @@ def export(
             _write_file(selection, out, form)
     except sqlite3.Error as error:
         raise CheckError(f"{out} could not be written: {error}") from None
-    return selection
+    tell("\n".join(_describe(selection, out, lineup.limit)))
+    return selection.total
 
 
 def export_schema(out: Path) -> None:
     """Write the JSON Schema of the `json` export and of the web game's chunks."""
     _require_no_folder(out)
     write_bytes(out, _SCHEMA.read_bytes())
+    tell(f"Wrote the JSON Schema to {out}.")
 
 
 def _write_file(selection: Selection, out: Path, form: str) -> None:
     _require_no_folder(out)
     with replacing(out) as temporary:
-        if form == "sqlite":
-            write_sqlite(selection, temporary)
+        if form in _BINARY_WRITERS:
+            _BINARY_WRITERS[form](selection, temporary)
         else:
             with temporary.open("w", encoding="utf-8", newline="") as stream:
                 _TEXT_WRITERS[form](selection, stream)
@@ -67,3 +72,24 @@ def _require_apart(out: Path, store: Store) -> None:
     for place in (*layout.places, calibrations):
         if out.resolve().is_relative_to(place.resolve()):
             raise InputError(f"{out} is among the stored files of {layout.root}: write elsewhere")
+
+
+def _describe(selection: Selection, out: Path, limit: int | None) -> Iterator[str]:
+    counts = selection.counts
+    parts = [f"{counts[pack]:,} {pack}" for pack in selection.packs]
+    parts += [f"{counts[key]:,} in {each.name}" for key, each in selection.collections.items()]
+    parts += [counted(len(selection.strays), "stand-in")] if selection.strays else []
+    yield f"Wrote {counted(selection.total, 'deal')} to {out}: {', '.join(parts)}."
+    if withdrawn := sum(selection.sizes.values()) - sum(counts.values()):
+        yield f"Left out {counted(withdrawn, 'withdrawn deal')}; the others keep their numbers."
+    for pack in selection.packs:
+        if limit and counts[pack] < limit:
+            held = counted(counts[pack], "deal")
+            yield f"Warning: {pack} has only {held} to export, fewer than --limit {limit:,}."
+    if days := selection.calendar:
+        yield f"The calendar runs from {min(days)} to {max(days)}."
+    if empty := selection.empty_days:
+        yield (
+            f"Warning: the calendar has no deal on {counted(len(empty), 'day')}, first on "
+            f"{empty[0]}: theirs are withdrawn, and no stand-in is left."
+        )

@@ -3,10 +3,15 @@
 import csv
 import json
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterator
 from contextlib import closing
+from itertools import islice
 from pathlib import Path
 from typing import TextIO
+
+import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import ANY
@@ -15,6 +20,7 @@ from .selection import FORMAT_VERSION, Selection
 
 DEALS_FORMAT = "crescent-deals"
 
+_GROUP_ROWS = 10_000
 _SQL_TYPES = {str: "TEXT", int: "INTEGER", bool: "INTEGER", float: "REAL"}
 
 # No journal: the file is a temporary one until it is whole.
@@ -53,6 +59,21 @@ def write_json_lines(selection: Selection, stream: TextIO) -> None:
     stream.writelines(f"{compact_json(row)}\n" for row in _versioned_rows(selection))
 
 
+def write_parquet(selection: Selection, path: Path) -> None:
+    versions = {name: int if name.endswith("_version") else str for name in selection.versions}
+    schema, rows = selection.columns | versions, _versioned_rows(selection)
+
+    def next_group() -> pa.Table:
+        group = pl.DataFrame(list(islice(rows, _GROUP_ROWS)), schema)
+        return group.to_arrow(compat_level=pl.CompatLevel.oldest())
+
+    group = next_group()
+    with path.open("wb") as file, pq.ParquetWriter(file, group.schema, compression="zstd") as out:
+        while len(group):
+            out.write_table(group)
+            group = next_group()
+
+
 def write_csv(selection: Selection, stream: TextIO) -> None:
     # Without the byte-order mark, Excel reads UTF-8 names in the local code page.
     stream.write("\ufeff")
@@ -65,7 +86,7 @@ def write_csv(selection: Selection, stream: TextIO) -> None:
         writer.writerow(row | cells)
 
 
-def _versioned_rows(selection: Selection) -> Iterable[Row]:
+def _versioned_rows(selection: Selection) -> Iterator[Row]:
     """A file of bare rows has no other place for its versions."""
     return (row | selection.versions for row in selection.rows())
 

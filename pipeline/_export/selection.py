@@ -73,6 +73,10 @@ class Selection:
         )
 
     @property
+    def total(self) -> int:
+        return sum(self.counts.values()) + len(self.strays)
+
+    @property
     def keys(self) -> list[str]:
         """Of all that has rows, in the order of the rows."""
         stand_ins = [ANY] if self.strays else []

@@ -16,6 +16,7 @@ from crescent_core.errors import InputError
 from pipeline._catalog.collections import collections_of
 from pipeline._catalog.lineup import Lineup
 from pipeline._drawing.links import LOOPBACK
+from pipeline._messages import telling
 from pipeline._store.store import Store
 
 from .exports import export
@@ -66,7 +67,8 @@ def game_server(folder: Path, port: int) -> Iterator[ThreadingHTTPServer]:
         if not is_web_export(folder):
             site = Path(resources.enter_context(tempfile.TemporaryDirectory(prefix="crescent-")))
             names = tuple(each.name for each in collections_of(Store(folder)))
-            export(folder, site, "web", Lineup(collections=names))
+            with telling(False):
+                export(folder, site, "web", Lineup(collections=names))
         yield resources.enter_context(_listen(site, port))
 
 

@@ -1,5 +1,6 @@
 """A held data folder, with the workers and the time that one command has for it."""
 
+import errno
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from typing import Literal
 
 from crescent_core.errors import InputError
 from crescent_core.hints import play_hints
+from pipeline._errors import CheckError, HintError
 from pipeline._factory.tasks import Effort, Task, complete
 from pipeline._grading.columns import Row
 from pipeline._grading.measurements import Hint, warm_up
@@ -21,6 +23,9 @@ Rows = Generator[Row, None, None]
 Purpose = Literal["add", "regrade", "regenerate"]
 Repair = Callable[["Run", Purpose], None]
 """Mends what that work needs. It is handed in, since repairs use the factory in their turn."""
+
+_GO_ON = "Finished work is kept: run the same command again to continue."
+_NO_ROOM = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG}
 
 
 @dataclass(frozen=True)
@@ -56,6 +61,18 @@ def running(
     deadline: float | None = None,
     hint: Hint = play_hints,
 ) -> Iterator[Run]:
-    workers.require_reachable()
-    with holding(data, create=True) as folder:
-        yield Run(folder.layout, workers, repair, deadline, hint)
+    """Hold the folder. Whatever stops the run, its error says how to go on."""
+    try:
+        workers.require_reachable()
+        with holding(data, create=True) as folder:
+            yield Run(folder.layout, workers, repair, deadline, hint)
+    except KeyboardInterrupt as stop:
+        stop.add_note(f"Stopped. {_GO_ON}")
+        raise
+    except HintError as error:
+        raise HintError(f"{error}\n{_GO_ON}") from None
+    except OSError as error:
+        if error.errno not in _NO_ROOM:
+            raise
+        place = f"{error.filename}: " if error.filename else ""
+        raise CheckError(f"{place}{error.strerror}. Make room on the disk. {_GO_ON}") from None

@@ -82,7 +82,11 @@ def load_grader(
 
 
 def load_or_borrow_grader(
-    redeals: int, data: Path, version: int | None, hint: Fingerprint, lender: Grader | None = None
+    redeals: int,
+    data: Path | None,
+    version: int | None,
+    hint: Fingerprint,
+    lender: Grader | None = None,
 ) -> Grader:
     """A site's hint with no calibration borrows the bands of `lender`, or of Crescent's hint.
 

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from typing import Literal
 from urllib.parse import parse_qsl
 
 from crescent_core.deals import deal_id
@@ -22,8 +21,6 @@ _PLACE = re.compile(rf"(?:(.+):|({'|'.join(_PACKS)})\s+[#№]?)\s*([0-9]{{1,18}}
 _LINK = re.compile(r"https?://|[^#]*#(?:[^&]*&)*(?:(?:deal|board|level|collection)=|daily)", re.I)
 # What a sentence or a chat program puts around a link.
 _PUNCTUATION = " \t\r\n.,;!?()[]<>«»\"'"
-
-Order = Literal["position", "difficulty"]
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import time
 from datetime import timedelta
 from typing import TYPE_CHECKING, Self
 
-from pipeline._messages import counted, tell
+from pipeline._messages import VERBOSE, counted, tell
 
 if TYPE_CHECKING:
     import rich.progress
@@ -68,7 +68,7 @@ class Progress:
 
 def _new_bar(label: str, total: int | None, status: str) -> "rich.progress.Progress | None":
     """None unless standard error is a terminal. Only then is Rich worth its import."""
-    if not sys.stderr.isatty():
+    if not (VERBOSE.get() and sys.stderr.isatty()):
         return None
     import rich.progress
     from rich.console import Console

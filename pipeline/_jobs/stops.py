@@ -1,15 +1,18 @@
-"""Stopping at once, on a signal or at a deadline, by an exception in the main thread."""
+"""Stopping at once, on a signal or at a deadline, by an exception."""
 
 import _thread
+import math
 import signal
 import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from types import FrameType
 
 _RETRY_SECONDS = 0.1
+_DEADLINE = ContextVar("deadline", default=math.inf)
 
 
 class Stopped(KeyboardInterrupt):
@@ -34,19 +37,25 @@ def stop_on_signals() -> Iterator[None]:
 
 @contextmanager
 def stop_at(deadline: float | None) -> Iterator[None]:
-    """Raise `OutOfTime` inside the block when `time.monotonic()` reaches the deadline."""
-    if deadline is None:
+    """Raise `OutOfTime` inside the block when `time.monotonic()` reaches the deadline.
+
+    Signals reach only the main thread. Any other stops when it next calls `require_time_left`.
+    """
+    with ExitStack() as stack:
+        if deadline is not None:
+            stack.callback(_DEADLINE.reset, _DEADLINE.set(deadline))
+            seconds = require_time_left()
+            if threading.current_thread() is threading.main_thread():
+                stack.enter_context(_raising(OutOfTime, [signal.SIGALRM]))
+                stack.callback(signal.setitimer, signal.ITIMER_REAL, 0)
+                signal.setitimer(signal.ITIMER_REAL, seconds)
         yield
-        return
-    seconds = deadline - time.monotonic()
-    if seconds <= 0:
+
+
+def require_time_left() -> float:
+    if (seconds := _DEADLINE.get() - time.monotonic()) <= 0:
         raise OutOfTime(signal.SIGALRM)
-    with _raising(OutOfTime, [signal.SIGALRM]):
-        signal.setitimer(signal.ITIMER_REAL, seconds)
-        try:
-            yield
-        finally:
-            signal.setitimer(signal.ITIMER_REAL, 0)
+    return seconds
 
 
 @contextmanager

@@ -9,7 +9,7 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
@@ -25,6 +25,7 @@ from pipeline._jobs.loky_internals import (
     is_shutdown_error,
     start_resource_tracker,
 )
+from pipeline._jobs.stops import require_time_left
 from pipeline._messages import tell
 
 if TYPE_CHECKING:
@@ -36,6 +37,8 @@ Result = TypeVar("Result")
 # Workers would run ahead of a slow consumer without limit, so they get at most this many items.
 _MAX_AHEAD = 20_000
 _MAX_DEATHS_IN_A_ROW = 3
+# joblib has one pool for all threads, and whichever stops early would kill the others' work.
+_POOL = threading.RLock()
 
 _PARENT_CHECK_SECONDS = 0.2
 
@@ -58,6 +61,17 @@ class Workers:
         `warm_up` runs here before local workers start, so that they do not all compile at once.
         One job, or one item, runs in this process.
         """
+        with closing(self._results(function, items, warm_up)) as results:
+            for result in results:
+                yield result
+                require_time_left()
+
+    def _results(
+        self,
+        function: Callable[[Item], Result],
+        items: Iterable[Item],
+        warm_up: Callable[[], object] | None,
+    ) -> Generator[Result, None, None]:
         if self.scheduler:
             with _connected(self.scheduler) as cluster:
                 yield from cluster.map(function, items, _MAX_AHEAD)
@@ -69,7 +83,8 @@ class Workers:
             return
         if warm_up:
             warm_up()
-        yield from _map_in_processes(function, waiting, upcoming)
+        with _POOL:
+            yield from _map_in_processes(function, waiting, upcoming)
 
     def require_reachable(self) -> None:
         """Refuse a wrong scheduler now, before anything is written."""

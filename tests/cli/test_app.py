@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from crescent_core import deals
-from pipeline._cli import commands
+from pipeline._cli.app import COMMANDS
 from tests.cli.running import MAIN, crescent
 
 HEAVY = {"numba", "numpy", "polars", "pyarrow", "matplotlib", "joblib"}
@@ -23,24 +23,22 @@ def test_help_imports_no_heavy_library():
     imported = {line.split("|")[-1].strip() for line in result.stderr.splitlines()}
     assert "typer" in imported
     assert not imported & HEAVY
-    assert result.stdout.split("Make packs:")[1].split()[0] == "build"
-    assert "...\n" not in result.stdout.split("Make packs:")[1]
+    assert result.stdout.split("Get packs:")[1].split()[0] == "build"
+    assert "...\n" not in result.stdout.split("Get packs:")[1]
 
 
-def test_every_command_has_its_file_and_its_place_in_the_help():
-    files = {path.stem for path in Path(commands.__file__).parent.glob("[a-z]*.py")}
-    listed = [name for names in commands.COMMANDS_BY_JOB.values() for name in names]
-    assert sorted(listed) == sorted(files)
-    shown = crescent("--help").out
-    for job, names in commands.COMMANDS_BY_JOB.items():
-        section = shown.split(f"\n{job}:\n")[1].split("\n\n")[0]
-        assert tuple(re.findall(r"^  (\S+)", section, re.MULTILINE)) == names
+def test_the_help_lists_every_command_in_the_manuals_order():
+    shown = crescent("--help").out.partition("Get packs:")[2]
+    assert re.findall(r"^  (\S+)", shown, re.MULTILINE)[: len(COMMANDS)] == list(COMMANDS)
+    later = ["Run a site", "Design levels", "Build a frontend", "Work on the code"]
+    assert re.findall(r"^(\w.*):$", shown, re.MULTILINE) == later
 
 
-def test_a_command_loads_no_other():
+def test_a_command_loads_only_its_own_module():
     script = "import sys; from pipeline._cli.app import run; run(['deal']); print(*sys.modules)"
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert re.findall(r"_cli\.commands\.(\w+)", result.stdout) == ["deal"]
+    modules = {path.partition(".")[0] for path in COMMANDS.values()}
+    assert modules & set(re.findall(r"_cli\.(\w+)", result.stdout)) == {"games"}
 
 
 def test_a_mistyped_command_gets_a_suggestion():
@@ -68,7 +66,7 @@ def test_windows_is_refused_in_one_line(monkeypatch):
     monkeypatch.delattr(signal, "SIGHUP")
     (line,) = crescent("deal", status=2).err.splitlines()
     assert "WSL" in line
-    assert "Make packs" in crescent("--help").out
+    assert "Get packs" in crescent("--help").out
 
 
 def test_version():

@@ -1,7 +1,7 @@
 import pytest
 
 from crescent_core import InputError
-from pipeline._cli.pack_sizes import pack_sizes
+from pipeline._options import pack_sizes
 
 
 @pytest.mark.parametrize(

@@ -1,18 +1,12 @@
-"""Runs one question over many deals and prints the answers in the order of the input."""
+"""One question put to many deals, with progress shown, and with workers only where they pay."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
 from dataclasses import dataclass
-from functools import partial
 from typing import TypeVar
 
-from pipeline._grading.columns import Row
-from pipeline._input import Deal
+from .progress import Progress
 
-from .output import identity
-
-Question = Callable[[str, int], Row]
-"""Takes a board and its redeal limit."""
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -31,8 +25,6 @@ class Workload:
     def map(
         self, function: Callable[[Item], Result], items: Iterable[Item], count: int
     ) -> Generator[Result, None, None]:
-        from pipeline._jobs.progress import Progress
-
         with (
             Progress(self.label, count) as progress,
             closing(self._results(function, items, count)) as results,
@@ -51,17 +43,3 @@ class Workload:
         from pipeline._jobs.workers import Workers
 
         return Workers(self.jobs).map(function, items, warm_up)
-
-    def ask(self, question: Question, deals: list[Deal]) -> Iterator[tuple[Deal, Row]]:
-        return self.ask_of_games(partial(_asked, question), deals)
-
-    def ask_of_games(
-        self, question: Callable[[Deal], Row], deals: list[Deal]
-    ) -> Iterator[tuple[Deal, Row]]:
-        answers = self.map(question, deals, len(deals))
-        for deal, answer in zip(deals, answers, strict=True):
-            yield deal, {**identity(deal), **answer}
-
-
-def _asked(question: Question, deal: Deal) -> Row:
-    return question(deal.board, deal.redeal_limit)

@@ -1,0 +1,284 @@
+"""The commands that look at a folder's deals: one by one, as lists, and as people played them."""
+
+import os
+import shlex
+import textwrap
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from crescent_core.errors import InputError, quoted
+from pipeline._catalog.resolver import Resolver
+from pipeline._drawing.links import LOCAL_SITE
+from pipeline._grading.columns import Row
+from pipeline._grading.levels import HARD
+from pipeline._input.references import read_reference
+from pipeline._messages import counted, printable, tell
+from pipeline._options import DEFAULT_DATA, MAX_DEALS
+from pipeline._store.atomic import write_bytes
+
+from .inputs import Reader
+from .options import A_DEAL, Data, Json, LineupOptions, Site
+from .output import print_json
+
+_WIDTH = 80
+
+
+def find(
+    data: Data = DEFAULT_DATA,
+    where: Annotated[
+        str | None,
+        typer.Option(metavar="SQL", help="A condition, like: level = 'hard' AND difficulty > 95"),
+    ] = None,
+    order: Annotated[
+        str | None,
+        typer.Option(
+            metavar="COLUMN",
+            help="Lowest first; -COLUMN or 'COLUMN desc' for highest first; commas for several.",
+            show_default="as graded",
+        ),
+    ] = None,
+    limit: Annotated[
+        int | None, typer.Option(min=1, max=MAX_DEALS, metavar="N", help="Only the first N.")
+    ] = None,
+    ramp: Annotated[
+        int | None,
+        typer.Option(
+            min=1,
+            max=MAX_DEALS,
+            metavar="N",
+            help="N won deals of those found, with difficulty rising evenly over their range.",
+        ),
+    ] = None,
+    withdrawn: Annotated[
+        bool, typer.Option("--withdrawn", help="Do not leave withdrawn deals out.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """List the stored deals that fit a condition, published or not."""
+    from pipeline._catalog.search import Query
+    from pipeline._cli.listings import print_found
+
+    print_found(data, Query(where, order, limit, ramp, withdrawn), as_json)
+
+
+def show(
+    text: Annotated[str, typer.Argument(metavar="DEAL", help=f"It is {A_DEAL}.")],
+    *,
+    data: Data = DEFAULT_DATA,
+    picture: Annotated[
+        Path | None, typer.Option(dir_okay=False, help="Also draw it in this .png or .svg file.")
+    ] = None,
+    seen: LineupOptions,
+    site: Site = LOCAL_SITE,
+    as_json: Json = False,
+) -> None:
+    """Show a deal: its table, its level, why it is hard, and a solution."""
+    kind = picture.suffix.lower().removeprefix(".") if picture else "png"
+    if kind not in ("png", "svg"):
+        raise InputError(f"--picture {picture}: the name must end in .png or .svg")
+    reference = read_reference(text)
+    from pipeline._catalog.portrait import marked_cards, portrait
+    from pipeline._store.store import read_whole
+
+    deal = read_whole(data, lambda store: portrait(store, reference, site, seen.lineup))
+    if picture:
+        from pipeline._drawing.picture import draw_picture
+
+        caption = f"{deal['id']}: {_describe_grade(deal)}"
+        drawn = draw_picture(deal["board"], caption, kind, marked_cards(deal))
+        write_bytes(picture, drawn)
+        tell(f"Wrote {picture}")
+    if as_json:
+        print_json(deal)
+    else:
+        _print_stored(deal, deal["number" if seen.order else "position"], data)
+
+
+def collect(
+    name: Annotated[str | None, typer.Argument(metavar="NAME", show_default=False)] = None,
+    files: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="FILE...",
+            help="Stored deals, as from find --json, or ids and places; - is standard input.",
+        ),
+    ] = None,
+    *,
+    data: Data = DEFAULT_DATA,
+    title: Annotated[
+        str | None,
+        typer.Option("--title", "--title-en", help="In English.", show_default="the name"),
+    ] = None,
+    title_ru: Annotated[
+        str | None, typer.Option(help="In Russian.", show_default="the English one")
+    ] = None,
+    append: Annotated[
+        bool, typer.Option("--append", help="Add the deals at its end; no step moves.")
+    ] = False,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Put the deals in place of those that it holds.")
+    ] = False,
+    remove: Annotated[bool, typer.Option("--remove", help="Remove the collection.")] = False,
+    listing: Annotated[
+        bool, typer.Option("--list", help="List its deals, or without NAME the collections.")
+    ] = False,
+    reader: Reader,
+    seen: LineupOptions,
+    as_json: Json = False,
+) -> None:
+    """Keep stored deals as a named, ordered collection, or list collections."""
+    titled = title is not None or title_ru is not None
+    changes = bool(files) or titled or append or replace
+    if listing + remove + changes > 1 or (append and replace):
+        raise InputError("do one thing at a time: list, remove, append or replace")
+    if (name is None and (changes or remove)) or ((append or replace) and not files):
+        raise InputError("give the collection's NAME" + ("" if remove else ", then a FILE"))
+    from pipeline._catalog.collections import Labels, Mode, keep_collection, remove_collection
+    from pipeline._cli.listings import print_collection, print_collections
+    from pipeline._store.publisher import holding
+    from pipeline._store.store import Store
+
+    if name is None:
+        print_collections(Store(data), as_json)
+    elif remove:
+        with holding(data) as folder:
+            removed = remove_collection(folder, name)
+        tell(f"Removed the collection {quoted(removed.name, 100)}.")
+    elif changes:
+        labels = Labels(name, title, title_ru)
+        resolve = Resolver(data, seen.lineup)
+        deals = [deal for file in files or () for deal in reader.load(file, resolve=resolve)]
+        with holding(data) as folder:
+            mode: Mode = "replace" if replace else "new" if files and not append else "append"
+            kept = keep_collection(folder, labels, deals, mode)
+        tell(f"The collection {quoted(kept.name, 100)} holds {counted(kept.count, 'deal')}.")
+        if as_json:
+            print_collection(Store(data), name, as_json)
+    else:
+        print_collection(Store(data), name, as_json)
+
+
+def rate(
+    log: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="LOG",
+            help="A game a row, with the columns player, deal and won: CSV, JSON Lines, Parquet, "
+            "SQLite or a workbook; - is standard input.",
+        ),
+    ] = None,
+    data: Data = DEFAULT_DATA,
+    keep: Annotated[
+        bool,
+        typer.Option("--keep", help="Keep the ratings in the folder, in place of earlier ones."),
+    ] = False,
+    forget: Annotated[bool, typer.Option("--forget", help="Remove the kept ratings.")] = False,
+    column: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="FIELD=NAME",
+            help="Your log's name for player, deal, won, time, attempt or redeals. "
+            "With no NAME, that column is not used.",
+        ),
+    ] = None,
+    skip_bad: Annotated[
+        bool, typer.Option("--skip-bad", help="Go on past wrong rows, and count them.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Rate deals by the games that people played on them."""
+    if forget == (log is not None) or (forget and keep):
+        raise InputError("give either a LOG or --forget")
+    # The fit's products are long and thin: more threads would only spin, at thrice the CPU.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from pipeline._ratings.kept import forget_ratings, keep_ratings
+
+    if log is None:
+        tell("Removed the kept ratings." if forget_ratings(data) else f"{data} keeps no ratings.")
+        return
+    from pipeline._cli.listings import print_ratings, tell_of_games, tell_of_ratings
+    from pipeline._input.logs.fields import Fields
+    from pipeline._input.notes import Notes
+    from pipeline._ratings.rater import games_that_count, rate_deals, stock_of
+    from pipeline._store.store import read_whole
+
+    fields, notes = Fields.from_options(column or []), Notes(skip_bad)
+    stock = read_whole(data, stock_of)
+    games = games_that_count(log, fields, notes, stock)
+    tell_of_games(games, notes, data)
+    ratings = rate_deals(games, stock)
+    if keep:
+        keep_ratings(data, ratings)
+    print_ratings(ratings, stock.deals, as_json)
+    tell_of_ratings(ratings, data if keep else None)
+
+
+def _describe_grade(deal: Row) -> str:
+    rules = counted(deal["redeals"], "redeal")
+    if deal["level"] is None:
+        return f"{deal['verdict']}, no level, {rules}"
+    return f"{deal['level']}, difficulty {deal['difficulty']:g}, {rules}"
+
+
+def _print_stored(deal: Row, number: int | None, data: Path) -> None:
+    """`number` is the one that players see."""
+    from rich.console import Console
+
+    from pipeline._catalog.portrait import marked_cards
+    from pipeline._drawing.cards import draw_table
+
+    print(f"Deal {deal['id']}: {_describe_grade(deal)}")
+    print("\n".join(map(printable, _whereabouts(deal, number))), end="\n\n")
+    console = Console(soft_wrap=True)
+    symbols = console.encoding.startswith("utf")
+    console.print(draw_table(deal["board"], marked_cards(deal), symbols=symbols))
+    for paragraph in _findings(deal):
+        print(f"\n{textwrap.fill(paragraph, _WIDTH, break_on_hyphens=False)}")
+    print("\nWhy it is hard" if deal["level"] == HARD else "\nWhat stands in the way")
+    for sentence in deal["why"]["sentences"]:
+        print(textwrap.fill(sentence, _WIDTH, initial_indent="- ", subsequent_indent="  "))
+    if deal["rounds"]:
+        print(f"\nSolution in {counted(deal['solution_moves'], 'move')}")
+        for round_number, played in enumerate(deal["rounds"], 1):
+            left = played["cards_left"]
+            ending = f"leaving {counted(left, 'card')}" if left else "winning"
+            print(f"Round {round_number}, {ending}:")
+            print(textwrap.indent(textwrap.fill(played["moves"], _WIDTH - 2), "  "))
+    print(f"\nBoard: {deal['board']}")
+    serving = f"run `crescent serve --data {printable(shlex.quote(str(data)))}` and "
+    print(f"\nTo play it, {serving if deal['link'].startswith(LOCAL_SITE) else ''}open")
+    print(deal["link"])
+
+
+def _whereabouts(deal: Row, number: int | None) -> Iterator[str]:
+    if deal["name"] is not None:
+        yield f"Imported as: {deal['name']}"
+    if deal["pack"]:
+        seen = f"number {number}" if number else "beyond that export's limit"
+        yield f"Pack {deal['pack']}, position {deal['position']} ({seen})"
+    else:
+        yield "In no pack"
+    for name, step in deal["collections"].items():
+        yield f"Collection {name}, number {step}"
+    if deal["withdrawn"]:
+        yield f"Withdrawn: {deal['withdrawal_reason'] or 'no reason was given'}"
+
+
+def _findings(deal: Row) -> Iterator[str]:
+    yield deal["reason"]
+    if deal.get("rating") is not None:
+        yield (
+            f"Real players won {deal['wins']:,} of {counted(deal['plays'], 'first game')}. Its "
+            f"rating is {deal['rating']:.1f} (95% interval {deal['low']:.1f} to "
+            f"{deal['high']:.1f}), on the scale of difficulty."
+        )
+    if game := deal["game"]:
+        yield (
+            f"The link's game has {counted(game['cards_left'], 'card')} and "
+            f"{counted(game['redeals_left'], 'redeal')} left after "
+            f"{counted(len(game['moves'].split()), 'move')}. `crescent solve` with the same link "
+            "tells whether it can still be won."
+        )

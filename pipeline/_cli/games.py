@@ -1,0 +1,331 @@
+"""The commands that deal and play single games, and store nothing."""
+
+from collections import Counter
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from crescent_core import deals as dealer
+from crescent_core.crowd import play_crowd
+from crescent_core.deals import MAX_SEED
+from crescent_core.errors import IllegalMoveError, InputError
+from crescent_core.hints import next_hint
+from crescent_core.players import MAX_GAMES, play_games
+from crescent_core.pysol import MAX_PYSOL_GAME, PYSOL_REDEALS
+from crescent_core.rules import Position
+from crescent_core.solver import VERDICTS, Goal
+from pipeline._grading.columns import Row
+from pipeline._grading.measurements import CROWD, HINT, PLAYERS
+from pipeline._input import Deal
+from pipeline._interface import (
+    chosen_hint,
+    require_path,
+)
+from pipeline._jobs.workload import Workload
+from pipeline._messages import counted, percent, tell
+from pipeline._midgame import solved
+from pipeline._options import (
+    DEFAULT_SEED,
+    MAX_DEALS,
+)
+
+from .inputs import (
+    BoardOrDeal,
+    FileOrDeal,
+    Pysol,
+    SkipBad,
+    Source,
+    pysol_game,
+    require_legal_moves,
+    with_moves,
+)
+from .options import (
+    Effort,
+    HintCommand,
+    Jobs,
+    Json,
+    Seed,
+    SeedIfGiven,
+)
+from .output import CHECK_FAILED, answers, identity, print_answers, print_json, tell_counts
+
+if TYPE_CHECKING:
+    from pipeline._grading.measurements import Hint
+
+    _PlayerName = str
+else:
+    _PlayerName = Literal[*PLAYERS]  # Typer offers these as choices, and mypy cannot read them.
+
+_DEFAULT_GAMES = 100
+_MANY_GAMES = 10_000
+_MAX_VECTOR_DEALS = 20_000
+_MANNERS = "; ".join(f"{name} {player.manner}" for name, player in PLAYERS.items())
+_OWN_MOVES: dict[str, Any] = {"metavar": "MOVES", "show_default": "a saved game's own"}
+
+
+def deal(
+    seed: SeedIfGiven = None,
+    count: Annotated[int, typer.Option(min=0, max=MAX_DEALS, help="How many boards.")] = 1,
+    pysol: Pysol = None,
+    as_json: Json = False,
+) -> None:
+    """Print a seed's first boards, or PySolFC's games from a number on."""
+    if pysol is None:
+        _print_stream(DEFAULT_SEED if seed is None else seed, count, as_json)
+    elif seed is None:
+        _print_pysol_games(range(pysol, pysol + count), as_json)
+    else:
+        raise InputError("give either --seed or --pysol, not both")
+
+
+def solve(
+    file: FileOrDeal = None,
+    *,
+    after: Annotated[
+        str | None, typer.Option(**_OWN_MOVES, help="Solve from here; if it is lost, find where.")
+    ] = None,
+    best: Annotated[
+        Goal | None, typer.Option(help="Spend all the nodes on a win with the fewest of these.")
+    ] = None,
+    effort: Effort,
+    skip_bad: SkipBad = False,
+    source: Source,
+    as_json: Json = False,
+) -> None:
+    """Solve deals, from the start or from the middle of a game."""
+    deals = with_moves(source.deals(file, skip_bad, need_moves=after is None), after)
+    require_legal_moves(deals)
+    question = partial(solved, nodes=effort.budget, midgame=after is not None, best=best)
+    found = answers(effort.workload("Solving", slow=bool(best)), question, deals)
+    rows = print_answers(found, as_json, _describe_solving)
+    tell_counts(Counter(row["verdict"] for row in rows), VERDICTS)
+
+
+def play(
+    file: FileOrDeal = None,
+    *,
+    player: Annotated[_PlayerName, typer.Option(help=f"{_MANNERS}.")] = HINT,
+    games: Annotated[
+        int | None,
+        typer.Option(min=1, max=MAX_GAMES, help="Games a deal.", show_default=str(_DEFAULT_GAMES)),
+    ] = None,
+    seed: Annotated[
+        int, typer.Option(min=0, max=MAX_SEED, help="Another seed plays other games.")
+    ] = 0,
+    hint_command: HintCommand = None,
+    jobs: Jobs = None,
+    skip_bad: SkipBad = False,
+    source: Source,
+    as_json: Json = False,
+) -> None:
+    """Play deals with a simulated player."""
+    if player == HINT and (games or 1) > 1:
+        raise InputError("hints always play the same game: --games needs another --player")
+    if player != HINT and hint_command is not None:
+        raise InputError(f"--hint-command is for --player {HINT}")
+    deals = source.deals(file, skip_bad)
+    require_legal_moves(deals)
+    if player == HINT:
+        games, describe, won = 1, _describe_hint_game, "won"
+        question = partial(_played_by_hints, hint=chosen_hint(hint_command, fingerprinted=False))
+    else:
+        games, describe, won = games or _DEFAULT_GAMES, _describe_games, "wins"
+        question = partial(_played, player=player, games=games, seed=seed)
+    found = answers(Workload("Playing", jobs, slow=games >= _MANY_GAMES), question, deals)
+    wins = sum(row[won] for row in print_answers(found, as_json, describe))
+    if len(deals) > 1:
+        tell(f"{counted(len(deals), 'deal')}: {_describe_wins(player, wins, games * len(deals))}.")
+
+
+def hint(
+    board: BoardOrDeal = None,
+    *,
+    after: Annotated[str | None, typer.Option(**_OWN_MOVES, help="The moves so far.")] = None,
+    source: Source,
+    as_json: Json = False,
+) -> None:
+    """Print the next hinted move, or none."""
+    game = source.game(board, after)
+    move = next_hint(Position.start(game.board, game.redeal_limit), game.moves)
+    if as_json:
+        print_json({**identity(game), "after": game.moves, "hint": move})
+    else:
+        print(move or "none")
+
+
+def check(
+    board: BoardOrDeal = None,
+    *,
+    moves: Annotated[
+        str | None, typer.Option("--moves", **_OWN_MOVES, help="The moves to replay.")
+    ] = None,
+    source: Source,
+    as_json: Json = False,
+) -> None:
+    """Replay moves by the rules: exit 0 for a win, else 1."""
+    game = source.game(board, moves)
+    if moves is None and not game.moves:
+        raise InputError("there is nothing to check: give --moves, or a saved game that has moves")
+    cards_left, illegal = None, None
+    try:
+        cards_left = Position.start(game.board, game.redeal_limit).after(game.moves).cards_left
+    except IllegalMoveError as error:
+        illegal = str(error)
+    won = cards_left == 0
+    if as_json:
+        print_json({**identity(game), "won": won, "cards_left": cards_left, "illegal": illegal})
+    else:
+        print(_describe_replay(game.moves, cards_left, illegal))
+    if not won:
+        raise typer.Exit(CHECK_FAILED)
+
+
+def vectors(
+    out: Annotated[Path, typer.Option(dir_okay=False, help="The JSON file to write.")],
+    deals: Annotated[
+        int, typer.Option(min=1, max=_MAX_VECTOR_DEALS, help="Deals to play, two games each.")
+    ] = 33,
+    seed: Seed = DEFAULT_SEED,
+    jobs: Jobs = None,
+) -> None:
+    """Write conformance vectors for a port of the rules and hint."""
+    require_path(out)
+    from pipeline._export.vectors import deal_vectors, write_vectors
+
+    record, numbers = partial(deal_vectors, seed), range(1, deals + 1)
+    write_vectors(out, Workload("Recording", jobs).map(record, numbers, deals))
+    tell(f"Wrote the vectors of {counted(deals, 'deal')} to {out}.")
+
+
+def _print_stream(seed: int, count: int, as_json: bool) -> None:
+    for number in range(1, count + 1):
+        board = dealer.deal(seed, number)
+        if as_json:
+            row = {"id": dealer.deal_id(board), "board": board, "seed": seed, "number": number}
+            print_json(row)
+        else:
+            print(board)
+
+
+def _print_pysol_games(numbers: range, as_json: bool) -> None:
+    if numbers.stop - 1 > MAX_PYSOL_GAME:
+        raise InputError(f"PySolFC's game numbers end at {MAX_PYSOL_GAME}")
+    for game in map(pysol_game, numbers):
+        if as_json:
+            print_json(identity(game))
+        else:
+            print(game.board)
+    if not as_json:
+        tell(f"PySolFC allows {PYSOL_REDEALS} redeals: play these with --redeals {PYSOL_REDEALS}.")
+
+
+def _played_by_hints(deal: Deal, hint: "Hint") -> Row:
+    game = hint(Position.start(deal.board, deal.redeal_limit), deal.moves)
+    return {"player": "hint", **_after(deal), **asdict(game)}
+
+
+def _played(deal: Deal, player: str, games: int, seed: int) -> Row:
+    start = Position.start(deal.board, deal.redeal_limit).after(deal.moves)
+    played = (
+        play_crowd(start, games, seed)
+        if player == CROWD
+        else play_games(start, player, games, seed)
+    )
+    return {
+        "player": player,
+        **_after(deal),
+        "games": played.games,
+        "wins": played.wins,
+        "solution": played.solution,
+    }
+
+
+def _after(deal: Deal) -> Row:
+    return {"after": deal.moves} if deal.moves else {}
+
+
+def _describe_hint_game(row: Row) -> list[str]:
+    moves = counted(len(row["moves"].split()), "more move" if "after" in row else "move")
+    if row["won"]:
+        return [f"hints win in {moves}", row["moves"]]
+    headline = f"hints lose, with {counted(row['cards_left'], 'card')} left after {moves}"
+    return [headline, row["moves"]] if row["moves"] else [headline]
+
+
+def _describe_games(row: Row) -> list[str]:
+    return [_describe_wins(row["player"], row["wins"], row["games"])]
+
+
+def _describe_wins(player: str, wins: int, games: int) -> str:
+    share = percent(wins / games)
+    return f"the {player} player wins {wins:,} of {counted(games, 'game')} ({share})"
+
+
+def _describe_replay(moves: str, cards_left: int | None, illegal: str | None) -> str:
+    played = len(moves.split())
+    if cards_left is None:
+        return f"Not won: {illegal}."
+    if cards_left == 0:
+        return f"Won in {counted(played, 'move')}."
+    return f"Not won: {counted(cards_left, 'card')} left after {counted(played, 'legal move')}."
+
+
+def _describe_solving(row: Row) -> list[str]:
+    return _describe_midgame(row) if "after" in row else _describe_answer(row)
+
+
+def _describe_answer(row: Row) -> list[str]:
+    if row["verdict"] == "won":
+        moves = row["solution"].split()
+        used = f"{moves.count('R')} of {counted(row['redeals'], 'redeal')}"
+        return [
+            f"won in {counted(len(moves), 'move')}, with {used}{_how_good(row)}",
+            row["solution"],
+        ]
+    if row["verdict"] == "unwinnable":
+        return [f"unwinnable with {counted(row['redeals'], 'redeal')} (proved)"]
+    return [f"unknown: no win found in {counted(row['nodes'], 'node')}; --deep searches further"]
+
+
+def _describe_midgame(row: Row) -> list[str]:
+    moves = row["after"].split()
+    now = _moment(moves, len(moves))
+    if row["verdict"] == "won":
+        if not row["solution"]:
+            return [f"already won {now}"]
+        rest = row["solution"].split()
+        more = counted(len(rest), "more move")
+        if "best" in row:
+            more += f", with {counted(rest.count('R'), 'more redeal')}"
+        return [f"can still be won {now}, in {more}{_how_good(row)}", row["solution"]]
+    last, lost = row["last_winnable"], row["lost_from"]
+    if lost is None:
+        lines = [f"unknown {now}: no win found, and none ruled out"]
+    else:
+        lines = [f"cannot be won {now}", f"It is proved lost {_moment(moves, lost)}."]
+    first_open = 0 if last is None else last + 1
+    if first_open != lost:
+        lines.append(
+            f"No win was found {_moment(moves, first_open)} or later, but that is no proof"
+            f"{'' if lost is None else f' before move {lost}'}; --deep searches further."
+        )
+    if last is not None:
+        undo = counted(len(moves) - last, "move")
+        lines += [f"The latest win found is {_moment(moves, last)}. Undo {undo}, then play:"]
+        lines += [row["last_solution"]]
+    return lines
+
+
+def _how_good(row: Row) -> str:
+    if "best" not in row:
+        return ""
+    if row["proved_best"]:
+        return f": the best possible (proved that no win has fewer {row['best']})"
+    return f": the best found (a win with fewer {row['best']} is not ruled out)"
+
+
+def _moment(moves: list[str], played: int) -> str:
+    return f"after move {played} ({moves[played - 1]})" if played else "at the start"

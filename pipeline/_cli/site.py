@@ -1,0 +1,273 @@
+"""The commands with which a site is put out and looked after."""
+
+import datetime
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import pipeline
+from crescent_core.errors import InputError
+from pipeline._dates import describe_age
+from pipeline._drawing.links import DEFAULT_PORT, LOOPBACK
+from pipeline._errors import CheckError
+from pipeline._grading.columns import Row
+from pipeline._interface import (
+    existing,
+    working_in,
+)
+from pipeline._messages import counted, printable, storable, tell
+from pipeline._options import (
+    DEFAULT_DATA,
+    Format,
+)
+
+from .options import (
+    A_DEAL,
+    DATE,
+    Data,
+    HintCommand,
+    Jobs,
+    Json,
+    JsonObject,
+    LineupOptions,
+    passed_on,
+)
+from .output import CHECK_FAILED, print_json
+
+if TYPE_CHECKING:
+    from pipeline._catalog.withdrawals import Outcome
+
+_FAULTS_SHOWN = 100
+
+
+def export(
+    *,
+    format: Annotated[
+        Format,
+        typer.Option(
+            case_sensitive=False,
+            help="web is a folder with a whole game; schema is the JSON Schema of json.",
+        ),
+    ],
+    out: Annotated[Path, typer.Option(help="The file to write, or the folder for web.")],
+    data: Data = DEFAULT_DATA,
+    collection: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Alone, unless --pack is given too; may be repeated."),
+    ] = None,
+    seen: LineupOptions,
+    no_solutions: Annotated[
+        bool, typer.Option("--no-solutions", help="Leave the solutions out.")
+    ] = False,
+    results_url: Annotated[
+        str | None,
+        typer.Option(metavar="URL", help="Where the web game sends its players' results."),
+    ] = None,
+    as_json: JsonObject = False,
+) -> None:
+    """Write packs and collections for a game frontend."""
+    result = pipeline.export(**passed_on(locals()))
+    if as_json:
+        print_json(result)
+
+
+def serve(
+    folder: Annotated[
+        Path | None,
+        typer.Argument(metavar="FOLDER", help="A web export or a data folder; else --data."),
+    ] = None,
+    data: Data = DEFAULT_DATA,
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, help="0 takes any free port.")
+    ] = DEFAULT_PORT,
+) -> None:
+    """Serve the web game to this machine."""
+    from pipeline._export.server import game_server
+
+    with game_server(folder or data, port) as server, suppress(KeyboardInterrupt):
+        print(f"http://{LOOPBACK}:{server.server_port}/", flush=True)
+        tell("Open that address to play. Ctrl-C stops the server.")
+        server.serve_forever()
+
+
+def status(
+    *,
+    data: Data = DEFAULT_DATA,
+    max_age: Annotated[
+        int | None, typer.Option(min=0, metavar="DAYS", help="Fail if the last night is older.")
+    ] = None,
+    no_drift: Annotated[
+        bool, typer.Option("--no-drift", help="Fail if the last night has drifted.")
+    ] = False,
+    min_days_left: Annotated[
+        int | None, typer.Option(min=0, metavar="DAYS", help="Fail if the calendar has fewer left.")
+    ] = None,
+    seen: LineupOptions,
+    as_json: JsonObject = False,
+) -> None:
+    """Say how a data folder is doing: exit 0 if all is well, else 1.
+
+    It fails for a damaged file, for an unfinished run that nobody is at work on, and for a missed
+    limit. Give the calendar's options as you give them to `export`.
+    """
+    state = pipeline.status(**passed_on(locals()))
+    if as_json:
+        print_json(state)
+    else:
+        facts = [f"{label and label + ':':<14}{text}" for label, text in _facts(state)]
+        verdict = [f"Problem: {problem}" for problem in state["problems"]] or ["All is well."]
+        print("\n".join(map(printable, [*facts, "", *verdict])))
+    if not state["ok"]:
+        raise typer.Exit(CHECK_FAILED)
+
+
+def verify(
+    data: Data = DEFAULT_DATA,
+    repair: Annotated[
+        bool, typer.Option("--repair", help="First mend damaged and lost files.")
+    ] = False,
+    hint_command: HintCommand = None,
+    jobs: Jobs = None,
+    as_json: JsonObject = False,
+) -> None:
+    """Check the files, replay every solution and play every promise again."""
+    found = pipeline.verify(**passed_on(locals()))
+    faults = found["problems"]
+    if as_json:
+        print_json(found)
+    if found["in_packs"] is None:  # too damaged to be checked
+        raise CheckError(faults[0])
+    for fault in faults[:_FAULTS_SHOWN]:
+        tell(fault)
+    if faults:
+        shown = f"; the first {_FAULTS_SHOWN} are above" if len(faults) > _FAULTS_SHOWN else ""
+        advice = "" if repair else " `crescent verify --repair` mends damaged files."
+        raise CheckError(f"{data} has {counted(len(faults), 'fault')}{shown}.{advice}")
+    shards = f"{found['in_shards']:,} in shards" if found["in_shards"] else "no shards"
+    held = f"{counted(found['in_packs'], 'deal')} in packs, {shards}"
+    (tell if as_json else print)(printable(f"Verified {data}: {held}. {found['promises']}"))
+
+
+def withdraw(
+    deals: Annotated[
+        list[str] | None, typer.Argument(metavar="DEAL", help=f"Each is {A_DEAL}.")
+    ] = None,
+    *,
+    night: Annotated[
+        list[datetime.datetime] | None,
+        typer.Option(**DATE, help="Every deal of this night; may be repeated."),
+    ] = None,
+    data: Data = DEFAULT_DATA,
+    reason: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Why; it is kept with them.")
+    ] = None,
+    undo: Annotated[
+        bool, typer.Option("--undo", help="Bring them back, to their old places.")
+    ] = False,
+    seen: LineupOptions,
+    as_json: Json = False,
+) -> None:
+    """Take deals out of every later export. No other deal's number or date moves.
+
+    A withdrawn deal of the day gets a stand-in from the Any pack.
+    """
+    if not deals and not night:
+        raise InputError("name the deals, such as hard:283, or a whole --night")
+    reason = storable("--reason", reason or "").strip() or None
+    from pipeline._catalog import withdrawals
+    from pipeline._catalog.lookup import find_withdrawable
+
+    with working_in(existing(data), None, 1, None) as run:
+        store, nights = run.store(), [each.date() for each in night or ()]
+        found = [find_withdrawable(store, text, seen.lineup) for text in deals or ()]
+        outcome = withdrawals.withdraw(run, found, nights, reason, undo)
+    _print_outcome(outcome, undo, as_json)
+
+
+def _facts(state: Row) -> Iterator[tuple[str, str]]:
+    if state["edition"] is None:
+        yield "Folder", state["data"]
+    else:
+        yield "Folder", "{data}, edition {edition}, grader {grader_version}".format(**state)
+        yield "Packs", _by_pack(state["packs"])
+        lost = {pack: count for pack, count in state["withdrawn"].items() if count}
+        yield "Withdrawn", _by_pack(lost) or "none from the packs"
+        for each in state["latest_withdrawals"]:
+            reason = f": {each['reason']}" if each["reason"] else ""
+            yield "", f"{each['what']} on {each['date']}{reason}"
+        yield "Last night", _night(state["last_night"]) if state["last_night"] else "none yet"
+    if ahead := state["nights_far_ahead"]:
+        yield "Far ahead", f"{counted(len(ahead), 'night')}, up to {ahead[-1]}"
+    if run := state["unfinished"]:
+        of_all = f" of {run['deals']:,}" if run["deals"] else ""
+        yield "Unfinished", f"{run['source']}, with {run['graded']:,}{of_all} graded"
+    if state["regeneration"]:
+        yield "Regeneration", f"{state['regeneration']} is begun; these packs stand until it ends"
+    yield "At work", "a run holds the folder" if state["running"] else "no run"
+    if state["drift"] is not None:
+        yield "Drift", _drift(state["drift"])
+    if state["calendar"]:
+        yield "Calendar", _days_left(state["calendar"])
+
+
+def _by_pack(counts: dict[str, int]) -> str:
+    return ", ".join(f"{count:,} {pack}" for pack, count in counts.items())
+
+
+def _night(night: Row) -> str:
+    age, added = describe_age(night["age_days"]), counted(night["added"], "deal")
+    return f"{night['date']}, {age}; it added {added}"
+
+
+def _drift(nights: list[Row]) -> str:
+    if not nights:
+        return "none"
+    last = nights[-1]
+    return f"{counted(len(nights), 'night')}, last on {last['date']} ({', '.join(last['drifted'])})"
+
+
+def _days_left(calendar: Row) -> str:
+    if calendar["last_day"] is None:
+        return "no days left"
+    return f"{counted(calendar['days_left'], 'day')} left, to {calendar['last_day']}"
+
+
+def _print_outcome(outcome: "Outcome", undo: bool, as_json: bool) -> None:
+    for rows, describe in ((outcome.deals, _deal_line), (outcome.nights, _night_line)):
+        for row in rows:
+            if as_json:
+                print_json(row)
+            else:
+                print(describe(row, undo))
+    if outcome.changed:
+        done = f"{'Brought back' if undo else 'Withdrew'} {counted(outcome.changed, 'deal')}"
+        tell(f"{done}. The site changes with the next `crescent export`.")
+    if outcome.without_stand_in:
+        tell(
+            f"The Any pack has no stand-in left for {counted(outcome.without_stand_in, 'deal')}. "
+            "In a calendar, such a deal's day stays empty until a night brings more."
+        )
+
+
+def _deal_line(row: Row, undo: bool) -> str:
+    place = f"{row['pack']}, position {row['position']}" if row["pack"] else "in no pack"
+    number = f", number {row['number']}" if row["number"] else ""
+    if undo:
+        state = "brought back" if row["changed"] else "was not withdrawn"
+    else:
+        state = "withdrawn" if row["changed"] else "was already withdrawn"
+    stand_in = f"; {row['stand_in']} takes its day in a calendar" if row["stand_in"] else ""
+    return f"{row['id']} ({place}{number}): {state}{stand_in}"
+
+
+def _night_line(row: Row, undo: bool) -> str:
+    night = f"Night of {row['night']} ({row['published']:,} published)"
+    done = f"{night}: {row['changed']:,} of {counted(row['deals'], 'deal')}"
+    if undo:
+        left = f"; {row['withdrawn']:,} withdrawn one by one stay out" if row["withdrawn"] else ""
+        return f"{done} brought back{left}"
+    earlier = row["withdrawn"] - row["changed"]
+    return f"{done} withdrawn, {earlier:,} earlier" if earlier else f"{done} withdrawn"
