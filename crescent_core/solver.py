@@ -27,7 +27,7 @@ DEFAULT_NODES = 2_000_000
 DEEP_NODES = 200_000_000
 MAX_NODES = 100_000_000_000
 
-VERDICTS: tuple[Verdict, ...] = ("won", "unwinnable", "unknown")
+VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 
 
 def solve_position(

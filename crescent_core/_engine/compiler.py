@@ -6,8 +6,8 @@ of those. A named tuple's fields must have the same types in every call.
 
 import hashlib
 import os
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache, wraps
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,7 +15,7 @@ from typing import Any, TypeVar, cast
 from zipfile import ZipFile
 
 import numba
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba import types
 from numba.extending import intrinsic, overload
 
@@ -39,6 +39,23 @@ _ENGINE = Path(__file__).parent
 _SOURCES = hashlib.sha256(
     b"\0".join(path.read_bytes() for path in sorted(_ENGINE.parent.rglob("[!.]*.py")))
 ).hexdigest()
+
+
+@contextmanager
+def _setting(name: str, value: str) -> Iterator[None]:
+    """The program that imports us gets its own value back."""
+    theirs = getattr(numba.config, name)
+    setattr(numba.config, name, value)
+    try:
+        yield
+    finally:
+        setattr(numba.config, name, theirs)
+
+
+# Numba drops only the features named avx…, and others, such as FMA, switch them on again.
+if not numba.config.ENABLE_AVX and numba.config.CPU_FEATURES is None:
+    with _setting("CPU_FEATURES", binding.get_host_cpu_features().flatten() + ",-avx"):
+        numba.njit(lambda: None)  # The first function of a process fixes its processor.
 
 
 def kernel(function: Function) -> Function:
@@ -109,14 +126,12 @@ def _through_cache(function: Callable[..., Any], signature: tuple[Any, ...], scr
 
     So it gets a folder of its own, and the files are kept in a zip archive, which has checksums.
     """
-    theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(scratch)
     try:
-        entry = numba.njit(cache=True, **_OPTIONS)(function)
+        with _setting("CACHE_DIR", str(scratch)):
+            entry = numba.njit(cache=True, **_OPTIONS)(function)
         (folder,) = scratch.iterdir()
     except (RuntimeError, ValueError) as error:
         raise OSError("Numba does not cache this function in the folder given") from error
-    finally:
-        numba.config.CACHE_DIR = theirs
     archives = _archives(function, signature)
     kept = next(filter(None, map(_read, archives)), {})
     for name, content in kept.items():

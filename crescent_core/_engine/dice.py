@@ -2,7 +2,7 @@
 
 from .compiler import Array, inlined
 
-_GOLDEN = 0x9E3779B97F4A7C15 - 2**64
+GOLDEN = 0x9E3779B97F4A7C15 - 2**64
 _FIRST_FACTOR = 0xBF58476D1CE4E5B9 - 2**64
 _SECOND_FACTOR = 0x94D049BB133111EB - 2**64
 
@@ -18,7 +18,7 @@ def scramble(value: int) -> int:
 @inlined
 def draw(dice: Array) -> int:
     """The next number of the generator whose state is `dice[0]`."""
-    dice[0] += _GOLDEN
+    dice[0] += GOLDEN
     return scramble(dice[0])
 
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from crescent_core._engine.compiler import Array, Record, inlined
+from crescent_core._engine.dice import GOLDEN
 from crescent_core._engine.position.layouts import EMPTY
 from crescent_core._engine.position.steps import source_of, target_of
 from crescent_core._engine.vectors import WIDTH, add, load, rectified_dot, store, subtract, zero
@@ -29,7 +30,6 @@ VALUE_SCALE = 256
 
 _DIVISOR = ROW_SCALE * OUTPUT_SCALE // VALUE_SCALE
 _MEMO_BITS = 12
-_SPREAD = 0x9E3779B97F4A7C15 - 2**64
 
 Sums = tuple[Array, Array, Array, Array]
 """The lanes of each suit."""
@@ -75,7 +75,7 @@ def stage_of(position: Record) -> int:
 @inlined
 def _recall(network: Network, piles: Array, pile: int, tops: int, stage: int) -> int:
     """The memo's first row of the pile's sums, which depend only on the suits that it holds."""
-    key = piles[pile].key + (tops & piles[pile].suits | stage << 32) * _SPREAD
+    key = piles[pile].key + (tops & piles[pile].suits | stage << 32) * GOLDEN
     slot = key >> 64 - _MEMO_BITS & 2**_MEMO_BITS - 1
     if network.memo_keys[slot] != key:
         network.memo_keys[slot] = key

@@ -112,6 +112,20 @@ def test_a_child_forked_while_a_thread_compiles_can_compile():
     assert child.exitcode == 0
 
 
+def test_avx_can_be_switched_off():
+    program = """
+import numba, numpy
+from crescent_core._engine.vectors import add, load, store
+twice = numba.njit(lambda rows: store(rows, 0, add(load(rows, 0), load(rows, 1))))
+twice(numpy.ones((2, 16), numpy.int16))
+print(*twice.inspect_asm().values())
+"""
+    settings = os.environ | {"NUMBA_ENABLE_AVX": "0"}
+    code = subprocess.check_output([sys.executable, "-c", program], env=settings, text=True)
+    assert "add" in code
+    assert "vpaddw" not in code
+
+
 def test_copies_that_start_at_once_share_code_unless_one_has_an_edit(chosen, tmp_path):
     copies = [tmp_path / name / "crescent_core" for name in ("one", "other", "edited")]
     for core in copies:
