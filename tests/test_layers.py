@@ -1,4 +1,4 @@
-"""The core knows nothing of the pipeline, and the pipeline only what the core makes public."""
+"""The order of the packages, and that the pipeline uses only what the core makes public."""
 
 import ast
 from importlib import import_module
@@ -8,6 +8,20 @@ from types import ModuleType
 import pytest
 
 ROOT = Path(__file__).parents[1]
+# Each part of the pipeline may import from the lines above its own.
+LAYERS = [
+    "_errors _messages _statistics",
+    "_dates _drawing _site_hint",
+    "_grading",
+    "_input _jobs _store",
+    "_factory _midgame _ratings",
+    "_catalog",
+    "_export _options _report",
+    "_recovery",
+    "_interface",
+    "__init__",
+    "_cli",
+]
 
 
 def names_used(source):
@@ -55,6 +69,29 @@ def sources_of(package):
 def test_the_pipeline_uses_only_the_cores_public_names():
     found = {path: private_names(source) for path, source in sources_of("pipeline").items()}
     assert {path: names for path, names in found.items() if names} == {}
+
+
+def test_each_part_of_the_pipeline_imports_only_from_the_layers_before_it():
+    layer_of = {part: index for index, line in enumerate(LAYERS) for part in line.split()}
+    upward = set()
+    for path, source in sources_of("pipeline").items():
+        own = path.parts[1].removesuffix(".py")
+        assert b"from .." not in source, path
+        for name in names_used(source):
+            package, _, rest = name.partition(".")
+            part = rest.partition(".")[0] if rest.startswith("_") else "__init__"
+            if package == "pipeline" and part != own and layer_of[part] >= layer_of[own]:
+                upward.add(f"{path} imports {part}")
+    assert upward == set()
+
+
+def test_tests_of_the_product_import_no_benchmark():
+    users = {
+        path.parts[1]
+        for path, source in sources_of("tests").items()
+        if any(name.startswith("benchmarks") for name in names_used(source))
+    }
+    assert users == {"benchmarks"}
 
 
 def test_the_core_never_imports_the_pipeline():

@@ -15,9 +15,10 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-def test_the_python_examples_run(monkeypatch):
-    monkeypatch.chdir(ROOT)
-    failed, attempted = doctest.testfile("docs/python.md", module_relative=False, encoding="utf-8")
+def test_the_python_examples_run(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    page = str(ROOT / "docs" / "python.md")
+    failed, attempted = doctest.testfile(page, module_relative=False, encoding="utf-8")
     assert (failed, attempted > 10) == (0, True)
 
 

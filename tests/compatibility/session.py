@@ -4,7 +4,6 @@ Run with that release's Python, this file prints what release-1.json holds.
 """
 
 import contextlib
-import inspect
 import io
 import json
 import shlex
@@ -14,12 +13,12 @@ import tempfile
 from pathlib import Path
 from unittest.mock import patch
 
-import typer
 from distributed import LocalCluster
 
 import crescent_core
 import pipeline
-from pipeline._cli.app import app, run
+from pipeline._cli.app import run
+from tests.compatibility.names import flags, python_names
 
 STORED_RUN = Path(__file__).parents[1] / "factory" / "stored_runs" / "format-1"
 FOLDER = "--data old --nodes 2000000 --deep --redeals 4 --jobs 1"
@@ -96,31 +95,6 @@ def outcome(line):
     rows = [json.loads(row) for row in rows.splitlines()]
     keys = sorted(rows[0]) if rows else []
     return {"status": status, "rows": rows if line in FROZEN else [], "keys": keys}
-
-
-def flags():
-    commands = typer.main.get_command(app).commands
-    return {
-        name: [flag for param in command.params for flag in param.opts if flag.startswith("--")]
-        for name, command in commands.items()
-    }
-
-
-def python_names():
-    """The bases of each public error, and the parameters of everything else."""
-    described = {}
-    for package in (crescent_core, pipeline):
-        for name in package.__all__:
-            thing = getattr(package, name)
-            if inspect.isclass(thing) and issubclass(thing, Exception):
-                parts = [base.__name__ for base in thing.__mro__]
-            else:
-                parameters = inspect.signature(thing).parameters.values()
-                parts = [
-                    f"{each.name}, {each.kind.description}, {each.default!r}" for each in parameters
-                ]
-            described[f"{package.__name__}.{name}"] = parts
-    return described
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ import pytest
 
 import crescent_core as core
 import pipeline
-from tests.compatibility.session import LINES, STORED_RUN, play_session, python_names
+from tests.compatibility.session import LINES, STORED_RUN, play_session
 
 RELEASE = json.loads(Path(__file__).with_name("release-1.json").read_text())
 
@@ -45,11 +45,6 @@ def test_the_stored_run_was_extended_and_kept_its_rows(folder):
         assert now[: len(then)] == then
         added += len(now) - len(then)
     assert added == 5
-
-
-@pytest.mark.parametrize(("name", "parts"), RELEASE["python"].items())
-def test_a_python_name_keeps_its_parameters_or_its_bases(name, parts):
-    assert [part for part in python_names()[name] if part in parts] == parts
 
 
 def test_the_python_names_work_as_they_did():
