@@ -97,7 +97,7 @@ def test_scan_gives_what_find_lists(data, shards):
 
 
 def test_scan_gives_a_deal_that_two_sources_hold_once(tmp_path):
-    first, second = row("hard"), row("easy")
+    first, second = row("hard", id="d1"), row("easy", id="d2")
     write_store(tmp_path, imported([first]), build([second, first]))
     deals = pipeline.scan(tmp_path).select("id", "pack").collect().rows()
     assert deals == [(second["id"], "easy"), (first["id"], "hard")]

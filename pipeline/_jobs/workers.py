@@ -164,11 +164,18 @@ def _ctrl_c_held_back() -> Iterator[None]:
     # Starting a tracker unblocks the signal, so they go first.
     resource_tracker.ensure_running()
     start_resource_tracker()
-    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    try:
+    with ExitStack() as stack:
+        # The mask is this thread's alone: a library's thread could still take the signal for us.
+        if threading.current_thread() is threading.main_thread():
+            later = ExitStack()
+            stack.callback(later.close)
+            handler = signal.signal(
+                signal.SIGINT, lambda number, _: later.callback(signal.raise_signal, number)
+            )
+            stack.callback(signal.signal, signal.SIGINT, handler or signal.SIG_DFL)
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
         yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
 def _cancel(results: Generator[Any, None, None]) -> None:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import pytest
 
 import pipeline._report
-from benchmarks.remembered_work import remembering_checks
 from crescent_core.solver import Answer
 from pipeline._cli.app import run
 from pipeline._factory import run as factory_run
@@ -17,6 +16,7 @@ from pipeline._grading.ladder_grader import GAMES as LADDER
 from pipeline._grading.ladder_grader import LadderGrader
 from pipeline._grading.measurements import solution_columns
 from pipeline._jobs.stops import Stopped
+from tests.factory.remembered_work import remembering_checks
 
 real_measure, real_measure_by_crowd = LadderGrader.measure, CrowdGrader.measure
 NOBODY_WON = {

@@ -1,10 +1,10 @@
-"""benchmarks/factory_life.py says what is checked, and runs it at length."""
+"""tests/factory/life.py says what is checked, and runs it at length."""
 
 import hypothesis
 import pytest
 
-from benchmarks.factory_life import FolderLife, live
 from pipeline._store.publisher import Stage
+from tests.factory.life import FolderLife, live
 
 
 def test_no_published_row_is_lost():

@@ -3,7 +3,7 @@
 After every step each row that was ever published is in its place, or in a kept edition, or lies
 in a file that the machine itself destroyed, and then `verify` says so. The tests run it briefly.
 
-Run `python -m benchmarks.factory_life`.
+Run `python -m tests.factory.life`.
 """
 
 import argparse
@@ -25,11 +25,11 @@ from hypothesis.stateful import (
 )
 
 import pipeline._report
-from benchmarks.remembered_work import remembering_checks, remembering_grades
-from benchmarks.scratch_folder import ScratchFolder, read_manifest, read_rows
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import PACKS
 from pipeline._jobs.stops import Stopped
+from tests.factory.remembered_work import remembering_checks, remembering_grades
+from tests.factory.scratch_folder import ScratchFolder, read_manifest, read_rows
 
 # So small a budget leaves deals unknown, which gives `deepen` work.
 _RULES = "--redeals 3 --nodes 10"
