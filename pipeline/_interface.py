@@ -39,6 +39,7 @@ from pipeline._options import (
     read_option,
 )
 from pipeline._site_hint.identity import fingerprint_of
+from pipeline._store.guard import require_own_files
 
 if TYPE_CHECKING:
     import polars as pl
@@ -260,7 +261,7 @@ def status(
     from pipeline._recovery import status as checks
 
     limits = checks.Limits(max_age, min_days_left, no_drift)
-    return checks.status(existing(Path(data)), lineup, limits)
+    return checks.status(Path(data), lineup, limits)
 
 
 @_as_a_command
@@ -321,19 +322,16 @@ def working_in(
     jobs: int | None,
     scheduler: str | None,
     deadline: float | None = None,
+    *,
+    create: bool = True,
 ) -> AbstractContextManager["Run"]:
     from pipeline._factory.run import running
     from pipeline._jobs.workers import Workers
     from pipeline._recovery.repairs import repair
 
-    return running(data, Workers(jobs, scheduler), repair, deadline, chosen_hint(hint_command))
-
-
-def existing(data: Path) -> Path:
-    """Taking the lock would make the folder, and a mistyped name should leave nothing behind."""
-    if not data.is_dir():
-        raise InputError(f"there is no folder {data}. Make packs with `crescent build`.")
-    return data
+    return running(
+        data, Workers(jobs, scheduler), repair, deadline, chosen_hint(hint_command), create
+    )
 
 
 def require_path(out: Path) -> None:
@@ -342,15 +340,10 @@ def require_path(out: Path) -> None:
 
 
 def require_report_folder(reports: Path) -> None:
-    from pipeline._export.web_folder import is_web_export
-    from pipeline._store.atomic import require_writable
+    """Before the work, so that a mistyped path costs none."""
+    from pipeline._report.files import REPORT_MARKS
 
-    require_writable(reports)
-    if is_web_export(reports):
-        raise InputError(
-            f"{reports} holds a web export, whose page the report would replace: "
-            "choose another --reports"
-        )
+    require_own_files(reports, REPORT_MARKS, "--reports")
 
 
 def renew_report(run: "Run", reports: Path, site: str) -> list[str]:

@@ -17,7 +17,7 @@ from pipeline._grading.levels import HARD
 from pipeline._input.references import read_reference
 from pipeline._messages import counted, printable, tell
 from pipeline._options import DEFAULT_DATA, MAX_DEALS
-from pipeline._store.atomic import write_bytes
+from pipeline._store.guard import replacing_output
 
 from .inputs import Reader
 from .options import A_DEAL, Data, Json, LineupOptions, Site
@@ -89,7 +89,8 @@ def show(
 
         caption = f"{deal['id']}: {_describe_grade(deal)}"
         drawn = draw_picture(deal["board"], caption, kind, marked_cards(deal))
-        write_bytes(picture, drawn)
+        with replacing_output(picture, data) as temporary:
+            temporary.write_bytes(drawn)
         tell(f"Wrote {picture}")
     if as_json:
         print_json(deal)

@@ -14,10 +14,11 @@ from pipeline._grading.audit import Audit, Rate, Standing, audited
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import LEVELS, PROMISES
 from pipeline._input import Deal
-from pipeline._interface import chosen_hint, graded, require_report_folder
+from pipeline._interface import chosen_hint, graded
 from pipeline._messages import counted, printable, tell
 from pipeline._options import DEFAULT_REPORTS, DEFAULT_SEED, MAX_DEALS
 from pipeline._site_hint.identity import fingerprint_of
+from pipeline._store.guard import require_own_files
 
 from .inputs import (
     DealsFile,
@@ -139,7 +140,9 @@ def compare(
         count = len(boards)
     else:
         raise InputError("give either FILE or --seed and --deals, not both")
-    require_report_folder(reports)
+    from pipeline._report.files import COMPARISON_MARKS
+
+    require_own_files(reports, COMPARISON_MARKS, "--reports")
 
     from pipeline._report.comparison import Comparison, grade_under_both, graders_for_both
     from pipeline._report.files import write_comparison

@@ -13,7 +13,6 @@ from crescent_core.solver import DEEP_NODES, MAX_NODES
 from pipeline._drawing.links import LOCAL_SITE
 from pipeline._grading.columns import Row
 from pipeline._interface import (
-    existing,
     renew_report,
     require_report_folder,
     working_in,
@@ -171,7 +170,7 @@ def deepen(
     """
     from pipeline._factory import deep_search
 
-    with working_in(existing(data), **vars(crew)) as run:
+    with working_in(data, **vars(crew), create=False) as run:
         deep_search.deepen(run, nodes)
     _print_folder(data, None)
 
@@ -195,7 +194,7 @@ def regrade(
     from pipeline._ratings.kept import tell_of_stale_ratings
     from pipeline._report.files import PAGE_FILE
 
-    with working_in(existing(data), **vars(crew)) as run:
+    with working_in(data, **vars(crew), create=False) as run:
         if editions.regrade(run, grader):
             renew_report(run, reports, site)
             _print_folder(data, str(reports / PAGE_FILE))

@@ -15,7 +15,6 @@ from pipeline._drawing.links import DEFAULT_PORT, LOOPBACK
 from pipeline._errors import CheckError
 from pipeline._grading.columns import Row
 from pipeline._interface import (
-    existing,
     working_in,
 )
 from pipeline._messages import counted, printable, storable, tell
@@ -180,7 +179,7 @@ def withdraw(
     from pipeline._catalog import withdrawals
     from pipeline._catalog.lookup import find_withdrawable
 
-    with working_in(existing(data), None, 1, None) as run:
+    with working_in(data, None, 1, None, create=False) as run:
         store, nights = run.store(), [each.date() for each in night or ()]
         found = [find_withdrawable(store, text, seen.lineup) for text in deals or ()]
         outcome = withdrawals.withdraw(run, found, nights, reason, undo)

@@ -13,7 +13,7 @@ from pipeline._jobs.workload import Workload
 from pipeline._messages import printable
 from pipeline._options import DEFAULT_DATA
 from pipeline._site_hint.identity import option_for
-from pipeline._store.atomic import replacing
+from pipeline._store.guard import replacing_output
 
 from .options import Data, HintCommand, Jobs, Redeals, Seed
 
@@ -61,7 +61,7 @@ def train(
 
     games = batches * training.GAMES_A_BATCH
     # Opened first, so that a path that cannot be written is refused before the work.
-    with replacing(out) as temporary, Progress("Training", games) as progress:
+    with replacing_output(out) as temporary, Progress("Training", games) as progress:
         temporary.touch()
         for checkpoint in training.train(seed, batches):
             progress.advance(training.GAMES_A_BATCH)

@@ -4,12 +4,10 @@ import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
 
-from crescent_core.errors import InputError
 from pipeline._catalog.lineup import Lineup
 from pipeline._errors import CheckError
-from pipeline._grading.calibration import calibration_path
 from pipeline._messages import counted, tell
-from pipeline._store.atomic import replacing, write_bytes
+from pipeline._store.guard import replacing_output, require_output
 from pipeline._store.store import Store
 
 from .files import write_csv, write_json, write_json_lines, write_parquet, write_sqlite
@@ -31,7 +29,7 @@ def export(
 ) -> int:
     """Write the chosen deals to `out`, and return the number of rows."""
     store = Store(data)
-    _require_apart(out, store)
+    require_output(out, data)
     selection = Selection(store, lineup, solutions)
     try:
         if form == "web":
@@ -46,32 +44,18 @@ def export(
 
 def export_schema(out: Path) -> None:
     """Write the JSON Schema of the `json` export and of the web game's chunks."""
-    _require_no_folder(out)
-    write_bytes(out, _SCHEMA.read_bytes())
+    with replacing_output(out) as temporary:
+        temporary.write_bytes(_SCHEMA.read_bytes())
     tell(f"Wrote the JSON Schema to {out}.")
 
 
 def _write_file(selection: Selection, out: Path, form: str) -> None:
-    _require_no_folder(out)
-    with replacing(out) as temporary:
+    with replacing_output(out) as temporary:
         if form in _BINARY_WRITERS:
             _BINARY_WRITERS[form](selection, temporary)
         else:
             with temporary.open("w", encoding="utf-8", newline="") as stream:
                 _TEXT_WRITERS[form](selection, stream)
-
-
-def _require_no_folder(out: Path) -> None:
-    if out.is_dir():
-        raise InputError(f"{out} is a folder, and this export is one file: give --out a file name")
-
-
-def _require_apart(out: Path, store: Store) -> None:
-    layout = store.layout
-    calibrations = calibration_path(store.manifest.redeals, layout.root).parent
-    for place in (*layout.places, calibrations):
-        if out.resolve().is_relative_to(place.resolve()):
-            raise InputError(f"{out} is among the stored files of {layout.root}: write elsewhere")
 
 
 def _describe(selection: Selection, out: Path, limit: int | None) -> Iterator[str]:

@@ -10,7 +10,7 @@ from crescent_core.cards import PILES, SUITS
 from crescent_core.deals import deal
 from crescent_core.hints import HINT_VERSION, next_hint, play_hints
 from crescent_core.rules import Position
-from pipeline._store.atomic import replacing
+from pipeline._store.guard import replacing_output
 
 from .files import compact_json
 from .selection import FORMAT_VERSION
@@ -141,7 +141,7 @@ def deal_vectors(seed: int, number: int) -> DealVectors:
 
 
 def write_vectors(out: Path, deals: Iterable[DealVectors]) -> None:
-    with replacing(out) as temporary, temporary.open("w", encoding="utf-8") as stream:
+    with replacing_output(out) as temporary, temporary.open("w", encoding="utf-8") as stream:
         every = list(deals)
         content = {
             "format": "crescent-vectors",

@@ -14,6 +14,7 @@ from pipeline._grading.grader import Grader, Sample
 from pipeline._grading.measurements import Hint
 from pipeline._site_hint.identity import fingerprint_of
 from pipeline._store.atomic import require_writable, write_text
+from pipeline._store.guard import require_data_folder
 from pipeline._store.layout import Layout
 from pipeline._store.manifest import Manifest
 
@@ -22,6 +23,7 @@ def calibrate_folder(
     data: Path, sample: Sample, version: int | None, hint: Hint = play_hints
 ) -> tuple[Grader, Path]:
     """Without a `version`, a folder that has packs keeps their grader."""
+    require_data_folder(data, create=True)
     if version is None:
         manifest = Layout(data).manifest
         version = Manifest.read(manifest).grader_version if manifest.is_file() else NEWEST_GRADER

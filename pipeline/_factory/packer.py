@@ -137,7 +137,7 @@ class _Puzzles:
 
 
 @contextmanager
-def packing(staged: Layout, settings: Settings) -> Iterator[Packer]:
+def packing(staged: Layout, settings: Settings, *, with_counts: bool = True) -> Iterator[Packer]:
     """Write four packs under `staged`. The block fails at its end if one breaks its promise."""
     with ExitStack() as stack:
         writers = {
@@ -147,6 +147,8 @@ def packing(staged: Layout, settings: Settings) -> Iterator[Packer]:
         yield Packer(staged, settings, writers)
         for pack, writer in writers.items():
             require_promise(pack, writer.count, writer.hint_wins)
+            if with_counts:
+                writer.note_counts({each: writers[each].count for each in PACKS})
 
 
 def require_promise(pack: str, deals: int, hint_wins: int) -> None:

@@ -15,9 +15,11 @@ from pipeline._factory.stream import build_plan
 from pipeline._messages import tell
 from pipeline._store.atomic import copy_file, remove
 from pipeline._store.json_files import DamagedFileError
+from pipeline._store.layout import Layout
 from pipeline._store.manifest import Attachment, Journal, Plan, Settings
 from pipeline._store.publisher import settle
 from pipeline._store.store import Store
+from pipeline._store.tables import describe_attachment
 
 
 def regenerate(run: Run, seed: int, size: Size, named: NamedSettings) -> None:
@@ -54,9 +56,9 @@ def _resumed_journal(beside: Run, settings: Settings, plan: Plan) -> Journal:
 
 def _replace(run: Run, new: Store) -> None:
     layout, old = run.layout, _mended(run)
-    ratings = _lasting_ratings(old, new) if old else []
+    lasting = _lasting(layout, old, new)
     same = old and is_same_edition(old, new.manifest, new.layout)
-    same = same and old and list(old.manifest.attachments) == ratings
+    same = same and old and list(old.manifest.attachments) == lasting
     edition, kept = old.manifest.edition if old else layout.next_edition(), None
     with run.publishing() as stage:
         if layout.published_files() and not same:
@@ -65,13 +67,13 @@ def _replace(run: Run, new: Store) -> None:
         for path in (*new.layout.published_files(), *new.layout.deals.rglob("*.parquet")):
             _link(path, stage.layout.root / path.relative_to(new.data))
         _link(new.layout.journal, stage.layout.journal)
-        lasting = {layout.packs / each.file for each in ratings}
-        stage.remove(*set(layout.attached.glob("*.parquet")) - lasting)
+        files = {layout.packs / each.file for each in lasting}
+        stage.remove(*set(layout.attached.glob("*.parquet")) - files)
         stage.remove(*layout.shard_folders(), layout.replays, new.data)
-        changes = {"edition": edition, "attachments": tuple(ratings)}
+        changes = {"edition": edition, "attachments": tuple(lasting)}
         stage.commit(new.manifest.model_copy(update=changes))
     if kept:
-        left = [each for each in old.manifest.attachments if each not in ratings] if old else []
+        left = [each for each in old.manifest.attachments if each not in lasting] if old else []
         with_them = f", with their {', '.join(map(str, left))}" if left else ""
         tell(f"Wrote edition {edition}. The old packs are in {layout.edition(kept)}{with_them}.")
 
@@ -85,16 +87,24 @@ def _mended(run: Run) -> Store | None:
     return None
 
 
-def _lasting_ratings(old: Store, new: Store) -> list[Attachment]:
-    """Ratings belong to deals under their rules, not to an edition."""
+def _lasting(layout: Layout, old: Store | None, new: Store) -> list[Attachment]:
+    """A withdrawal belongs to a deal, and a rating to a deal under its rules, in any edition."""
+    if old is None:
+        found = describe_attachment(layout.attached / "withdrawals.parquet")
+        return [found] if found else []
+    for each in old.attachments("withdrawals"):
+        if each.file in old.damage:
+            raise DamagedFileError(
+                f"{old.damage[each.file].text}, so withdrawn deals could be published again. "
+                "Run `crescent verify --repair`, and then this command, which has its deals ready."
+            )
     same_rules = old.manifest.redeals == new.manifest.redeals
-    return [
-        each for each in old.attachments("ratings") if same_rules and each.file not in old.damage
-    ]
+    kinds = ("withdrawals", "ratings") if same_rules else ("withdrawals",)
+    return [a for a in old.manifest.attachments if a.kind in kinds and a.file not in old.damage]
 
 
 def _link(source: Path, target: Path) -> None:
-    """The source stays, in case this release is never committed."""
+    """The source stays, in case this state is never committed."""
     target.parent.mkdir(parents=True, exist_ok=True)
     try:
         os.link(source, target)

@@ -60,11 +60,12 @@ def running(
     repair: Repair,
     deadline: float | None = None,
     hint: Hint = play_hints,
+    create: bool = True,
 ) -> Iterator[Run]:
     """Hold the folder. Whatever stops the run, its error says how to go on."""
     try:
         workers.require_reachable()
-        with holding(data, create=True) as folder:
+        with holding(data, create=create) as folder:
             yield Run(folder.layout, workers, repair, deadline, hint)
     except KeyboardInterrupt as stop:
         stop.add_note(f"Stopped. {_GO_ON}")

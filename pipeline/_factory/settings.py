@@ -15,7 +15,9 @@ from pipeline._grading.calibration import (
     grader_class,
     load_grader,
     load_or_borrow_grader,
+    shipped_grader,
 )
+from pipeline._grading.grader import Grader
 from pipeline._messages import tell
 from pipeline._site_hint.identity import fingerprint_of, name_of, option_for, version_of
 from pipeline._store.json_files import DamagedFileError
@@ -47,7 +49,9 @@ def grader_in(data: Path) -> int | None:
 
 def new_settings(run: Run, named: NamedSettings) -> Settings:
     redeals = DEFAULT_REDEALS if named.redeals is None else named.redeals
-    grader = load_grader(redeals, run.layout.root, named.grader, fingerprint_of(run.hint))
+    grader = _bands_without_file(run, redeals, named.grader) or load_grader(
+        redeals, run.layout.root, named.grader, fingerprint_of(run.hint)
+    )
     return Settings.of(grader, named.nodes or DEFAULT_NODES)
 
 
@@ -55,7 +59,9 @@ def next_settings(run: Run, old: Settings, version: int) -> Settings:
     """What `regrade` moves a folder to."""
     data, hint = run.layout.root, fingerprint_of(run.hint)
     lender = old.calibration if version == old.grader_version else None
-    grader = load_or_borrow_grader(old.redeals, data, version, hint, lender)
+    grader = _bands_without_file(run, old.redeals, version) or load_or_borrow_grader(
+        old.redeals, data, version, hint, lender
+    )
     if hint != old.hint_fingerprint:
         tell(f"Moving {data} from {name_of(old.hint_fingerprint)} to {name_of(hint)}.")
     return Settings.of(grader, old.nodes)
@@ -148,6 +154,19 @@ def _require_known_hint(folder: Publisher, settings: Settings) -> None:
             f"Crescent has version {HINT_VERSION}, which would void Easy's promise. "
             f"Use the Crescent that made it, {WAY_OUT}"
         )
+
+
+def _bands_without_file(run: Run, redeals: int, version: int | None) -> Grader | None:
+    """A folder that was restored without `calibration` must not go back to the shipped bands."""
+    held, data = Manifest.read_if_sound(run.layout.manifest), run.layout.root
+    if held is None or held.hint_fingerprint or fingerprint_of(run.hint):
+        return None
+    path = calibration_path(redeals, data, held.grader_version)
+    is_own = held.calibration != shipped_grader(redeals, held.grader_version, data)
+    if (redeals, version) != (held.redeals, held.grader_version) or path.exists() or not is_own:
+        return None
+    tell(f"{path} is missing, so the folder keeps its manifest's calibration, not the shipped one.")
+    return held.calibration
 
 
 def _mention_unused_calibration(layout: Layout, settings: Settings) -> None:

@@ -1,87 +1,111 @@
 """All that can be found wrong with a folder's files without playing their deals again."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import polars as pl
 
-from pipeline._store.history import Spare, manifest_faults
+from pipeline._store.faults import Fault, Kind
+from pipeline._store.history import find_copy, spare_states, unaccounted
 from pipeline._store.json_files import DamagedFileError
 from pipeline._store.layout import Layout
 from pipeline._store.lock import is_held
-from pipeline._store.manifest import ImportedBoards
+from pipeline._store.manifest import ImportedBoards, NamedBoard
 from pipeline._store.shards import inspect_shards, scan_shards
 from pipeline._store.store import Store
-from pipeline._store.tables import damage_in_packs
+from pipeline._store.tables import CHECKING_THREADS, damage_in_packs
 
 
-def file_faults(store: Store) -> list[str]:
-    """Each names its file. A run that publishes meanwhile causes none."""
-    while (faults := list(_file_faults(store))) and not store.is_current():
+def diagnose(store: Store) -> list[Fault]:
+    """A run that publishes meanwhile causes no fault."""
+    while (faults := list(_faults(store))) and not store.is_current():
         store = Store(store.data, check=False)
     return faults
 
 
-def import_faults(store: Store) -> dict[str, str]:
-    """What is wrong with the kept boards of each import. Without its shards, one needs none."""
-    faults = {}
-    for source, release in store.manifest.sources.items():
-        path = store.layout.imported_boards(source)
-        if release.seed is not None or not (path.exists() or source in store.shards):
-            continue
-        try:
-            boards = ImportedBoards.read(path).boards
-        except FileNotFoundError:
-            faults[source] = f"{path} is missing"
-        except DamagedFileError as error:
-            faults[source] = str(error).rstrip(".")
-        else:
-            stored = stored_boards(store, source)
-            if len(boards) != release.deals:
-                faults[source] = (
-                    f"{path} holds {len(boards):,} deals, but the manifest says {release.deals:,}"
-                )
-            elif any(boards[number - 1 : number] != [stored[number]] for number in stored):
-                faults[source] = f"{path} does not hold the deals that were imported"
-    return faults
+def edition_faults(layout: Layout) -> Iterator[Fault]:
+    for number in layout.kept_editions():
+        if not (note := layout.edition_damage(number)).exists():
+            step = (
+                "No repair reaches a kept edition: restore it from a backup, "
+                f"or accept the loss by making a file {note}"
+            )
+            for text in damage_in_packs(layout.edition(number)):
+                yield Fault(Kind.EDITION, text, step=step)
 
 
-def stored_boards(store: Store, source: str) -> dict[int, tuple[str, str | None]]:
-    """The board and name of each deal of a source that a sound shard or pack holds, by number."""
-    shards = inspect_shards(store.shards.get(source, []))[0]
-    releases = store.manifest.releases_of(source)
-    in_shards = scan_shards(shards, store.manifest.shard_schema).select("number", "board", "name")
-    found = {row["number"]: (row["board"], row["name"]) for row in store.published_rows(*releases)}
-    among = in_shards.filter(pl.col("number") <= store.manifest.sources[source].deals)
-    return found | {number: (board, name) for number, board, name in among.collect().iter_rows()}
+def stored_boards(store: Store, source: str) -> dict[int, NamedBoard]:
+    """Each deal of a source that a sound shard or pack holds, by number."""
+    manifest, shards = store.manifest, inspect_shards(store.shards.get(source, []))[0]
+    in_shards = scan_shards(shards, manifest.shard_schema).select("number", "board", "name")
+    released = in_shards.filter(pl.col("number") <= manifest.sources[source].deals).collect()
+    rows = (*store.published_rows(*manifest.releases_of(source)), *released.to_dicts())
+    return {row["number"]: NamedBoard(row["board"], row["name"]) for row in rows}
 
 
-def _file_faults(store: Store) -> Iterator[str]:
-    layout = store.layout
-    yield from store.pack_faults()
+def _faults(store: Store) -> Iterator[Fault]:
+    yield from store.history_faults()
+    yield from store.damage.values()
     if store.staged:
         if not is_held(store.data):
             yield store.half_in_place
         return
-    yield from manifest_faults(store)
-    if layout.shard_folders() and not layout.journal.exists():
-        yield f"{layout.journal} is missing, so the shards beside it cannot be used"
+    yield from unaccounted(store.layout, store.manifest, store.files)
+    if text := _journal_damage(store):
+        yield Fault(Kind.JOURNAL, text)
+    else:
+        yield from store.shard_faults
+        for source in store.manifest.sources:
+            if text := _import_damage(store, source):
+                yield Fault(Kind.IMPORT, text, source)
+    for text in _spare_damage(store.layout):
+        yield Fault(Kind.SPARE, text)
+
+
+def _journal_damage(store: Store) -> str | None:
+    layout = store.layout
     try:
         journal = store.journal
-        if layout.shard_folders() and journal and journal.settings != store.manifest.settings:
-            yield f"{layout.journal} is of another run, so the shards beside it cannot be used"
-        yield from store.shard_faults
-        yield from import_faults(store).values()
     except DamagedFileError as error:
-        yield str(error)
-    yield from Spare(layout).faults()
+        return str(error)
+    if (journal and journal.settings == store.manifest.settings) or not layout.shard_folders():
+        return None
+    # A whole new edition that was copied in is no fault: the next run sets the old shards aside.
+    earlier = (state.settings for state in spare_states(layout).values())
+    if journal and journal.settings in earlier and not store.damage:
+        return None
+    cause = "is of another run" if journal else "is missing"
+    return f"{layout.journal} {cause}, so the shards beside it cannot be used"
 
 
-def edition_faults(layout: Layout) -> Iterator[str]:
-    for number in layout.kept_editions():
-        folder, note = layout.edition(number), layout.edition_damage(number)
-        if not note.exists():
-            for fault in damage_in_packs(folder):
-                yield (
-                    f"{fault}. No repair reaches a kept edition: restore it from a backup, "
-                    f"or accept the loss by making a file {note}"
-                )
+def _import_damage(store: Store, source: str) -> str | None:
+    """Without its shards, an import needs no boards."""
+    path = store.layout.imported_boards(source)
+    if not source.startswith("import-") or not (path.exists() or source in store.shards):
+        return None
+    try:
+        boards, deals = ImportedBoards.read(path).boards, store.manifest.sources[source].deals
+    except FileNotFoundError:
+        return f"{path} is missing"
+    except DamagedFileError as error:
+        return str(error).rstrip(".")
+    if len(boards) != deals:
+        return f"{path} holds {len(boards):,} deals, but the manifest says {deals:,}"
+    if not stored_boards(store, source).items() <= dict(enumerate(boards, 1)).items():
+        return f"{path} does not hold the deals that were imported"
+    return None
+
+
+def _spare_damage(layout: Layout) -> Iterator[str]:
+    states = spare_states(layout)
+    for path in layout.spare_manifests():
+        if path not in states:
+            yield f"{path}, a spare copy, is damaged"
+            continue
+        sums = {file: entry.sha256 for file, entry in states[path].files.items()}
+        with ThreadPoolExecutor(CHECKING_THREADS) as threads:
+            copies = threads.map(partial(find_copy, layout), sums, sums.values())
+        for (file, sha256), copy in zip(sums.items(), copies, strict=True):
+            if copy is None:
+                yield f"{layout.spare_copy(file, sha256)}, a spare copy, is missing or damaged"

@@ -15,7 +15,8 @@ from pipeline._grading.calibration import GRADERS, has_site_calibration, load_gr
 from pipeline._grading.levels import ANY, PACKS
 from pipeline._messages import tell
 from pipeline._site_hint.identity import Fingerprint
-from pipeline._store.layout import Layout
+from pipeline._store.history import unaccounted, unlisted
+from pipeline._store.layout import Layout, pack_file
 from pipeline._store.manifest import (
     ANY_EVERY,
     Journal,
@@ -28,7 +29,7 @@ from pipeline._store.manifest import (
 )
 from pipeline._store.schemas import schema_for
 from pipeline._store.shards import list_shards
-from pipeline._store.tables import UNREADABLE, StoredTable, describe_attachment
+from pipeline._store.tables import UNREADABLE, StoredTable, describe_attachment, open_files
 
 _UNKNOWN_SOLVER = 0
 
@@ -44,10 +45,12 @@ class _Stretch(NamedTuple):
 def infer_manifest(
     layout: Layout, base: Manifest | None, journal: Journal | None, hint: Fingerprint = None
 ) -> Manifest | None:
-    """`base`, with whatever the files hold beyond it. None if they do not allow that."""
+    """`base`, with whatever the files hold beyond it. None unless they are one whole state."""
     with suppress(*UNREADABLE, InputError, ValueError, TypeError, pl.exceptions.PolarsError):
-        if settings := base or journal or _likely_settings(layout, hint):
-            return _infer(layout, settings, base, journal)
+        settings = base or journal or _likely_settings(layout, hint)
+        manifest = _infer(layout, settings, base, journal) if settings else None
+        if manifest and not (base and base.content() == manifest.content()):
+            return manifest if _is_whole(layout, manifest, base, journal) else None
     return None
 
 
@@ -55,14 +58,13 @@ def _infer(
     layout: Layout, settings: Settings, base: Manifest | None, journal: Journal | None
 ) -> Manifest | None:
     files = {pack: StoredTable(layout.pack(pack), settings.pack_schema) for pack in PACKS}
-    packs = dict(base.packs) if base else {}
-    known = {pack: packs[pack].count if base else 0 for pack in PACKS}
-    new = [pack for pack in PACKS if not base or files[pack].count() > known[pack]]
+    known = {pack: base.packs[pack].count if base else 0 for pack in PACKS}
+    new = [pack for pack in PACKS if not base or files[pack].damage(base.packs[pack])]
+    if base and new and all(files[pack].count() <= known[pack] for pack in new):
+        return None
     if not all(_is_pack(files[pack], pack, settings) for pack in new):
         return None
-    packs |= {
-        pack: PackFile(count=files[pack].count(), sha256=files[pack].checksum) for pack in new
-    }
+    packs = {p: PackFile(count=file.count(), sha256=file.checksum) for p, file in files.items()}
     releases = list(base.releases) if base else []
     stretches = {pack: deque(_stretches(files[pack], known[pack])) for pack in new}
     for source, taken in _in_turn(stretches):
@@ -71,9 +73,9 @@ def _infer(
         if source not in {release.source for release in releases}:
             releases.append(_release(source, {}, releases))
     attachments = {each.file: each for each in base.attachments} if base else {}
-    for path in sorted(layout.attached.glob("*.parquet")):
+    for path in unlisted(layout, base) if base else sorted(layout.attached.glob("*.parquet")):
         if found := describe_attachment(path):
-            attachments.setdefault(found.file, found)
+            attachments[found.file] = found
     return Manifest(
         **dict(settings.settings),
         edition=base.edition if base else layout.next_edition(),
@@ -81,6 +83,23 @@ def _infer(
         releases=tuple(_with_all_shards(layout, releases, journal)),
         attachments=tuple(attachments.values()),
     )
+
+
+def _is_whole(
+    layout: Layout, manifest: Manifest, base: Manifest | None, journal: Journal | None
+) -> bool:
+    """Whether the four packs were written together, and nothing is left over or damaged."""
+    files = open_files(layout.packs, manifest)
+    is_damaged = any(files[file].damage(entry) for file, entry in manifest.files.items())
+    if is_damaged or any(unaccounted(layout, manifest, files)):
+        return False
+    counts = {pack: entry.count for pack, entry in manifest.packs.items()}
+    if noted := [each for pack in PACKS if (each := files[pack_file(pack)].counts_beside())]:
+        return all(each == counts for each in noted)
+    # Packs of earlier versions do not say. One that has not grown may be yet to come.
+    added = manifest.sources.keys() - set(journal.sharded if journal else ())
+    grown = [counts[pack] > base.packs[pack].count for pack in PACKS] if base else []
+    return all(grown) or not any(grown) or not added
 
 
 def _likely_settings(layout: Layout, hint: Fingerprint) -> Settings | None:

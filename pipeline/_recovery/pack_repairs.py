@@ -1,9 +1,10 @@
 """Brings damaged packs and attachments back, with every deal in the place that it had."""
 
 import math
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from functools import partial
-from itertools import chain
+from itertools import chain, product
 
 import polars as pl
 
@@ -15,7 +16,8 @@ from pipeline._grading.levels import PACKS
 from pipeline._grading.measurements import solution_columns
 from pipeline._messages import tell
 from pipeline._store.atomic import copy_file
-from pipeline._store.history import Spare
+from pipeline._store.faults import Fault
+from pipeline._store.history import find_copy, spare_states
 from pipeline._store.layout import Layout, pack_file
 from pipeline._store.manifest import Manifest, PackFile
 from pipeline._store.publisher import Stage
@@ -24,48 +26,56 @@ from pipeline._store.store import Store
 from pipeline._store.tables import UNREADABLE, StoredTable
 
 
-def restore_from_spare(run: Run) -> Store:
-    store, spare = run.store(check=False), Spare(run.layout)
-    if not store.damage:
-        return store
-    manifest, last = store.manifest, spare.read_manifest()
+def from_spare(run: Run, faults: list[Fault]) -> None:
+    manifest, copies = run.store(check=False).manifest, {}
     # The same releases are the same rows, even if another PyArrow wrote other bytes for them.
-    if last and (last.edition, last.releases) == (manifest.edition, manifest.releases):
-        packs = {pack: last.packs[pack] for pack in _damaged_packs(store)}
-        usable = {p: entry for p, entry in packs.items() if spare.holds(pack_file(p), entry.sha256)}
-        manifest = _with_packs(manifest, usable)
-    with run.publishing() as stage:
-        files = [file for file in store.damage if spare.holds(file, manifest.files[file].sha256)]
-        for file in files:
-            copy_file(spare.path(file), stage.layout.packs / file)
-        if files:
-            _commit(run, store, stage, manifest, files, "its spare copy")
-    return run.store(check=False)
+    alike = [
+        state.packs
+        for state in spare_states(run.layout).values()
+        if (state.edition, state.releases) == (manifest.edition, manifest.releases)
+    ]
+    for pack in _packs_in(faults):
+        for packs in alike:
+            if find_copy(run.layout, pack_file(pack), packs[pack].sha256):
+                manifest = _with_packs(manifest, {pack: packs[pack]})
+    for fault in faults:
+        if copy := find_copy(run.layout, fault.subject, manifest.files[fault.subject].sha256):
+            copies[fault] = copy
+    if copies:
+        with run.publishing() as stage:
+            for fault, copy in copies.items():
+                copy_file(copy, stage.layout.packs / fault.subject)
+            _put_back(run, stage, manifest, copies, "its spare copy")
 
 
-def restore_packs(run: Run) -> Store:
-    """The store, with those packs mended that the spare or the shards can give."""
-    store = restore_from_spare(run)
-    damaged, manifest = _damaged_packs(store), store.manifest
-    lost = (each for each in manifest.releases if each.source not in store.shards)
-    if not damaged or store.shard_faults or any(r.packs[p].count for r in lost for p in damaged):
-        return store
-    with run.publishing() as stage:
-        if packs := _likeliest_packs(store, stage.layout):
-            files = [pack_file(pack) for pack in damaged]
-            _commit(run, store, stage, _with_packs(manifest, packs), files, "the shards")
-    return run.store(check=False)
+def from_shards(run: Run, faults: list[Fault]) -> None:
+    store, damaged = run.store(check=False), _packs_in(faults)
+    has_sources = sources_of(store.manifest, faults) <= store.shards.keys()
+    if damaged and has_sources and not store.shard_faults:
+        with run.publishing() as stage:
+            if packs := _likeliest_packs(store, stage.layout, damaged):
+                manifest = _with_packs(store.manifest, packs)
+                _put_back(run, stage, manifest, damaged.values(), "the shards")
 
 
-def _likeliest_packs(store: Store, staged: Layout) -> dict[str, PackFile] | None:
+def sources_of(manifest: Manifest, faults: list[Fault]) -> set[str]:
+    """Those that have deals in a damaged pack."""
+    damaged = _packs_in(faults)
+    return {each.source for each in manifest.releases for p in damaged if each.packs[p].count}
+
+
+def _likeliest_packs(
+    store: Store, staged: Layout, damaged: Collection[str]
+) -> dict[str, PackFile] | None:
     """The manifest's own checksums are certain. Another PyArrow never gives them."""
     fitting = []
-    for budget in _budgets(store):
-        if packs := _sort_again(store, staged, budget):
+    # Packs of earlier versions lack the counts, and their checksums are those without.
+    for with_counts, budget in product((True, False), _budgets(store)):
+        if packs := _sort_again(store, staged, damaged, budget, with_counts):
             if packs.items() <= store.manifest.packs.items():
                 return packs
             fitting.append(budget)
-    return _sort_again(store, staged, fitting[0]) if fitting else None
+    return _sort_again(store, staged, damaged, fitting[0], True) if fitting else None
 
 
 def _budgets(store: Store) -> list[float]:
@@ -79,11 +89,13 @@ def _budgets(store: Store) -> list[float]:
     return sorted(budgets, reverse=manifest.edition > 1)
 
 
-def _sort_again(store: Store, staged: Layout, budget: float) -> dict[str, PackFile] | None:
+def _sort_again(
+    store: Store, staged: Layout, damaged: Collection[str], budget: float, with_counts: bool
+) -> dict[str, PackFile] | None:
     """Stage the damaged packs, if every release and every sound pack comes out as it was."""
     manifest, reached = store.manifest, dict.fromkeys(store.manifest.sources, budget)
     try:
-        with packing(staged, manifest) as packer:
+        with packing(staged, manifest, with_counts=with_counts) as packer:
             for release in manifest.releases:
                 source = release.source
                 reached[source] = nodes = max(reached[source], release.deep_nodes or 0)
@@ -95,10 +107,9 @@ def _sort_again(store: Store, staged: Layout, budget: float) -> dict[str, PackFi
     except UnpublishableError:
         return None
     packs = packer.manifest(manifest.edition).packs
-    for pack in set(PACKS) - set(_damaged_packs(store)):
-        if _ids(StoredTable(staged.pack(pack), manifest.pack_schema)) != _ids(
-            store.pack_file(pack)
-        ):
+    for pack in set(PACKS) - set(damaged):
+        again = StoredTable(staged.pack(pack), manifest.pack_schema)
+        if again.ids() != store.pack_file(pack).ids():
             return None
         staged.pack(pack).unlink()
         del packs[pack]
@@ -112,27 +123,22 @@ def _within(nodes: float, manifest: Manifest, row: Row) -> Row:
     return manifest.calibration.grade(row | solution_columns(Answer("unknown", None, int(nodes))))
 
 
-def _commit(
-    run: Run, store: Store, stage: Stage, manifest: Manifest, files: list[str], origin: str
+def _put_back(
+    run: Run, stage: Stage, manifest: Manifest, faults: Iterable[Fault], origin: str
 ) -> None:
-    for file in files:
-        old = store.files[file]
-        new = StoredTable(stage.layout.packs / file, old.schema)
-        aside = ""
+    files = run.store(check=False).files
+    for fault in faults:
+        old, aside = files[fault.subject], ""
+        new = StoredTable(stage.layout.packs / fault.subject, old.schema)
         with suppress(*UNREADABLE, KeyError):
-            if not set(_ids(old)) <= set(_ids(new)):
+            if not set(old.ids()) <= set(new.ids()):
                 aside = f" It held other deals, so it is kept as {run.set_aside(old.path)}."
-        tell(f"{store.damage[file]}. Restoring it from {origin}.{aside}")
-    stage.commit(manifest)
+        tell(f"{fault.text}. Restoring it from {origin}.{aside}")
+    stage.reinstate(manifest)
 
 
-def _ids(file: StoredTable) -> list[str]:
-    ids: list[str] = file.table().read(["id"], use_threads=False)["id"].to_pylist()
-    return ids
-
-
-def _damaged_packs(store: Store) -> list[str]:
-    return [pack for pack in PACKS if pack_file(pack) in store.damage]
+def _packs_in(faults: list[Fault]) -> dict[str, Fault]:
+    return {pack: fault for pack in PACKS for fault in faults if fault.subject == pack_file(pack)}
 
 
 def _with_packs(manifest: Manifest, packs: dict[str, PackFile]) -> Manifest:

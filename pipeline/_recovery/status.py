@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
+from crescent_core.errors import InputError
 from pipeline._catalog.calendar import calendar_days
 from pipeline._catalog.lineup import Lineup
 from pipeline._catalog.withdrawals import count_withdrawn, read_withdrawals
@@ -15,7 +16,7 @@ from pipeline._dates import FAR_DAYS, days_ago, describe_age
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import PACKS
 from pipeline._messages import counted
-from pipeline._recovery.diagnosis import file_faults
+from pipeline._recovery.diagnosis import diagnose
 from pipeline._report.drift import drift_flags
 from pipeline._report.labels import NIGHT_MEASURES
 from pipeline._store.json_files import DamagedFileError
@@ -86,6 +87,8 @@ class Health(BaseModel):
 
 
 def status(data: Path, calendar: Lineup, limits: Limits) -> Row:
+    if not data.is_dir():
+        raise InputError(f"there is no folder {data}. Make packs with `crescent build`.")
     health = _examine(data, calendar)
     problems = [*_damage(health), *_stall(health), *_missed(health, limits)]
     return {"ok": not problems, "problems": problems, **health.model_dump(mode="json")}
@@ -127,8 +130,8 @@ def _of(store: Store, known: Health, calendar: Lineup) -> Health:
     manifest, health = store.manifest, known.model_copy()
     health.edition, health.grader_version = manifest.edition, manifest.grader_version
     health.regeneration = store.regeneration.source if store.regeneration else None
-    health.damage = file_faults(store)
-    if not store.pack_faults():
+    health.damage = list(map(str, diagnose(store)))
+    if not store.damage:
         health.withdrawn = count_withdrawn(store)
         health.latest_withdrawals = _latest_withdrawals(store)
         health.calendar = _calendar(store, calendar) if calendar.calendar else None

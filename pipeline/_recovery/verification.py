@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import polars as pl
@@ -20,8 +21,9 @@ from pipeline._jobs.progress import Progress
 from pipeline._jobs.workers import Workers
 from pipeline._recovery import repairs
 from pipeline._recovery.deal_checks import Standard, StoredDeal, check_deal
-from pipeline._recovery.diagnosis import edition_faults, file_faults
+from pipeline._recovery.diagnosis import diagnose, edition_faults
 from pipeline._report.promises import unbroken_promises
+from pipeline._store.faults import Fault, Kind
 from pipeline._store.json_files import DamagedFileError
 from pipeline._store.publisher import holding
 from pipeline._store.shards import Shard
@@ -38,7 +40,7 @@ def verify(
     """
     try:
         if repair:
-            with holding(data) as held:
+            with holding(data, repairing=True) as held:
                 workers = Workers(jobs)
                 repairs.repair_everything(Run(held.layout, workers, repairs.repair, None, hint))
         return read_whole(data, partial(_verified, Workers(jobs), hint), check=False)
@@ -48,7 +50,7 @@ def verify(
 
 
 def _verified(workers: Workers, hint: Hint, store: Store) -> Row:
-    problems = list(_faults(store, workers, hint))
+    problems = list(map(str, _faults(store, workers, hint)))
     return {
         "ok": not problems,
         "problems": problems,
@@ -59,18 +61,19 @@ def _verified(workers: Workers, hint: Hint, store: Store) -> Row:
     }
 
 
-def _faults(store: Store, workers: Workers, hint: Hint) -> Iterator[str]:
+def _faults(store: Store, workers: Workers, hint: Hint) -> Iterator[Fault]:
     require_same_hint(store.data, store.manifest, hint)
-    yield from file_faults(store)
+    yield from diagnose(store)
     if not store.staged:
         yield from edition_faults(store.layout)
     if not has_known_hint(store.manifest):
-        yield (
+        yield Fault(
+            Kind.MANIFEST,
             f"{store.layout.manifest}: its promises are for hint version "
-            f"{store.manifest.hint_version}, and this Crescent has version {HINT_VERSION}"
+            f"{store.manifest.hint_version}, and this Crescent has version {HINT_VERSION}",
         )
-    yield from _duplicates(store)
-    yield from _deal_faults(store, workers, hint)
+    for text in chain(_duplicates(store), _deal_faults(store, workers, hint)):
+        yield Fault(Kind.DEAL, text)
 
 
 def _count_in_shards(store: Store) -> int:

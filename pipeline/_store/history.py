@@ -1,55 +1,233 @@
-"""Whether a manifest accounts for its folder, and follows what was last published there.
+"""The one judge of a state that a folder holds: is it newer, older, a fork or incomplete?
 
-The spare is a second copy of that, kept among the shards. Its tables do not end in `.parquet`,
-lest they be taken for shards.
+A state is a manifest with its tables, and names the states that it follows. The spare keeps the
+last one that was published in this folder. Its files are named after their contents, so a backup
+that is copied over the folder adds to them and hides none.
 """
 
+import hashlib
 from collections.abc import Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 
 import polars as pl
 
 from pipeline._grading.levels import PACKS
+from pipeline._messages import counted
 from pipeline._store.atomic import checksum
+from pipeline._store.faults import Fault, Kind
 from pipeline._store.json_files import DamagedFileError
 from pipeline._store.layout import Layout, pack_file
-from pipeline._store.manifest import Manifest, Release, night_seed
-from pipeline._store.store import Store
-from pipeline._store.tables import CHECKING_THREADS, StoredTable
+from pipeline._store.manifest import Attachment, Manifest, Release, night_seed
+from pipeline._store.tables import StoredTable
 
-_IF_FOREIGN = "(move it away if it is not this folder's)"
+FINISH_THE_COPY = "If a copy was cut short, finish it. Otherwise run `crescent verify --repair`."
+
 _SPANS = {"first": pl.Int64, "released": pl.String, "deals": pl.Int64, "publish": pl.Boolean}
+_NAMED_LOSSES = 3
+
+
+def spare_states(layout: Layout) -> dict[Path, Manifest]:
+    """There is one, unless another folder or a backup was copied over this one."""
+    found = {path: Manifest.read_if_sound(path) for path in layout.spare_manifests()}
+    return {path: manifest for path, manifest in found.items() if manifest}
+
+
+def find_copy(layout: Layout, file: str, sha256: str, *others: Layout) -> Path | None:
+    """A whole copy of a table: in the spare, or else among the packs of the `others`."""
+    earlier_name = layout.spare / f"{Path(file).stem}.copy"
+    for path in (layout.spare_copy(file, sha256), earlier_name, *(o.packs / file for o in others)):
+        with suppress(FileNotFoundError, NotADirectoryError):
+            if checksum(path) == sha256:
+                return path
+    return None
+
+
+def successor(layout: Layout, manifest: Manifest) -> Manifest:
+    """The manifest as the folder's next state. If it changes nothing, it is the present one."""
+    present = Manifest.read_if_sound(layout.manifest)
+    if present and present.content() == manifest.content():
+        return present
+    earlier = _known_states(layout)
+    history = tuple(dict.fromkeys(name for each in earlier for name in each.lineage))
+    dropped = {file for each in earlier for file in (*each.files, *each.dropped)}
+    follower = manifest.model_copy(
+        update={"history": history, "dropped": tuple(sorted(dropped - set(manifest.files)))}
+    )
+    name = hashlib.sha256(follower.model_dump_json().encode()).hexdigest()[:16]
+    return follower.model_copy(update={"history": (*history, name)})
+
+
+def judge(layout: Layout, found: Manifest, known: Manifest) -> Kind | None:
+    """What speaks against taking `found` in the place of `known`: nothing if it is newer."""
+    if found.state == known.state:
+        is_edited = found.content(checksums=False) != known.content(checksums=False)
+        return Kind.MANIFEST if is_edited else None
+    if known.state in found.history:
+        return None
+    if found.state in known.history:
+        return Kind.OLDER
+    # Earlier versions of Crescent name no states, and two folders may have done the same work.
+    if not any(_losses(layout, found, known)):
+        return None
+    return Kind.FORK if any(_losses(layout, known, found)) else Kind.OLDER
+
+
+def follows(layout: Layout, found: Manifest, known: Manifest) -> bool:
+    return judge(layout, found, known) not in (Kind.OLDER, Kind.FORK)
+
+
+def is_pending(layout: Layout, staged: Manifest | None) -> bool:
+    """Whether a staged state is the folder's next, and not one that a backup has brought back."""
+    return staged is not None and all(follows(layout, staged, k) for k in _known_states(layout))
+
+
+def last_published(layout: Layout) -> Manifest | None:
+    """The newest state in the spare."""
+    states = spare_states(layout)
+    for state in states.values():
+        if all(follows(layout, state, other) for other in states.values()):
+            return state
+    if states:
+        holdings = (
+            f"{path} alone has {_lost(layout, other, state)}"
+            for path, state in states.items()
+            for other in states.values()
+            if judge(layout, other, state) is Kind.FORK
+        )
+        raise DamagedFileError(
+            f"two histories were copied into {layout.root}: {'; '.join(holdings)}. "
+            "Move away the file of the one to give up, and run `crescent verify --repair`."
+        )
+    return None
+
+
+def history_faults(layout: Layout, found: Manifest | None) -> Iterator[Fault]:
+    """Why the manifest in `packs` may not be exported or built on. This reads no pack."""
+    if fault := _staging_fault(layout):
+        yield fault
+    if found is None:
+        return
+    for path, known in spare_states(layout).items():
+        if kind := judge(layout, found, known):
+            yield _explained(layout, kind, found, known, path)
+    for path in unlisted(layout, found):
+        text = f"{path} is not listed in {layout.manifest}"
+        yield Fault(Kind.INCOMPLETE, text, step=FINISH_THE_COPY)
+
+
+def unlisted(layout: Layout, manifest: Manifest) -> list[Path]:
+    """A dropped attachment is not among them: a copy of newer packs leaves that behind."""
+    listed = {layout.packs / file for file in (*manifest.files, *manifest.dropped)}
+    return sorted(set(layout.attached.glob("*.parquet")) - listed)
 
 
 def unaccounted(
     layout: Layout, manifest: Manifest, files: Mapping[str, StoredTable]
-) -> Iterator[str]:
+) -> Iterator[Fault]:
+    """Where a manifest contradicts itself or the rows of the packs."""
     path, grader = layout.manifest, manifest.calibration
     if (manifest.redeals, manifest.grader_version) != (grader.redeals, grader.version):
-        yield f"{path}: its calibration is for other rules or another grader"
+        yield Fault(Kind.MANIFEST, f"{path}: its calibration is for other rules or another grader")
     for release in manifest.releases:
         if not _is_consistent(release):
-            yield f"{path}: its release of {release.source} contradicts itself"
+            text = f"{path}: its release of {release.source} contradicts itself"
+            yield Fault(Kind.MANIFEST, text)
     for pack in PACKS:
         file, entry = files[pack_file(pack)], manifest.packs[pack]
         spans = [release.packs[pack].positions for release in manifest.releases]
         if [span.start for span in spans] + [entry.count + 1] != [1] + [s.stop for s in spans]:
-            yield f"{path}: its releases do not add up to the {pack} pack"
+            yield Fault(Kind.MANIFEST, f"{path}: its releases do not add up to the {pack} pack")
         elif file.count() > entry.count:
-            yield (
-                f"{file.path} holds {file.count():,} deals, but {path} knows of {entry.count:,} "
-                f"{_IF_FOREIGN}"
-            )
+            text = f"{file.path} holds {file.count():,} deals, but {path} knows of {entry.count:,}"
+            yield Fault(Kind.INCOMPLETE, text, step=FINISH_THE_COPY)
         elif not file.damage(entry) and (stray := _first_stray(manifest, pack, file)):
-            yield (
-                f"{path}: no release accounts for position {stray['position']:,} of {pack}, "
-                f"deal {stray['number']} of {stray['source']}"
-            )
-    for file_path in sorted(layout.attached.glob("*.parquet")):
-        if file_path.relative_to(layout.packs).as_posix() not in files:
-            yield f"{file_path} is not listed in {path} {_IF_FOREIGN}"
+            yield Fault(Kind.MANIFEST, f"{path}: no release accounts for {stray}")
+
+
+def _known_states(layout: Layout) -> list[Manifest]:
+    present = Manifest.read_if_sound(layout.manifest)
+    return [*spare_states(layout).values(), *filter(None, [present])]
+
+
+def _staging_fault(layout: Layout) -> Fault | None:
+    place, staged = layout.staging.root, Manifest.read_if_sound(layout.staging.manifest)
+    if staged is None:
+        damaged = Fault(Kind.OLD_STAGING, f"{layout.staging.manifest} is damaged")
+        return damaged if layout.staging.manifest.exists() else None
+    known = _known_states(layout)
+    passed = [each for each in known if not follows(layout, staged, each)]
+    if not passed:
+        return None
+    text = f"{place} is left from another time: completing it would lose "
+    text += _lost(layout, staged, passed[-1])
+    if any(follows(layout, each, staged) for each in known):
+        return Fault(Kind.OLD_STAGING, text, step="`crescent verify --repair` removes it.")
+    step = f"Move it away, which gives up {_lost(layout, passed[-1], staged)}."
+    return Fault(Kind.FORK, text, step=step)
+
+
+def _explained(layout: Layout, kind: Kind, found: Manifest, known: Manifest, kept: Path) -> Fault:
+    if kind is Kind.MANIFEST:
+        return Fault(kind, f"{layout.manifest} is not as it was published, which {kept} shows")
+    relation = "older than" if kind is Kind.OLDER else "of another history than"
+    text = (
+        f"{layout.manifest} is {relation} what was last published here: "
+        f"taking it would lose {_lost(layout, found, known)}"
+    )
+    step = "`crescent verify --repair` brings that back"
+    if kind is Kind.FORK:
+        step = f"Move {layout.packs} away, and {step}, without {_lost(layout, known, found)}"
+    return Fault(kind, text, step=f"{step}. To take these packs on purpose, delete {layout.spare}.")
+
+
+def _lost(layout: Layout, found: Manifest, known: Manifest) -> str:
+    return "; ".join(_losses(layout, found, known)) or "the record of later changes"
+
+
+def _losses(layout: Layout, found: Manifest, known: Manifest) -> Iterator[str]:
+    """In words, what `known` holds and `found` does not."""
+    if found.edition > known.edition and not (found.history or known.history):
+        return
+    if (found.edition, found.settings) == (known.edition, known.settings):
+        pairs = zip(found.releases, known.releases, strict=False)
+        shared = takewhile(lambda pair: _placed(pair[0]) == _placed(pair[1]), pairs)
+        gone = list(known.releases[len(list(shared)) :])
+    else:
+        yield f"the order of edition {known.edition}"
+        sources = found.sources
+        gone = [release for release in known.releases if release.source not in sources]
+    if gone:
+        deals = counted(sum(release.published for release in gone), "published deal")
+        yield f"{deals} of {_some([release.source for release in gone])}"
+    theirs = {each.file: each for each in found.attachments}
+    yield from (f"the removal of the {theirs[file]}" for file in known.dropped if file in theirs)
+    for ours in known.attachments:
+        if ours == (other := theirs.get(ours.file)):
+            continue
+        if ours.kind == "withdrawals" and (held := _ids(layout, ours)):
+            if back := sorted(held - _ids(layout, other)):
+                yield f"the withdrawal of {_some(back)}"
+            # More withdrawals and no history: nothing says that one was undone here.
+            if back or not known.history:
+                continue
+        yield f"a change to the {ours}"
+
+
+def _placed(release: Release) -> object:
+    """A manifest that was rebuilt from the packs knows no more than this of a release."""
+    return release.source, release.packs
+
+
+def _ids(layout: Layout, entry: Attachment | None) -> set[str]:
+    path = entry and find_copy(layout, entry.file, entry.sha256, layout, layout.staging)
+    return set(pl.read_parquet(path.read_bytes())["id"]) if path else set()
+
+
+def _some(names: list[str]) -> str:
+    more = len(names) - _NAMED_LOSSES
+    return ", ".join(names[:_NAMED_LOSSES]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def _is_consistent(release: Release) -> bool:
@@ -68,7 +246,7 @@ def _is_consistent(release: Release) -> bool:
     )
 
 
-def _first_stray(manifest: Manifest, pack: str, file: StoredTable) -> dict[str, object] | None:
+def _first_stray(manifest: Manifest, pack: str, file: StoredTable) -> str | None:
     """A row that the release which is said to have published it could not have chosen."""
     spans = [
         (release.packs[pack].first, release.source, release.deals, release.publish)
@@ -83,64 +261,6 @@ def _first_stray(manifest: Manifest, pack: str, file: StoredTable) -> dict[str, 
         .join_asof(pl.DataFrame(spans, _SPANS, orient="row"), left_on="position", right_on="first")
         .filter(~(chosen & pl.col("publish")))
     )
-    return strays.row(0, named=True) if len(strays) else None
-
-
-def manifest_faults(store: Store) -> list[str]:
-    layout, spare = store.layout, Spare(store.layout)
-    faults = list(unaccounted(layout, store.manifest, store.files))
-    if (last := spare.read_manifest()) and not follows(store.manifest, last):
-        faults.append(
-            f"{layout.manifest} is not what was last published here, of which {layout.spare} "
-            "keeps a copy (delete that if you replaced the packs on purpose)"
-        )
-    return faults
-
-
-@dataclass(frozen=True)
-class Spare:
-    layout: Layout
-
-    @property
-    def manifest_path(self) -> Path:
-        return self.layout.spare / "manifest.json"
-
-    def path(self, file: str) -> Path:
-        return self.layout.spare / Path(file).with_suffix(".copy").name
-
-    def read_manifest(self) -> Manifest | None:
-        """None if it is missing or damaged: nothing depends on the spare."""
-        try:
-            return Manifest.read(self.manifest_path)
-        except (FileNotFoundError, NotADirectoryError, DamagedFileError):
-            return None
-
-    def holds(self, file: str, sha256: str) -> bool:
-        try:
-            return checksum(self.path(file)) == sha256
-        except FileNotFoundError:
-            return False
-
-    def faults(self) -> Iterator[str]:
-        manifest = self.read_manifest()
-        if manifest is None:
-            if self.manifest_path.exists():
-                yield f"{self.manifest_path}, a spare copy, is damaged"
-            return
-        sums = {file: entry.sha256 for file, entry in manifest.files.items()}
-        with ThreadPoolExecutor(CHECKING_THREADS) as threads:
-            sound = list(threads.map(self.holds, sums, sums.values()))
-        for file, is_sound in zip(sums, sound, strict=True):
-            if not is_sound:
-                yield f"{self.path(file)}, a spare copy, is missing or damaged"
-
-
-def follows(manifest: Manifest, spare: Manifest) -> bool:
-    """Whether the manifest holds all that the spare does. The first release kept no spare."""
-    if manifest.edition != spare.edition:
-        return manifest.edition > spare.edition
-    return (
-        manifest.settings == spare.settings
-        and manifest.releases[: len(spare.releases)] == spare.releases
-        and manifest.attachments == spare.attachments
-    )
+    for row in strays.head(1).to_dicts():
+        return f"position {row['position']:,} of {pack}, deal {row['number']} of {row['source']}"
+    return None

@@ -47,6 +47,13 @@ class JsonFile(Model):
         return cls.parse(path.read_bytes(), path)
 
     @classmethod
+    def read_if_sound(cls, path: Path) -> Self | None:
+        try:
+            return cls.read(path)
+        except (FileNotFoundError, NotADirectoryError, DamagedFileError):
+            return None
+
+    @classmethod
     def parse(cls, text: bytes, path: Path) -> Self:
         try:
             content = json.loads(text)

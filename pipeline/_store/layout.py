@@ -8,6 +8,8 @@ from pathlib import Path
 from crescent_core.errors import InputError
 
 SOURCE_NAME = r"^(seed|night|import)-[0-9a-f-]+$"
+# What the lock's file says while its holder has work that finishes no unfinished run.
+OTHER_WORK = b"other work\n"
 
 
 def pack_file(pack: str) -> str:
@@ -40,7 +42,7 @@ class Layout:
 
     @property
     def spare(self) -> Path:
-        """A second copy of all that lies in `packs`."""
+        """A second copy of the last state that was published here."""
         return self.deals / "spare"
 
     @property
@@ -52,12 +54,16 @@ class Layout:
         return self.root / "imports"
 
     @property
+    def calibrations(self) -> Path:
+        return self.root / "calibration"
+
+    @property
     def lock(self) -> Path:
         return self.root / ".lock"
 
     @property
     def staging(self) -> "Layout":
-        """The files of the next release, each at the place that it will take."""
+        """The files of the next state, each at the place that it will take."""
         return Layout(self.root / ".staging")
 
     @property
@@ -90,7 +96,7 @@ class Layout:
         return sorted([*self.packs.glob("*.parquet"), *self.attached.glob("*.parquet")])
 
     def has_published(self) -> bool:
-        """Whether anything is left of a release, even if not enough to open it."""
+        """Whether anything is left of a state, even if not enough to open it."""
         return self.manifest.exists() or bool(self.published_files()) or self.spare.exists()
 
     def refuse_packs_as_root(self) -> None:
@@ -102,6 +108,16 @@ class Layout:
 
     def pack(self, pack: str) -> Path:
         return self.packs / pack_file(pack)
+
+    def spare_manifest(self, state: str) -> Path:
+        return self.spare / f"manifest-{state}.json"
+
+    def spare_manifests(self) -> list[Path]:
+        return sorted(self.spare.glob("manifest*.json"))
+
+    def spare_copy(self, file: str, sha256: str) -> Path:
+        """It does not end in `.parquet`, lest it be taken for a shard."""
+        return self.spare / f"{Path(file).stem}-{sha256[:16]}.copy"
 
     def shards(self, source: str) -> Path:
         return self.deals / source

@@ -7,12 +7,10 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from crescent_core.errors import InputError
-from pipeline._store.layout import Layout
+from pipeline._store.layout import OTHER_WORK, Layout
 
 # In seconds: long enough for `is_held` to let go, even on a busy machine.
 _PATIENCE = 1.0
-# What the lock's file says while its holder has work that finishes no unfinished run.
-_OTHER_WORK = b"other work\n"
 
 
 @contextmanager
@@ -26,7 +24,7 @@ def locked(layout: Layout) -> Iterator[None]:
             "Wait for it to end, or choose another --data."
         ) from None
     try:
-        _note(layout, _OTHER_WORK)
+        _note(layout, OTHER_WORK)
         yield
     finally:
         _note(layout, b"")
@@ -41,7 +39,7 @@ def take_up_unfinished(layout: Layout) -> None:
 def is_finishing(data: Path) -> bool:
     """Whether the folder is held by a run that finishes what the journal holds."""
     with suppress(OSError):
-        return is_held(data) and Layout(data).lock.read_bytes() != _OTHER_WORK
+        return is_held(data) and Layout(data).lock.read_bytes() != OTHER_WORK
     return False
 
 

@@ -148,7 +148,7 @@ class Settings(Model):
 
 class PackFile(Model):
     count: NonNegativeInt
-    sha256: str
+    sha256: str = Field(pattern=r"^\w*$")
 
 
 class Attachment(Model):
@@ -158,7 +158,7 @@ class Attachment(Model):
     name: str
     notes: dict[str, JsonValue]
     count: NonNegativeInt
-    sha256: str
+    sha256: str = Field(pattern=r"^\w*$")
 
     @property
     def holds_deals(self) -> bool:
@@ -175,12 +175,38 @@ class Attachment(Model):
         return f"{self.kind} {self.name!r}" if self.name else self.kind
 
 
+_StateName = Annotated[str, Field(pattern=r"^[0-9a-f]{16}$")]
+_AttachedFile = Annotated[str, Field(pattern=r"^attached/[a-z0-9-]+\.parquet$")]
+
+
 class Manifest(Settings, JsonFile):
     edition: int = Field(ge=1)
     packs: Annotated[dict[str, PackFile], AfterValidator(require_every_pack)]
     releases: tuple[Release, ...]
     attachments: tuple[Attachment, ...] = Field(default=(), exclude_if=lambda each: not each)
+    dropped: tuple[_AttachedFile, ...] = Field(default=(), exclude_if=lambda each: not each)
+    """The attachments that earlier states had, and this one has not."""
+    history: tuple[_StateName, ...] = Field(default=(), exclude_if=lambda each: not each)
+    """The states that this one follows, oldest first, and then its own name."""
     if_damaged = "`crescent verify --repair` rebuilds it."
+
+    @property
+    def state(self) -> str:
+        """Its name. A manifest without a history is known by its tables, which must not change."""
+        if self.history:
+            return self.history[-1]
+        sums = " ".join(entry.sha256 for entry in self.files.values())
+        text = f"{self.edition} {len(self.releases)} {sums}"
+        return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+    @property
+    def lineage(self) -> tuple[str, ...]:
+        return self.history or (self.state,)
+
+    def content(self, *, checksums: bool = True) -> dict[str, Any]:
+        """All but its history. The packs' `checksums` differ between versions of PyArrow."""
+        content = self.model_dump(exclude={"history", "dropped"})
+        return content if checksums else content | {"packs": [self.packs[p].count for p in PACKS]}
 
     @property
     def files(self) -> dict[str, PackFile | Attachment]:

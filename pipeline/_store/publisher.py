@@ -4,8 +4,9 @@ A new state's files are first written under the staging folder, the manifest las
 manifest exists they can be thrown away. From then on this run or the next puts them in place.
 """
 
+import shutil
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -13,18 +14,22 @@ from typing import Annotated
 import polars as pl
 from pydantic import AfterValidator, JsonValue
 
-from crescent_core.errors import InputError
 from pipeline._messages import printable, tell
-from pipeline._store.atomic import LEFTOVERS, checksum, copy_file, move, remove, write_bytes
-from pipeline._store.history import Spare, manifest_faults
+from pipeline._store import history
+from pipeline._store.atomic import LEFTOVERS, checksum, copy_file, move, remove, write_text
+from pipeline._store.faults import Kind, refuse
+from pipeline._store.guard import require_data_folder
 from pipeline._store.json_files import DamagedFileError, JsonFile
 from pipeline._store.layout import Layout
 from pipeline._store.lock import locked
-from pipeline._store.manifest import Attachment, AttachmentKind, Journal, Manifest
-from pipeline._store.store import Store, refuse_damage
+from pipeline._store.manifest import Attachment, AttachmentKind, Journal, Manifest, Plan
+from pipeline._store.shards import list_shards, with_gaps
+from pipeline._store.store import Store
 from pipeline._store.tables import damage_in_packs, write_attachment
 
 _REMOVALS = "removals.json"
+# No command passes over these, not even one that replaces all that the folder holds.
+_OUT_OF_TURN = Kind.OLDER | Kind.FORK | Kind.OLD_STAGING
 
 
 def _require_within(name: str) -> str:
@@ -38,16 +43,17 @@ class _Removals(JsonFile):
 
 
 class Stage:
-    """`layout` is where a release's new files are written. All others stay as they are."""
+    """`layout` is where a state's new files are written. All others stay as they are."""
 
     def __init__(self, folder: Layout) -> None:
         self.layout = folder.staging
+        self.committed = False
         self._folder = folder
-        self._removals: list[Path] = []
+        self._removals: set[Path] = set()
 
     def remove(self, *paths: Path) -> None:
         """These go from the folder before the new files come."""
-        self._removals += filter(Path.exists, paths)
+        self._removals.update(filter(Path.exists, paths))
 
     def keep_edition(self, edition: int) -> int:
         """Keep all that `packs` now holds, and return the number under which it is kept."""
@@ -57,58 +63,46 @@ class Stage:
                 copy_file(path, self.layout.edition(number) / path.relative_to(self._folder.packs))
         if damage := damage_in_packs(self._folder.packs):
             lines = "".join(f"{printable(fault)}\n" for fault in damage)
-            write_bytes(self.layout.edition_damage(number), lines.encode())
+            write_text(self.layout.edition_damage(number), lines)
         return number
 
     def commit(self, manifest: Manifest) -> None:
-        if self.layout.journal.exists() or self._folder.journal.exists():
-            self._write_spare(manifest)
+        """Publish a new state, which follows the present one."""
+        self._publish(history.successor(self._folder, manifest), with_spare=True)
+
+    def reinstate(self, manifest: Manifest) -> None:
+        """Publish a state again, under its own name."""
+        self._publish(manifest, with_spare=self._folder.deals.exists())
+
+    def _publish(self, manifest: Manifest, with_spare: bool) -> None:
+        if with_spare:
+            self._renew_spare(manifest)
+        self.remove(*(self._folder.packs / file for file in manifest.dropped))
         if self._removals:
-            paths = [path.relative_to(self._folder.root).as_posix() for path in self._removals]
-            _Removals(paths=paths).write(self.layout.root / _REMOVALS)
+            paths = (path.relative_to(self._folder.root).as_posix() for path in self._removals)
+            _Removals(paths=sorted(paths)).write(self.layout.root / _REMOVALS)
         manifest.write(self.layout.manifest)
+        self.committed = True
 
-    def _write_spare(self, manifest: Manifest) -> None:
-        old, new = Spare(self._folder), Spare(self.layout)
-        self.remove(*set(self._folder.spare.glob("*.copy")) - set(map(old.path, manifest.files)))
-        for file, entry in manifest.files.items():
-            if not old.holds(file, entry.sha256):
-                staged = self.layout.packs / file
-                source = staged if staged.exists() else self._folder.packs / file
-                # A repair may leave some file damaged, and that must not reach the spare.
-                if source.exists() and checksum(source) == entry.sha256:
-                    copy_file(source, new.path(file))
-        manifest.write(new.manifest_path)
-
-
-@contextmanager
-def staging(layout: Layout) -> Iterator[Stage]:
-    """Unless the block commits, it changes nothing."""
-    try:
-        yield Stage(layout)
-    finally:
-        settle(layout)
-
-
-def settle(layout: Layout) -> None:
-    """Complete a committed release, and throw away one that is not."""
-    staged = layout.staging
-    if staged.manifest.exists():
-        if (removals := staged.root / _REMOVALS).exists():
-            for name in _Removals.read(removals).paths:
-                remove(layout.root / name)
-            removals.unlink()
-        files = [path for path in staged.root.rglob("*") if path.is_file()]
-        for path in sorted(files, key=lambda path: (path == staged.manifest, path)):
-            target = layout.root / path.relative_to(staged.root)
-            target.parent.mkdir(parents=True, exist_ok=True)
-            move(path, target)
-    if staged.root.exists():
-        remove(staged.root)
+    def _renew_spare(self, manifest: Manifest) -> None:
+        folder, sums = self._folder, {file: each.sha256 for file, each in manifest.files.items()}
+        sources = {}
+        for file, sha256 in sums.items():
+            source = history.find_copy(folder, file, sha256, self.layout, folder)
+            if source is None:  # A repair has left it damaged: the spare keeps what it has.
+                return
+            sources[folder.spare_copy(file, sha256)] = source
+        for copy, source in sources.items():
+            if source != copy:
+                copy_file(source, self.layout.spare / copy.name)
+        self.remove(*{*folder.spare.glob("*.copy"), *folder.spare_manifests()} - set(sources))
+        manifest.write(self.layout.spare_manifest(manifest.state))
 
 
 @dataclass(frozen=True)
 class Publisher:
+    """A data folder whose lock is held."""
+
     layout: Layout
 
     def store(self, *, check: bool = True) -> Store:
@@ -121,13 +115,32 @@ class Publisher:
         return Journal.read(self.layout.journal) if self.layout.journal.exists() else None
 
     def accounted_store(self) -> Store:
-        """The release to build on. Its files may be damaged, but none holds unexplained rows."""
+        """The state to build on. Its files may be damaged, but none holds unexplained rows."""
         store = self.store(check=False)
-        refuse_damage(manifest_faults(store))
+        refuse(store.history_faults())
+        refuse(history.unaccounted(self.layout, store.manifest, store.files))
         return store
 
-    def publishing(self) -> AbstractContextManager[Stage]:
-        return staging(self.layout)
+    @contextmanager
+    def publishing(self) -> Iterator[Stage]:
+        """Unless the block commits, it changes nothing, now or later."""
+        _complete_interrupted(self.layout)
+        refuse(history.history_faults(self.layout, None))
+        stage = Stage(self.layout)
+        try:
+            yield stage
+        finally:
+            if not stage.committed:  # Writing the manifest may have failed after its rename.
+                stage.layout.manifest.unlink(missing_ok=True)
+            try:
+                settle(self.layout)
+            except OSError as error:
+                if stage.committed:
+                    tell(
+                        f"The change is published, but not all of it is in {self.layout.packs} yet "
+                        f"({error.strerror}). `crescent verify --repair` completes it."
+                    )
+                raise
 
     def attach(
         self,
@@ -142,9 +155,20 @@ class Publisher:
             attachments[kind, name] = new
 
     def detach(self, kind: AttachmentKind, name: str = "") -> None:
-        with self._changing_attachments() as (stage, _, attachments):
-            if old := attachments.pop((kind, name), None):
-                stage.remove(self.layout.packs / old.file)
+        with self._changing_attachments() as (_, _, attachments):
+            attachments.pop((kind, name), None)
+
+    def adopt(self, manifest: Manifest) -> None:
+        """Make a state the one last published here, and fit the journal to it."""
+        layout, journal = self.layout, Journal.read_if_sound(self.layout.journal)
+        if journal is None or journal.settings != manifest.settings:
+            journal = Journal(**dict(manifest.settings), sharded=tuple(manifest.sources))
+            if any(s.settings != journal.settings for s in history.spare_states(layout).values()):
+                self._set_shards_aside()
+        with self.publishing() as stage:
+            if layout.journal.exists() or layout.shard_folders():
+                _fitted(layout, journal, manifest).write(stage.layout.journal)
+            stage.reinstate(manifest)
 
     def set_aside(self, path: Path) -> Path:
         """Keep a copy of a file that a repair is about to replace."""
@@ -156,48 +180,120 @@ class Publisher:
         for path in (*self.layout.shard_folders(), self.layout.journal):
             remove(path)
 
+    def _set_shards_aside(self) -> None:
+        for folder in self.layout.shard_folders():
+            kept = self.layout.set_aside / folder.name
+            tell(f"{folder} may hold the grades of another edition. It is now {kept}.")
+            remove(kept)
+            kept.parent.mkdir(exist_ok=True)
+            shutil.move(folder, kept)
+
     @contextmanager
     def _changing_attachments(
         self,
     ) -> Iterator[tuple[Stage, Manifest, dict[tuple[str, str], Attachment]]]:
         store = self.accounted_store()
-        refuse_damage(store.pack_faults())
-        manifest = store.manifest
+        refuse(store.damage.values())
+        manifest, stage = store.manifest, None
         attachments: dict[tuple[str, str], Attachment] = {
             (each.kind, each.name): each for each in manifest.attachments
         }
-        with self.publishing() as stage:
-            yield stage, manifest, attachments
-            if (changed := tuple(attachments.values())) != manifest.attachments:
-                stage.commit(manifest.model_copy(update={"attachments": changed}))
+        try:
+            with self.publishing() as stage:
+                yield stage, manifest, attachments
+                if (changed := tuple(attachments.values())) != manifest.attachments:
+                    stage.commit(manifest.model_copy(update={"attachments": changed}))
+        except OSError:
+            # Readers already see a committed change, so the command has done what was asked.
+            if not (stage and stage.committed):
+                raise
 
 
 @contextmanager
-def holding(data: Path, *, create: bool = False) -> Iterator[Publisher]:
-    """Lock the folder, and clear up after a run that was killed."""
-    layout = Layout(data)
-    layout.refuse_packs_as_root()
-    if not create and not data.is_dir():
-        raise InputError(f"there is no folder {data}. Make packs with `crescent build`.")
+def holding(data: Path, *, create: bool = False, repairing: bool = False) -> Iterator[Publisher]:
+    """Lock the folder, clear up after a run that was killed, and take packs that are newer."""
+    require_data_folder(data, create=create)
     data.mkdir(parents=True, exist_ok=True)
-    for place in layout.places:
-        if place.is_symlink() and not place.exists():
-            raise InputError(f"{place} links to {place.readlink()}, which is not there")
+    folder = Publisher(layout := Layout(data))
     with locked(layout):
-        if layout.staging.manifest.exists():
-            tell("Completing a release that was interrupted.")
-        settle(layout)
+        _complete_interrupted(layout)
+        present = Manifest.read_if_sound(layout.manifest)
+        faults = list(history.history_faults(layout, present))
+        if not repairing:
+            refuse(fault for fault in faults if fault.kind in _OUT_OF_TURN)
+            if present is None:
+                history.last_published(layout)  # It refuses a spare that holds two histories.
         for place in layout.places:
             for leftover in place.rglob(LEFTOVERS):
                 leftover.unlink()
-        folder = Publisher(layout)
         _drop_regeneration_in_place(folder)
+        if present and not faults and _is_new_here(layout, present):
+            folder.adopt(present)
         yield folder
 
 
+def settle(layout: Layout) -> None:
+    """Complete a committed state, and throw away one that is not."""
+    staged = layout.staging
+    if staged.manifest.exists():
+        if (removals := staged.root / _REMOVALS).exists():
+            for name in _Removals.read(removals).paths:
+                remove(layout.root / name)
+            removals.unlink()
+        files = [path for path in staged.root.rglob("*") if path.is_file()]
+        for path in sorted(files, key=lambda path: (path == staged.manifest, path)):
+            if not path.match(LEFTOVERS):
+                target = layout.root / path.relative_to(staged.root)
+                target.parent.mkdir(parents=True, exist_ok=True)
+                move(path, target)
+    if staged.root.exists():
+        remove(staged.root)
+
+
+def _complete_interrupted(layout: Layout) -> None:
+    """A staged state that is not the folder's next stays where it is, as a fault."""
+    if layout.staging.manifest.exists():
+        staged = Manifest.read_if_sound(layout.staging.manifest)
+        if staged is None or not history.is_pending(layout, staged):
+            return
+        damage = Store(layout.root, check=False).damage
+        is_spared = layout.spare_manifest(staged.state).exists()
+        if damage and not is_spared and not damage_in_packs(layout.packs):
+            raise DamagedFileError(
+                f"{layout.staging.root} is incomplete, and would replace whole packs: it lacks "
+                f"{', '.join(damage)}. If a copy was cut short, finish it. Otherwise move it away."
+            )
+        tell("Completing a change that was interrupted.")
+    settle(layout)
+
+
+def _is_new_here(layout: Layout, present: Manifest) -> bool:
+    """Whether whole packs were copied in, or an older spare."""
+    others = (each for each in history.spare_states(layout).values() if each.state != present.state)
+    return any(others) and not damage_in_packs(layout.packs)
+
+
+def _fitted(layout: Layout, journal: Journal, manifest: Manifest) -> Journal:
+    """The shards that are usable under this manifest, and no run that it shows to be finished."""
+    sharded = []
+    for source, release in sorted(manifest.sources.items()):
+        shards = list_shards(layout.shards(source), journal.shard_schema, release.deals)
+        is_whole = not any(isinstance(part, range) for part in with_gaps(shards, release.deals))
+        if shards and shards[-1].last <= release.deals and (is_whole or source in journal.sharded):
+            sharded.append(source)
+    plan = journal.unfinished
+    is_open = plan and not any(_covers(each, plan) for each in manifest.releases_of(plan.source))
+    changes = {"sharded": tuple(sharded), "unfinished": plan if is_open else None}
+    return journal.model_copy(update=changes)
+
+
+def _covers(done: Plan, plan: Plan) -> bool:
+    alike = (done.sizes, done.publish) == (plan.sizes, plan.publish)
+    return plan.kind == "night" or (alike and done.deals >= plan.deals)
+
+
 def _drop_regeneration_in_place(folder: Publisher) -> None:
-    """The first release regenerated among the folder's own shards. It published none of these."""
-    with suppress(DamagedFileError):
-        if (journal := folder.read_journal()) and journal.regenerating:
-            tell("Dropping a regeneration that an earlier Crescent began. The packs stay.")
-            folder.discard_shards()
+    """Crescent's first version regenerated among the folder's own shards, and published none."""
+    if (journal := Journal.read_if_sound(folder.layout.journal)) and journal.regenerating:
+        tell("Dropping a regeneration that an earlier Crescent began. The packs stay.")
+        folder.discard_shards()

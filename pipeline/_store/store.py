@@ -18,6 +18,8 @@ import polars as pl
 from crescent_core.errors import InputError
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import PACKS
+from pipeline._store.faults import Fault, Kind, refuse
+from pipeline._store.history import FINISH_THE_COPY, history_faults, is_pending
 from pipeline._store.json_files import DamagedFileError
 from pipeline._store.layout import Layout, pack_file
 from pipeline._store.lock import is_held
@@ -50,8 +52,8 @@ class Store:
     """The released deals of a folder. Deals of an unfinished run are not among them.
 
     Its packs and attachments stay those of one state, whatever is published meanwhile. Shards
-    are too many to hold open: see `read_whole`. With `check=False` it opens damaged files too,
-    for those who look for the damage.
+    are too many to hold open: see `read_whole`. With `check=False` it opens damaged files and
+    states that the folder has left behind too, for those who look for faults.
     """
 
     def __init__(self, data: Path, *, check: bool = True) -> None:
@@ -62,19 +64,25 @@ class Store:
             self.manifest = Manifest.parse(self._head.text, self.layout.manifest)
             staged = self.layout.staging.packs if self.staged else None
             self.files = open_files(self.layout.packs, self.manifest, staged)
+            faults = self.history_faults() if check else []
             # No file is replaced before a new manifest is committed.
             if self.is_current():
                 break
         if check:
-            refuse_damage(self.pack_faults())
+            refuse(faults or self.damage.values())
 
     @property
     def staged(self) -> bool:
         return self._head.staged
 
     @property
-    def half_in_place(self) -> str:
-        return f"{self.layout.staging.root} holds a release that is only half in place"
+    def half_in_place(self) -> Fault:
+        text = f"{self.layout.staging.root} holds a change that is only half in place"
+        return Fault(Kind.HALF_IN_PLACE, text)
+
+    def history_faults(self) -> list[Fault]:
+        """A staged state is read only if it has none."""
+        return [] if self.staged else list(history_faults(self.layout, self.manifest))
 
     def is_current(self) -> bool:
         return _read_head(self.layout) == self._head
@@ -110,15 +118,14 @@ class Store:
     @property
     def regeneration(self) -> Plan | None:
         """What an unfinished `build --regenerate` is to replace the packs with."""
-        with suppress(FileNotFoundError, DamagedFileError):
-            return Journal.read(self.layout.regeneration.journal).unfinished
-        return None
+        journal = Journal.read_if_sound(self.layout.regeneration.journal)
+        return journal.unfinished if journal else None
 
     @cached_property
     def shards(self) -> dict[str, list[Shard]]:
         """The released shards of each source that has its shards here."""
         if self.staged and self.layout.staging.shard_folders():
-            refuse_damage([self.half_in_place])
+            refuse([self.half_in_place])
         journal = self.journal
         if journal is None or journal.settings != self.manifest.settings:
             return {}
@@ -195,20 +202,20 @@ class Store:
         return self.files[found[0].file].scan().collect() if found else None
 
     @cached_property
-    def damage(self) -> dict[str, str]:
+    def damage(self) -> dict[str, Fault]:
         """What is wrong with each pack or attachment that is not what the manifest says."""
         with ThreadPoolExecutor(CHECKING_THREADS) as threads:
-            found = threads.map(
-                StoredTable.damage, self.files.values(), self.manifest.files.values()
-            )
-        return {file: damage for file, damage in zip(self.files, found, strict=True) if damage}
-
-    def pack_faults(self) -> list[str]:
-        return list(self.damage.values())
+            entries = self.manifest.files.values()
+            found = threads.map(StoredTable.damage, self.files.values(), entries)
+        return {
+            file: Fault(Kind.TABLE, text, file, step=FINISH_THE_COPY)
+            for file, text in zip(self.files, found, strict=True)
+            if text
+        }
 
     @cached_property
-    def shard_faults(self) -> list[str]:
-        return [*_damage_in(self.shards), *_gaps_in(self.shards, self.manifest, self.layout)]
+    def shard_faults(self) -> list[Fault]:
+        return [*_damage_in(self.shards), *self._gaps()]
 
     @cached_property
     def journal(self) -> Journal | None:
@@ -220,19 +227,28 @@ class Store:
 
     def _scan_shards(self, check: bool = True, near: pl.DataFrame | None = None) -> pl.LazyFrame:
         chosen = self.shards if near is None else _holding_any(self.shards, near)
-        refuse_damage(list(_gaps_in(self.shards, self.manifest, self.layout)))
+        refuse(self._gaps())
         if check:
-            refuse_damage(self.shard_faults if near is None else _damage_in(chosen))
+            refuse(self.shard_faults if near is None else _damage_in(chosen))
         return scan_shards(list(chain(*chosen.values())), self.manifest.shard_schema)
+
+    def _gaps(self) -> Iterator[Fault]:
+        sources = self.manifest.sources
+        for source, shards in self.shards.items():
+            for gap in with_gaps(shards, sources[source].deals):
+                if isinstance(gap, range):
+                    deals = f"deals {gap[0]:,} to {gap[-1]:,}"
+                    text = f"{self.layout.shards(source)} has no shard for {deals}"
+                    yield Fault(Kind.GAP, text, source, gap)
 
 
 def read_whole(data: Path, read: Callable[[Store], Result], *, check: bool = True) -> Result:
     """Read shards without a lock: `read` runs again if a new edition replaced them meanwhile."""
     while True:
         store = _in_place(data)
-        if check:
-            refuse_damage(store.pack_faults())
         try:
+            if check:
+                refuse(store.history_faults() or store.damage.values())
             result = read(store)
         except Exception:
             if store.is_current():
@@ -242,13 +258,8 @@ def read_whole(data: Path, read: Callable[[Store], Result], *, check: bool = Tru
                 return result
 
 
-def refuse_damage(faults: list[str]) -> None:
-    if faults:
-        raise DamagedFileError(f"{faults[0]}. Run `crescent verify --repair`.")
-
-
 def _in_place(data: Path) -> Store:
-    """Wait for a run that is putting a release in place."""
+    """Wait for a run that is putting a state in place."""
     patience = time.monotonic() + _LONGEST_WAIT
     while (store := Store(data, check=False)).staged and time.monotonic() < patience:
         if not is_held(data) and store.is_current():
@@ -262,16 +273,9 @@ def _row_with_id(deals: pl.LazyFrame, deal_id: str) -> Row | None:
     return found.row(0, named=True) if len(found) else None
 
 
-def _gaps_in(shards: dict[str, list[Shard]], manifest: Manifest, layout: Layout) -> Iterator[str]:
-    sources = manifest.sources
-    for source, own in shards.items():
-        for gap in with_gaps(own, sources[source].deals):
-            if isinstance(gap, range):
-                yield f"{layout.shards(source)} has no shard for deals {gap[0]:,} to {gap[-1]:,}"
-
-
-def _damage_in(shards: dict[str, list[Shard]]) -> list[str]:
-    return [damage for each in shards.values() for damage in inspect_shards(each)[1].values()]
+def _damage_in(shards: dict[str, list[Shard]]) -> list[Fault]:
+    damaged = (pair for each in shards.values() for pair in inspect_shards(each)[1].items())
+    return [Fault(Kind.SHARD, text, str(shard.path)) for shard, text in damaged]
 
 
 def _holding_any(shards: dict[str, list[Shard]], deals: pl.DataFrame) -> dict[str, list[Shard]]:
@@ -297,7 +301,10 @@ def lost_manifest(path: Path) -> DamagedFileError:
 def _read_head(layout: Layout) -> _Head:
     for staged, path in ((True, layout.staging.manifest), (False, layout.manifest)):
         with suppress(FileNotFoundError, NotADirectoryError), path.open("rb") as file:
-            return _Head(staged, file.read(), os.fstat(file.fileno()).st_mtime_ns)
+            head = _Head(staged, file.read(), os.fstat(file.fileno()).st_mtime_ns)
+            with suppress(DamagedFileError):
+                if not staged or is_pending(layout, Manifest.parse(head.text, path)):
+                    return head
     layout.refuse_packs_as_root()
     if layout.published_files() or layout.spare.exists():
         raise lost_manifest(layout.manifest)

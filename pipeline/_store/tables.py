@@ -1,6 +1,7 @@
 """The published tables: packs and attachments, read and written a row group at a time."""
 
 import hashlib
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
@@ -29,6 +30,8 @@ _ROWS_AT_ONCE = 1000
 _GROUP_ROWS = 2000
 # An attachment's footer says what it is, so that a lost manifest can be rebuilt.
 _FOOTER_KEY = b"crescent.attachment"
+# A pack's footer has the counts of all four, so that half a copy of them is not taken for whole.
+_COUNTS_KEY = b"crescent.counts"
 
 
 class StoredTable:
@@ -69,6 +72,14 @@ class StoredTable:
             return int(self.table().metadata.num_rows)
         except DamagedFileError:
             return 0
+
+    def counts_beside(self) -> dict[str, int] | None:
+        """Of the packs that were written with this one. Earlier versions did not note them."""
+        noted = self.table().metadata.metadata.get(_COUNTS_KEY)
+        return dict(json.loads(noted)) if noted else None
+
+    def ids(self) -> list[str]:
+        return list(self.table().read(["id"], use_threads=False)["id"].to_pylist())
 
     def damage(self, expected: PackFile | Attachment) -> str | None:
         try:
@@ -139,6 +150,9 @@ class PackWriter:
         self._rows.append(row | {"pack": self._pack, "position": self.count})
         if len(self._rows) == _GROUP_ROWS:
             self.flush()
+
+    def note_counts(self, counts: dict[str, int]) -> None:
+        self._writer.add_key_value_metadata({_COUNTS_KEY: json.dumps(counts)})
 
     def flush(self) -> None:
         if self._rows:

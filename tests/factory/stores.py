@@ -21,6 +21,10 @@ def manifest(data):
     return json.loads((data / "packs" / "manifest.json").read_text())
 
 
+def manifest_content(data):
+    return {key: value for key, value in manifest(data).items() if key != "history"}
+
+
 def sources(data):
     return [release["source"] for release in manifest(data)["releases"]]
 

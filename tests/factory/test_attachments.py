@@ -80,11 +80,11 @@ def test_they_survive_a_night_and_regrading(crescent, data, ids, recalibrate, sh
     crescent("verify")
 
 
-def test_only_ratings_go_on_after_a_regeneration(crescent, data, ids):
-    old, rated = file_bytes(data / "packs"), attached_ids(data)["ratings"]
-    assert "withdrawals" in crescent("build --regenerate --deals 12").err
+def test_withdrawals_and_ratings_go_on_after_a_regeneration(crescent, data, ids):
+    old, before = file_bytes(data / "packs"), attached_ids(data)
+    assert "with their collection" in crescent("build --regenerate --deals 12").err
     assert file_bytes(data / "editions" / "1") == old
-    assert attached_ids(data) == {"ratings": rated}
+    assert attached_ids(data) == {kind: before[kind] for kind in ("withdrawals", "ratings")}
     crescent("verify")
 
 

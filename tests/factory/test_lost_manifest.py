@@ -14,7 +14,7 @@ from tests.factory.stores import (
     edit_release,
     file_bytes,
     keep_packs_only,
-    manifest,
+    manifest_content,
     only_appended,
     truncate,
 )
@@ -51,12 +51,14 @@ def test_a_lost_manifest_is_rebuilt(crescent, data, tmp_path, left, slip):
     for line in ("build --per-level 2", NIGHT, f"import {boards} --publish"):
         crescent(line)
     LEFT[left](data)
-    rows, before = stored_rows(data), manifest(data)
+    rows, before = stored_rows(data), manifest_content(data)
     slip(data / "packs" / "manifest.json")
     refused_by_all(crescent, data)
     crescent("verify --repair")
     unknown = {} if left == "everything" else {"solver_version": 0}
-    assert manifest(data) == before | {"releases": [r | unknown for r in before["releases"]]}
+    assert manifest_content(data) == before | {
+        "releases": [r | unknown for r in before["releases"]]
+    }
     assert stored_rows(data) == rows
     crescent(NEXT_NIGHT)
     assert only_appended(rows[0], data)
@@ -136,10 +138,10 @@ def test_an_edited_release_is_found_and_drops_no_deal(crescent, data, left, chan
 def test_too_few_deals_are_put_right_from_the_shards(crescent, data):
     crescent("build --deals 60")
     drop_spare(data)
-    before = manifest(data)
+    before = manifest_content(data)
     edit_release(data, 0, deals=20)
     crescent("verify --repair")
-    assert manifest(data) == before
+    assert manifest_content(data) == before
 
 
 @pytest.mark.parametrize("name", ["packs/manifest.json", "deals/journal.json"])

@@ -9,7 +9,7 @@ import pytest
 import pipeline
 from pipeline._cli.app import run
 from pipeline._grading.levels import PACKS
-from pipeline._recovery.diagnosis import file_faults
+from pipeline._recovery.diagnosis import diagnose
 from pipeline._store import store as reader
 from pipeline._store.lock import is_held
 from pipeline._store.publisher import holding
@@ -90,7 +90,7 @@ def test_shards_are_read_again_after_a_new_edition(crescent, data, monkeypatch, 
 def test_a_release_that_comes_meanwhile_is_no_fault(crescent, data, line):
     store = Store(data, check=False)
     crescent(line)
-    assert file_faults(store) == []
+    assert diagnose(store) == []
 
 
 def test_asking_for_the_lock_writes_nothing_and_turns_no_run_away(data, tmp_path):

@@ -197,7 +197,7 @@ def test_an_unfinished_import_that_lost_its_boards_holds_up_no_night(
 def test_a_damaged_spare_is_named_and_renewed(crescent, data):
     crescent("build --deals 8")
     before = file_bytes(data)
-    truncate(data / "deals" / "spare" / "easy.copy")
-    assert "easy.copy" in crescent("verify", status=1).err
+    truncate(copy := next(data.glob("deals/spare/easy*")))
+    assert str(copy) in crescent("verify", status=1).err
     crescent("verify --repair")
     assert file_bytes(data) == before
