@@ -59,7 +59,7 @@ _PLACES = ("pack", "position", "source", "number", "name")
 
 
 def _as_a_command(function: Callable[Options, Result]) -> Callable[Options, Result]:
-    """Checks the options, keeps quiet unless `verbose` is given, and raises only our own errors."""
+    """Applies `config`, checks the options, keeps quiet unless `verbose`, and words failures."""
 
     @wraps(function)
     def call(*arguments: Any, **keywords: Any) -> Result:
@@ -70,6 +70,13 @@ def _as_a_command(function: Callable[Options, Result]) -> Callable[Options, Resu
                 given[name] = read_option(name, value)
         with own_errors(), telling(given.get("verbose", False)):
             require_posix()
+            if given.get("config"):
+                # Only the command line knows every table and key that the file may have.
+                from pipeline._cli.config import Config
+
+                filed = Config(given["config"], named=True).options(function.__name__, given)
+                known = (name for name in filed if name in declared.parameters)
+                given |= {name: read_option(name, filed[name]) for name in known}
             return function(**given)  # type: ignore[call-arg]
 
     return call
@@ -170,6 +177,7 @@ def build(
     jobs: int | None = None,
     scheduler: str | None = None,
     site: str = LOCAL_SITE,
+    config: AnyPath | None = None,
     verbose: bool = False,
 ) -> Row:
     """Deal, solve and grade, then write the packs and the report, as `crescent build` does."""
@@ -207,6 +215,7 @@ def nightly(
     jobs: int | None = None,
     scheduler: str | None = None,
     site: str = LOCAL_SITE,
+    config: AnyPath | None = None,
     verbose: bool = False,
 ) -> Row:
     """Add one date's deals to the packs, as `crescent nightly` does."""
@@ -232,6 +241,7 @@ def verify(
     repair: bool = False,
     hint_command: str | None = None,
     jobs: int | None = None,
+    config: AnyPath | None = None,
     verbose: bool = False,
 ) -> Row:
     """Check the files, and play every solution and promise again. `ok` says if all is well."""
@@ -247,44 +257,63 @@ def status(
     max_age: int | None = None,
     no_drift: bool = False,
     min_days_left: int | None = None,
+    out: AnyPath | None = None,
     pack: Names | None = None,
     limit: int | None = None,
     order: Order | None = None,
     calendar: datetime.date | str | None = None,
     week: Names | None = None,
+    daily: str | None = None,
+    config: AnyPath | None = None,
     verbose: bool = False,
 ) -> Row:
     """How a data folder is doing, as `crescent status` tells it. `ok` says if all is well."""
-    if min_days_left is not None and calendar is None:
+    if min_days_left is not None and calendar is None and out is None:
         raise InputError("--min-days-left needs --calendar, the first day that you export")
-    lineup = lineup_of(pack=pack, limit=limit, order=order, calendar=calendar, week=week)
+    lineup = lineup_of(
+        pack=pack, limit=limit, order=order, calendar=calendar, week=week, daily=daily
+    )
     from pipeline._recovery import status as checks
 
     limits = checks.Limits(max_age, min_days_left, no_drift)
-    return checks.status(Path(data), lineup, limits)
+    return checks.status(Path(data), lineup, limits, None if out is None else Path(out))
 
 
 @_as_a_command
 def export(
-    data: AnyPath,
-    out: AnyPath,
+    data: AnyPath = "data",
+    out: AnyPath | None = None,
     *,
-    format: Format,
+    format: Format | None = None,
     pack: Names | None = None,
     collection: Names | None = None,
     limit: int | None = None,
     order: Order | None = None,
     calendar: datetime.date | str | None = None,
     week: Names | None = None,
+    daily: str | None = None,
     no_solutions: bool = False,
     results_url: str | None = None,
+    renumber: bool | None = None,
+    config: AnyPath | None = None,
     verbose: bool = False,
 ) -> Row:
-    """Write packs and collections, as `crescent export` does. `deals` counts the rows written."""
+    """Write packs and collections, as `crescent export` does. `deals` counts the rows written.
+
+    `renumber=False`, which `config` implies, refuses to change a site's numbers and dates.
+    """
+    if out is None or format is None:
+        raise InputError("export needs out and format, as arguments or in its config")
     if results_url is not None and format != "web":
         raise InputError("--results-url is for the game: it needs --format web")
     lineup = lineup_of(
-        pack=pack, collection=collection, limit=limit, order=order, calendar=calendar, week=week
+        pack=pack,
+        collection=collection,
+        limit=limit,
+        order=order,
+        calendar=calendar,
+        week=week,
+        daily=daily,
     )
     require_path(out := Path(out))
     from pipeline._export import exports
@@ -292,7 +321,7 @@ def export(
     if format == "schema":
         exports.export_schema(out)
         return {"out": str(out), "deals": 0}
-    deals = exports.export(Path(data), out, format, lineup, not no_solutions, results_url)
+    deals = exports.export(Path(data), out, format, lineup, not no_solutions, results_url, renumber)
     return {"out": str(out), "deals": deals}
 
 

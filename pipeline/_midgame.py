@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 
+from crescent_core.cards import RANKS, SUITS
 from crescent_core.rules import Position
 from crescent_core.solver import Answer, Goal, solve_position
 from pipeline._grading.columns import Row
@@ -10,6 +11,10 @@ from pipeline._input import Deal
 
 # A lost position can use up any budget, and a game may hold a hundred of them in a row.
 _QUICK_SHARE = 32
+_MOVES_TOLD = 8
+_NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_RANKS = dict(zip(RANKS, ("ace", *_NUMBERS, "jack", "queen", "king"), strict=True))
+_SUITS = dict(zip(SUITS, ("clubs", "diamonds", "hearts", "spades"), strict=True))
 
 
 def solved(game: Deal, nodes: int, midgame: bool, best: Goal | None) -> Row:
@@ -23,13 +28,37 @@ def solved(game: Deal, nodes: int, midgame: bool, best: Goal | None) -> Row:
         return solve_position(position, budget, best if played == len(moves) else None)
 
     prospect = assess(len(moves), nodes, solve_after)
+    last = prospect.last_winnable
+    won_from = start.after(" ".join(moves[: last or 0]))
     return {
         "after": game.moves,
         **asdict(prospect.now),
         "last_winnable": prospect.last_winnable,
         "last_solution": prospect.last_solution,
         "lost_from": prospect.lost_from,
+        "next_moves": None if last is None else _in_words(won_from, prospect.last_solution or ""),
     }
+
+
+def _in_words(position: Position, solution: str) -> list[str]:
+    told = []
+    for move in solution.split()[:_MOVES_TOLD]:
+        source, _, target = move.partition(">")
+        if move == "R":
+            told.append("redeal")
+        else:
+            if source.isdigit():
+                card = position.piles[int(source) - 1][-1]
+            else:
+                card = RANKS[position.foundations[source] - 1] + source[1]
+            name = f"{_RANKS[card[0]]} of {_SUITS[card[1]]}"
+            told.append(f"{name} from {_place(source)} to {_place(target)}")
+        position = position.play(move)
+    return told
+
+
+def _place(end: str) -> str:
+    return f"pile {end}" if end.isdigit() else f"the {_RANKS[end[0]]} foundation"
 
 
 @dataclass(frozen=True)

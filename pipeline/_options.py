@@ -53,16 +53,18 @@ def lineup_of(
     order: Order | None = None,
     calendar: datetime.date | str | None = None,
     week: Names | None = None,
+    daily: str | None = None,
 ) -> Lineup:
     packs = _packs(pack or ()) if pack or collection else PACKS
     levels = None if week is None else _week(week)
-    if levels and calendar is None:
-        raise InputError("--week needs --calendar, the first day")
+    if calendar is None and (levels or daily is not None):
+        raise InputError(f"{'--week' if levels else '--daily'} needs --calendar, the first day")
     for level in levels or ():
-        if level not in packs:
+        if level not in packs and not daily:
             raise InputError(f"--week has days of {level}, so it needs --pack {level}")
     first_day = None if calendar is None else read_date("calendar", calendar)
-    return Lineup(packs, _texts("collection", collection or ()), limit, order, first_day, levels)
+    collections = _texts("collection", collection or ())
+    return Lineup(packs, collections, limit, order, first_day, levels, daily)
 
 
 def pack_sizes(per_level: object, deals: int | None = None) -> int | dict[str, int] | None:
@@ -158,6 +160,12 @@ def _text(name: str, value: object) -> str:
     return value
 
 
+def _name(name: str, value: object) -> str:
+    if not _text(name, value).strip():
+        raise InputError(f"--{name} takes a collection's name, and this one is empty")
+    return str(value)
+
+
 def _texts(name: str, value: object) -> tuple[str, ...]:
     several = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
     return tuple(_text(name, each) for each in several)
@@ -177,6 +185,8 @@ _READERS: dict[str, Callable[[str, Any], object]] = {
     **dict.fromkeys(("data", "reports", "out", "config"), _path),
     **dict.fromkeys(("deep", "regenerate", "repair", "no_drift", "no_solutions", "verbose"), _flag),
     **dict.fromkeys(("hint_command", "scheduler"), _text),
+    "renumber": _flag,
+    "daily": _name,
     **dict.fromkeys(("date", "calendar"), read_date),
     **dict.fromkeys(("deals", "limit"), _whole(1, MAX_DEALS)),
     **dict.fromkeys(("max_age", "min_days_left"), _whole(0, sys.maxsize)),

@@ -11,6 +11,11 @@ from filelock import FileLock
 from pipeline._cli.app import run
 
 
+@pytest.fixture(autouse=True)
+def _no_settings_from_outside(monkeypatch):
+    monkeypatch.delenv("CRESCENT_CONFIG", raising=False)
+
+
 class Built(NamedTuple):
     data: Path
     reports: Path

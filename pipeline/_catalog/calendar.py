@@ -1,69 +1,78 @@
 """Which deal is the deal of which day. Later releases only add days at the end."""
 
 import datetime
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain, count, zip_longest
+from collections.abc import Iterator, Sequence
+from itertools import count, zip_longest
+from typing import NamedTuple
 
-from crescent_core.errors import InputError
-from pipeline._catalog.lineup import Lineup
-from pipeline._catalog.withdrawals import read_withdrawals, recorded_basis, stand_ins
 from pipeline._grading.levels import ANY, LEVELS
 from pipeline._store.store import Store
 
+from .collections import held_rows, require_collection
+from .lineup import Lineup
 from .numbering import release_spans
-
-PackPosition = tuple[str, int]
-Days = dict[datetime.date, PackPosition | None]
-"""Each day's deal. None stands for a withdrawn one for which no stand-in is left."""
-Releases = Mapping[str, Sequence[range]]
-"""The chosen positions of each chosen pack, a range for each release."""
+from .withdrawals import read_withdrawals, recorded_basis, stand_ins
 
 # A century: enough for any site, where a million deals would fill 2,700 years.
 _MAX_DAYS = 36_525
 
 
-def plan_days(store: Store, lineup: Lineup) -> Days:
-    """Refuses a calendar that would not have even its first day."""
-    days = calendar_days(store, lineup)
-    if lineup.calendar and not days:
-        levels = f"{', '.join(LEVELS[:-1])} or {LEVELS[-1]}"
-        needed = lineup.week[lineup.calendar.weekday()] if lineup.week else levels
-        raise InputError(f"a calendar needs deals from the {needed} pack")
-    return days
+class Listed(NamedTuple):
+    """A deal where it stands. `key` is a pack's name or a collection's key."""
+
+    key: str
+    position: int
+    id: str
 
 
-def calendar_days(store: Store, lineup: Lineup) -> Days:
+class Day(NamedTuple):
+    """If the planned deal is withdrawn, a stand-in is shown, or nothing if none is left."""
+
+    planned: Listed
+    shown: Listed | None
+
+
+def calendar_days(store: Store, lineup: Lineup) -> dict[datetime.date, Day]:
     """Only stand-ins come from the Any pack: a deal of the day can be won."""
     if (first := lineup.calendar) is None:
         return {}
-    levels = {each: release_spans(store, each, lineup) for each in LEVELS if each in lineup.packs}
-    deals = _by_weekday(levels, first, lineup.week) if lineup.week else _in_turn(levels)
+    in_turn = list(_collected(store, lineup.daily) if lineup.daily else _packed(store, lineup))
+    deals = _by_weekday(in_turn, first, lineup.week) if lineup.week else (d for _, d in in_turn)
+    chosen = stand_ins(store, read_withdrawals(store), recorded_basis(store))
     replaced = {
-        (deal.pack, deal.position): (ANY, stand_in.position) if stand_in else None
-        for deal, stand_in in stand_ins(
-            store, read_withdrawals(store), recorded_basis(store)
-        ).items()
+        deal.id: Listed(ANY, stand_in.position, stand_in.id) if stand_in else None
+        for deal, stand_in in chosen.items()
     }
     days = range(min(_MAX_DAYS, (datetime.date.max - first).days + 1))
     return {
-        first + datetime.timedelta(days=day): replaced.get(deal, deal)
+        first + datetime.timedelta(days=day): Day(deal, replaced.get(deal.id, deal))
         for day, deal in zip(days, deals, strict=False)
     }
 
 
-def _in_turn(levels: Releases) -> Iterator[PackPosition]:
-    for release in zip(*levels.values(), strict=True):
-        for turn in zip_longest(*release):
-            yield from (deal for deal in zip(levels, turn, strict=True) if deal[1])
+def _packed(store: Store, lineup: Lineup) -> Iterator[tuple[str, Listed]]:
+    """The levels take turns within each release."""
+    levels = [level for level in LEVELS if level in lineup.packs]
+    ids = [store.scan_pack(level).select("id").head(_MAX_DAYS).collect()["id"] for level in levels]
+    for release in zip(*(release_spans(store, level, lineup) for level in levels), strict=True):
+        for turn in zip_longest(*(range(s.start, min(s.stop, _MAX_DAYS + 1)) for s in release)):
+            for level, own_ids, position in zip(levels, ids, turn, strict=True):
+                if position:
+                    yield level, Listed(level, position, own_ids[position - 1])
+
+
+def _collected(store: Store, name: str) -> Iterator[tuple[str, Listed]]:
+    collection = require_collection(store, name)
+    key, rows = collection.key, held_rows(store, collection).select("level", "id").iter_rows()
+    return ((level, Listed(key, step, id)) for step, (level, id) in enumerate(rows, 1) if level)
 
 
 def _by_weekday(
-    levels: Releases, first: datetime.date, week: Sequence[str]
-) -> Iterator[PackPosition]:
+    deals: list[tuple[str, Listed]], first: datetime.date, week: Sequence[str]
+) -> Iterator[Listed]:
     """It ends where a level runs out. Another level on that day would have to give way later."""
-    unused = {level: chain(*levels.get(level, ())) for level in week}
+    unused = {level: iter([deal for own, deal in deals if own == level]) for level in set(week)}
     for day in count(first.weekday()):
-        level = week[day % len(week)]
-        if (position := next(unused[level], None)) is None:
+        if (deal := next(unused[week[day % len(week)]], None)) is None:
             return
-        yield level, position
+        yield deal

@@ -14,7 +14,7 @@ class Lineup:
     """The options that decide which deal has which number and which day.
 
     `limit` counts the deals of each pack and collection. `calendar` is the first day that gets a
-    deal, and `week` has its levels from Monday to Sunday.
+    deal, `week` has its levels from Monday to Sunday, and `daily` is the collection of its deals.
     """
 
     packs: tuple[str, ...] = PACKS
@@ -23,6 +23,7 @@ class Lineup:
     order: Order | None = None
     calendar: datetime.date | None = None
     week: tuple[str, ...] | None = None
+    daily: str | None = None
 
     def sorts(self, pack: str) -> bool:
         """Sorting `any` would put its lost deals last, and it promises a random deal."""

@@ -1,5 +1,7 @@
 """From a reference to the stored deal that it means."""
 
+import datetime
+
 from crescent_core.errors import InputError, quoted
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import PACKS
@@ -13,6 +15,7 @@ from pipeline._input.references import (
 from pipeline._messages import counted, printable
 from pipeline._store.store import Store
 
+from .calendar import Day, calendar_days
 from .collections import collection_deals, collections_of, find_collection
 from .lineup import USUAL_LINEUP, Lineup
 from .numbering import exported_number, position_of
@@ -21,9 +24,12 @@ from .withdrawals import read_withdrawals
 
 
 def find_deal(store: Store, reference: str | Reference, lineup: Lineup = USUAL_LINEUP) -> Row:
-    """The deal's columns. A place in a pack is a number of this lineup."""
+    """The deal's columns. A number or a date means what players see under this lineup."""
     if isinstance(reference, str):
         reference = read_reference(reference)
+    if reference.date:
+        day = _on_date(store, reference.date, lineup)
+        return _with_id(store, (day.shown or day.planned).id)
     if reference.place:
         return _at_place(store, reference.place, lineup)
     return _with_id(store, printable(reference.id or ""))
@@ -50,8 +56,21 @@ def _with_id(store: Store, deal_id: str) -> Row:
         return row
     note = "" if store.has_every_shard else " Without its shards, only the packs are searched."
     if not is_reference(deal_id):
-        note = " Give a whole id, a place such as hard:283, or a link from the game."
+        note = " Give a whole id, a place such as hard:283, a date, or a link from the game."
     raise InputError(f"{store.data} holds no deal with the id {quoted(deal_id)}.{note}")
+
+
+def _on_date(store: Store, date: datetime.date, lineup: Lineup) -> Day:
+    if not lineup.calendar:
+        raise InputError(
+            f"{date} names a deal only in a calendar: give the export's --calendar, or put that "
+            "under [export] in crescent.toml"
+        )
+    days = calendar_days(store, lineup)
+    if date not in days:
+        span = f"runs from {min(days)} to {max(days)}" if days else "has no days"
+        raise InputError(f"there is no deal of {date}: the calendar {span}")
+    return days[date]
 
 
 def _at_place(store: Store, place: Place, lineup: Lineup) -> Row:
@@ -83,9 +102,11 @@ def _require_within(place: Place, count: int, holder: str) -> None:
         )
 
 
-def find_withdrawable(store: Store, text: str, lineup: Lineup) -> Row:
+def find_withdrawable(store: Store, text: str, lineup: Lineup, undo: bool) -> Row:
     """A withdrawal outlasts its deal's row, as when the shards are deleted, and can be undone."""
     reference = read_reference(text)
+    if reference.date and undo:  # By now the date means its stand-in.
+        reference = Reference(_on_date(store, reference.date, lineup).planned.id)
     try:
         deal = find_deal(store, reference, lineup)
     except InputError:

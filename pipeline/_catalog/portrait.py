@@ -1,5 +1,6 @@
 """All that `show` tells of one stored deal."""
 
+from contextlib import suppress
 from typing import TypedDict
 
 from crescent_core.errors import IllegalMoveError, InputError
@@ -12,6 +13,7 @@ from pipeline._input.references import Reference
 from pipeline._messages import counted
 from pipeline._store.store import Store
 
+from .calendar import calendar_days
 from .collections import steps_of
 from .lineup import Lineup
 from .lookup import find_deal
@@ -34,6 +36,12 @@ def portrait(store: Store, reference: Reference, site: str, lineup: Lineup) -> R
     withdrawal = read_withdrawals(store).get(row["id"])
     if lineup.order:
         row["number"] = exported_number(store, row, lineup)
+    if lineup.calendar:
+        row["date"] = None
+        with suppress(InputError):  # The daily collection may be yet to come.
+            for date, day in calendar_days(store, lineup).items():
+                if day.shown and day.shown.id == row["id"]:
+                    row["date"] = str(date)
     return row | {
         "collections": steps_of(store, row["id"]),
         "withdrawn": withdrawal is not None,

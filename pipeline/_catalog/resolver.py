@@ -36,5 +36,7 @@ def _deal(reference: Reference, row: Row | InputError | None) -> Deal | InputErr
     if isinstance(row, InputError):
         return row
     row = row or {"board": reference.board, "name": None, "redeals": reference.redeals}
-    place = "the link" if reference.moves else str(reference.place or reference.id)
+    place = (
+        "the link" if reference.moves else str(reference.place or reference.date or reference.id)
+    )
     return Deal(row["board"], place, row["name"], redeals=row["redeals"], moves=reference.moves)

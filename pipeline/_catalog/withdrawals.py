@@ -167,9 +167,8 @@ def _with_stand_ins(
     return {key: entry._replace(stand_in=chosen.get(key)) for key, entry in entries.items()}
 
 
-class PackedDeal(NamedTuple):
+class WonDeal(NamedTuple):
     id: str
-    pack: str
     position: int
     level: str
 
@@ -186,19 +185,25 @@ def recorded_basis(store: Store) -> dict[str, int]:
 
 def stand_ins(
     store: Store, withdrawals: Mapping[str, Withdrawal], chosen_from: Mapping[str, int]
-) -> dict[PackedDeal, PackedDeal | None]:
-    """A stand-in for each withdrawn deal of a level's pack, or None if none is left."""
+) -> dict[WonDeal, WonDeal | None]:
+    """A stand-in for each withdrawn deal that may have a day, or None if none is left."""
     if not withdrawals:
         return {}
     withdrawn = pl.col("id").is_in(list(withdrawals))
     in_levels = pl.concat(store.scan_pack(level) for level in LEVELS).filter(withdrawn)
     # A low position has an early day, whose need is the most pressing.
-    chosen: dict[PackedDeal, PackedDeal | None] = dict.fromkeys(
-        _packed_deals(in_levels.sort("position", maintain_order=True))
+    chosen: dict[WonDeal, WonDeal | None] = dict.fromkeys(
+        _won_deals(in_levels.sort("position", maintain_order=True))
     )
+    for each in store.attachments("collection"):
+        steps = store.files[each.file].scan().with_row_index("position", offset=1)
+        others = steps.filter(
+            withdrawn, ~pl.col("id").is_in([deal.id for deal in chosen]), verdict="won"
+        )
+        chosen |= dict.fromkeys(_won_deals(others))
     candidates = store.scan_pack(ANY).filter(~withdrawn, verdict="won")
     recorded = [each.stand_in for each in withdrawals.values() if each.stand_in]
-    fit = {each.id: each for each in _packed_deals(candidates.filter(pl.col("id").is_in(recorded)))}
+    fit = {each.id: each for each in _won_deals(candidates.filter(pl.col("id").is_in(recorded)))}
     same_edition = chosen_from["edition"] == store.manifest.edition
     for deal in chosen:
         stand_in = fit.get(withdrawals[deal.id].stand_in or "")
@@ -214,24 +219,20 @@ def stand_ins(
     return chosen
 
 
-def _supplies(
-    store: Store, free: pl.LazyFrame, known: int, most: int
-) -> Iterator[list[PackedDeal]]:
+def _supplies(store: Store, free: pl.LazyFrame, known: int, most: int) -> Iterator[list[WonDeal]]:
     """The free deals that `withdraw` knew, then those of each later release. Clear ones lead."""
     clear = pl.col("clear") if "clear" in store.columns else pl.lit(True)
-    deals = free.select(*PackedDeal._fields, clear=clear).collect(engine="streaming")
+    deals = free.select(*WonDeal._fields, clear=clear).collect(engine="streaming")
     ends = {release.packs[ANY].positions.stop - 1 for release in store.manifest.releases}
     for after, last in pairwise([0, known, *sorted(end for end in ends if end > known)]):
         supply = deals.lazy().filter(pl.col("position").is_between(after + 1, last))
         ranked = supply.sort(~pl.col("clear"), "position")
-        yield _packed_deals(ranked.filter(pl.int_range(pl.len()).over("level") < most))
+        yield _won_deals(ranked.filter(pl.int_range(pl.len()).over("level") < most))
 
 
-def _share_out(
-    supply: Iterable[PackedDeal], deals: list[PackedDeal]
-) -> dict[PackedDeal, PackedDeal]:
+def _share_out(supply: Iterable[WonDeal], deals: list[WonDeal]) -> dict[WonDeal, WonDeal]:
     """Each deal gets its own level while that lasts, and only then the nearest other."""
-    by_level: defaultdict[int, deque[PackedDeal]] = defaultdict(deque)
+    by_level: defaultdict[int, deque[WonDeal]] = defaultdict(deque)
     for each in supply:
         by_level[LEVELS.index(each.level)].append(each)
     given = {}
@@ -243,5 +244,5 @@ def _share_out(
     return given
 
 
-def _packed_deals(deals: pl.LazyFrame) -> list[PackedDeal]:
-    return [PackedDeal(*row) for row in deals.select(*PackedDeal._fields).collect().iter_rows()]
+def _won_deals(deals: pl.LazyFrame) -> list[WonDeal]:
+    return [WonDeal(*row) for row in deals.select(*WonDeal._fields).collect().iter_rows()]

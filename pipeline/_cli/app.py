@@ -2,48 +2,25 @@
 
 import gc
 import io
-import keyword
 import os
 import signal
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import is_dataclass
-from functools import cache
-from importlib import import_module
-from inspect import Parameter, Signature, signature
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
-from typer.main import get_command
 
 from crescent_core.errors import InputError
 from pipeline._errors import CheckError, own_errors, require_posix
 from pipeline._jobs.stops import Stopped, stop_on_signals
 from pipeline._messages import tell
 
+from .commands import BY_READER, COMMANDS, load
+from .config import DEFAULT_FILE, Config
 from .output import BAD_INPUT, CHECK_FAILED
-
-# In the manual's order. A command is the function of its name in the module that stands before it.
-_BY_READER = {
-    "Get packs": ("runs.build", "site.export", "runs.report"),
-    "Run a site": (
-        *("runs.nightly", "site.status", "site.serve", "site.withdraw"),
-        *("site.verify", "runs.deepen", "runs.regrade"),
-    ),
-    "Design levels": (
-        *("catalog.find", "catalog.show", "catalog.collect", "catalog.rate", "runs.import"),
-        *("grades.grade", "grades.audit", "grades.compare", "tuning.calibrate"),
-    ),
-    "Build a frontend": (
-        *("games.deal", "games.solve", "games.play", "games.hint", "games.check"),
-        "games.vectors",
-    ),
-    "Work on the code": ("tuning.train",),
-}
-COMMANDS = {path.partition(".")[2]: path for paths in _BY_READER.values() for path in paths}
 
 # A shell reports a program that a signal ended as 128 plus the signal's number.
 _SIGNALLED = 128
@@ -58,10 +35,10 @@ class _CommandGroup(TyperGroup):
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         width = max(map(len, COMMANDS))
-        for reader, paths in _BY_READER.items():
+        for reader, paths in BY_READER.items():
             names = [path.partition(".")[2] for path in paths]
             with formatter.section(reader):
-                formatter.write_dl([(name.ljust(width), _load(name).short_help) for name in names])
+                formatter.write_dl([(name.ljust(width), load(name).short_help) for name in names])
 
     def invoke(self, ctx: Any) -> Any:
         require_posix()
@@ -76,51 +53,13 @@ class _Commands(Mapping[str, Any]):
     def __getitem__(self, name: str) -> Any:
         if name not in COMMANDS:
             raise KeyError(name)
-        return _load(name)
+        return load(name)
 
     def __iter__(self) -> Iterator[str]:
         return iter(COMMANDS)
 
     def __len__(self) -> int:
         return len(COMMANDS)
-
-
-@cache
-def _load(name: str) -> Any:
-    module = import_module(f"{__package__}.{COMMANDS[name].partition('.')[0]}")
-    function = getattr(module, f"{name}_" if keyword.iskeyword(name) else name)
-
-    def command(**values: Any) -> None:
-        _call(function, values)
-
-    command.__signature__ = Signature(list(_options(function)))  # type: ignore[attr-defined]
-    single = typer.Typer(add_completion=False, rich_markup_mode=None)
-    # Typer would cut a long summary short with dots; a given one it wraps.
-    summary = function.__doc__.partition("\n")[0]
-    single.command(name, help=function.__doc__, short_help=summary)(command)
-    return get_command(single)
-
-
-def _options(function: Callable[..., Any]) -> Iterator[Parameter]:
-    """A parameter that is a dataclass stands for a group of options: one for each field."""
-    for parameter in signature(function).parameters.values():
-        if _is_group(parameter):
-            yield from _options(parameter.annotation)
-        else:
-            yield parameter.replace(kind=Parameter.KEYWORD_ONLY)
-
-
-def _call(function: Callable[..., Any], values: dict[str, Any]) -> Any:
-    return function(
-        **{
-            name: _call(parameter.annotation, values) if _is_group(parameter) else values[name]
-            for name, parameter in signature(function).parameters.items()
-        }
-    )
-
-
-def _is_group(parameter: Parameter) -> bool:
-    return is_dataclass(parameter.annotation)
 
 
 app = typer.Typer(
@@ -144,11 +83,23 @@ def _print_version(wanted: bool) -> None:
 
 @app.callback()
 def _root(
+    ctx: typer.Context,
+    config: Annotated[
+        Path | None,
+        typer.Option(
+            envvar="CRESCENT_CONFIG",
+            metavar="FILE",
+            help="A site's settings: a table for each command, a key for each option.",
+            show_default=f"{DEFAULT_FILE}, if it is here",
+        ),
+    ] = None,
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
     ] = False,
 ) -> None:
-    pass
+    if config or os.path.lexists(DEFAULT_FILE):
+        ctx.obj, name = Config(config or DEFAULT_FILE, bool(config)), str(ctx.invoked_subcommand)
+        ctx.default_map = {name: ctx.obj.defaults(name)}
 
 
 def run(arguments: Sequence[str] | None = None) -> int:

@@ -10,12 +10,13 @@ from typing import Annotated
 import typer
 
 from crescent_core.errors import InputError, quoted
+from crescent_core.rules import Position
 from pipeline._catalog.resolver import Resolver
 from pipeline._drawing.links import LOCAL_SITE
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import HARD
 from pipeline._input.references import read_reference
-from pipeline._messages import counted, printable, tell
+from pipeline._messages import counted, percent, printable, tell
 from pipeline._options import DEFAULT_DATA, MAX_DEALS
 from pipeline._store.guard import replacing_output
 
@@ -57,7 +58,11 @@ def find(
     ] = False,
     as_json: Json = False,
 ) -> None:
-    """List the stored deals that fit a condition, published or not."""
+    """List the stored deals that fit a condition, published or not.
+
+    solution_moves and redeals_used count the stored solution's. They are not the fewest possible:
+    `crescent solve --best` looks for that.
+    """
     from pipeline._catalog.search import Query
     from pipeline._cli.listings import print_found
 
@@ -69,7 +74,8 @@ def show(
     *,
     data: Data = DEFAULT_DATA,
     picture: Annotated[
-        Path | None, typer.Option(dir_okay=False, help="Also draw it in this .png or .svg file.")
+        Path | None,
+        typer.Option(dir_okay=False, help="Also draw it, or a link's position: .png or .svg."),
     ] = None,
     seen: LineupOptions,
     site: Site = LOCAL_SITE,
@@ -87,8 +93,12 @@ def show(
     if picture:
         from pipeline._drawing.picture import draw_picture
 
-        caption = f"{deal['id']}: {_describe_grade(deal)}"
-        drawn = draw_picture(deal["board"], caption, kind, marked_cards(deal))
+        position = Position.start(deal["board"], deal["redeals"]).after(reference.moves)
+        caption, marked = f"{deal['id']}: {_describe_grade(deal)}", marked_cards(deal)
+        if reference.moves:
+            played = counted(len(reference.moves.split()), "move")
+            caption, marked = f"{caption}; after {played}, with {position.redeals_left} left", []
+        drawn = draw_picture(position, caption, kind, marked)
         with replacing_output(picture, data) as temporary:
             temporary.write_bytes(drawn)
         tell(f"Wrote {picture}")
@@ -242,7 +252,8 @@ def _print_stored(deal: Row, number: int | None, data: Path) -> None:
     for sentence in deal["why"]["sentences"]:
         print(textwrap.fill(sentence, _WIDTH, initial_indent="- ", subsequent_indent="  "))
     if deal["rounds"]:
-        print(f"\nSolution in {counted(deal['solution_moves'], 'move')}")
+        moves, used = counted(deal["solution_moves"], "move"), deal["redeals_used"]
+        print(f"\nSolution in {moves} and {counted(used, 'redeal')} (another may need fewer)")
         for round_number, played in enumerate(deal["rounds"], 1):
             left = played["cards_left"]
             ending = f"leaving {counted(left, 'card')}" if left else "winning"
@@ -262,6 +273,8 @@ def _whereabouts(deal: Row, number: int | None) -> Iterator[str]:
         yield f"Pack {deal['pack']}, position {deal['position']} ({seen})"
     else:
         yield "In no pack"
+    if deal.get("date"):
+        yield f"Deal of the day on {deal['date']}"
     for name, step in deal["collections"].items():
         yield f"Collection {name}, number {step}"
     if deal["withdrawn"]:
@@ -270,6 +283,11 @@ def _whereabouts(deal: Row, number: int | None) -> Iterator[str]:
 
 def _findings(deal: Row) -> Iterator[str]:
     yield deal["reason"]
+    yield (
+        "Those games were played when it was graded. For what follows, the simulated crowd has "
+        f"just played more games, and won {percent(deal['why']['win_rate'])}. Two rates of the "
+        "crowd on one deal differ only by chance."
+    )
     if deal.get("rating") is not None:
         yield (
             f"Real players won {deal['wins']:,} of {counted(deal['plays'], 'first game')}. Its "

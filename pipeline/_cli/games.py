@@ -1,6 +1,7 @@
 """The commands that deal and play single games, and store nothing."""
 
 from collections import Counter
+from contextlib import suppress
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -17,6 +18,7 @@ from crescent_core.players import MAX_GAMES, play_games
 from crescent_core.pysol import MAX_PYSOL_GAME, PYSOL_REDEALS
 from crescent_core.rules import Position
 from crescent_core.solver import VERDICTS, Goal
+from pipeline._drawing.links import LOCAL_SITE, position_link, web_address
 from pipeline._grading.columns import Row
 from pipeline._grading.measurements import CROWD, HINT, PLAYERS
 from pipeline._input import Deal
@@ -49,6 +51,7 @@ from .options import (
     Json,
     Seed,
     SeedIfGiven,
+    Site,
 )
 from .output import CHECK_FAILED, answers, identity, print_answers, print_json, tell_counts
 
@@ -93,14 +96,22 @@ def solve(
     effort: Effort,
     skip_bad: SkipBad = False,
     source: Source,
+    site: Site = LOCAL_SITE,
     as_json: Json = False,
 ) -> None:
-    """Solve deals, from the start or from the middle of a game."""
+    """Solve deals, from the start or from the middle of a game.
+
+    For a game in progress it gives a link to the latest winnable position, and the next moves.
+    """
     deals = with_moves(source.deals(file, skip_bad, need_moves=after is None), after)
     require_legal_moves(deals)
     question = partial(solved, nodes=effort.budget, midgame=after is not None, best=best)
     found = answers(effort.workload("Solving", slow=bool(best)), question, deals)
-    rows = print_answers(found, as_json, _describe_solving)
+    if site == LOCAL_SITE:
+        with suppress(InputError):  # A player's link leads back to their own site.
+            site = web_address("the link", file or "")
+    linked = ((deal, row | _way_out(row, site, source.redeals is None)) for deal, row in found)
+    rows = print_answers(linked, as_json, _describe_solving)
     tell_counts(Counter(row["verdict"] for row in rows), VERDICTS)
 
 
@@ -273,8 +284,23 @@ def _describe_replay(moves: str, cards_left: int | None, illegal: str | None) ->
     return f"Not won: {counted(cards_left, 'card')} left after {counted(played, 'legal move')}."
 
 
+def _way_out(row: Row, site: str, as_exported: bool) -> Row:
+    if "after" not in row:
+        return {}
+    last, deal = row["last_winnable"], row if as_exported else row | {"id": None}
+    return {
+        "link": None if last is None else position_link(site, deal, row["after"].split()[:last])
+    }
+
+
 def _describe_solving(row: Row) -> list[str]:
-    return _describe_midgame(row) if "after" in row else _describe_answer(row)
+    if "after" not in row:
+        return _describe_answer(row)
+    lines = _describe_midgame(row)
+    if row["next_moves"]:
+        lines += ["For the player: this link opens that position.", row["link"], "From there:"]
+        lines += [f"{number}. {move}" for number, move in enumerate(row["next_moves"], 1)]
+    return lines
 
 
 def _describe_answer(row: Row) -> list[str]:

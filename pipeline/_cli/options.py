@@ -25,7 +25,7 @@ from pipeline._options import (
 )
 
 DATE: dict[str, Any] = {"formats": ["%Y-%m-%d"], "metavar": "YYYY-MM-DD"}
-A_DEAL = "an id, a place such as hard:283, or a link from the game"
+A_DEAL = "an id, a place such as hard:283, a day's date, or a link from the game"
 
 Data = Annotated[Path, typer.Option(file_okay=False, help="Folder of the packs and shards.")]
 Reports = Annotated[Path, typer.Option(file_okay=False, help="Folder of the report.")]
@@ -154,6 +154,10 @@ class LineupOptions:
             show_default="the levels in turn",
             autocompletion=lambda: [RISING],
         ),
+    ] = None
+    daily: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The collection that fills the calendar, not the packs."),
     ] = None
 
     @property

@@ -243,7 +243,9 @@ def _print_imported(results: "Iterable[Imported]", deals: int, data: Path, as_js
             duplicates += 1
             tell(f"{result.deal.place}: duplicate of {result.row['id']}, {result.duplicate}")
         if twin := result.twin:
-            where = f"{twin['pack']}:{twin['position']}" if twin["pack"] else f"of {twin['source']}"
+            where = ("{pack}, position {position}" if twin["pack"] else "of {source}").format(
+                **twin
+            )
             rule = ", so it is not published too" if twin["pack"] else ""
             tell(f"{result.deal.place}: the same puzzle as its twin {twin['id']} ({where}){rule}")
         if result.unclear:
@@ -265,6 +267,6 @@ def _print_imported(results: "Iterable[Imported]", deals: int, data: Path, as_js
 
 def _imported_line(result: "Imported") -> str:
     row = result.row
-    place = f"{row['pack']} {row['position']}" if row["pack"] else "in no pack"
+    place = f"{row['pack']}, position {row['position']}" if row["pack"] else "in no pack"
     name = printable(result.deal.name or result.deal.place)
-    return f"{row['id']}  {row['level'] or row['verdict']:<10}  {place:<14}  {name}"
+    return f"{row['id']}  {row['level'] or row['verdict']:<10}  {place:<24}  {name}"

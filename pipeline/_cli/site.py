@@ -21,6 +21,7 @@ from pipeline._messages import counted, printable, storable, tell
 from pipeline._options import (
     DEFAULT_DATA,
     Format,
+    lineup_of,
 )
 
 from .options import (
@@ -41,6 +42,12 @@ if TYPE_CHECKING:
 
 _FAULTS_SHOWN = 100
 
+_Collections = Annotated[
+    list[str] | None,
+    typer.Option(metavar="NAME", help="One to export, or all; without --pack, no pack goes out."),
+]
+_NoSolutions = Annotated[bool, typer.Option("--no-solutions", help="Leave the solutions out.")]
+
 
 def export(
     *,
@@ -53,17 +60,16 @@ def export(
     ],
     out: Annotated[Path, typer.Option(help="The file to write, or the folder for web.")],
     data: Data = DEFAULT_DATA,
-    collection: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME", help="Alone, unless --pack is given too; may be repeated."),
-    ] = None,
+    collection: _Collections = None,
     seen: LineupOptions,
-    no_solutions: Annotated[
-        bool, typer.Option("--no-solutions", help="Leave the solutions out.")
-    ] = False,
+    no_solutions: _NoSolutions = False,
     results_url: Annotated[
         str | None,
         typer.Option(metavar="URL", help="Where the web game sends its players' results."),
+    ] = None,
+    renumber: Annotated[
+        bool | None,
+        typer.Option("--renumber", help="Let web move or drop the site's numbers and dates."),
     ] = None,
     as_json: JsonObject = False,
 ) -> None:
@@ -78,15 +84,29 @@ def serve(
         Path | None,
         typer.Argument(metavar="FOLDER", help="A web export or a data folder; else --data."),
     ] = None,
+    *,
     data: Data = DEFAULT_DATA,
+    collection: _Collections = None,
+    seen: LineupOptions,
+    no_solutions: _NoSolutions = False,
     port: Annotated[
         int, typer.Option(min=0, max=65535, help="0 takes any free port.")
     ] = DEFAULT_PORT,
 ) -> None:
-    """Serve the web game to this machine."""
+    """Serve the web game to this machine.
+
+    A data folder is exported on the spot, by default with all its packs and collections.
+    """
     from pipeline._export.server import game_server
 
-    with game_server(folder or data, port) as server, suppress(KeyboardInterrupt):
+    chosen = (
+        {"collection": collection}
+        if collection or seen.pack
+        else {"pack": "all", "collection": "all"}
+    )
+    lineup = lineup_of(**vars(seen) | chosen)
+    serving = game_server(folder or data, port, lineup, not no_solutions)
+    with serving as server, suppress(KeyboardInterrupt):
         print(f"http://{LOOPBACK}:{server.server_port}/", flush=True)
         tell("Open that address to play. Ctrl-C stops the server.")
         server.serve_forever()
@@ -104,13 +124,16 @@ def status(
     min_days_left: Annotated[
         int | None, typer.Option(min=0, metavar="DAYS", help="Fail if the calendar has fewer left.")
     ] = None,
+    out: Annotated[
+        Path | None, typer.Option(file_okay=False, help="The web export to look at too.")
+    ] = None,
     seen: LineupOptions,
     as_json: JsonObject = False,
 ) -> None:
     """Say how a data folder is doing: exit 0 if all is well, else 1.
 
-    It fails for a damaged file, for an unfinished run that nobody is at work on, and for a missed
-    limit. Give the calendar's options as you give them to `export`.
+    It fails for a damaged file, an unfinished run that nobody is at work on, a withdrawn deal that
+    the site still shows, and a missed limit. The calendar's options are those of `export`.
     """
     state = pipeline.status(**passed_on(locals()))
     if as_json:
@@ -181,7 +204,7 @@ def withdraw(
 
     with working_in(data, None, 1, None, create=False) as run:
         store, nights = run.store(), [each.date() for each in night or ()]
-        found = [find_withdrawable(store, text, seen.lineup) for text in deals or ()]
+        found = [find_withdrawable(store, text, seen.lineup, undo) for text in deals or ()]
         outcome = withdrawals.withdraw(run, found, nights, reason, undo)
     _print_outcome(outcome, undo, as_json)
 
@@ -210,6 +233,9 @@ def _facts(state: Row) -> Iterator[tuple[str, str]]:
         yield "Drift", _drift(state["drift"])
     if state["calendar"]:
         yield "Calendar", _days_left(state["calendar"])
+    if site := state["site"]:
+        shows = f"{counted(site['deals'], 'deal')}, {_days_left(site['calendar'])}"
+        yield "Site", f"{site['out']}: {shows if site['deals'] else 'nothing is exported there'}"
 
 
 def _by_pack(counts: dict[str, int]) -> str:

@@ -45,6 +45,17 @@ def game_link(
         keys |= {"collection": collection, "number": number}
     if not deal["pack"]:
         keys |= {"board": deal["board"], "redeals": deal["redeals"]}
+    return _link(site, keys)
+
+
+def position_link(site: str, deal: Mapping[str, Any], moves: list[str]) -> str:
+    """It holds the board, so it outlives a withdrawal. Without an `id` it is no exported deal."""
+    keys = {"deal": deal.get("id"), "board": deal["board"], "redeals": deal["redeals"]}
+    keys["moves"] = ".".join(moves).replace(">", "-")
+    return _link(site, {key: value for key, value in keys.items() if value not in (None, "")})
+
+
+def _link(site: str, keys: Mapping[str, object]) -> str:
     parts = urlsplit(site)
     if not re.search(r"\.(html?|php)$", parts.path):
         parts = parts._replace(path=f"{parts.path.rstrip('/')}/index.html")

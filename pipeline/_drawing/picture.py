@@ -1,4 +1,4 @@
-"""A picture of a deal: the piles in a crescent, with the foundations in its hollow."""
+"""A picture of a position: the piles in a crescent, with the foundations in its hollow."""
 
 from collections.abc import Sequence
 
@@ -6,9 +6,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyBboxPatch
 
-from crescent_core.cards import PILES
+from crescent_core.cards import PILE_SIZE, PILES, RANKS
+from crescent_core.rules import Position
 
-from .cards import STARTING_FOUNDATIONS, Face, face_of, pile_faces
+from .cards import STARTING_FOUNDATIONS, Face, face_of
 from .images import INK, house_style, render
 
 _FELT, _CHALK, _RED = "#1d5c45", "#d5e8de", "#c2262e"
@@ -26,20 +27,23 @@ _INCHES = 0.56
 
 
 def draw_picture(
-    board: str, caption: str, kind: str, marked: Sequence[tuple[int, int]] = ()
+    position: Position, caption: str, kind: str, marked: Sequence[tuple[int, int]] = ()
 ) -> bytes:
     """A marked card is given by its pile, from 1, and the number of cards on top of it."""
+    lower = _FAN * max(0, *(len(pile) - PILE_SIZE for pile in position.piles))
+    height = _HEIGHT + lower
     with house_style():
-        figure = Figure((_WIDTH * _INCHES, _HEIGHT * _INCHES), facecolor=_FELT)
-        axes = figure.add_axes((0, 0, 1, 1), xlim=(0, _WIDTH), ylim=(_HEIGHT, 0))
+        figure = Figure((_WIDTH * _INCHES, height * _INCHES), facecolor=_FELT)
+        axes = figure.add_axes((0, 0, 1, 1), xlim=(0, _WIDTH), ylim=(height, 0))
         axes.set_axis_off()
-        for index, pile in enumerate(pile_faces(board)):
+        for index, pile in enumerate(position.piles):
             marks = {depth: mark for mark, (at, depth) in enumerate(marked, 1) if at == index + 1}
-            _draw_pile(axes, index, pile, marks)
+            _draw_pile(axes, index, list(map(face_of, pile)), marks)
         first_left = (_WIDTH - len(STARTING_FOUNDATIONS) * _PITCH + _PITCH - 1) / 2
-        for index, face in enumerate(map(face_of, STARTING_FOUNDATIONS)):
-            _draw_card(axes, face, (first_left + index * _PITCH, 6.1), uncovered=True)
-        axes.text(_WIDTH / 2, _HEIGHT - 0.45, caption, color=_CHALK, ha="center", size=11)
+        for index, start in enumerate(STARTING_FOUNDATIONS):
+            face = face_of(RANKS[position.foundations[start] - 1] + start[1])
+            _draw_card(axes, face, (first_left + index * _PITCH, 6.1 + lower), uncovered=True)
+        axes.text(_WIDTH / 2, height - 0.45, caption, color=_CHALK, ha="center", size=11)
         if marked:
             legend = "In gold: the cards that block lost games, the worst first"
             axes.text(_WIDTH / 2, 5.55, legend, color=_GOLD, ha="center", size=10)

@@ -4,13 +4,16 @@ import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
 
+from crescent_core.errors import InputError
 from pipeline._catalog.lineup import Lineup
 from pipeline._errors import CheckError
+from pipeline._grading.levels import ANY
 from pipeline._messages import counted, tell
 from pipeline._store.guard import replacing_output, require_output
 from pipeline._store.store import Store
 
 from .files import write_csv, write_json, write_json_lines, write_parquet, write_sqlite
+from .published import describe_changes
 from .selection import Selection
 from .web_folder import write_web
 
@@ -26,11 +29,22 @@ def export(
     lineup: Lineup,
     solutions: bool = True,
     results_url: str | None = None,
+    renumber: bool | None = None,
 ) -> int:
-    """Write the chosen deals to `out`, and return the number of rows."""
+    """Write the chosen deals to `out`, and return the number of rows.
+
+    `renumber` says whether a site's published numbers and dates may change. None only warns.
+    """
     store = Store(data)
     require_output(out, data)
     selection = Selection(store, lineup, solutions)
+    if form == "web" and not renumber and (changes := describe_changes(out, selection)):
+        if renumber is False:
+            raise InputError(
+                f"this export would change what {out} has published: {changes}. Nothing was "
+                "written. Keep to that site's options and edition, or give --renumber."
+            )
+        tell(f"Warning: this export changes what {out} had published: {changes}.")
     try:
         if form == "web":
             write_web(selection, out, results_url)
@@ -62,7 +76,8 @@ def _describe(selection: Selection, out: Path, limit: int | None) -> Iterator[st
     counts = selection.counts
     parts = [f"{counts[pack]:,} {pack}" for pack in selection.packs]
     parts += [f"{counts[key]:,} in {each.name}" for key, each in selection.collections.items()]
-    parts += [counted(len(selection.strays), "stand-in")] if selection.strays else []
+    for key, strays in selection.strays.items():
+        parts.append(counted(len(strays), "stand-in" if key == ANY else "daily deal"))
     yield f"Wrote {counted(selection.total, 'deal')} to {out}: {', '.join(parts)}."
     if withdrawn := sum(selection.sizes.values()) - sum(counts.values()):
         yield f"Left out {counted(withdrawn, 'withdrawn deal')}; the others keep their numbers."
@@ -72,7 +87,9 @@ def _describe(selection: Selection, out: Path, limit: int | None) -> Iterator[st
             yield f"Warning: {pack} has only {held} to export, fewer than --limit {limit:,}."
     if days := selection.calendar:
         yield f"The calendar runs from {min(days)} to {max(days)}."
-    if empty := selection.empty_days:
+    if selection.daily and selection.daily.key in selection.collections:
+        yield f"Warning: --collection lists {selection.daily.name}, so players see days to come."
+    if empty := [date for date, day in selection.days.items() if not day.shown]:
         yield (
             f"Warning: the calendar has no deal on {counted(len(empty), 'day')}, first on "
             f"{empty[0]}: theirs are withdrawn, and no stand-in is left."

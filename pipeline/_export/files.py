@@ -45,8 +45,8 @@ def compact_json(value: object) -> str:
 def write_json(selection: Selection, stream: TextIO) -> None:
     """One document with a deal a line, written as the rows come."""
     packs = {pack: selection.counts[pack] for pack in selection.packs}
-    if selection.strays:
-        packs[ANY] = packs.get(ANY, 0) + len(selection.strays)
+    if ANY in selection.strays:
+        packs[ANY] = packs.get(ANY, 0) + len(selection.strays[ANY])
     head = {"format": DEALS_FORMAT, **selection.versions, "packs": packs}
     head["collections"] = [selection.described(key) for key in selection.collections]
     stream.write(compact_json(head).removesuffix("}") + ',"deals":[')

@@ -11,15 +11,26 @@ from contextlib import closing
 from dataclasses import asdict
 from itertools import chain
 
-from pipeline._catalog.calendar import plan_days
-from pipeline._catalog.collections import collection_deals, held_rows, require_collection
+import polars as pl
+
+from crescent_core.errors import InputError
+from pipeline._catalog.calendar import calendar_days
+from pipeline._catalog.collections import (
+    Collection,
+    collection_deals,
+    collections_of,
+    find_collection,
+    folded,
+    held_rows,
+    require_collection,
+)
 from pipeline._catalog.lineup import Lineup
 from pipeline._catalog.numbering import numbered, release_spans
 from pipeline._catalog.stored_deals import RATING_COLUMNS, rating_table, with_ratings
 from pipeline._catalog.withdrawals import is_withdrawn, read_withdrawals
 from pipeline._grading.calibration import grader_class
 from pipeline._grading.columns import Row
-from pipeline._grading.levels import ANY, PACKS
+from pipeline._grading.levels import PACKS
 from pipeline._store.store import Store
 
 FORMAT_VERSION = 1
@@ -34,15 +45,16 @@ _IN_ORDER = (
 
 
 class Selection:
-    """The chosen deals of a store. `calendar` holds each day's id once `rows` has been read.
+    """The deals of a store that go out. `calendar` holds each day's id.
 
     A pack or a collection goes by its key: the pack's name, or `Collection.key`. `sizes` has the
     last number of each, and `counts` the deals that are left of it without the withdrawn ones.
+    `strays` has the positions of deals that go out only because they have a day.
     """
 
     def __init__(self, store: Store, lineup: Lineup, solutions: bool = True) -> None:
         self._store, self._lineup, self._solutions = store, lineup, solutions
-        self._withdrawn = read_withdrawals(store)
+        self.withdrawn = read_withdrawals(store)
         self._ratings = rating_table(store)
         manifest = store.manifest
         self.redeals = manifest.redeals
@@ -55,32 +67,44 @@ class Selection:
             "grader_version": manifest.grader_version,
         }
         self.packs = [pack for pack in PACKS if pack in lineup.packs]
-        chosen = (require_collection(store, name) for name in lineup.collections)
-        self.collections = {collection.key: collection for collection in chosen}
+        self.collections = {each.key: each for each in _named(store, lineup.collections)}
+        self.daily = require_collection(store, lineup.daily) if lineup.daily else None
         self.sizes = {
             pack: sum(map(len, release_spans(store, pack, lineup))) for pack in self.packs
         }
         for key, collection in self.collections.items():
             self.sizes[key] = min(collection.count, lineup.limit or collection.count)
         self.counts = {key: size - self._count_withdrawn(key) for key, size in self.sizes.items()}
-        days = plan_days(store, lineup)
-        self._dates = {deal: day.isoformat() for day, deal in days.items() if deal}
-        self.empty_days = [day for day, deal in days.items() if not deal]
-        self.calendar = dict.fromkeys(self._dates.values(), "")
-        # The calendar needs its stand-ins even where their part of the pack was not asked for.
-        self.strays = sorted(
-            position for pack, position in self._dates if position > self.sizes.get(pack, 0)
-        )
+        self.days = calendar_days(store, lineup)
+        if lineup.calendar and not self.days:
+            level = lineup.week[lineup.calendar.weekday()] if lineup.week else None
+            holder = "the collection of --daily" if self.daily else "the exported packs"
+            raise InputError(
+                f"a calendar needs {level or 'easy, medium or hard'} deals in {holder}"
+            )
+        shown = {str(date): day.shown for date, day in self.days.items() if day.shown}
+        self.calendar = {date: deal.id for date, deal in shown.items()}
+        self._dates = {(deal.key, deal.position): date for date, deal in shown.items()}
+        self.strays: dict[str, list[int]] = {}
+        for key, position in sorted(self._dates):
+            if position > self.sizes.get(key, 0):
+                self.strays.setdefault(key, []).append(position)
 
     @property
     def total(self) -> int:
-        return sum(self.counts.values()) + len(self.strays)
+        return sum(self.counts.values()) + sum(map(len, self.strays.values()))
 
     @property
     def keys(self) -> list[str]:
         """Of all that has rows, in the order of the rows."""
-        stand_ins = [ANY] if self.strays else []
-        return list(dict.fromkeys([*self.packs, *stand_ins, *self.collections]))
+        return list(dict.fromkeys([*self.packs, *self.strays, *self.collections]))
+
+    def numbers(self, key: str) -> pl.DataFrame:
+        """Each `number` and its `id`, even if that is withdrawn."""
+        if key in self.packs:
+            return numbered(self._store, key, self._lineup).select("number", "id")
+        ids = held_rows(self._store, self.collections[key]).select("id")
+        return ids.head(self.sizes[key]).with_row_index("number", offset=1)
 
     def described(self, key: str) -> dict[str, object]:
         """A collection as an export lists it."""
@@ -91,11 +115,9 @@ class Selection:
             yield from self.rows_of(key)
 
     def rows_of(self, key: str) -> Iterator[Row]:
-        rows = self._collection_rows(key) if key in self.collections else self._pack_rows(key)
-        present = (row for row in rows if row["id"] not in self._withdrawn)
+        rows = self._pack_rows(key) if key in PACKS else self._collection_rows(key)
+        present = (row for row in rows if row["id"] not in self.withdrawn)
         for row in with_ratings(present, self._ratings):
-            if row["date"]:
-                self.calendar[row["date"]] = row["id"]
             if not self._solutions:
                 row["solution"] = None
             yield {column: row[column] for column in self.columns}
@@ -104,28 +126,23 @@ class Selection:
         chosen = enumerate(self._in_order(pack) if pack in self.packs else (), 1)
         strays = (
             (position, next(self._store.pack_rows(pack, range(position, position + 1))))
-            for position in (self.strays if pack == ANY else ())
+            for position in self.strays.get(pack, ())
         )
         for number, row in chain(chosen, strays):
             date = self._dates.get((pack, row["position"]))
             yield row | {"number": number, "date": date, "collection": None}
 
     def _collection_rows(self, key: str) -> Iterator[Row]:
-        collection = self.collections[key]
-        deals = collection_deals(self._store, collection).head(self.sizes[key])
-        for row in deals.iter_rows(named=True):
-            yield row | {"number": row["step"], "date": None, "collection": collection.name}
+        collection = self.collections.get(key) or self.daily
+        assert collection
+        step = pl.col("step")
+        goes_out = (step <= self.sizes.get(key, 0)) | step.is_in(self.strays.get(key, []))
+        for row in collection_deals(self._store, collection).filter(goes_out).iter_rows(named=True):
+            date = self._dates.get((key, row["step"]))
+            yield row | {"number": row["step"], "date": date, "collection": collection.name}
 
     def _count_withdrawn(self, key: str) -> int:
-        if not self._withdrawn:
-            return 0
-        if key in self.collections:
-            deals = held_rows(self._store, self.collections[key]).lazy()
-        else:
-            deals = self._store.scan_pack(key)
-        return len(
-            deals.select("id").head(self.sizes[key]).filter(is_withdrawn(self._store)).collect()
-        )
+        return len(self.numbers(key).filter(is_withdrawn(self._store))) if self.withdrawn else 0
 
     def _in_order(self, pack: str) -> Iterator[Row]:
         stored = iter(self._store.pack_rows(pack, range(1, self.sizes[pack] + 1)))
@@ -133,6 +150,14 @@ class Selection:
             return stored
         numbers = numbered(self._store, pack, self._lineup).sort("position")["number"]
         return _by_number(zip(numbers, map(json.dumps, stored), strict=True))
+
+
+def _named(store: Store, names: Iterable[str]) -> Iterator[Collection]:
+    for name in names:
+        if folded(name) == "all" and not find_collection(store, name):
+            yield from collections_of(store)
+        else:
+            yield require_collection(store, name)
 
 
 def _by_number(rows: Iterable[tuple[int, str]]) -> Iterator[Row]:

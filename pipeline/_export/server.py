@@ -13,11 +13,9 @@ from typing import Any, BinaryIO
 from urllib.parse import unquote
 
 from crescent_core.errors import InputError
-from pipeline._catalog.collections import collections_of
-from pipeline._catalog.lineup import Lineup
+from pipeline._catalog.lineup import USUAL_LINEUP, Lineup
 from pipeline._drawing.links import LOOPBACK
 from pipeline._messages import telling
-from pipeline._store.store import Store
 
 from .exports import export
 from .web_folder import is_web_export
@@ -60,15 +58,16 @@ class _Server(ThreadingHTTPServer):
 
 
 @contextmanager
-def game_server(folder: Path, port: int) -> Iterator[ThreadingHTTPServer]:
+def game_server(
+    folder: Path, port: int, lineup: Lineup = USUAL_LINEUP, solutions: bool = True
+) -> Iterator[ThreadingHTTPServer]:
     """A listening server for a web export, or for a data folder, which is exported on the spot."""
     with ExitStack() as resources:
         site = folder
         if not is_web_export(folder):
             site = Path(resources.enter_context(tempfile.TemporaryDirectory(prefix="crescent-")))
-            names = tuple(each.name for each in collections_of(Store(folder)))
             with telling(False):
-                export(folder, site, "web", Lineup(collections=names))
+                export(folder, site, "web", lineup, solutions)
         yield resources.enter_context(_listen(site, port))
 
 

@@ -1,5 +1,6 @@
-"""The texts that point to a deal: an id, a place such as `hard:283`, or a link from the game."""
+"""The texts that point to a deal: an id, a place such as `hard:283`, a date, or a game's link."""
 
+import datetime
 import re
 from dataclasses import dataclass
 from urllib.parse import parse_qsl
@@ -11,6 +12,7 @@ from crescent_core.rules import MAX_REDEALS
 from pipeline._grading.levels import PROMISES
 
 _ID = re.compile(r"d[0-9a-f]{16,}", re.IGNORECASE)
+_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 _PACKS = {
     spelling.lower(): pack
     for pack, promise in PROMISES.items()
@@ -36,13 +38,14 @@ class Place:
 
 @dataclass(frozen=True)
 class Reference:
-    """It has an id or a place. Only a link brings a board, its redeals or moves."""
+    """It has an id, a place or a date. Only a link brings a board, its redeals or moves."""
 
     id: str | None = None
     place: Place | None = None
     board: str | None = None
     redeals: int | None = None
     moves: str = ""
+    date: datetime.date | None = None
 
 
 def pack_named(name: str) -> str | None:
@@ -51,17 +54,22 @@ def pack_named(name: str) -> str | None:
 
 def is_reference(text: str) -> bool:
     text = text.strip()
-    return bool(_ID.fullmatch(text) or _PLACE.fullmatch(text) or _LINK.match(text))
+    return bool(any(form.fullmatch(text) for form in (_ID, _PLACE, _DATE)) or _LINK.match(text))
 
 
 def read_reference(text: str) -> Reference:
-    """A text that is neither a place nor a link is taken for an id."""
+    """Any other text is taken for an id."""
     text = text.strip()
     if _LINK.match(text):
         try:
             return _read_link(text)
         except InputError as error:
             raise type(error)(f"the link: {error}") from None
+    if _DATE.fullmatch(text):
+        try:
+            return Reference(date=datetime.date.fromisoformat(text))
+        except ValueError:
+            raise InputError(f"there is no date {text}: write it as YYYY-MM-DD") from None
     if place := _PLACE.fullmatch(text):
         return Reference(place=Place((place[1] or place[2]).strip(), int(place[3])))
     return Reference(id=text.lower())

@@ -1,18 +1,20 @@
 """`status`: how a data folder is doing, found without its lock and without playing a game."""
 
 import datetime
-from collections.abc import Iterator
-from itertools import takewhile
+from collections.abc import Collection, Iterator
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from pydantic import BaseModel
 
 from crescent_core.errors import InputError
+from pipeline import _dates
 from pipeline._catalog.calendar import calendar_days
 from pipeline._catalog.lineup import Lineup
 from pipeline._catalog.withdrawals import count_withdrawn, read_withdrawals
 from pipeline._dates import FAR_DAYS, days_ago, describe_age
+from pipeline._export.published import read_site
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import PACKS
 from pipeline._messages import counted
@@ -67,6 +69,15 @@ class CalendarState(BaseModel):
     last_day: datetime.date | None
 
 
+class SiteState(BaseModel):
+    """A web export, as its files have it. It has no deals if nothing was exported there."""
+
+    out: str
+    deals: int
+    withdrawn: list[str]
+    calendar: CalendarState
+
+
 class Health(BaseModel):
     """What damage keeps from being known is None."""
 
@@ -83,18 +94,24 @@ class Health(BaseModel):
     regeneration: str | None = None
     drift: list[Night] | None = None
     calendar: CalendarState | None = None
+    site: SiteState | None = None
     damage: list[str] = []
 
 
-def status(data: Path, calendar: Lineup, limits: Limits) -> Row:
+def status(data: Path, calendar: Lineup, limits: Limits, site: Path | None = None) -> Row:
     if not data.is_dir():
         raise InputError(f"there is no folder {data}. Make packs with `crescent build`.")
-    health = _examine(data, calendar)
-    problems = [*_damage(health), *_stall(health), *_missed(health, limits)]
+    health = _examine(data, calendar, site)
+    problems = [
+        *_damage(health),
+        *_stall(health),
+        *_missed(health, limits),
+        *_stale(health, limits),
+    ]
     return {"ok": not problems, "problems": problems, **health.model_dump(mode="json")}
 
 
-def _examine(data: Path, calendar: Lineup) -> Health:
+def _examine(data: Path, calendar: Lineup, site: Path | None) -> Health:
     health = Health(data=str(data))
     # Asked on both sides, so that a run which starts or ends meanwhile is not taken for a stall.
     running, finishing = is_held(data), is_finishing(data)
@@ -105,7 +122,7 @@ def _examine(data: Path, calendar: Lineup) -> Health:
     try:
         # A folder whose first run is unfinished has nothing more to show.
         if Layout(data).has_published() or not health.unfinished:
-            health = read_whole(data, lambda store: _of(store, health, calendar), check=False)
+            health = read_whole(data, lambda store: _of(store, health, calendar, site), check=False)
         elif calendar.calendar:
             health.calendar = CalendarState(days_left=0, last_day=None)
     except DamagedFileError as error:
@@ -126,7 +143,7 @@ def _unfinished(layout: Layout) -> Unfinished | None:
     return Unfinished(kind=plan.kind, source=plan.source, graded=graded, deals=deals)
 
 
-def _of(store: Store, known: Health, calendar: Lineup) -> Health:
+def _of(store: Store, known: Health, calendar: Lineup, site: Path | None) -> Health:
     manifest, health = store.manifest, known.model_copy()
     health.edition, health.grader_version = manifest.edition, manifest.grader_version
     health.regeneration = store.regeneration.source if store.regeneration else None
@@ -134,7 +151,12 @@ def _of(store: Store, known: Health, calendar: Lineup) -> Health:
     if not store.damage:
         health.withdrawn = count_withdrawn(store)
         health.latest_withdrawals = _latest_withdrawals(store)
-        health.calendar = _calendar(store, calendar) if calendar.calendar else None
+        if calendar.calendar:
+            days = calendar_days(store, calendar)
+            health.calendar = _days_left(
+                [date for date in days if days[date].shown], calendar.calendar
+            )
+        health.site = _site(store, site) if site else None
     health.packs = {pack: manifest.packs[pack].count - health.withdrawn[pack] for pack in PACKS}
     nights = _nights(store, with_drift=not health.damage)
     if not health.damage:
@@ -163,10 +185,22 @@ def _nights(store: Store, with_drift: bool) -> list[Night]:
     ]
 
 
-def _calendar(store: Store, choice: Lineup) -> CalendarState:
-    days = calendar_days(store, choice)
-    left = list(takewhile(days.get, (day for day in days if days_ago(day) <= 0)))
-    return CalendarState(days_left=len(left), last_day=left[-1] if left else None)
+def _days_left(days: Collection[datetime.date], first: datetime.date) -> CalendarState:
+    start, served = max(first, _dates.today()).toordinal(), {day.toordinal() for day in days}
+    end = next(day for day in count(start) if day not in served)
+    last_day = datetime.date.fromordinal(end - 1) if end > start else None
+    return CalendarState(days_left=end - start, last_day=last_day)
+
+
+def _site(store: Store, out: Path) -> SiteState:
+    site = read_site(out)
+    ids = {deal for by_number in site.ids.values() for deal in by_number.values()}
+    return SiteState(
+        out=str(out),
+        deals=len(ids),
+        withdrawn=[deal for deal in read_withdrawals(store) if deal in ids],
+        calendar=_days_left(site.days, min(site.days, default=datetime.date.min)),
+    )
 
 
 def _damage(health: Health) -> Iterator[str]:
@@ -197,3 +231,16 @@ def _missed(health: Health, limits: Limits) -> Iterator[str]:
         yield f"The calendar has {left} left; --min-days-left is {limits.min_days_left:,}."
     if limits.no_drift and night and night.drifted:
         yield f"The last night, {night.date}, has drifted: {', '.join(night.drifted)}."
+
+
+def _stale(health: Health, limits: Limits) -> Iterator[str]:
+    if (site := health.site) and site.withdrawn:
+        yield (
+            f"The site at {site.out} still shows {counted(len(site.withdrawn), 'withdrawn deal')}, "
+            f"last {site.withdrawn[-1]}. Run `crescent export`."
+        )
+    if site and site.calendar.days_left < (limits.min_days_left or 0):
+        yield (
+            f"The site at {site.out} has {counted(site.calendar.days_left, 'day')} left; "
+            f"--min-days-left is {limits.min_days_left:,}. `crescent export` adds what there is."
+        )

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from crescent_core import deals
-from pipeline._cli.app import COMMANDS
+from pipeline._cli.commands import COMMANDS
 from tests.cli.running import MAIN, crescent
 
 HEAVY = {"numba", "numpy", "polars", "pyarrow", "matplotlib", "joblib"}

@@ -1,9 +1,13 @@
 from itertools import product
+from types import SimpleNamespace
 
 import pytest
 
+from crescent_core import Position, deal
 from crescent_core.solver import Answer
-from pipeline._midgame import assess
+from pipeline._drawing.links import position_link
+from pipeline._input.references import read_reference
+from pipeline._midgame import _in_words, assess
 from tests.cli.running import crescent
 
 NODES = 3200
@@ -67,3 +71,31 @@ def test_a_spent_budget_is_never_called_a_loss(hints_win):
     text = crescent("solve", hints_win["board"], "--after", "", "--nodes", 1).out
     assert "unknown at the start" in text
     assert "proved" not in text
+
+
+def test_a_players_link_is_answered_with_a_link_and_moves_in_words(hints_lose):
+    board = hints_lose["board"]
+    moves = crescent("play", board, "--json").rows[0]["moves"].split()
+    link = position_link("https://example.org/c/", hints_lose, moves)
+    (row,) = crescent("solve", link, "--nodes", 100_000, "--json").rows
+    assert row["link"].startswith(f"https://example.org/c/index.html#deal={row['id']}&board=")
+    assert read_reference(row["link"]).moves.split() == moves[: row["last_winnable"]]
+    text = crescent("solve", link, "--nodes", 100_000, "--site", "https://other.org").out
+    assert row["link"].replace("example.org/c", "other.org") in text
+    assert f"1. {row['next_moves'][0]}\n" in text
+
+
+def test_every_kind_of_move_has_its_words():
+    start = Position.start(deal(1))
+    pile, suit = start.piles[7], {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
+    assert pile[-1][0] == "2"
+    assert _in_words(start, "8>A R") == [
+        f"two of {suit[pile[-1][1]]} from pile 8 to the ace foundation",
+        "redeal",
+    ]
+    position = SimpleNamespace(piles=[[]] * 2 + [["7H"]], foundations={"KS": 10})
+    position.play = lambda _: position
+    assert _in_words(position, "3>12 KS>A") == [
+        "seven of hearts from pile 3 to pile 12",
+        "ten of spades from the king foundation to the ace foundation",
+    ]

@@ -12,6 +12,7 @@ from crescent_core.notation import parse_board
 from pipeline._catalog.portrait import marked_cards
 from pipeline._cli.app import run
 from pipeline._drawing.cards import draw_table
+from pipeline._drawing.links import position_link
 from pipeline._grading import obstacles
 from pipeline._store.layout import Layout
 from pipeline._store.store import Store
@@ -135,3 +136,12 @@ def test_number_collections_withdrawal_and_site_are_told(tmp_path):
     text = crescent(*command).out
     assert "position 1 (number 23)\nCollection top, number 3\nWithdrawn: unfair\\x1b\n" in text
     assert text.endswith(f"#board={shown['board']}&redeals=4\n")
+
+
+def test_a_links_picture_is_of_its_position(built, stored, tmp_path):
+    moves = stored["solution"].split()[:-1]
+    link = position_link("https://example.org", stored, moves)
+    assert show(built.data, link, "--picture", tmp_path / "end.svg") == 0
+    words = list(ElementTree.parse(tmp_path / "end.svg").getroot().itertext())
+    # An uncovered card shows its suit twice: eight foundations, and the last card.
+    assert sum(word in ("♣", "♦", "♥", "♠") for word in words) == 2 * 9

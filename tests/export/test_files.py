@@ -129,7 +129,10 @@ def test_a_full_disk_leaves_things_as_they_were(
         (["--out", "x", "--data", "data/packs"], "give --data data\n"),
         (["--out", "-"], "not -"),
         (["--out", "x", "--pack", "tricky"], "not 'tricky'"),
-        (["--out", "x", "--pack", "any", "--calendar", "2027-01-01"], "a calendar needs deals"),
+        (
+            ["--out", "x", "--pack", "any", "--calendar", "2027-01-01"],
+            "a calendar needs easy, medium or hard deals",
+        ),
         (["--out", "x", "--calendar", "2027-02-30"], "--calendar"),
         (["--out", "x", "--data", "nowhere"], "nowhere holds no packs"),
     ],
