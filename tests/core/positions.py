@@ -7,7 +7,7 @@ from crescent_core import Position, deal
 from crescent_core._referee import Referee
 from crescent_core.cards import ACE, KING, PILES, RANK_OF, SUITS, card_of
 from crescent_core.hints import play_hints
-from crescent_core.notation import to_foundation, to_pile, transfer
+from crescent_core.notation import MEANINGS, ToPile
 
 # Every win from these moves a pile's last card onto another pile.
 LAST_CARD_ENDINGS = [
@@ -77,28 +77,37 @@ def can_be_won(start, move_last_cards=True):
 @cache
 def fewest_moves(start, move_last_cards=True):
     """Search every legal single move, with no cut at all unless last cards are held back."""
-    reached, seen, moves = {start}, {start}, 0
+    reached, seen, moves = {_state_of(start)}, set(), 0
     while reached:
-        if any(position.won for position in reached):
+        if not all(piles for piles, _, _ in reached):
             return moves
-        reached = {
-            position.play(move)
-            for position in reached
-            for move in _legal_moves(position, move_last_cards)
-        } - seen
         seen |= reached
+        reached = {after for state in reached for after in _after(state, move_last_cards)} - seen
         moves += 1
     return None
 
 
-_OTHER_MOVES = [*(transfer(suit, side) for suit in SUITS for side in "AK"), "R"]
+def _state_of(game):
+    """The rules care for neither the order of the piles nor the empty ones, which stay empty."""
+    piles = tuple(sorted(tuple(pile) for pile in game.piles if pile))
+    return piles, tuple(game.foundations.items()), game.redeals_left
 
 
-def _legal_moves(position, move_last_cards):
-    """`legal_moves` without asking about the empty piles, which are most of an ending's."""
-    referee = Referee(position.piles, position.foundations, position.redeals_left)
-    piles = [number for number, pile in enumerate(position.piles) if pile]
-    movable = [pile for pile in piles if move_last_cards or len(position.piles[pile]) > 1]
-    moves = [to_foundation(pile, side) for pile in piles for side in "AK"]
-    moves += [to_pile(pile, target) for pile in movable for target in piles]
-    return [move for move in moves + _OTHER_MOVES if referee.objection(move) is None]
+@cache
+def _moves_among(piles):
+    return [
+        move
+        for move, meaning in MEANINGS.items()
+        if getattr(meaning, "pile", 0) < piles and getattr(meaning, "target", 0) < piles
+    ]
+
+
+def _after(state, move_last_cards):
+    piles, before = state[0], Referee(*state)
+    for move in _moves_among(len(piles)):
+        if before.objection(move) is None:
+            meaning = MEANINGS[move]
+            if move_last_cards or not isinstance(meaning, ToPile) or len(piles[meaning.pile]) > 1:
+                game = Referee(*state)
+                game.play(move)
+                yield _state_of(game)
