@@ -211,14 +211,13 @@ def rate(
         tell("Removed the kept ratings." if forget_ratings(data) else f"{data} keeps no ratings.")
         return
     from pipeline._cli.listings import print_ratings, tell_of_games, tell_of_ratings
-    from pipeline._input.logs.fields import Fields
     from pipeline._input.notes import Notes
     from pipeline._ratings.rater import games_that_count, rate_deals, stock_of
     from pipeline._store.store import read_whole
 
-    fields, notes = Fields.from_options(column or []), Notes(skip_bad)
+    notes = Notes(skip_bad)
     stock = read_whole(data, stock_of)
-    games = games_that_count(log, fields, notes, stock)
+    games = games_that_count(log, column or [], notes, stock)
     tell_of_games(games, notes, data)
     ratings = rate_deals(games, stock)
     if keep:

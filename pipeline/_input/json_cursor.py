@@ -12,8 +12,7 @@ from collections.abc import Iterable, Iterator
 from crescent_core.errors import quoted
 
 from .limits import MAX_NESTING
-from .lines import Line
-from .notes import UnreadableError
+from .notes import Line, UnreadableError
 
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[^\s\[\]{},:"]+|\S')
 _BARE_VALUE = re.compile(r"-?\d+(\.\d+)?([eE][+-]?\d+)?|true|false|null|NaN|-?Infinity")

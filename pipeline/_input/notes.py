@@ -9,6 +9,9 @@ from crescent_core.errors import InputError, quoted
 MOST_NOTES = 20
 _NAMES_SHOWN = 12
 
+Line = tuple[int, str]
+"""A line of a file, with its number counted from 1."""
+
 
 @dataclass(frozen=True, slots=True)
 class Fault:
@@ -18,16 +21,8 @@ class Fault:
     cause: str
 
 
-@dataclass(frozen=True, slots=True)
-class Remark:
-    """Something that was passed over or assumed. Number 0 stands for the whole document."""
-
-    number: int
-    text: str
-
-
 class UnreadableError(Exception):
-    """A fault after which the rest of the file cannot be trusted."""
+    """A fault after which the rest of the file cannot be trusted. Line 0 is all of it."""
 
     def __init__(self, cause: str, number: int = 0) -> None:
         super().__init__(cause)
@@ -39,7 +34,7 @@ class Notes:
 
     def __init__(self, skip_bad: bool) -> None:
         self.skipped = 0
-        self._skip_bad = skip_bad
+        self.skip_bad = skip_bad
         self._faults: list[str] = []
         self._first_places: dict[str, str] = {}
         self._times: Counter[str] = Counter()
@@ -54,7 +49,7 @@ class Notes:
 
     def fault(self, place: str, error: InputError) -> None:
         """Raises the error with its place, unless faults are to be skipped."""
-        if not self._skip_bad:
+        if not self.skip_bad:
             raise type(error)(f"{place}: {error}") from None
         self.skipped += 1
         if len(self._faults) < MOST_NOTES:
@@ -70,4 +65,4 @@ class Notes:
 
 
 def listed(names: Iterable[str]) -> str:
-    return ", ".join(map(quoted, list(names)[:_NAMES_SHOWN]))
+    return ", ".join(quoted(name, 60) for name in list(names)[:_NAMES_SHOWN])

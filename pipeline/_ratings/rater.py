@@ -7,8 +7,7 @@ import numpy as np
 import polars as pl
 
 from crescent_core.errors import InputError
-from pipeline._input.logs.checked_games import read_games
-from pipeline._input.logs.fields import Fields
+from pipeline._input.logs import read_games
 from pipeline._input.notes import Notes
 from pipeline._jobs.progress import Progress
 from pipeline._store.store import Store
@@ -43,10 +42,10 @@ def stock_of(store: Store) -> Stock:
     return Stock(deals, store.manifest.redeals, store.manifest.grader_version)
 
 
-def games_that_count(log: str, fields: Fields, notes: Notes, stock: Stock) -> FirstGames:
+def games_that_count(log: str, columns: list[str], notes: Notes, stock: Stock) -> FirstGames:
     def slices() -> Iterator[pl.DataFrame]:
         with Progress("Reading", unit="game") as progress:
-            for games in read_games(log, fields, notes):
+            for games in read_games(log, columns, notes):
                 progress.advance(len(games))
                 yield games
 

@@ -121,8 +121,8 @@ def test_some_files_are_refused_even_when_skipping(read, form):
 @pytest.mark.parametrize(
     ("limit", "message"),
     [
-        ("deal_files.checked_deals.MAX_DEALS_READ", "line 3: .*at most 2 deals"),
-        ("lines.MAX_JSON_LINE", "of 2 char"),
+        ("deals.MAX_DEALS_READ", "line 3: .*at most 2 deals"),
+        ("limits.MAX_JSON_LINE", "of 2 char"),
     ],
 )
 def test_the_large_limits_are_enforced(read, monkeypatch, limit, message):

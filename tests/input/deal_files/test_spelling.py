@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from crescent_core.deals import deal
 from crescent_core.errors import BoardError, InputError, MalformedMoveError
-from pipeline._input import read_board, read_moves
+from pipeline._input import USUAL_ORDER, arrange_board, read_moves
 from tests.input.samples import (
     BOARDS,
     RUSSIAN_RANKS,
@@ -17,6 +17,10 @@ from tests.input.samples import (
 
 BOARD = BOARDS[0]
 EMOJI = {suit: symbol + "\ufe0f" for suit, symbol in SYMBOLS.items()}
+
+
+def read_board(text):
+    return arrange_board(text, USUAL_ORDER)[0]
 
 
 @settings(max_examples=200, derandomize=True, deadline=None)

@@ -10,8 +10,7 @@ import polars as pl
 import pytest
 
 from crescent_core.errors import InputError
-from pipeline._input.logs.checked_games import read_games
-from pipeline._input.logs.fields import Fields
+from pipeline._input.logs import read_games
 from pipeline._input.notes import Notes
 from pipeline._ratings.first_games import first_games
 from tests.input.samples import parquet_bytes, workbook_bytes
@@ -37,7 +36,7 @@ def count(tmp_path, monkeypatch):
     def count(content, *columns, skip_bad=False):
         (tmp_path / "log").write_bytes(content if isinstance(content, bytes) else content.encode())
         notes = Notes(skip_bad)
-        slices = read_games("log", Fields.from_options(columns), notes)
+        slices = read_games("log", columns, notes)
         games = first_games(slices, pl.Series(IDS), redeals=4)
         wins = {IDS[at]: games.won[games.deal == deal] for deal, at in enumerate(games.stored)}
         return {deal: (len(won), won.sum()) for deal, won in wins.items()}, notes
@@ -252,8 +251,8 @@ def test_a_fault_has_its_place_in_every_format(count, content, message):
 
 
 def test_places_and_first_games_hold_across_slices(count, monkeypatch):
-    for name in ("slices._SLICE_ROWS", "slices.LOT", "csv_games.LOT", "json_games.LOT"):
-        monkeypatch.setattr(f"pipeline._input.logs.{name}", 2)
+    for name in ("logs._SLICE_ROWS", "logs.LOT", "tables.LOT"):
+        monkeypatch.setattr(f"pipeline._input.{name}", 2)
     for form in FORMS.values():
         assert count(form)[0] == RESULTS
     assert count(table(player=lambda name: f'"{name}\n"'))[0] == RESULTS

@@ -1,15 +1,18 @@
 """A deal as a file has it, before its text is checked, and the headings that it goes by."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
-from pipeline._grading.levels import PROMISES
-from pipeline._input.card_spellings import count_cards, holds_moves, looks_like_board
-from pipeline._input.headings import heading_of
-from pipeline._input.limits import MAX_NAME
-from pipeline._input.notes import Fault, Remark
+from crescent_core.errors import quoted
+
+from .cards import count_cards, holds_moves, looks_like_board
+from .documents import Document
+from .limits import MAX_NAME
+from .notes import Fault
+from .references import pack_named
+from .tables import NOTHING, heading_of
 
 # The likeliest heading first.
 HEADINGS = {
@@ -25,19 +28,12 @@ HEADINGS = {
     "moves": ("moves", "ходы"),
     "maybe moves": ("after", "history", "movehistory", "movelist", "movesplayed", "played"),
 }
-
-_LEVELS = {
-    heading_of(word): pack
-    for pack, promise in PROMISES.items()
-    for word in (pack, promise.russian_title, promise.russian_title.replace("ё", "е"))
-}
-_KNOWN_HEADINGS = {heading for headings in HEADINGS.values() for heading in headings}
+FIELDS = {heading: field for field, headings in HEADINGS.items() for heading in headings}
 # Our own answers. Their moves are no game in progress, and their redeals no limit.
-_OUR_HEADINGS = ("solution", "lastsolution", "hint", "illegal", "reason", "redealsused")
-_LIMIT_WORD = re.compile("redeal|пересда|reshuffle|^(max)?(rounds|passes)$")
-_LIMIT_IN_PROSE = re.compile(
-    r"\d\W{0,3}(redeal|пересда)|(redeal|пересда)[\w ]{0,12}\W{0,3}\d", re.I
-)
+OUR_HEADINGS = ("solution", "lastsolution", "hint", "illegal", "reason", "redealsused")
+NO_LIMIT = "is not taken for the limit, which counts only under the heading redeals"
+_LIMIT_WORD = re.compile("redeal|пересда|shuffle|тасов|recycle|^(max)?(rounds|passes)$")
+_LIMIT_IN_PROSE = re.compile(r"(?i)\d\W{0,3}(redeal|пересда)|(redeal|пересда)[\w ]{0,12}\W{0,3}\d")
 _COUNT = re.compile(r"[-+]?[\d\s.,]*+([eE][-+]?\d+)?|true|false|none|null|nan|#?n/a", re.I)
 _SEVERAL_NUMBERS = re.compile(r"\d[\s,]+\d\d?(?!\d)[\s,]+\d")
 
@@ -57,24 +53,20 @@ class Entry:
     def fill(self, cells: Mapping[str, str], alone: bool = True) -> None:
         """Take what is missing from cells keyed by `heading_of`, which other deals may share."""
         if alone or not self.alias:
-            self.name = self.name or _first(cells, HEADINGS["name"])
+            self.name = self.name or first_of(cells, HEADINGS["name"])
         if alone:
-            self.alias = self.alias or _first(cells, HEADINGS["alias"])
+            self.alias = self.alias or first_of(cells, HEADINGS["alias"])
         self.level = self.level or _level(cells)
-        self.redeals = self.redeals or _first(cells, HEADINGS["redeals"])
-        self.moves = self.moves or _saved_moves(cells)
+        self.redeals = self.redeals or first_of(cells, HEADINGS["redeals"], NOTHING)
+        self.moves = self.moves or saved_moves(cells)
 
 
-Finding = Entry | Fault | Remark
-
-
-def is_known_heading(text: str) -> bool:
-    return heading_of(text) in _KNOWN_HEADINGS
+Finding = Entry | Fault
 
 
 @lru_cache(maxsize=1024)
 def is_like_limit(heading: str) -> bool:
-    return heading not in _OUR_HEADINGS and bool(_LIMIT_WORD.search(heading))
+    return heading not in OUR_HEADINGS and bool(_LIMIT_WORD.search(heading))
 
 
 def names_limit(text: str) -> bool:
@@ -82,75 +74,72 @@ def names_limit(text: str) -> bool:
 
 
 def level_named(text: str) -> str | None:
-    return _LEVELS.get(heading_of(text))
+    return pack_named(heading_of(text))
 
 
-def row_findings(number: int, board: str, cells: Mapping[str, str]) -> Iterator[Finding]:
-    """From a board and the other cells of its row."""
-    entry = Entry(number, board)
-    entry.fill(cells)
-    yield entry
-    yield from unused_cells(number, cells)
-
-
-def unused_cells(number: int, cells: Mapping[str, str]) -> Iterator[Remark]:
+def note_cells(document: Document, number: int, cells: Mapping[str, str]) -> None:
+    """What a deal's other cells hold that might have been meant to count."""
     for heading, text in cells.items():
         # `show` gives its solution a second time, by rounds.
         is_solution = "solution" in cells and heading.startswith("rounds") and holds_moves(text)
-        if heading in _OUR_HEADINGS or is_solution or not text.strip():
+        if heading in OUR_HEADINGS or is_solution or text.strip() in NOTHING:
             continue
         if looks_like_board(text):
-            yield Remark(number, f"{heading!r} holds another board, which is not read")
-        elif heading in _KNOWN_HEADINGS:
+            document.remark(number, f"{heading!r} holds another board, which is not read")
+        elif heading in FIELDS:
             continue
         elif is_like_limit(heading) or names_limit(text):
-            yield Remark(number, f"{heading!r} is not taken for the limit, which is called redeals")
+            document.remark(number, f"{heading!r} {NO_LIMIT}")
         elif holds_moves(text):
-            yield Remark(number, f"{heading!r} is not taken for a game's moves: call those moves")
+            document.remark(number, f"{heading!r} is not taken for moves: rename it to moves")
 
 
-def unused_prose(number: int, text: str, what: str) -> Iterator[Remark]:
-    """What a comment, a title or a label holds that might have been meant to count."""
+def note_prose(document: Document, number: int, text: str, what: str = "a comment") -> None:
+    """The same for a comment, a title or a name."""
     pieces = (text, *re.split(r'[:,;\t"]|(?<=[^\W\d]{3})\s', text))
     if looks_like_board(text) or any(count_cards(piece) >= 6 for piece in pieces):
-        yield Remark(number, f"{what} holds a board or a part of one, which is not read")
+        document.remark(number, f"{what} holds a board or a part of one, which is not read")
     elif names_limit(text):
-        yield Remark(number, f"{what} names a number of redeals, which is not used: see --redeals")
+        document.remark(number, f"{what} names a number of redeals, not used: see --redeals")
     elif holds_moves(text):
-        yield Remark(number, f"{what} holds moves, which are not played")
+        document.remark(number, f"{what} holds moves, which are not played")
+
+
+def note_title(document: Document, number: int, text: str) -> None:
+    document.remark(number, f"{quoted(text)} is taken for a title")
+    note_prose(document, number, text, "a title")
 
 
 def stated_field(text: str) -> tuple[str, str] | None:
     """The field and value of a line such as `Redeals: 3`, `3 redeals` or `moves = 1>6 R`."""
     line = text.strip(" \t,;|")
     for pattern in (r"([^:=,;|\t]{1,30})[:=,;|\t](.*)", r"(\D{1,30}) (\d.*)"):
-        if parts := re.fullmatch(pattern, line):
-            for name in ("redeals", "moves"):
-                if heading_of(parts[1]) in HEADINGS[name]:
-                    return name, parts[2].strip(' \t,;"')
+        parts = re.fullmatch(pattern, line)
+        if parts and (field := FIELDS.get(heading_of(parts[1]), "")) in ("redeals", "moves"):
+            return field, parts[2].strip(' \t,;"')
     count = re.fullmatch(r"(\d+) (redeals?|пересдач[аи]?)\.?", line, re.IGNORECASE)
     return ("redeals", count[1]) if count else None
 
 
-def _first(cells: Mapping[str, str], headings: Iterable[str]) -> str:
-    for heading in headings:
-        if heading in cells and cells[heading].strip():
-            return cells[heading]
+def first_of(cells: Mapping[str, str], keys: Iterable[str], empty: Iterable[str] = ("",)) -> str:
+    for key in keys:
+        if key in cells and cells[key].strip() not in empty:
+            return cells[key]
     return ""
 
 
 def _level(cells: Mapping[str, str]) -> str:
     maybe = (key for key in HEADINGS["maybe level"] if key in cells and level_named(cells[key]))
-    return _first(cells, HEADINGS["level"]) or _first(cells, maybe)
+    return first_of(cells, HEADINGS["level"], NOTHING) or first_of(cells, maybe)
 
 
-def _saved_moves(cells: Mapping[str, str]) -> str:
+def saved_moves(cells: Mapping[str, str]) -> str:
     is_our_game = "cardsleft" in cells and cells.get("player") == "hint"
-    moves = _first(cells, HEADINGS["moves"]).strip()
+    moves = first_of(cells, HEADINGS["moves"], NOTHING).strip()
     is_count = _COUNT.fullmatch(moves) and not _SEVERAL_NUMBERS.search(moves)
     if moves and not is_count and not is_our_game:
         return moves
     is_our_answer = "verdict" in cells or "hint" in cells
     others = (key for key in HEADINGS["maybe moves"] if key != "after" or not is_our_answer)
     present = (key for key in others if key in cells)
-    return _first(cells, (key for key in present if holds_moves(cells[key]) or cells[key] == "R"))
+    return first_of(cells, (key for key in present if holds_moves(cells[key]) or cells[key] == "R"))

@@ -1,1 +1,0 @@
-"""Deals in whatever form people and other programs write them."""

@@ -1,1 +1,0 @@
-"""Logs of played games, in the forms that sites write them."""

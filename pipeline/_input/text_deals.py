@@ -1,0 +1,217 @@
+"""Deals in text without columns: boards, grids, and what the lines around them say."""
+
+import re
+from collections.abc import Iterable, Iterator
+from statistics import median_high
+from typing import NamedTuple
+
+from crescent_core.cards import DEALT, PILE_SIZE, PILES
+from crescent_core.errors import BoardError, quoted
+
+from . import cards, entries
+from .cards import count_cards, numbered, split_label
+from .documents import COMMENT, Document, comments_apart
+from .entries import FIELDS, Entry, Finding, note_prose
+from .limits import MAX_TITLE_LINES
+from .notes import Fault, Line
+from .tables import ROW_COUNT, heading_of, is_blank
+
+_COMMENT_OPENERS = re.compile(r"(?<=\s)(#\s|//|/\*|<!--)")
+_PILE_HEADING = re.compile(rf"\s*(?:{cards.PILE_WORDS}) ?#?\d\d?\W*", re.IGNORECASE)
+_COLUMN_WORD = re.compile(rf"({cards.PILE_WORDS}|row|card|bottom|top)s?\d*|[a-z]\d?")
+_MOST_CARDS_OF_A_ROW = PILES + 4
+_MOST_SLASHES_OF_A_TITLE = 4
+
+
+class _Words(NamedTuple):
+    number: int
+    text: str
+
+
+class _Stated(NamedTuple):
+    number: int
+    field: str
+    value: str
+
+
+class _Grid(list[tuple[int, str, str, int]]):
+    """A board over several lines, each with its number, label, text and count of cards."""
+
+    @property
+    def noun(self) -> str:
+        """Most lines tell whether each is a pile, a row across the piles or a part of a deck."""
+        if abs(self._width - PILES) <= 1:
+            return "row"
+        return "pile" if abs(self._width - PILE_SIZE) <= 1 else "deck"
+
+    @property
+    def height(self) -> int:
+        return {"row": PILE_SIZE, "pile": PILES}.get(self.noun) or -(-DEALT // self._width)
+
+    @property
+    def _width(self) -> int:
+        return max(median_high(count for *_, count in self), 1)
+
+    def finding(self, name: str, header: str) -> Finding:
+        numbers, labels, texts, counts = zip(*self, strict=True)
+        first, noun = numbers[0], self.noun
+        if noun == "deck" and len(set(counts[:-1])) == 1:
+            return Entry(first, " ".join(texts).replace("/", " "), name)
+        if noun == "deck" or len(self) < self.height:
+            wanted = f"{PILE_SIZE} rows" if noun == "row" else f"{PILES} piles, joined by '/' or"
+            return Fault(
+                first, f"a board has {wanted} each on its own line; this one has {len(self)}"
+            )
+        for place, text in enumerate(texts):
+            try:
+                cards.read_line(text.replace("/", " "), noun, place + 1)
+            except BoardError as error:
+                return Fault(numbers[place], str(error))
+        if not any(labels[1:]) and not labels[0].isdigit():
+            name = name or labels[0]
+        lines = [header] if noun == "row" else []
+        return Entry(first, "\n".join([*lines, *map(numbered, labels, texts)]), name)
+
+
+_Block = Finding | _Grid | _Words | _Stated
+
+
+def read_text(document: Document) -> Iterator[Finding]:
+    page = _Page(document)
+    for block in _joined(_blocks(document)):
+        match block:
+            case _Words():
+                yield from page.take_words(block)
+            case _Stated():
+                yield from page.take_field(block)
+            case _:
+                yield from page.take_deal(block)
+    yield from page.close(are_titles=False)
+
+
+def _joined(blocks: Iterable[_Block]) -> Iterator[_Block]:
+    """Grids are joined across empty lines, but never so that a short one eats into the next."""
+    last = None
+    for block in blocks:
+        if (
+            isinstance(last, _Grid)
+            and isinstance(block, _Grid)
+            and block.noun == last.noun
+            and len(last) + len(block) <= last.height
+        ):
+            last += block
+            continue
+        if last:
+            yield last
+        last = block
+    if last:
+        yield last
+
+
+def _blocks(document: Document) -> Iterator[_Block]:
+    grid, heading = _Grid(), ""
+    for number, line in comments_apart(document.lines, _COMMENT_OPENERS):
+        if COMMENT.match(line):
+            note_prose(document, number, line)
+            continue
+        # A line such as `Pile 3` labels the next one that is not empty.
+        if not heading and _PILE_HEADING.fullmatch(line):
+            heading = f"{line.strip()}: "
+            continue
+        text, heading = (heading + line, "") if line.strip() else (line, heading)
+        if text.count("/") < PILES - 1 and cards.is_foundations(text):
+            if fault := cards.foundations_fault(text):
+                yield Fault(number, fault)
+            continue
+        block = None if is_blank(text) else _block(number, text)
+        # Words in the middle of a grid are a mistyped pile, not the heading of the next grid.
+        if isinstance(block, _Grid) or (grid and isinstance(block, _Words)):
+            block, (label, rest) = None, split_label(text)
+            grid.append((number, label, rest, count_cards(rest)))
+            if len(grid) < grid.height:
+                continue
+        yield from filter(None, (grid, block))
+        grid = _Grid()
+    if grid:
+        yield grid
+
+
+def _block(number: int, text: str) -> _Block:
+    """An empty grid stands for a line of one."""
+    is_board = cards.looks_like_board(text)
+    if not is_board and (stated := entries.stated_field(text)):
+        return _Stated(number, *stated)
+    if not is_board and cards.looks_like_moves(text):
+        return _Stated(number, "moves", text)
+    label, rest = split_label(text)
+    count = 0 if is_board else count_cards(rest)
+    has_piles = count and "/" in rest.strip().strip("/")
+    has_slashes = rest.count("/") > _MOST_SLASHES_OF_A_TITLE
+    if is_board or has_piles or has_slashes or count > _MOST_CARDS_OF_A_ROW:
+        return Entry(number, rest, "" if heading_of(label) in FIELDS else label)
+    return _Grid() if count else _Words(number, text)
+
+
+class _Page:
+    """Words name the grid below them. Others are a title above the first deal, else a mistake."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._words: list[Line] = []
+        self._at_top = True
+        self._header = self._limit_above = ""
+        # A deal waits here for the moves and the limit that may follow it.
+        self._last: Finding | None = None
+
+    def take_words(self, words: _Words) -> Iterator[Finding]:
+        cells = [heading_of(cell) for cell in re.split(r"[,;|\t]", words.text) if cell.strip()]
+        are_headings = all(cell in FIELDS or _COLUMN_WORD.fullmatch(cell) for cell in cells)
+        if cards.is_pile_header(words.text):
+            self._header = " ".join(re.findall(r"\d+", words.text))
+        elif are_headings and (len(cells) > 1 or len(words.text.strip()) > 2):
+            if "board" in map(FIELDS.get, cells) and not words.text.rstrip().endswith(":"):
+                yield from self.close(self._at_top)
+        else:
+            self._words.append(words)
+            if len(self._words) > MAX_TITLE_LINES:
+                yield from self.close(are_titles=False)
+
+    def take_field(self, stated: _Stated) -> Iterator[Finding]:
+        """A file that starts with a limit has each above its deals; any other has them below."""
+        (number, field, value), last = stated, self._last
+        if field == "redeals" and (self._limit_above or last is None):
+            self._limit_above = value
+        elif isinstance(last, Entry) and field == "moves":
+            last.moves = f"{last.moves} {entries.saved_moves({'moves': value})}".strip()
+        elif isinstance(last, Entry):
+            last.redeals = f"{last.redeals} or {value}" if last.redeals else value
+            self._document.remark(
+                number, "a line of redeals is taken for the limit of the deal above"
+            )
+        elif last is None:
+            yield Fault(number, "moves must stand below the board that they were played on")
+
+    def take_deal(self, block: Finding | _Grid) -> Iterator[Finding]:
+        above = self._words[-1][1].strip(" \t,;:") if self._words else ""
+        is_labelled = isinstance(block, Entry) and not block.name and above.startswith("#")
+        if name := above if is_labelled or isinstance(block, _Grid) else "":
+            self._words.pop()
+        yield from self.close(self._at_top)
+        self._last = deal = block.finding(name, self._header) if isinstance(block, _Grid) else block
+        if isinstance(deal, Entry):
+            deal.name, deal.redeals = deal.name or name, self._limit_above
+            if deal.name:
+                note_prose(self._document, deal.number, deal.name, "a name")
+
+    def close(self, are_titles: bool) -> Iterator[Finding]:
+        if self._last:
+            yield self._last
+        for number, text in self._words:
+            if are_titles:
+                entries.note_title(self._document, number, text)
+            elif text.lstrip().startswith("#") and "/" not in text:
+                cause = f"{quoted(text)} labels no board, and is taken for a comment"
+                self._document.remark(number, cause)
+            elif not ROW_COUNT.fullmatch(text):
+                yield Entry(number, text)
+        self._last, self._words, self._at_top = None, [], False
