@@ -97,7 +97,8 @@ def show(
         caption, marked = f"{deal['id']}: {_describe_grade(deal)}", marked_cards(deal)
         if reference.moves:
             played = counted(len(reference.moves.split()), "move")
-            caption, marked = f"{caption}; after {played}, with {position.redeals_left} left", []
+            left = counted(position.redeals_left, "redeal")
+            caption, marked = f"{caption}; after {played}, with {left} left", []
         drawn = draw_picture(position, caption, kind, marked)
         with replacing_output(picture, data) as temporary:
             temporary.write_bytes(drawn)
