@@ -11,29 +11,36 @@ packs: .venv/installed
 	$(BIN)/crescent build --data out/data --reports out/reports --seed 1 --deals 3000
 
 # Makes the tracked data/ and reports/ afresh, so that nothing they hold can change the result.
-# The old data/ goes to out/replaced/.
+# The old data/ goes to out/replaced/. Each collection has a seed of its own.
 RELEASE := out/release
 PER_LEVEL := 1000
+KEEP = $(BIN)/crescent deal --data $(RELEASE)/data --keep
 FIND = $(BIN)/crescent find --data $(RELEASE)/data --json
 COLLECT = $(BIN)/crescent collect --data $(RELEASE)/data
 release-packs: .venv/installed
 	rm -rf $(RELEASE)
 	$(BIN)/crescent build --data $(RELEASE)/data --reports $(RELEASE)/reports --seed 1 \
 		--per-level $(PER_LEVEL)
-	$(FIND) --where "difficulty >= 99 AND NOT hint_won" --order difficulty \
-		| $(COLLECT) expert - --title Expert --title-ru Эксперт
-	{ $(FIND) --where "difficulty < 3 AND hint_won" --ramp 10 \
-		&& $(FIND) --where "difficulty BETWEEN 3 AND 97" --ramp 30 \
-		&& $(FIND) --where "difficulty > 97" --ramp 10; } > $(RELEASE)/campaign.jsonl
-	$(COLLECT) campaign $(RELEASE)/campaign.jsonl --title Campaign --title-ru Кампания
+	$(KEEP) --seed 2 --difficulty 10 --count 300
+	$(FIND) --where "source = 'aim-1000-2' AND clear AND random_wins >= 60" \
+		--order difficulty --limit 20 \
+		| $(COLLECT) first-games - --title "First games" --title-ru "Первые игры"
+	$(KEEP) --seed 3 --difficulty 99.5 --count 200
+	$(FIND) --where "source = 'aim-9950-3' AND difficulty >= 99.5 AND NOT hint_won" \
+		--order difficulty --limit 100 | $(COLLECT) expert - --title Expert --title-ru Эксперт
+	for aim in 10 25 40 55 70 85 95 99.5; do \
+		$(KEEP) --seed 4 --difficulty $$aim --count 40 || exit; done
+	$(FIND) --where "source LIKE 'aim-%-4'" --ramp 50 \
+		| $(COLLECT) campaign - --title Campaign --title-ru Кампания
 	mkdir -p data out/replaced
 	mv data "$$(mktemp -d out/replaced/XXXXXX)"
 	mv $(RELEASE)/data data
 	$(BIN)/crescent report
 
+# Derives the dealer's weights. Released ones are frozen, so these go to out/, not over them.
 calibration: .venv/installed
-	$(BIN)/crescent calibrate --data pipeline/_grading/shipped --redeals 4 --deals 15000
-	$(BIN)/crescent calibrate --data pipeline/_grading/shipped --redeals 3
+	$(BIN)/crescent calibrate --data out/weights --redeals 4 --refit --deals 120000
+	$(BIN)/crescent calibrate --data out/weights --redeals 3 --refit --deals 120000
 
 test: browser
 	$(BIN)/pytest --numprocesses 2 --dist loadfile

@@ -3,20 +3,26 @@
 import hashlib
 
 from .cards import DEALT, DEALT_CARDS, PILE_SIZE
+from .dealer import MAX_SEED, shipped_dealer
 from .errors import require_whole_number
 from .notation import format_board
+from .rules import DEFAULT_REDEALS
 
 __all__ = ["MAX_SEED", "deal", "deal_id"]
-
-MAX_SEED = 2**53 - 1
-"""The largest integer that JavaScript holds exactly; it also bounds a deal's number."""
 
 # 96! is below 2**499, so 640 bits leave every order equally likely to within 2**-141.
 _SHUFFLE_BYTES = 80
 
 
-def deal(seed: int, number: int = 1) -> str:
-    """The board of deal `number`, counted from 1, in the stream of `seed`."""
+def deal(
+    seed: int, number: int = 1, *, difficulty: float | None = None, redeals: int = DEFAULT_REDEALS
+) -> str:
+    """The board of deal `number`, counted from 1, in the stream of `seed`.
+
+    With a `difficulty`, from 10 to 99.5, it is aimed at that, for a game of so many `redeals`.
+    """
+    if difficulty is not None:
+        return shipped_dealer(redeals).deal(seed, number, difficulty)
     require_whole_number("seed", seed, 0, MAX_SEED)
     require_whole_number("number", number, 1, MAX_SEED)
     digest = hashlib.shake_256(f"crescent:{seed}:{number}".encode()).digest(_SHUFFLE_BYTES)

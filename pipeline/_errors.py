@@ -16,6 +16,10 @@ class CheckError(Exception):
     """A check failed or the work could not be finished: exit status 1."""
 
 
+class UnpublishableError(CheckError):
+    """These deals can never make a release, so going on with them is of no use."""
+
+
 class HintError(InputError):
     """A site's own hint broke the protocol."""
 

@@ -1,6 +1,7 @@
-"""The commands that deal and play single games, and store nothing."""
+"""The commands that deal and play single games."""
 
 from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict
 from functools import partial
@@ -11,12 +12,13 @@ import typer
 
 from crescent_core import deals as dealer
 from crescent_core.crowd import play_crowd
+from crescent_core.dealer import Dealer, shipped_dealer
 from crescent_core.deals import MAX_SEED
 from crescent_core.errors import IllegalMoveError, InputError
 from crescent_core.hints import next_hint
 from crescent_core.players import MAX_GAMES, play_games
 from crescent_core.pysol import MAX_PYSOL_GAME, PYSOL_REDEALS
-from crescent_core.rules import Position
+from crescent_core.rules import DEFAULT_REDEALS, Position
 from crescent_core.solver import VERDICTS, Goal
 from pipeline._drawing.links import LOCAL_SITE, position_link, web_address
 from pipeline._grading.columns import Row
@@ -25,11 +27,13 @@ from pipeline._input import Deal
 from pipeline._interface import (
     chosen_hint,
     require_path,
+    working_in,
 )
 from pipeline._jobs.workload import Workload
 from pipeline._messages import counted, percent, tell
 from pipeline._midgame import solved
 from pipeline._options import (
+    DEFAULT_DATA,
     DEFAULT_SEED,
     MAX_DEALS,
 )
@@ -45,7 +49,9 @@ from .inputs import (
     with_moves,
 )
 from .options import (
+    Crew,
     Effort,
+    FolderRedeals,
     HintCommand,
     Jobs,
     Json,
@@ -70,18 +76,46 @@ _OWN_MOVES: dict[str, Any] = {"metavar": "MOVES", "show_default": "a saved game'
 
 
 def deal(
+    *,
     seed: SeedIfGiven = None,
     count: Annotated[int, typer.Option(min=0, max=MAX_DEALS, help="How many boards.")] = 1,
+    difficulty: Annotated[
+        float | None,
+        typer.Option(help="Aim at this difficulty, from 10 to 99.5.", show_default="no aim"),
+    ] = None,
+    redeals: FolderRedeals = None,
+    data: Annotated[
+        Path | None, typer.Option(file_okay=False, help="Aim with this folder's calibration.")
+    ] = None,
+    keep: Annotated[
+        bool, typer.Option("--keep", help="Grade the aimed deals into --data, in no pack.")
+    ] = False,
+    crew: Crew,
     pysol: Pysol = None,
     as_json: Json = False,
 ) -> None:
-    """Print a seed's first boards, or PySolFC's games from a number on."""
-    if pysol is None:
-        _print_stream(DEFAULT_SEED if seed is None else seed, count, as_json)
-    elif seed is None:
+    """Print a seed's first boards, plain or aimed, or PySolFC's games from a number on."""
+    if pysol is not None and (seed is not None or difficulty is not None):
+        raise InputError(
+            f"give either {'--difficulty' if seed is None else '--seed'} or --pysol, not both"
+        )
+    seed = DEFAULT_SEED if seed is None else seed
+    if keep:
+        if difficulty is None or not count:
+            raise InputError("--keep needs a --difficulty, and a --count of 1 or more")
+        from pipeline._factory.builds import stock
+        from pipeline._factory.settings import NamedSettings
+
+        with working_in(data or DEFAULT_DATA, **vars(crew)) as run:
+            stock(run, difficulty, seed, count, NamedSettings(redeals))
+    elif pysol is not None:
         _print_pysol_games(range(pysol, pysol + count), as_json)
+    elif difficulty is None:
+        _print_stream(dealer.deal, seed, count, {}, as_json)
     else:
-        raise InputError("give either --seed or --pysol, not both")
+        aiming = _dealer(DEFAULT_REDEALS if redeals is None else redeals, data)
+        aimed = {"aim": aiming.require_aim(difficulty), "redeals": aiming.redeals}
+        _print_stream(partial(aiming.deal, difficulty=difficulty), seed, count, aimed, as_json)
 
 
 def solve(
@@ -211,12 +245,22 @@ def vectors(
     tell(f"Wrote the vectors of {counted(deals, 'deal')} to {out}.")
 
 
-def _print_stream(seed: int, count: int, as_json: bool) -> None:
+def _dealer(redeals: int, data: Path | None) -> Dealer:
+    if data is None:
+        return shipped_dealer(redeals)
+    from pipeline._factory.calibrations import dealer_in
+
+    return dealer_in(data, redeals)
+
+
+def _print_stream(
+    board_of: Callable[[int, int], str], seed: int, count: int, more: Row, as_json: bool
+) -> None:
     for number in range(1, count + 1):
-        board = dealer.deal(seed, number)
+        board = board_of(seed, number)
         if as_json:
             row = {"id": dealer.deal_id(board), "board": board, "seed": seed, "number": number}
-            print_json(row)
+            print_json(row | more)
         else:
             print(board)
 

@@ -1,12 +1,15 @@
 """The commands that tune the grader and the solver."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from crescent_core.deals import MAX_SEED
+from crescent_core.errors import InputError, quoted
 from crescent_core.rules import DEFAULT_REDEALS
+from pipeline._grading.levels import LEVELS
 from pipeline._interface import chosen_hint
 from pipeline._jobs.progress import Progress
 from pipeline._jobs.workload import Workload
@@ -26,8 +29,21 @@ def calibrate(
     data: Data = DEFAULT_DATA,
     redeals: Redeals = DEFAULT_REDEALS,
     deals: Annotated[
-        int, typer.Option(min=1, max=_MAX_CALIBRATION_DEALS, help="Deals to measure.")
-    ] = 10_000,
+        int | None,
+        typer.Option(
+            min=1,
+            max=_MAX_CALIBRATION_DEALS,
+            help="Deals to learn from.",
+            show_default="60,000; under graders 1 and 2, 10,000",
+        ),
+    ] = None,
+    band: Annotated[
+        list[str] | None,
+        typer.Option(metavar="LEVEL=LOW..HIGH", help="A level's difficulties; may be repeated."),
+    ] = None,
+    refit: Annotated[
+        bool, typer.Option("--refit", help="Fit the dealer's weights though it has some.")
+    ] = False,
     seed: Seed = _CALIBRATION_SEED,
     grader: Annotated[
         int | None,
@@ -36,11 +52,21 @@ def calibrate(
     hint_command: HintCommand = None,
     jobs: Jobs = None,
 ) -> None:
-    """Derive the levels' bands for a redeal limit, and keep them in the data folder."""
+    """Set the levels up for a redeal limit, a hint or bands of your own, in the data folder.
+
+    It fits the dealer's weights if the limit has none, and tries whether each level can be filled.
+    """
     from pipeline._factory.calibrations import calibrate_folder
     from pipeline._grading.grader import Sample
 
-    sample = Sample(redeals, seed, deals, Workload("Measuring", jobs).map)
+    sample = Sample(
+        redeals,
+        seed,
+        deals or 0,
+        Workload("Measuring", jobs, slow=True).map,
+        _read_bands(band or []),
+        refit,
+    )
     calibration, path = calibrate_folder(data, sample, grader, chosen_hint(hint_command))
     print("\n".join(calibration.describe_levels()))
     regrade = f"crescent regrade{option_for(calibration.hint_fingerprint)}"
@@ -71,3 +97,18 @@ def train(
     same = trained == training.weights_to_bytes(training.shipped_weights())
     print(f"The last batch won {latest.win_rate:.0%} of its games.")
     print(f"Written to {out}: {'the same as' if same else 'not'} the shipped weights.")
+
+
+def _read_bands(options: list[str]) -> dict[str, tuple[float, float]]:
+    bands, number = {}, r"(\d+(?:\.\d+)?)"
+    for option in options:
+        found = re.fullmatch(rf"(\w+)={number}\.\.{number}", option.replace(" ", "").lower())
+        if not found or found[1] not in LEVELS:
+            raise InputError(
+                f"--band takes one of {', '.join(LEVELS)} and two difficulties, as in "
+                f"hard=90..97, not {quoted(option)}"
+            )
+        if found[1] in bands:
+            raise InputError(f"--band names {found[1]} twice")
+        bands[found[1]] = float(found[2]), float(found[3])
+    return bands

@@ -2,12 +2,14 @@
 
 import datetime
 
+from crescent_core.errors import InputError
 from pipeline._dates import FAR_DAYS, days_ago, describe_age
 from pipeline._factory.packer import Size
 from pipeline._factory.releases import begin, catch_up, forget_unfinished, release
 from pipeline._factory.run import Run
 from pipeline._factory.settings import NamedSettings, open_journal, other_run, refuse_differences
-from pipeline._factory.stream import build_plan, night_plan
+from pipeline._factory.stream import build_plan, night_plan, stock_plan
+from pipeline._grading.aimed_grader import AimedGrader
 from pipeline._jobs.stops import OutOfTime
 from pipeline._messages import tell
 from pipeline._store.manifest import Manifest, Plan, Release
@@ -70,6 +72,23 @@ def _publish_night(run: Run, date: datetime.date, size: Size, named: NamedSettin
         tell(f"Nothing to add: the deals of {date} are already published.")
     else:
         release(run, journal, plan)
+
+
+def stock(run: Run, aim: float, seed: int, deals: int, named: NamedSettings) -> None:
+    """Keep a seed's first deals of a difficulty in no pack, for `find` and `collect`."""
+    journal = open_journal(run, named)
+    if not isinstance(grader := journal.calibration, AimedGrader):
+        raise InputError(
+            f"{run.layout.root} keeps grader {grader.version}, which stores no aimed deals. "
+            "Print them without --keep and give them to `crescent import`."
+        )
+    plan = stock_plan(grader.aiming.require_aim(aim), seed, deals)
+    journal = catch_up(run, journal, plan.source)
+    kept = manifest.sources.get(plan.source) if (manifest := run.read_manifest()) else None
+    if kept and kept.deals >= deals and plan.source in journal.sharded:
+        tell(f"Nothing to add: {run.layout.root} already holds these deals.")
+    else:
+        release(run, journal, stock_plan(aim, seed, max(deals, kept.deals if kept else 0)))
 
 
 def _last_build(manifest: Manifest | None) -> Release | None:

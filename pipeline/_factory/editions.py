@@ -6,20 +6,22 @@ from functools import partial
 import polars as pl
 import pyarrow as pa
 
-from pipeline._factory.packer import UnpublishableError, packing
-from pipeline._factory.releases import restore_shards, sources_to_restore
+from crescent_core.errors import InputError
+from pipeline._errors import UnpublishableError
+from pipeline._factory.packer import Packer, packing
+from pipeline._factory.releases import drop_unreleased, restore_shards, sources_to_restore
 from pipeline._factory.replays import Replays, replaying
 from pipeline._factory.run import Run
 from pipeline._factory.settings import mention_upgrade, next_settings, open_released
-from pipeline._factory.stream import discard_damaged, known_rows
+from pipeline._factory.stream import discard_damaged, known_rows, refill_plan, undealt
 from pipeline._grading.columns import Row
-from pipeline._grading.levels import PACKS
+from pipeline._grading.levels import LEVELS, PACKS
 from pipeline._jobs.progress import Progress
 from pipeline._messages import tell
 from pipeline._store.atomic import remove
 from pipeline._store.layout import Layout
-from pipeline._store.manifest import Attachment, Manifest, Release, Settings
-from pipeline._store.shards import Shard, list_shards, write_shard
+from pipeline._store.manifest import Attachment, Journal, Manifest, Plan, Release, Settings
+from pipeline._store.shards import Shard, ShardWriter, list_shards, write_shard
 from pipeline._store.store import Store
 from pipeline._store.tables import StoredTable, write_attachment
 
@@ -30,7 +32,14 @@ def regrade(run: Run, grader: int | None = None) -> bool:
     settings = next_settings(run, old, grader or old.grader_version)
     if grader is None:
         mention_upgrade(run.layout, settings)
+    if old.calibration.aims and not settings.calibration.aims:
+        raise InputError(
+            f"{run.layout.root} holds aimed deals, which grader {grader} cannot store. For plain "
+            f"shuffles, start again with `crescent build --regenerate --grader {grader}`."
+        )
     run.repair(run, "regrade")
+    if old.unfinished and settings.calibration.aims and settings != old.settings:
+        drop_unreleased(run, old, old.unfinished.source)  # It will go on with other deals.
     try:
         return _regrade(run, settings)
     except UnpublishableError:
@@ -72,7 +81,8 @@ def _regrade(run: Run, settings: Settings, afresh: Collection[str] = ()) -> bool
             for release in old.releases:
                 is_afresh = release.source in afresh
                 rows = _every_row(store, release) if is_afresh else store.release_rows(release)
-                packer.take(release.plan, map(replays.regraded, rows))
+                packer.take(_remembering(release.plan, old, settings), map(replays.regraded, rows))
+            refills = _refill(packer, old, replays, stage.layout, settings)
         attachments = [
             _regrade_attachment(store, each, stage.layout, settings, replays)
             for each in old.attachments
@@ -83,14 +93,42 @@ def _regrade(run: Run, settings: Settings, afresh: Collection[str] = ()) -> bool
             tell(f"Nothing to change: regrading gives edition {old.edition} again.")
             return False
         _regrade_shards(shards, stage.layout, settings, replays)
-        if journal := run.read_journal():
-            journal.model_copy(update=dict(settings)).write(stage.layout.journal)
+        if (journal := run.read_journal()) or refills:
+            journal = journal or Journal(**dict(settings))
+            sharded = tuple(sorted({*journal.sharded, *refills}))
+            journal.model_copy(update=dict(settings, sharded=sharded)).write(stage.layout.journal)
         kept = stage.keep_edition(old.edition)
         stage.remove(layout.replays)
         stage.commit(new.model_copy(update={"edition": kept + 1}))
     tell(f"Wrote edition {kept + 1}. Edition {old.edition} is in {layout.edition(kept)}.")
     _tell_sizes(old, new)
     return True
+
+
+def _remembering(plan: Plan, old: Settings, new: Settings) -> Plan:
+    """So that a lost shard is dealt again with the very deals that it held."""
+    is_left_behind = plan.aim and not plan.aimed_under and new.calibration != old.calibration
+    return plan.model_copy(update={"aimed_under": old.calibration}) if is_left_behind else plan
+
+
+def _refill(
+    packer: Packer, old: Manifest, replays: Replays, staged: Layout, settings: Settings
+) -> list[str]:
+    """Bring each level's pack back to its former size with aimed deals. Returns their sources."""
+
+    def rows(plan: Plan, level: str) -> Iterator[Row]:
+        with ShardWriter(staged.shards(plan.source), settings.shard_schema) as shards:
+            dealt = 0
+            while (lacking := old.packs[level].count - packer.writers[level].count) > 0:
+                numbers = range(dealt + 1, dealt + lacking + 1)
+                replays.play_missing(partial(map, partial(undealt, plan), numbers))
+                for dealt in numbers:
+                    shards.add(row := replays.regraded(undealt(plan, dealt)))
+                    yield row
+
+    short = [level for level in LEVELS if packer.writers[level].count < old.packs[level].count]
+    plans = {level: refill_plan(level, old) for level in short if settings.calibration.aims}
+    return [packer.take(plan, rows(plan, level)).source for level, plan in plans.items()]
 
 
 def _every_row(store: Store, release: Release) -> Iterator[Row]:
@@ -140,7 +178,10 @@ def _tell_sizes(old: Manifest, new: Manifest) -> None:
         )
         changes.append(f"{pack} {change}")
     tell(f"In deals, {', '.join(changes)}.")
-    if new.grader_version > old.grader_version:
+    if refills := new.releases[len(old.releases) :]:
+        added = ", ".join(f"{each.published:,} in {each.aim}" for each in refills)
+        tell(f"New aimed deals take the places of those that no longer fit: {added}.")
+    elif new.grader_version > old.grader_version:
         tell(f"Grader {new.grader_version} publishes only the clear examples of each level.")
     builds = [release for release in new.releases if release.kind == "build"]
     if builds and (short := new.short_packs(builds[-1])):

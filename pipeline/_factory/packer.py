@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pipeline._errors import CheckError
+from pipeline._errors import UnpublishableError
 from pipeline._grading.columns import Row
-from pipeline._grading.levels import ANY, PACKS, PROMISES
+from pipeline._grading.levels import ANY, MEDIUM, PACKS, PROMISES
 from pipeline._jobs.progress import Progress
 from pipeline._store.atomic import checksum
 from pipeline._store.layout import Layout
@@ -25,13 +25,9 @@ from pipeline._store.manifest import (
 from pipeline._store.store import Store
 from pipeline._store.tables import PackWriter, writing_pack
 
-# A calibrated level takes one deal in twenty or more. At one in a hundred something is wrong.
+# A calibrated level takes one plain deal in twenty or more. At one in a hundred something is wrong.
 _MOST_DEALS_A_PLACE = 100
 _DEALS_BEFORE_JUDGING = 500
-
-
-class UnpublishableError(CheckError):
-    """These deals can never make a release, so going on with them is of no use."""
 
 
 def puzzle_column(settings: Settings) -> str:
@@ -98,12 +94,22 @@ class Packer:
         )
 
     def _pack_for(self, row: Row, plan: Plan) -> str | None:
-        """Imported deals were chosen by someone, so none of them may pass for a random one."""
+        """Imported and aimed deals were chosen, so none of them may pass for a random one."""
+        grader, is_plain = self._settings.calibration, plan.seed is not None and not row.get("aim")
         if not plan.publish:
             return None
-        if plan.seed is not None and row["number"] % ANY_EVERY == 0:
+        if is_plain and row["number"] % ANY_EVERY == 0:
             return ANY
-        return row["level"] if self._settings.calibration.is_clear(row) else None
+        if not grader.is_clear(row) or (grader.aims and (is_plain or self._tips_rate(row))):
+            return None
+        return str(row["level"])
+
+    def _tips_rate(self, row: Row) -> bool:
+        """Deals aimed under this hint keep Medium's rate by themselves. Others must be thinned."""
+        writer = self.writers[row["level"]]
+        excess = writer.hint_wins + row["hint_won"] - (writer.count + 1) / 3
+        slack = max(2, writer.count / 50)
+        return row["level"] == MEDIUM and bool((excess if row["hint_won"] else -excess) > slack)
 
 
 class _Puzzles:
@@ -203,7 +209,7 @@ def until_full(
                 return
             continue
         count, pack = min((count, pack) for pack, count in short.items())
-        if dealt >= _DEALS_BEFORE_JUDGING + _MOST_DEALS_A_PLACE * count:
+        if not plan.aim and dealt >= _DEALS_BEFORE_JUDGING + _MOST_DEALS_A_PLACE * count:
             raise UnpublishableError(
                 f"the {pack} pack does not fill: it has {count:,} of {sizes[pack]:,} deals "
                 f"after {dealt:,} were graded. Nothing was published. Use --deals to take what "

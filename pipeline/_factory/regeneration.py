@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from pipeline._errors import CheckError
+from pipeline._errors import CheckError, UnpublishableError
 from pipeline._factory.editions import is_same_edition
-from pipeline._factory.packer import Size, UnpublishableError
+from pipeline._factory.packer import Size
 from pipeline._factory.releases import release
 from pipeline._factory.run import Run
 from pipeline._factory.settings import NamedSettings, grader_in, mention_upgrade, new_settings

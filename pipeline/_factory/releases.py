@@ -4,10 +4,10 @@ from collections import deque
 from contextlib import closing
 
 from crescent_core.solver import SOLVER_VERSION
+from pipeline._errors import UnpublishableError
 from pipeline._factory.packer import (
     Packer,
     Size,
-    UnpublishableError,
     packing,
     require_promise,
     until_full,
@@ -45,6 +45,7 @@ def catch_up(run: Run, journal: Journal, own_source: str) -> Journal:
 def release(run: Run, journal: Journal, plan: Plan) -> Journal:
     """Publish the plan's deals, and return the journal as it then stands."""
     journal = begin(run, journal, plan)
+    plan = journal.unfinished or plan
     size = f"until {Size.of(plan)} is met" if plan.per_level else f"1 to {plan.deals:,}"
     tell(f"Grading {plan.source} with --redeals {journal.redeals}: deals {size}.")
     try:
@@ -71,14 +72,21 @@ def begin(run: Run, journal: Journal, plan: Plan) -> Journal:
         raise lost_manifest(layout.manifest)
     if journal.unfinished and journal.unfinished.solver_version != SOLVER_VERSION:
         tell(f"Another solver began {plan.source}, so its new deals will be graded again.")
-        released = manifest.sources.get(plan.source) if manifest else None
-        kept = released.deals if released else 0
-        drop_deals_after(layout.shards(plan.source), journal.shard_schema, kept)
+        drop_unreleased(run, journal, plan.source)
+    if journal.calibration.aims and plan.kind in ("build", "night"):
+        plan = plan.model_copy(update={"aim": "packs"})
     # A source whose shards were deleted has all of them again only when this plan is done.
     sharded = tuple(source for source in journal.sharded if layout.shards(source).is_dir())
     begun = journal.model_copy(update={"unfinished": plan, "sharded": sharded})
     begun.write(layout.journal)
     return begun
+
+
+def drop_unreleased(run: Run, journal: Journal, source: str) -> None:
+    released = manifest.sources.get(source) if (manifest := run.read_manifest()) else None
+    drop_deals_after(
+        run.layout.shards(source), journal.shard_schema, released.deals if released else 0
+    )
 
 
 def _publish(run: Run, journal: Journal, plan: Plan) -> Journal:

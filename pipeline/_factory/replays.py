@@ -18,23 +18,17 @@ from pipeline._factory.run import Run
 from pipeline._factory.stream import deep_budget, without_place
 from pipeline._factory.tasks import Task
 from pipeline._grading.columns import Row
-from pipeline._grading.grader import Grader
 from pipeline._jobs.progress import Progress
 from pipeline._store.manifest import Manifest, Release, Settings
 
 _SECONDS_BETWEEN_SAVES = 2
-_NO_HINT = {"hint_won": None}
-
-
-def hint_of(grader: Grader) -> object:
-    """Rows of graders that differ in this need the hint's games played again."""
-    return grader.hint_version, grader.hint_fingerprint
 
 
 class Replays:
     def __init__(self, run: Run, old: Manifest, new: Settings) -> None:
         self._run, self._settings, self._grader = run, new, new.calibration
-        self._forgotten = {} if hint_of(old.calibration) == hint_of(self._grader) else _NO_HINT
+        self._forgotten = self._grader.forgets(old.calibration)
+        self._calibration = hashlib.sha256(self._grader.model_dump_json().encode()).digest()
         self._deep: dict[str, list[Release]] = defaultdict(list)
         for release in old.releases:
             if release.deep_nodes:
@@ -78,12 +72,11 @@ class Replays:
     def _task(self, stored: Row) -> tuple[bytes, Task]:
         """The row with all that was played for it so far, and the key under which that is kept."""
         deep_nodes = deep_budget(self._deep.get(stored["source"], ()), stored["number"])
-        task = Task(stored | self._forgotten, deep_nodes)
+        task = Task(stored if "order" in stored else stored | self._forgotten, deep_nodes)
         if not self._is_open(task):
             return b"", task
         task = task._replace(row=without_place(task.row))
-        given = json.dumps([self._grader.version, hint_of(self._grader), task], sort_keys=True)
-        key = hashlib.sha256(given.encode()).digest()
+        key = hashlib.sha256(self._calibration + json.dumps(task, sort_keys=True).encode()).digest()
         found = self._database.execute("SELECT row FROM played WHERE key = ?", [key]).fetchone()
         return key, Task(json.loads(found[0])) if found else task
 

@@ -11,11 +11,11 @@ from crescent_core.solver import DEFAULT_NODES
 from pipeline._factory.run import Run
 from pipeline._grading.calibration import (
     NEWEST_GRADER,
+    base_grader,
     calibration_path,
     grader_class,
     load_grader,
     load_or_borrow_grader,
-    shipped_grader,
 )
 from pipeline._grading.grader import Grader
 from pipeline._messages import tell
@@ -162,7 +162,7 @@ def _bands_without_file(run: Run, redeals: int, version: int | None) -> Grader |
     if held is None or held.hint_fingerprint or fingerprint_of(run.hint):
         return None
     path = calibration_path(redeals, data, held.grader_version)
-    is_own = held.calibration != shipped_grader(redeals, held.grader_version, data)
+    is_own = held.calibration != base_grader(redeals, held.grader_version, data, None)
     if (redeals, version) != (held.redeals, held.grader_version) or path.exists() or not is_own:
         return None
     tell(f"{path} is missing, so the folder keeps its manifest's calibration, not the shipped one.")

@@ -1,20 +1,32 @@
 """A source's graded deals in stream order: read where a shard has them, else graded and saved."""
 
 import datetime
+import hashlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from crescent_core.deals import MAX_SEED, deal
 from pipeline._factory.run import Rows, Run
-from pipeline._factory.tasks import Task
+from pipeline._factory.tasks import Order, Task
 from pipeline._grading.columns import Row
+from pipeline._grading.levels import ANY, PACKS
 from pipeline._jobs.progress import Progress
 from pipeline._messages import tell
 from pipeline._store.json_files import DamagedFileError
 from pipeline._store.layout import Layout
-from pipeline._store.manifest import ImportedBoards, NamedBoard, Plan, Release, Settings, night_seed
+from pipeline._store.manifest import (
+    ANY_EVERY,
+    ImportedBoards,
+    Manifest,
+    NamedBoard,
+    Plan,
+    Release,
+    Settings,
+)
 from pipeline._store.shards import Shard, ShardWriter, inspect_shards, list_shards, with_gaps
 from pipeline._store.store import Store
+
+_REFILL_SEEDS = 8_000_000_000_000_000
 
 
 def discard_damaged(shards: list[Shard]) -> list[Shard]:
@@ -74,9 +86,9 @@ class GradedStream:
 
 
 def known_rows(layout: Layout, store: Store | None, plan: Plan, numbers: range) -> Iterator[Row]:
-    """What was published stands, even if an older solver found it. The others are bare boards."""
-    lookup = board_lookup(layout, plan)
+    """What was published stands, even if an older solver found it. The others are ungraded."""
     releases = store.manifest.releases_of(plan.source) if store else []
+    lookup = board_lookup(layout, plan, releases)
     published = store.published_rows(*releases) if store and releases else iter(())
     upcoming = next(published, None)
     for number in numbers:
@@ -85,28 +97,52 @@ def known_rows(layout: Layout, store: Store | None, plan: Plan, numbers: range) 
         if upcoming and upcoming["number"] == number:
             yield without_place(upcoming)
         else:
-            yield {**lookup(number)._asdict(), "source": plan.source, "number": number}
+            yield lookup(number)
 
 
 def build_plan(seed: int, deals: int, sizes: dict[str, int] | None = None) -> Plan:
     """Equal sizes are stored as one number, which format 1 can hold."""
     per_level = max(sizes.values()) if sizes and len(set(sizes.values())) == 1 else sizes
-    return Plan(kind="build", source=f"seed-{seed}", seed=seed, deals=deals, per_level=per_level)
+    return Plan.named(f"seed-{seed}", deals, per_level)
 
 
 def night_plan(date: datetime.date, deals: int, sizes: dict[str, int] | None = None) -> Plan:
-    source, seed = f"night-{date}", night_seed(date)
-    return Plan(kind="night", source=source, seed=seed, date=date, deals=deals, per_level=sizes)
+    return Plan.named(f"night-{date}", deals, sizes)
 
 
-def board_lookup(layout: Layout, plan: Plan) -> Callable[[int], NamedBoard]:
-    """A function from a deal's number in the plan's source to its board."""
-    if (seed := plan.seed) is not None:
-        return lambda number: NamedBoard(deal(seed, number))
+def stock_plan(aim: float, seed: int, deals: int) -> Plan:
+    return Plan.named(f"aim-{round(100 * aim)}-{seed}", deals)
+
+
+def refill_plan(level: str, manifest: Manifest) -> Plan:
+    """Its seed follows from the folder's sources, so each refill of each folder has its own."""
+    digest = hashlib.sha256(" ".join([level, *manifest.sources]).encode()).digest()
+    return Plan.named(f"{level}-{_REFILL_SEEDS + int.from_bytes(digest[:6])}")
+
+
+def undealt(plan: Plan, number: int) -> Row:
+    """A seed's deal with its board or, if it is aimed, the `Order` that a worker deals it by."""
+    assert plan.seed is not None
+    row, target, turn = {"source": plan.source, "number": number}, plan.aim, number - 1
+    if target == "packs":
+        turn, place = divmod(turn, ANY_EVERY)
+        target = PACKS[place]
+    if target is None or target == ANY:
+        return row | NamedBoard(deal(plan.seed, number))._asdict()
+    earlier = plan.aimed_under.model_dump() if plan.aimed_under else None
+    return row | {"order": Order(target, plan.seed, turn, earlier)}
+
+
+def board_lookup(layout: Layout, plan: Plan, releases: Iterable[Plan] = ()) -> Callable[[int], Row]:
+    """From a number in the plan's source to its deal, as the first release to reach it had it."""
+    if plan.seed is not None:
+        return lambda number: undealt(
+            next((r for r in releases if number <= r.deals), plan), number
+        )
     path = layout.imported_boards(plan.source)
     if not path.exists():
         raise DamagedFileError(f"{path} is missing.")
     boards = ImportedBoards.read(path).boards
     if len(boards) < plan.deals:
         raise DamagedFileError(f"{path} holds {len(boards):,} of its {plan.deals:,} deals.")
-    return lambda number: boards[number - 1]
+    return lambda number: {**boards[number - 1]._asdict(), "source": plan.source, "number": number}

@@ -2,11 +2,13 @@
 
 from typing import NamedTuple
 
+from crescent_core.errors import InputError
 from crescent_core.hints import HINT_VERSION, play_hints
 from crescent_core.rules import Position
 from crescent_core.solver import SOLVER_VERSION, solve_position
 from pipeline._errors import CheckError
-from pipeline._grading.calibration import NEWEST_GRADER
+from pipeline._grading.aimed_grader import AimedGrader
+from pipeline._grading.calibration import NEWEST_GRADER, grader_from_json
 from pipeline._grading.columns import Row
 from pipeline._grading.grader import Grader
 from pipeline._grading.measurements import Hint, solution_columns
@@ -22,8 +24,20 @@ class Effort(NamedTuple):
     """Those of the process that sends the task. A cluster's worker may have others installed."""
 
 
+class Order(NamedTuple):
+    """An aimed deal that is still to be dealt."""
+
+    target: str | float
+    """A level, or a difficulty."""
+    seed: int
+    turn: int
+    """How many deals of its source had this target before it."""
+    calibration: Row | None
+    """The one that first dealt it, if that is no longer the folder's."""
+
+
 class Task(NamedTuple):
-    """What is known of a deal, its board at least, and how far to search it if it is unknown."""
+    """What is known of a deal, its board or `order` at least, and how far to search if unknown."""
 
     row: Row
     deep_nodes: int = 0
@@ -39,12 +53,32 @@ class Task(NamedTuple):
 def complete(effort: Effort, task: Task) -> Row:
     """Solve and play whatever the row lacks, and grade it. What it holds stands."""
     _require_same_versions(effort)
+    if "order" in task.row:
+        task = task._replace(row=_dealt(effort, **task.row))
     start = Position.start(task.row["board"], effort.grader.redeals)
     task = _played(effort, task, start)
     if task.needs_search:
         answer = solution_columns(solve_position(start, task.deep_nodes))
         task = _played(effort, Task(task.row | answer), start)
     return effort.grader.grade(task.row)
+
+
+def _dealt(effort: Effort, source: str, number: int, order: Order) -> Row:
+    grader, hint = grader_from_json(order.calibration or effort.grader), effort.hint
+    assert isinstance(grader, AimedGrader)
+    row = {"source": source, "number": number}
+    if not isinstance(order.target, str):
+        board = grader.aiming.deal(order.seed, number, order.target)
+        return row | {"board": board, "aim": order.target, "candidate": number}
+    if grader.hint_fingerprint != effort.grader.hint_fingerprint:
+        if grader.hint_fingerprint:
+            raise InputError(
+                f"deal {number:,} of {source} is lost, and only the folder's earlier hint could "
+                f"deal it again. Restore its shards from a backup, or delete deals/{source}."
+            )
+        hint = play_hints
+    row |= grader.deal_of(order.target, order.seed, number, order.turn, effort.nodes, hint)
+    return row | effort.grader.forgets(grader)
 
 
 def _played(effort: Effort, task: Task, start: Position) -> Task:

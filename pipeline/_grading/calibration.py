@@ -1,6 +1,7 @@
 """The graders by version, where their calibrations are kept, and which of them applies."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +11,13 @@ from crescent_core.errors import InputError
 from pipeline._messages import tell
 from pipeline._site_hint.identity import Fingerprint, option_for, version_of
 
+from .aimed_grader import AimedGrader
 from .crowd_grader import CrowdGrader
 from .grader import Grader
 from .ladder_grader import LadderGrader
 
 GRADERS: dict[int, type[Grader]] = {
-    grader.version: grader for grader in (LadderGrader, CrowdGrader)
+    grader.version: grader for grader in (LadderGrader, CrowdGrader, AimedGrader)
 }
 NEWEST_GRADER = max(GRADERS)
 
@@ -52,7 +54,7 @@ def calibration_path(
 ) -> Path:
     """Each grader and hint has a file of its own, so that a folder can prepare its next move."""
     if hint and version == 1:
-        raise InputError("grader 1 refuses --hint-command: use --grader 2")
+        raise InputError("grader 1 refuses --hint-command: use a later one")
     suffix = ("" if version == 1 else f"-grader-{version}") + (f"-hint-{hint}" if hint else "")
     return folder / "calibration" / f"redeals-{redeals}{suffix}.json"
 
@@ -101,15 +103,24 @@ def load_or_borrow_grader(
             borrowed = lender or load_grader(redeals, data, version or NEWEST_GRADER)
         except UncalibratedError:
             raise error from None
-        tell(f"Note: {error}. Until then another hint's bands serve, and Medium's rate may be off.")
+        risk = "" if borrowed.aims else ", and Medium's rate may be off"
+        tell(f"Note: {error}. Until then another hint's bands serve{risk}.")
         return borrowed.for_hint(hint)
 
 
-def shipped_grader(redeals: int, version: int, data: Path) -> Grader | None:
-    """What a new calibration for `data` builds on. The shipped folder's own builds on nothing."""
-    path = calibration_path(redeals, _SHIPPED, version)
-    is_other = path.is_file() and data.resolve() != _SHIPPED.resolve()
-    return _read(path, redeals, version) if is_other else None
+def base_grader(redeals: int, version: int, data: Path, hint: Fingerprint) -> Grader | None:
+    """What a new calibration builds on. Bands and weights last, from this hint's or any other's."""
+    paths = [calibration_path(redeals, _SHIPPED, version)]
+    if GRADERS[version].aims:
+        own = calibration_path(redeals, data, version)
+        others = sorted(own.parent.glob(f"{own.stem}-hint-*.json"))
+        paths = [calibration_path(redeals, data, version, hint), own, *others, *paths]
+    for path in paths:
+        with suppress(OSError, ValueError, RecursionError):  # Calibrating mends a damaged one.
+            grader = grader_from_json(json.loads(path.read_bytes()))
+            if (grader.redeals, grader.version) == (redeals, version):
+                return grader
+    return None
 
 
 def _read(path: Path, redeals: int, version: int, hint: Fingerprint = None) -> Grader:

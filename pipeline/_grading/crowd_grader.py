@@ -29,15 +29,13 @@ from .measurements import (
     HINT,
     MOST_TRIAL_GAMES,
     UNTRIED,
+    WITNESSES,
     Hint,
     Trial,
     games_columns,
     solve_and_play,
     with_win,
 )
-
-# These three are no part of a grade. The random player is cheap, and its rate is well known.
-_OLDER_GAMES = {"random": 100, "noisy": 8, "undo": 4}
 
 _FIRST_GAMES, _USUAL_GAMES, _MOST_GAMES = 500, 1000, 3000
 _WELL_INSIDE_A_GAP = 3
@@ -149,9 +147,9 @@ class CrowdGrader(Grader):
         return bands
 
     @classmethod
-    def calibrated(cls, sample: Sample, hint: Hint, shipped: Grader | None) -> Self:
+    def calibrated(cls, sample: Sample, hint: Hint, base: Grader | None) -> Self:
         # A shipped scale stays, so that a difficulty means the same in every folder.
-        scale = shipped.scale if isinstance(shipped, cls) else None
+        scale = base.scale if isinstance(base, cls) else None
         rows = sample.survey(partial(_crowd_columns, scale=scale, seed=0))
         scale = scale or fit_scale([points_of(row) for row in rows])
         rows = [row | {"difficulty": difficulty_at(points_of(row), scale)} for row in rows]
@@ -182,7 +180,7 @@ class CrowdGrader(Grader):
         known: Row | None = None,
         seed: int = 0,
     ) -> Row:
-        row = solve_and_play(start, nodes, _OLDER_GAMES, hint, known, seed)
+        row = solve_and_play(start, nodes, WITNESSES, hint, known, seed)
         if row.get("crowd_games") is None:
             row = _crowd_columns(start, row, self.scale, seed)
         if not known or known.get("hint_won") is None:

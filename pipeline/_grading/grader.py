@@ -1,7 +1,7 @@
 """What every grader does. `calibration.py` lists them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from itertools import repeat
 from typing import Any, ClassVar, NamedTuple, Self
@@ -27,6 +27,9 @@ class Sample(NamedTuple):
     seed: int
     deals: int
     map: Callable[[Callable[[Any], Any], Iterable[Any], int], Iterable[Any]]
+    bands: Mapping[str, tuple[float, float]] = {}
+    refit: bool = False
+    """For a grader that aims: bands to set, and whether to fit weights in any case."""
 
     def survey(self, measure: Measure, rows: list[Row] | None = None) -> list[Row]:
         """Measure each of the seed's first deals, given its row of an earlier pass if any."""
@@ -51,6 +54,9 @@ class Grader(BaseModel, ABC):
     graded_by: ClassVar[tuple[str, ...]]
     """The players whose games decide a grade. Their wins by level are no evidence for it."""
     scale_meaning: ClassVar[str]
+    aims: ClassVar[bool] = False
+    """Whether its level packs are filled with aimed deals."""
+    usual_sample: ClassVar[int] = 10_000
 
     format_version: int
     """Of its calibration, and of the packs and shards that it grades."""
@@ -72,8 +78,8 @@ class Grader(BaseModel, ABC):
 
     @classmethod
     @abstractmethod
-    def calibrated(cls, sample: Sample, hint: Hint, shipped: "Grader | None") -> Self:
-        """The grader that keeps the promises on the sample's deals."""
+    def calibrated(cls, sample: Sample, hint: Hint, base: "Grader | None") -> Self:
+        """The grader that keeps the promises on the sample's deals, starting from `base`."""
 
     @abstractmethod
     def measure(
@@ -91,6 +97,14 @@ class Grader(BaseModel, ABC):
         """The same thresholds, for the deals that this hint has played."""
         identity = {"hint_version": version_of(fingerprint), "hint_fingerprint": fingerprint}
         return self.model_copy(update=identity)
+
+    def forgets(self, earlier: "Grader") -> Row:
+        """The columns to empty in a row of that grader, so that their games are played again."""
+        same = (earlier.hint_version, earlier.hint_fingerprint) == (
+            self.hint_version,
+            self.hint_fingerprint,
+        )
+        return {} if same else {"hint_won": None}
 
     def lacks_games(self, row: Row) -> bool:
         """Whether a stored row must pass through `measure` before it can be graded."""

@@ -43,7 +43,7 @@ class LadderGrader(Grader):
     seed: int
 
     @classmethod
-    def calibrated(cls, sample: Sample, hint: Hint, shipped: Grader | None) -> Self:
+    def calibrated(cls, sample: Sample, hint: Hint, base: Grader | None) -> Self:
         count = 0
         winners: list[tuple[float, float]] = []
         losers: list[tuple[float, float]] = []

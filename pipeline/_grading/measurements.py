@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from crescent_core.crowd import plain_moves, play_crowd
+from crescent_core.dealer import Estimate
 from crescent_core.deals import deal, deal_id
 from crescent_core.hints import HintGame, play_hints
 from crescent_core.players import Games, play_games
@@ -33,6 +34,9 @@ PLAYERS = {
     CROWD: Player("The crowd", "is many fallible players, each with a style of their own"),
 }
 
+WITNESSES = {"random": 100, "noisy": 8, "undo": 4}
+"""The games of those who have no part in a crowd's grade, and so are evidence for it."""
+
 DETOUR_MOVES = 10
 MOST_TRIAL_GAMES = 1000
 UNTRIED = dict.fromkeys(("detour_games", "detour_wins", "twin_games", "twin_wins"), 0)
@@ -52,11 +56,18 @@ def solution_columns(answer: Answer) -> Row:
 def solve_and_play(
     start: Position, nodes: int, games: Mapping[str, int], hint: Hint, known: Row | None, seed: int
 ) -> Row:
-    """The columns of the solver, the hint and the players in `games`, unless they are known."""
+    """The solver's columns and then `play_deal`'s, unless they are known."""
+    if not known or "verdict" not in known:
+        known = (known or {}) | solution_columns(solve_position(start, nodes))
+    return play_deal(start, known, games, hint, seed)
+
+
+def play_deal(
+    start: Position, known: Row | None, games: Mapping[str, int], hint: Hint, seed: int
+) -> Row:
+    """The columns of the hint and of the players in `games`, unless they are known."""
     board = start.board
     row = {"id": deal_id(board), "board": board, "redeals": start.redeals_left, **(known or {})}
-    if "verdict" not in row:
-        row |= solution_columns(solve_position(start, nodes))
     if row.get("hint_won") is None:
         hinted = hint(start, "")
         row |= {"hint_won": hinted.won, "hint_cards_left": hinted.cards_left}
@@ -75,11 +86,11 @@ def games_columns(player: str, played: Games) -> Row:
 
 def with_win(row: Row, moves: str | None) -> Row:
     """A player's win is as good a proof as the solver's, and the shorter of the two is kept."""
-    if moves is None or len(moves.split()) >= (row["solution_moves"] or sys.maxsize):
+    if moves is None or len(moves.split()) >= (row.get("solution_moves") or sys.maxsize):
         return row
-    if row["verdict"] == "unwinnable":
+    if row.get("verdict") == "unwinnable":
         raise RuntimeError(f"a player won a deal that was proved lost: {row['board']}")
-    return row | solution_columns(Answer("won", moves, row["nodes"]))
+    return row | solution_columns(Answer("won", moves, 0)) | {"nodes": row.get("nodes")}
 
 
 class Trial(NamedTuple):
@@ -129,3 +140,4 @@ def warm_up() -> None:
         solve_and_play(start, 30_000, games, play_hints, None, 0)
     play_crowd(start, 1)
     plain_moves(start, 1, 0)
+    Estimate("").shuffle("", 0)

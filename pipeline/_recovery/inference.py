@@ -1,6 +1,5 @@
 """Works out a manifest from the packs themselves: each row says which source it came from."""
 
-import datetime
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
@@ -22,10 +21,10 @@ from pipeline._store.manifest import (
     Journal,
     Manifest,
     PackFile,
+    Plan,
     Release,
     Settings,
     Span,
-    night_seed,
 )
 from pipeline._store.schemas import schema_for
 from pipeline._store.shards import list_shards
@@ -68,10 +67,10 @@ def _infer(
     releases = list(base.releases) if base else []
     stretches = {pack: deque(_stretches(files[pack], known[pack])) for pack in new}
     for source, taken in _in_turn(stretches):
-        releases.append(_release(source, taken, releases))
+        releases.append(_release(source, taken, releases, settings.calibration.aims))
     for source in journal.sharded if journal else ():
         if source not in {release.source for release in releases}:
-            releases.append(_release(source, {}, releases))
+            releases.append(_release(source, {}, releases, settings.calibration.aims))
     attachments = {each.file: each for each in base.attachments} if base else {}
     for path in unlisted(layout, base) if base else sorted(layout.attached.glob("*.parquet")):
         if found := describe_attachment(path):
@@ -155,10 +154,11 @@ def _is_behind(source: str, waiting: dict[str, deque[_Stretch]]) -> bool:
     return any(stretch.source == source for queue in others for stretch in queue)
 
 
-def _release(source: str, taken: dict[str, _Stretch], earlier: list[Release]) -> Release:
-    prefix, _, name = source.partition("-")
-    date = datetime.date.fromisoformat(name) if prefix == "night" else None
-    seed = night_seed(date) if date else int(name) if prefix == "seed" else None
+def _release(
+    source: str, taken: dict[str, _Stretch], earlier: list[Release], aims: bool
+) -> Release:
+    plan = Plan.named(source)
+    date, is_stream = plan.date, plan.kind in ("build", "night")
     spans = {
         pack: Span(
             first=earlier[-1].packs[pack].positions.stop if earlier else 1,
@@ -172,18 +172,16 @@ def _release(source: str, taken: dict[str, _Stretch], earlier: list[Release]) ->
     capped = ANY in taken and taken[ANY].last_number + ANY_EVERY <= deals
     sizes = {p: span.count if date else span.positions.stop - 1 for p, span in spans.items()}
     alike = not date and len(set(sizes.values())) == 1 and sizes[ANY] > 1
-    per_level = None if seed is None else sizes[ANY] if alike else sizes if capped else None
-    return Release(
-        kind="night" if date else "import" if seed is None else "build",
-        source=source,
-        seed=seed,
-        date=date,
-        deals=deals,
-        per_level=per_level,
-        publish=bool(taken) or seed is not None,
-        solver_version=_UNKNOWN_SOLVER,
-        packs=spans,
-    )
+    told = {
+        "deals": deals,
+        "per_level": (sizes[ANY] if alike else sizes if capped else None) if is_stream else None,
+        "publish": bool(taken) if plan.kind == "import" else plan.publish,
+        "solver_version": _UNKNOWN_SOLVER,
+        # A grader that aims gives the levels no plain deal of a stream.
+        "aim": "packs" if is_stream and aims and taken.keys() - {ANY} else plan.aim,
+        "packs": spans,
+    }
+    return Release.model_validate(plan.model_dump() | told)
 
 
 def _with_all_shards(

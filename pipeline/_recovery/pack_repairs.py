@@ -9,7 +9,8 @@ from itertools import chain, product
 import polars as pl
 
 from crescent_core.solver import Answer
-from pipeline._factory.packer import UnpublishableError, packing
+from pipeline._errors import UnpublishableError
+from pipeline._factory.packer import packing
 from pipeline._factory.run import Run
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import PACKS

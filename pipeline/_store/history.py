@@ -19,7 +19,7 @@ from pipeline._store.atomic import checksum
 from pipeline._store.faults import Fault, Kind
 from pipeline._store.json_files import DamagedFileError
 from pipeline._store.layout import Layout, pack_file
-from pipeline._store.manifest import Attachment, Manifest, Release, night_seed
+from pipeline._store.manifest import Attachment, Manifest, Plan, Release
 from pipeline._store.tables import StoredTable
 
 FINISH_THE_COPY = "If a copy was cut short, finish it. Otherwise run `crescent verify --repair`."
@@ -231,13 +231,11 @@ def _some(names: list[str]) -> str:
 
 
 def _is_consistent(release: Release) -> bool:
-    if release.date:
-        named = release.source == f"night-{release.date}"
-        named &= release.seed == night_seed(release.date)
-    elif release.seed is not None:
-        named = release.source == f"seed-{release.seed}"
-    else:
-        named = release.source.startswith("import-")
+    try:
+        told = Plan.named(release.source)
+    except ValueError:
+        return False
+    named = (told.seed, told.date) == (release.seed, release.date)
     sizes = release.sizes or {}
     return named and all(
         (span.count if release.date else span.positions[-1]) <= sizes[pack]

@@ -2,6 +2,7 @@
 
 import datetime
 import hashlib
+from functools import partial
 from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import (
@@ -19,7 +20,7 @@ from crescent_core.rules import MAX_REDEALS
 from crescent_core.solver import SOLVER_VERSION
 from pipeline._grading.calibration import grader_from_json
 from pipeline._grading.grader import Grader
-from pipeline._grading.levels import PACKS
+from pipeline._grading.levels import LEVELS, PACKS
 from pipeline._store.json_files import JsonFile, Model
 from pipeline._store.layout import SOURCE_NAME, pack_file
 from pipeline._store.schemas import Schema, schema_for
@@ -44,6 +45,9 @@ def require_every_pack(by_pack: dict[str, Any]) -> dict[str, Any]:
 
 
 PackSizes = Annotated[dict[str, NonNegativeInt], AfterValidator(require_every_pack)]
+Calibration = Annotated[
+    Grader, PlainValidator(grader_from_json), PlainSerializer(Grader.model_dump)
+]
 
 
 class Plan(Model):
@@ -54,7 +58,7 @@ class Plan(Model):
     A source is a seed's stream or an imported file. Its name is also its folder of shards.
     """
 
-    kind: Literal["build", "night", "import", "deepen"]
+    kind: Literal["build", "night", "import", "deepen", "refill", "stock"]
     source: str = Field(pattern=SOURCE_NAME)
     seed: int | None = Field(default=None, ge=0, le=MAX_SEED)
     date: datetime.date | None = None
@@ -63,6 +67,27 @@ class Plan(Model):
     publish: bool = True
     solver_version: int = SOLVER_VERSION
     deep_nodes: int | None = None
+    aim: Annotated[str, Field(pattern="^(packs|easy|medium|hard)$")] | float | None = Field(
+        default=None, exclude_if=lambda aim: aim is None
+    )
+    """What its deals are aimed at: the four packs in turn, one level, or a difficulty."""
+    aimed_under: Calibration | None = Field(default=None, exclude_if=lambda grader: not grader)
+    """The calibration that chose them, once `regrade` has given the folder another."""
+
+    @staticmethod
+    def named(source: str, deals: int = 0, per_level: int | dict[str, int] | None = None) -> "Plan":
+        """A source's name tells its kind, seed and date."""
+        prefix, _, name = source.partition("-")
+        plan = partial(Plan, source=source, deals=deals, per_level=per_level)
+        if prefix == "night":
+            date = datetime.date.fromisoformat(name)
+            return plan(kind="night", seed=night_seed(date), date=date)
+        if prefix == "aim":
+            hundredths, seed = map(int, name.split("-"))
+            return plan(kind="stock", seed=seed, aim=hundredths / 100, publish=False)
+        if prefix in LEVELS:
+            return plan(kind="refill", seed=int(name), aim=prefix)
+        return plan(kind="build", seed=int(name)) if prefix == "seed" else plan(kind="import")
 
     @property
     def sizes(self) -> dict[str, int] | None:
@@ -107,9 +132,7 @@ class Settings(Model):
     nodes: int = Field(ge=1)
     hint_version: int
     grader_version: int
-    calibration: Annotated[
-        Grader, PlainValidator(grader_from_json), PlainSerializer(Grader.model_dump)
-    ]
+    calibration: Calibration
 
     @staticmethod
     def of(grader: Grader, nodes: int) -> "Settings":

@@ -215,7 +215,9 @@ def open_files(
 
 
 def attachment_schema(attachment: Attachment, settings: Settings) -> Schema:
-    return Schema(FORMAT_VERSION, settings.shard_schema.columns if attachment.holds_deals else None)
+    """Attachments came with format 2. One that holds deals has their format, if that is later."""
+    version, columns = settings.shard_schema
+    return Schema(max(version, 2), columns) if attachment.holds_deals else Schema(2, None)
 
 
 def damage_in_packs(folder: Path) -> list[str]:

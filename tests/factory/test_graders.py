@@ -6,8 +6,8 @@ import shutil
 import pytest
 
 from crescent_core.deals import deal_id
+from pipeline._errors import UnpublishableError
 from pipeline._factory import editions
-from pipeline._factory.packer import UnpublishableError
 from pipeline._grading import measurements
 from pipeline._grading.crowd_grader import CrowdGrader
 from pipeline._grading.levels import LEVELS

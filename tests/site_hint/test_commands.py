@@ -16,8 +16,8 @@ from crescent_core import Position, deal
 from crescent_core.deals import deal_id
 from crescent_core.hints import play_hints
 from pipeline import read_pack
+from pipeline._errors import UnpublishableError
 from pipeline._factory import editions
-from pipeline._factory.packer import UnpublishableError
 from pipeline._grading.calibration import calibration_path, load_grader
 from pipeline._grading.crowd_grader import WIDEST_BANDS
 from pipeline._site_hint.hint import SiteHint

@@ -1,0 +1,121 @@
+"""What is particular to folders whose levels are aimed."""
+
+import json
+import shutil
+import signal
+
+import polars as pl
+import pytest
+
+import pipeline
+from crescent_core import deal
+from pipeline._factory import run as factory_run
+from pipeline._grading.calibration import calibration_path, load_grader
+from pipeline._grading.levels import LEVELS, PACKS
+from pipeline._jobs.stops import Stopped
+
+
+def boards(data, pack):
+    return [row["board"] for row in pipeline.read_pack(pack, data)]
+
+
+def stored(data):
+    return pipeline.scan(data).collect().sort("source", "number")
+
+
+def set_bands(data, **bands):
+    path = calibration_path(4, data, 3)
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(json.dumps(load_grader(4, version=3).model_dump() | bands))
+
+
+def test_every_deal_is_published_and_any_stays_the_plain_stream(crescent, data):
+    crescent("build --seed 1 --deals 8 --grader 3")
+    rows = stored(data)
+    assert rows["pack"].to_list() == [*PACKS, *PACKS]
+    assert boards(data, "any") == [deal(1, 4), deal(1, 8)]
+    for row in rows.iter_rows(named=True):
+        assert (row["aim"] is None) == (row["pack"] == "any")
+        assert row["board"] == deal(1, row["candidate"] or row["number"], difficulty=row["aim"])
+
+
+def test_moving_on_refills_the_levels_and_then_a_build_can_grow(crescent, data):
+    crescent("build --seed 1 --per-level 2 --grader 1")
+    before = boards(data, "any")
+    moved = crescent("regrade --grader 3")
+    assert "2 in easy, 2 in medium, 2 in hard" in moved.err
+    assert "easy stays at 2" in moved.err
+    assert boards(data, "any") == before
+    assert all(row["aim"] for level in LEVELS for row in pipeline.read_pack(level, data))
+    assert "Nothing to change" in crescent("regrade").err
+    crescent("build --seed 1 --per-level 3")
+    assert [len(boards(data, pack)) for pack in PACKS] == [3, 3, 3, 3]
+    crescent("verify")
+
+
+def test_lost_shards_are_dealt_again_as_they_were_under_earlier_bands(crescent, data):
+    crescent("build --seed 1 --deals 8 --grader 3")
+    set_bands(data, hard=[88, 94])
+    assert "2 in hard" in crescent("regrade").err
+    assert all(88 <= row["difficulty"] <= 94 for row in pipeline.read_pack("hard", data))
+    before = stored(data)
+    assert before["pack"].null_count() == 2
+    for shard in (data / "deals").glob("*/*.parquet"):
+        shard.write_bytes(b"")
+    shutil.rmtree(data / "deals" / "spare")
+    (data / "packs" / "hard.parquet").unlink()
+    crescent("verify --repair")
+    assert stored(data).equals(before)
+
+
+def test_a_refill_that_is_stopped_changes_nothing_and_goes_on(crescent, data, monkeypatch):
+    crescent("build --seed 1 --deals 8 --grader 3")
+    set_bands(data, hard=[88, 94])
+    before, complete, dealt = stored(data), factory_run.complete, []
+
+    def stop_at_the_second(effort, task):
+        dealt.append(task.row["number"])
+        if len(dealt) == 2:
+            raise Stopped(signal.SIGINT)
+        return complete(effort, task)
+
+    monkeypatch.setattr(factory_run, "complete", stop_at_the_second)
+    crescent("regrade", status=128 + signal.SIGINT)
+    assert stored(data).equals(before)
+    crescent("verify")
+    crescent("regrade")
+    assert (dealt, len(boards(data, "hard"))) == ([1, 2, 2], 2)
+
+
+def test_aimed_deals_cannot_go_back_to_a_grader_that_knows_none(crescent):
+    crescent("build --seed 1 --deals 4 --grader 3")
+    assert "--regenerate --grader 2" in crescent("regrade --grader 2", status=2).err
+
+
+def test_imported_hint_wins_are_thinned_to_mediums_rate(crescent, data, tmp_path):
+    rows = (pipeline.grade(deal(6, number, difficulty=77)) for number in range(1, 99))
+    won = (
+        row["board"]
+        for row in rows
+        if row["clear"] and row["hint_won"] and row["level"] == "medium"
+    )
+    (file := tmp_path / "own.txt").write_text("\n".join(next(won) for _ in range(5)))
+    crescent("import --publish --grader 3", file)
+    assert len(boards(data, "medium")) == 3
+
+
+def test_kept_deals_are_those_that_deal_prints_and_stand_in_no_pack(crescent, data):
+    crescent("build --seed 1 --deals 4 --grader 3")
+    printed = crescent("deal --difficulty 30 --count 4").out.split()
+    crescent("deal --difficulty 30 --count 2 --keep")
+    crescent("deal --difficulty 30 --count 4 --keep")
+    assert "Nothing to add" in crescent("deal --difficulty 30 --count 3 --keep").err
+    kept = stored(data).filter(pl.col("pack").is_null())
+    assert (kept["board"].to_list(), set(kept["aim"])) == (printed, {30})
+    crescent("verify")
+
+
+@pytest.mark.parametrize("old", [1, 2])
+def test_an_older_grader_keeps_no_aimed_deals(crescent, old):
+    crescent(f"build --seed 1 --deals 4 --grader {old}")
+    assert "stores no aimed deals" in crescent("deal --difficulty 30 --keep", status=2).err
