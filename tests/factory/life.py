@@ -1,52 +1,35 @@
 """A data folder's life, as a Hypothesis state machine: commands, interruptions and damage.
 
 After every step each row that was ever published is in its place, or in a kept edition, or lies
-in a file that the machine itself destroyed, and then `verify` says so. The tests run it briefly.
-
-Run `python -m tests.factory.life`.
+in a file that the machine itself destroyed, and then `verify` says so.
 """
 
-import argparse
-import json
 import shutil
 import signal
-from collections import Counter
 from pathlib import Path
 from unittest.mock import patch
 
-import hypothesis
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     initialize,
     invariant,
     precondition,
     rule,
-    run_state_machine_as_test,
 )
 
-import pipeline._report
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import PACKS
 from pipeline._jobs.stops import Stopped
-from tests.factory.remembered_work import remembering_checks, remembering_grades
-from tests.factory.scratch_folder import ScratchFolder, read_manifest, read_rows
-
-# So small a budget leaves deals unknown, which gives `deepen` work.
-_RULES = "--redeals 3 --nodes 10"
-_WRITES = st.sampled_from(
-    [
-        *(f"nightly --redeals 3 --date 2027-01-0{day} --deals 5" for day in (1, 2)),
-        "nightly --redeals 3 --date 2027-01-03 --per-level any=2",
-        f"build --seed 55 {_RULES} --deals 16",
-        *(f"build --regenerate --seed {seed} {_RULES} --deals 12" for seed in (55, 56)),
-        *(f"import BOARDS --redeals 3{option}" for option in ("", " --publish")),
-        *(f"deepen --nodes {nodes}" for nodes in (5000, 300_000)),
-        *(f"regrade{option}" for option in ("", " --grader 1", " --grader 2")),
-        *(f"withdraw {deal}" for deal in ("any:1", "any:2", "any:1 --undo")),
-        "collect few any:3 --replace",
-        "verify --repair",
-    ]
+from tests.factory.scratch_folder import (
+    FIRST_BUILD,
+    GRADERS,
+    WRITES,
+    ScratchFolder,
+    places_of,
+    read_manifest,
+    read_rows,
 )
+
 _VICTIMS = [
     "packs/*.parquet",
     "packs/manifest.json",
@@ -74,13 +57,13 @@ class FolderLife(ScratchFolder):
         self.harmed: list[str] = []
         """What was damaged since the folder was last found sound."""
 
-    @initialize(grader=st.sampled_from([1, 1, 2]), spare=st.booleans())
+    @initialize(grader=GRADERS, spare=st.booleans())
     def start(self, grader: int, spare: bool) -> None:
-        assert self.crescent(f"build --seed 55 {_RULES} --deals 12 --grader {grader}") == 0
+        assert self.crescent(f"{FIRST_BUILD} --grader {grader}") == 0
         if not spare:  # as the first release left its folders
             shutil.rmtree(self.data / "deals" / "spare")
 
-    @rule(lines=st.lists(_WRITES, min_size=1, max_size=3), export=st.booleans())
+    @rule(lines=st.lists(WRITES, min_size=1, max_size=3), export=st.booleans())
     def write(self, lines: list[str], export: bool) -> None:
         for line in lines:
             status = self.crescent(line)
@@ -91,7 +74,7 @@ class FolderLife(ScratchFolder):
         if export:
             self.export()
 
-    @rule(line=_WRITES, step=st.integers(0, 24), kill=st.booleans())
+    @rule(line=WRITES, step=st.integers(0, 24), kill=st.booleans())
     def interrupt(self, line: str, step: int, kill: bool) -> None:
         """Ctrl-C before some rename. For a kill, the folder goes back to how it stood just then."""
         steps, replace, frozen = iter(range(step)), Path.replace, self.scratch / "frozen"
@@ -109,9 +92,8 @@ class FolderLife(ScratchFolder):
             shutil.rmtree(self.data if kill else frozen)
             if kill:
                 frozen.rename(self.data)
-            self.withdrawn = (
-                None if line.startswith(("withdraw", "build --reg")) else self.withdrawn
-            )
+            if line.startswith("withdraw") or self.harmed:
+                self.withdrawn = None
         self.note_withdrawals(line, finished=status == 0)
 
     @precondition(lambda self: not self.is_half_in_place())
@@ -141,7 +123,7 @@ class FolderLife(ScratchFolder):
     @precondition(lambda self: self.harmed)
     @rule()
     def repair(self) -> None:
-        has_spare = (self.data / "deals" / "spare" / "manifest.json").exists()
+        has_spare = any(self.data.glob("deals/spare/manifest*"))
         one_slip = len(self.harmed) == 1 and (has_spare or self.harmed[0] == "packs/*.parquet")
         status = self.crescent("verify --repair")
         assert status == 0 or not one_slip
@@ -154,14 +136,14 @@ class FolderLife(ScratchFolder):
         if self.crescent(f"export --format jsonl --out {out}"):
             assert self.harmed
             return
-        exported = _places(_json_lines(out))
-        places = _places(
+        exported = self.exported()
+        places = places_of(
             [row for pack in PACKS for row in read_rows(self.current(f"{pack}.parquet"))]
         )
         assert exported <= places
-        missing = {deal_id for deal_id, *_ in places - exported}
-        assert self.withdrawn in (None, missing)
-        self.withdrawn = missing
+        if self.withdrawn is None:
+            self.withdrawn = self.withdrawals()
+        assert places - exported == {place for place in places if place[2] in self.withdrawn}
 
     @invariant()
     def no_published_row_is_lost(self) -> None:
@@ -178,7 +160,7 @@ class FolderLife(ScratchFolder):
                 assert now[: len(rows)] == rows, f"{pack} of edition {edition} lost rows"
             elif edition == self.edition and is_mended:
                 # A deal that was lost with its shard has been graded anew.
-                assert _places(now[: len(rows)]) == _places(rows), f"{pack} came back otherwise"
+                assert places_of(now[: len(rows)]) == places_of(rows), f"{pack} came back otherwise"
                 self.destroyed.remove((edition, pack))
         if not any(self.data.glob("packs/*.parquet")) and not any(self.data.glob("deals/spare")):
             # Nothing is left of this edition, so the next run may begin another in its place.
@@ -199,45 +181,5 @@ class FolderLife(ScratchFolder):
             self.withdrawn = (
                 self.withdrawn - {named} if "undo" in line else self.withdrawn | {named}
             )
-        elif "--regenerate" in line:
-            self.withdrawn = set()
-
-
-def _places(rows: list[Row]) -> set[tuple[str, str, int]]:
-    return {(row["id"], row["pack"], row["position"]) for row in rows}
-
-
-def _json_lines(path: Path) -> list[Row]:
-    return [json.loads(line) for line in path.read_text("utf-8").splitlines()]
-
-
-def live(lives: int, steps: int, seed: int) -> Counter[str]:
-    """What was done, if nothing was lost. Reports change no row, so none is drawn."""
-    settings = hypothesis.settings(
-        max_examples=lives,
-        stateful_step_count=steps,
-        deadline=None,
-        database=None,
-        phases=[hypothesis.Phase.generate],
-        suppress_health_check=list(hypothesis.HealthCheck),
-    )
-    FolderLife.counts.clear()
-    no_report = patch.object(pipeline._report, "write_report", return_value={"sources": []})
-    with remembering_grades(), remembering_checks(), no_report:
-        run_state_machine_as_test(hypothesis.seed(seed)(FolderLife), settings=settings)
-    return FolderLife.counts
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--lives", type=int, default=300)
-    parser.add_argument("--steps", type=int, default=40)
-    parser.add_argument("--seed", type=int, default=1)
-    options = parser.parse_args()
-    for name, count in sorted(live(options.lives, options.steps, options.seed).items()):
-        print(f"{name}: {count:,}")
-    print("No published row was lost.")
-
-
-if __name__ == "__main__":
-    main()
+        elif "--regenerate" in line and self.harmed:  # They may be among what was destroyed.
+            self.withdrawn = None

@@ -8,17 +8,44 @@ from collections import Counter
 from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from typing import ClassVar
+from unittest.mock import patch
 
 import hypothesis
 import pyarrow as pa
 import pyarrow.parquet as pq
+from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
+    run_state_machine_as_test,
 )
 
+import pipeline._report
 from crescent_core.deals import deal
 from pipeline._cli.app import run
+from pipeline._grading.calibration import NEWEST_GRADER
 from pipeline._grading.columns import Row
+from tests.factory.remembered_work import remembering_checks, remembering_grades
+
+# So small a budget leaves deals unknown, which gives `deepen` work.
+_RULES = "--redeals 3 --nodes 10"
+_VERSIONS = range(1, NEWEST_GRADER + 1)
+GRADERS = st.sampled_from(_VERSIONS)
+FIRST_BUILD = f"build --seed 55 {_RULES} --deals 12"
+WRITES = st.sampled_from(
+    [
+        *(f"nightly --redeals 3 --date 2027-01-0{day} --deals 5" for day in (1, 2)),
+        "nightly --redeals 3 --date 2027-01-03 --per-level any=2",
+        f"build --seed 55 {_RULES} --deals 16",
+        *(f"build --regenerate --seed {seed} {_RULES} --deals 12" for seed in (55, 56)),
+        *(f"import BOARDS --redeals 3{option}" for option in ("", " --publish")),
+        *(f"deepen --nodes {nodes}" for nodes in (5000, 300_000)),
+        "regrade",
+        *(f"regrade --grader {version}" for version in _VERSIONS),
+        *(f"withdraw {deal}" for deal in ("any:1", "any:2", "any:1 --undo")),
+        "collect few any:3 --replace",
+        "verify --repair",
+    ]
+)
 
 
 class ScratchFolder(RuleBasedStateMachine):
@@ -41,6 +68,16 @@ class ScratchFolder(RuleBasedStateMachine):
         staged = self.data / ".staging" / place / name
         return staged if self.is_half_in_place() and staged.exists() else self.data / place / name
 
+    def withdrawals(self) -> set[str]:
+        attachments = (read_manifest(self.current("manifest.json")) or {}).get("attachments", [])
+        if not any(each["kind"] == "withdrawals" for each in attachments):
+            return set()
+        return {row["id"] for row in read_rows(self.current("attached/withdrawals.parquet"))}
+
+    def exported(self) -> set[tuple[str, int, str]]:
+        lines = (self.scratch / "export.jsonl").read_text("utf-8").splitlines()
+        return places_of(list(map(json.loads, lines)))
+
     def crescent(self, line: str) -> int:
         name, *options = line.replace("BOARDS", str(self.scratch / "boards")).split()
         options += ["--data", str(self.data)]
@@ -50,7 +87,7 @@ class ScratchFolder(RuleBasedStateMachine):
             options += ["--reports", str(self.scratch / "reports")]
         with redirect_stdout(io.StringIO()), redirect_stderr(messages := io.StringIO()):
             status = run([name, *options])
-        hypothesis.note(f"{line}: exit {status}\n{messages.getvalue()}")
+        hypothesis.note(f"{self.data.name}: {line}: exit {status}\n{messages.getvalue()}")
         self.counts[name] += 1
         return status
 
@@ -67,3 +104,24 @@ def read_rows(path: Path) -> list[Row]:
         return list(pq.ParquetFile(path).read(use_threads=False).to_pylist())
     except (OSError, ValueError, pa.ArrowException):
         return []
+
+
+def live(machine: type[ScratchFolder], lives: int, steps: int, seed: int) -> Counter[str]:
+    """What was done, if nothing was lost. Reports change no row, so none is drawn."""
+    settings = hypothesis.settings(
+        max_examples=lives,
+        stateful_step_count=steps,
+        deadline=None,
+        database=None,
+        phases=[hypothesis.Phase.generate],
+        suppress_health_check=list(hypothesis.HealthCheck),
+    )
+    machine.counts.clear()
+    no_report = patch.object(pipeline._report, "write_report", return_value={"sources": []})
+    with remembering_grades(), remembering_checks(), no_report:
+        run_state_machine_as_test(hypothesis.seed(seed)(machine), settings=settings)
+    return machine.counts.copy()
+
+
+def places_of(rows: list[Row]) -> set[tuple[str, int, str]]:
+    return {(row["pack"], row["position"], row["id"]) for row in rows}

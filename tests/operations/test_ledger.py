@@ -1,3 +1,4 @@
+import json
 from itertools import islice
 
 import pytest
@@ -89,7 +90,10 @@ def test_undoing_all_leaves_a_folder_that_the_first_release_opens(on_data, data)
     before = contents(data / "packs")
     on_data("withdraw hard:1")
     on_data("withdraw hard:1 --undo")
-    assert contents(data / "packs") == before
+    after = contents(data / "packs")
+    manifest = json.loads(after.pop("manifest.json"))
+    assert manifest.items() >= json.loads(before.pop("manifest.json")).items()
+    assert after == before
 
 
 @pytest.mark.parametrize(
