@@ -22,7 +22,7 @@ def cards_of(board):
 def test_released_weights_give_the_same_boards_for_ever():
     aims = 10, 33.33, 50, 50.01, 77, 99.5
     boards = [deal(7, 3, difficulty=aim, redeals=redeals) for aim in aims for redeals in (3, 4)]
-    assert hashlib.sha256(repr(boards).encode()).hexdigest()[:16] == "DIGEST"
+    assert hashlib.sha256(repr(boards).encode()).hexdigest()[:16] == "53fbb3320ce40cea"
 
 
 @pytest.mark.small
