@@ -8,9 +8,10 @@ export default [
   // The module gets no globals, which keeps it free of both the browser and Node. Only its adviser
   // needs timers and a worker.
   {
-    files: ["pipeline/_web/site/crescent/prospect/**"],
+    files: ["pipeline/_web/site/crescent/advice/**"],
     languageOptions: { globals: globals.worker },
   },
+  { files: ["pipeline/_web/site/*.js"], languageOptions: { globals: globals.serviceworker } },
   {
     files: ["pipeline/_web/site/game/**", "pipeline/_report/**"],
     languageOptions: { globals: globals.browser },

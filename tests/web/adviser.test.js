@@ -4,7 +4,12 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import test from "node:test";
 import { Adviser, Game } from "../../pipeline/_web/site/crescent/crescent.js";
-import { lastChance, prospect } from "../../pipeline/_web/site/crescent/prospect/questions.js";
+import {
+  lastChance,
+  lastWin,
+  prospect,
+} from "../../pipeline/_web/site/crescent/advice/questions.js";
+import { finishingMoves } from "../../pipeline/_web/site/crescent/search/finish.js";
 import { Nodes } from "../../pipeline/_web/site/crescent/search/nodes.js";
 import { addRoot } from "../../pipeline/_web/site/crescent/search/steps.js";
 
@@ -22,15 +27,39 @@ function finish(work) {
 }
 
 test("where hints win, no budget is too small", () => {
-  const { verdict, solution } = finish(prospect(easy, 1));
+  const { verdict, solution } = finish(prospect({ record: easy, budget: 1 }));
   assert.equal(verdict, "winnable");
   assert.ok(new Game({ ...easy, moves: String(solution) }).won);
 });
 
+test("the deal's solution is a win for as long as it was followed, unless it is wrong", () => {
+  const moves = String(finish(prospect({ record: easy, budget: 1 })).solution).split(" ");
+  const record = { ...easy, moves: `${moves.slice(0, 9).join(" ")} R R R R` };
+  const found = finish(lastWin({ record, budget: 1, solution: moves.join(" ") }));
+  assert.deepEqual(found, { verdict: "winnable", solution: moves.slice(9).join(" "), moves: 9 });
+  assert.equal(finish(lastWin({ record: blocked, budget: 1000, solution: "R" })).moves, null);
+});
+
+test("a game is finished only by moves to the foundations, and only when they win", () => {
+  const game = new Game(easy);
+  let finishes = 0;
+  for (let move; (move = game.hint()); game.play(move)) {
+    const last = finishingMoves(game.position).join(" ");
+    if (!last) continue;
+    finishes++;
+    assert.doesNotMatch(last, /R|>\d/);
+    assert.ok(new Game({ ...easy, moves: `${game.moves.join(" ")} ${last}` }).won);
+  }
+  assert.ok(finishes > 0 && finishes < game.moves.length);
+});
+
 test("a budget that runs out proves nothing", () => {
   for (const budget of [1, 2, 50, 3000]) {
-    assert.deepEqual(finish(prospect(open, budget)), { verdict: "unknown", solution: null });
-    assert.equal(finish(lastChance(open, budget)).moves, 0);
+    assert.deepEqual(finish(prospect({ record: open, budget })), {
+      verdict: "unknown",
+      solution: null,
+    });
+    assert.equal(finish(lastChance({ record: open, budget })).moves, 0);
   }
 });
 

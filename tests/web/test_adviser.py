@@ -9,6 +9,7 @@ import pytest
 from crescent_core import Position, deal
 from crescent_core.hints import play_hints
 from crescent_core.solver import solve_position
+from scripts.browser_network import weights_module
 from tests.core.engine.search.test_dead_ends import ALIVE, DEAD
 from tests.core.positions import LAST_CARD_ENDINGS, can_be_won, position_of, small_position
 from tests.support.bad_games import bad_game
@@ -72,6 +73,20 @@ def test_the_last_chance_is_the_last_position_not_proved_lost(games):
         assert solve_position(game.position(kept + 1), NODES).verdict != "won"
         assert chance["solution"] is None or game.position(kept).after(chance["solution"]).won
     assert len(lost) >= 4
+
+
+def test_the_last_win_wins_and_lies_after_the_start(games):
+    found = advise("lastWin", games[:6])
+    for game, answer in zip(games, found, strict=False):
+        assert (
+            answer["moves"] is None or game.position(answer["moves"]).after(answer["solution"]).won
+        )
+    assert sum(bool(answer["moves"]) for answer in found) >= 4
+
+
+def test_the_browser_has_the_solvers_network():
+    shipped = HERE.parents[1] / "pipeline/_web/site/crescent/advice/weights.js"
+    assert shipped.read_text() == weights_module(), "run scripts/browser_network.py"
 
 
 def test_the_adviser_s_interface():

@@ -110,9 +110,9 @@ export interface Prospect {
   solution: string | null;
 }
 
-/** The last position of a game that is not proved lost, and its prospect. */
+/** An earlier position of a game, or the present one, and its prospect. */
 export interface LastChance extends Prospect {
-  /** How many moves stood there. Null, with `lost`, if the deal could never be won. */
+  /** How many moves stood there. */
   moves: number | null;
 }
 
@@ -130,7 +130,16 @@ export interface AdviceOptions {
  */
 export class Adviser {
   prospect(game: Game | GameRecord, options?: AdviceOptions): Promise<Prospect>;
+  /** The last position of a game that is not proved lost. `moves` is null if the deal is lost. */
   lastChance(game: Game | GameRecord, options?: AdviceOptions): Promise<LastChance>;
+  /**
+   * The latest position of a game from which it finds a win. `moves` is null if it finds none.
+   * @param options.solution The deal's own, which makes sure of the start.
+   */
+  lastWin(
+    game: Game | GameRecord,
+    options?: AdviceOptions & { solution?: string | null },
+  ): Promise<LastChance>;
 }
 
 /** Something the caller gave is wrong. */

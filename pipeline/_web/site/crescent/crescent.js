@@ -8,6 +8,6 @@ export {
   PackError,
 } from "./errors.js";
 export { Game } from "./game.js";
-export { HINT_VERSION } from "./hint/hint.js";
+export { HINT_VERSION } from "./hint.js";
 export { readPack } from "./pack.js";
-export { Adviser } from "./prospect/adviser.js";
+export { Adviser } from "./advice/adviser.js";

@@ -2,7 +2,7 @@
 
 import { isFoundation, PILES } from "./cards.js";
 import { IllegalMoveError, InputError, quoted } from "./errors.js";
-import { nextHint, prepareHint } from "./hint/hint.js";
+import { nextHint, prepareHint } from "./hint.js";
 import { parseBoard, parseMove, parseMoves, REDEAL } from "./notation.js";
 import * as rules from "./rules.js";
 

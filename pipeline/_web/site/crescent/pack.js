@@ -1,7 +1,7 @@
 // Reading exported deals.
 
 import { InputError, PackError, quoted } from "./errors.js";
-import { HINT_VERSION } from "./hint/hint.js";
+import { HINT_VERSION } from "./hint.js";
 import { parseBoard, parseMoves } from "./notation.js";
 import { isRedealLimit } from "./rules.js";
 

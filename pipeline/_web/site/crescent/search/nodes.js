@@ -1,12 +1,11 @@
 // The nodes of a search, in flat arrays. A node is drafted in the first free row, and stays only if
 // no other has the same piles and redeals left. A hash finds the rows; it never stands in for them.
 
-import { FOUNDATIONS, PILES } from "../cards.js";
+import { PILES } from "../cards.js";
 import { MOST_PILES, Piles } from "./piles.js";
 
 export const PILE_COUNT = PILES.length;
 
-const FOUNDATION_COUNT = FOUNDATIONS.length;
 // A row holds the piles, then the redeals left.
 const REDEALS_LEFT = PILE_COUNT;
 const ROW = PILE_COUNT + 1;
@@ -14,8 +13,6 @@ const ROW = PILE_COUNT + 1;
 export class Nodes {
   count = 0;
   #rows;
-  /** The top ranks, in the order of `FOUNDATIONS`. */
-  #foundations;
   #hash;
   /** Open addressing; each entry is a node's number plus one. */
   #buckets;
@@ -27,7 +24,8 @@ export class Nodes {
   constructor(capacity, pileCapacity = MOST_PILES) {
     this.piles = new Piles(pileCapacity);
     this.#rows = new Uint16Array(capacity * ROW);
-    this.#foundations = new Uint8Array(capacity * FOUNDATION_COUNT);
+    /** A byte for each suit: the rank on its ace foundation, then that on its king foundation. */
+    this.tops = new Int32Array(capacity);
     this.#hash = new Int32Array(capacity);
     this.#buckets = new Int32Array(2 ** Math.ceil(Math.log2(2 * capacity)));
     /** A root is its own parent. */
@@ -63,7 +61,7 @@ export class Nodes {
    * @param {number} suit
    */
   aceTop(node, suit) {
-    return this.#foundations[node * FOUNDATION_COUNT + 2 * suit];
+    return (this.tops[node] >> (8 * suit + 4)) & 15;
   }
 
   /**
@@ -71,7 +69,7 @@ export class Nodes {
    * @param {number} suit
    */
   kingTop(node, suit) {
-    return this.#foundations[node * FOUNDATION_COUNT + 2 * suit + 1];
+    return (this.tops[node] >> (8 * suit)) & 15;
   }
 
   /** @param {number} cards */
@@ -91,8 +89,9 @@ export class Nodes {
    */
   draftChild(parent, from, to) {
     const child = this.count;
-    copyRow(this.#rows, ROW, parent, child);
-    copyRow(this.#foundations, FOUNDATION_COUNT, parent, child);
+    const rows = this.#rows;
+    for (let at = 0; at < ROW; at++) rows[child * ROW + at] = rows[parent * ROW + at];
+    this.tops[child] = this.tops[parent];
     this.#hash[child] = this.#hash[parent];
     this.parent[child] = parent;
     this.from[child] = from;
@@ -120,7 +119,8 @@ export class Nodes {
    * @param {number} rank
    */
   draftFoundation(index, rank) {
-    this.#foundations[this.count * FOUNDATION_COUNT + index] = rank;
+    const shift = 4 * (index ^ 1);
+    this.tops[this.count] = (this.tops[this.count] & ~(15 << shift)) | (rank << shift);
   }
 
   /** Make the draft a node, unless some node is the same. */
@@ -136,21 +136,12 @@ export class Nodes {
 
   /** @param {number} node */
   #isSameAsDraft(node) {
+    if (this.#hash[node] !== this.#hash[this.count]) return false;
     for (let index = 0; index < ROW; index++) {
       if (this.pile(node, index) !== this.pile(this.count, index)) return false;
     }
     return true;
   }
-}
-
-/**
- * @param {Uint8Array | Uint16Array} rows
- * @param {number} width
- * @param {number} from
- * @param {number} to
- */
-function copyRow(rows, width, from, to) {
-  for (let at = 0; at < width; at++) rows[to * width + at] = rows[from * width + at];
 }
 
 /**

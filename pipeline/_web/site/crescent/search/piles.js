@@ -42,6 +42,8 @@ export class Piles {
     this.length = new Uint8Array(capacity);
     /** The pile without its top card. */
     this.rest = new Uint16Array(capacity);
+    /** A byte for each suit, all ones if the pile holds it. */
+    this.suits = new Int32Array(capacity);
     this.#longer = new Uint16Array(capacity * CODES);
   }
 
@@ -61,6 +63,7 @@ export class Piles {
       this.top[made] = card;
       this.length[made] = this.length[pile] + 1;
       this.rest[made] = pile;
+      this.suits[made] = this.suits[pile] | (255 << (8 * suitOfCode(card)));
       this.#longer[entry] = made;
     }
     return this.#longer[entry];

@@ -70,6 +70,17 @@ export function addCardSteps(nodes, node, moveLastCards) {
  * @param {Nodes} nodes
  * @param {number} node
  */
+export function addHomeSteps(nodes, node) {
+  for (let from = 0; from < PILE_COUNT; from++) {
+    const card = nodes.piles.top[nodes.pile(node, from)];
+    if (card && canGoHome(nodes, node, card)) addCardStep(nodes, node, from, HOME);
+  }
+}
+
+/**
+ * @param {Nodes} nodes
+ * @param {number} node
+ */
 export function addRedeal(nodes, node) {
   if (nodes.redealsLeft(node) === 0) return;
   nodes.draftChild(node, 0, NEXT_ROUND);

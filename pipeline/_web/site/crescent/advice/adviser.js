@@ -1,10 +1,9 @@
 // "Can I still win?", asked of a worker through promises.
 
 import { Game } from "../game.js";
-import { Desk } from "./desk.js";
 
 /** @import { AdviceOptions, GameRecord, LastChance, Prospect } from "../crescent.js" */
-/** @import { Question, Reply, Request } from "./desk.js" */
+/** @import { Question, Reply, Request } from "./questions.js" */
 
 // A node takes about 70 bytes.
 const NODES = 1_000_000;
@@ -36,16 +35,25 @@ export class Adviser {
   }
 
   /**
+   * @param {{ toJSON(): GameRecord } | GameRecord} game
+   * @param {AdviceOptions & { solution?: string | null }} [options]
+   * @returns {Promise<LastChance>}
+   */
+  lastWin(game, options) {
+    return this.#ask("lastWin", game, options);
+  }
+
+  /**
    * @param {Question["kind"]} kind
    * @param {{ toJSON(): GameRecord } | GameRecord} game
-   * @param {AdviceOptions} options
+   * @param {AdviceOptions & { solution?: string | null }} options
    * @returns {Promise<any>}
    */
-  #ask(kind, game, { signal, quick } = {}) {
+  #ask(kind, game, { signal, quick, solution } = {}) {
     return new Promise((resolve, reject) => {
       signal?.throwIfAborted();
-      const record = ("toJSON" in game ? game : new Game(game)).toJSON();
-      const question = { kind, record, budget: quick ? QUICK_NODES : NODES };
+      const record = new Game("toJSON" in game ? game.toJSON() : game).toJSON();
+      const question = { kind, record, solution, budget: quick ? QUICK_NODES : NODES };
       const id = ++this.#asked;
       const cancel = () => {
         settle({ id, error: signal?.reason });
@@ -84,9 +92,16 @@ export class Adviser {
     }
   }
 
-  #workHere() {
-    const desk = new Desk((reply) => this.#receive(reply));
-    this.#askAgain((request) => desk.receive(request));
+  /** The network is large, so a page that has a worker does not load it. */
+  async #workHere() {
+    this.#send = () => {};
+    try {
+      const { answering } = await import("./questions.js");
+      this.#askAgain(answering((reply) => this.#receive(reply)));
+    } catch (error) {
+      this.#send = null;
+      for (const [id, { settle }] of this.#waiting) settle({ id, error });
+    }
   }
 
   /** @param {(request: Request) => void} send */
