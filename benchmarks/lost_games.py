@@ -1,113 +1,133 @@
-"""Asks the game in Chromium "Can I still win?" of badly played games, and compares with the solver.
+"""Follows the help of the game in Chromium in badly played games, and compares it with the solver.
 
-Each game is opened by its link, and gets a hint first, which is then the slowest hint there is.
+Each game gets a fresh page. The time is the CPU time of the page and its worker, from the question
+to the offer.
 """
 
 import argparse
 import json
 import tempfile
 import threading
+import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from itertools import count, islice
 from pathlib import Path
+from statistics import median, quantiles
+from typing import Any
 
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import CDPSession, Page, sync_playwright
 
-from crescent_core.solver import solve_position
-from pipeline._cli.app import run
+from crescent_core import Position
+from crescent_core.solver import DEFAULT_NODES, solve_position
+from pipeline import export
+from pipeline._export.server import game_server
+from pipeline._midgame import assess
 from tests.support.bad_games import BadGame, bad_game
+from tests.web.game_page import FOLLOW_THE_MARKS, STORED_MOVES
 from tests.web.programs import QUIET, find_chromium
 
-_GAMES_A_PAGE = 25
-_FREEZE_MILLISECONDS = 50
-# Tells the game's thread from those of Chromium's own pages, such as the address bar's.
-_MARK = "the game"
+Row = dict[str, Any]
 
-_ASK = """async (link) => {
-    const byId = (id) => document.getElementById(id);
-    const said = async (pattern) => {
-        for (let turns = 0; !pattern.test(byId('message').textContent); turns++) {
-            if (turns > 4000) throw Error(`${link}: the page says ${byId('message').textContent}`);
-            await new Promise((resolve) => setTimeout(resolve, 30));
-        }
-        return byId('message').textContent;
-    };
-    byId('message').textContent = '';
-    location.hash = link;
-    await said(/from the link|No move is left/);
-    if (byId('win').open) return byId('win').close(), 'winnable';
-    byId('hint').click();
-    await said(/^(?!.*from the link)/);
-    byId('can-win').click();
-    const answer = await said(/no longer be won|can still be won|too many ways/);
-    return /no longer/.test(answer) ? 'lost' : /still be won/.test(answer) ? 'winnable' : 'unknown';
-}"""
+_VERDICTS = {"no longer": "lost", "No move": "lost", "still be won": "winnable"}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=1000)
-    parser.add_argument("--seed", type=int, default=1601)
+    parser.add_argument("--games", type=int, default=200)
+    parser.add_argument("--seed", type=int, default=2301)
+    parser.add_argument("--solved", type=Path, help="keeps the solver's answers for the next run")
     options = parser.parse_args()
-    verdicts, tasks = Counter[tuple[str, str]](), list[tuple[float, float]]()
-    with _hosted_game() as address, sync_playwright() as driver:
+    if options.solved and options.solved.exists():
+        games = [*map(json.loads, options.solved.read_text().splitlines())][: options.games]
+    else:
+        games = [*islice(_solved_games(options.seed), options.games)]
+        if options.solved:
+            options.solved.write_text("".join(f"{json.dumps(game)}\n" for game in games))
+    with _hosted(games) as address, sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=find_chromium(driver), args=QUIET)
-        for first in range(0, options.games, _GAMES_A_PAGE):
-            numbers = range(first, min(first + _GAMES_A_PAGE, options.games))
-            games = [bad_game(options.seed, number + 1) for number in numbers]
-            answers, trace = _ask(browser, address, games)
-            solved = (solve_position(game.position()).verdict for game in games)
-            verdicts.update(zip(answers, solved, strict=True))
-            tasks += _page_tasks(trace)
-            print(_summary(verdicts, tasks), flush=True)
+        page = browser.new_page(locale="en-GB", reduced_motion="reduce", service_workers="block")
+        page.set_default_timeout(120_000)
+        system = browser.new_browser_cdp_session()
+        helped = [game | _follow_help(page, system, address, game) for game in games]
+    _print_summary(helped)
+
+
+def _solved_games(seed: int) -> Iterator[Row]:
+    """Unfinished games of won deals, with what `crescent solve --after` says of each."""
+    for number in count(1):
+        game = bad_game(seed, number)
+        solution = solve_position(game.position(0)).solution
+        if solution and not game.position().won:
+            yield game._asdict() | {"solution": solution} | _assessed(game)
+
+
+def _assessed(game: BadGame) -> Row:
+    played = len(game.moves.split())
+    found = assess(played, DEFAULT_NODES, lambda n, nodes: solve_position(game.position(n), nodes))
+    return {"verdict": found.now.verdict, "last_winnable": found.last_winnable}
+
+
+def _follow_help(page: Page, system: CDPSession, address: str, game: Row) -> Row:
+    def cpu() -> float:
+        processes = system.send("SystemInfo.getProcessInfo")["processInfo"]
+        return float(sum(each["cpuTime"] for each in processes if each["type"] == "renderer"))
+
+    page.goto("about:blank")
+    page.goto(f"{address}#deal={game['id']}&moves={game['moves']}")
+    page.wait_for_function("() => document.querySelectorAll('.card > svg').length === 104")
+    before, started = cpu(), time.monotonic()
+    page.evaluate("document.getElementById('can-win').click()")
+    offered = page.wait_for_selector("#talk .offers button", state="attached")
+    seconds = {"CPU": cpu() - before, "the clock": time.monotonic() - started}
+    said = page.inner_text("#message")
+    answer = next((verdict for words, verdict in _VERDICTS.items() if words in said), "unknown")
+    if offered and offered.get_attribute("name") == "undoToChance":
+        page.dispatch_event("[name=undoToChance]", "click")
+    kept = len(page.evaluate(STORED_MOVES).split())
+    page.evaluate("document.querySelector('[name=showHow]')?.click()")
+    page.evaluate(FOLLOW_THE_MARKS)
+    won = Position.start(game["board"], game["redeals"]).after(page.evaluate(STORED_MOVES)).won
+    page.evaluate("localStorage.clear()")
+    return {"answer": answer, "seconds": seconds, "kept": kept, "won": won}
+
+
+def _print_summary(games: list[Row]) -> None:
+    print(f"led to a win: {sum(game['won'] for game in games)} of {len(games)}")
+    for kind in games[0]["seconds"]:
+        times = [game["seconds"][kind] for game in games]
+        print(
+            f"answered within 3 s by {kind}: {sum(each <= 3 for each in times)}; "
+            f"median {median(times):.1f} s, 95th percentile {quantiles(times, n=20)[-1]:.1f} s"
+        )
+    further = [game["last_winnable"] - game["kept"] for game in games]
+    print(f"at most ten moves further back than the solver: {sum(n <= 10 for n in further)}")
+    print(f"no further back: {sum(n <= 0 for n in further)}")
+    print(f"back to the start: {sum(game['kept'] == 0 for game in games)}")
+    verdicts = Counter((game["answer"], game["verdict"]) for game in games)
+    for (ours, its), number in sorted(verdicts.items()):
+        print(f"browser {ours}, solver {its}: {number}")
     if verdicts["lost", "won"] or verdicts["winnable", "unwinnable"]:
-        raise SystemExit("the browser and Python contradict each other")
-
-
-def _ask(browser: Browser, address: str, games: list[BadGame]) -> tuple[list[str], bytes]:
-    with browser.new_page(locale="en-GB", reduced_motion="reduce") as page:
-        browser.start_tracing(page=page, categories=["toplevel", "blink.user_timing"])
-        page.goto(address, timeout=0)
-        page.wait_for_selector(".card", timeout=0)
-        page.evaluate("(name) => void performance.mark(name)", _MARK)
-        return [page.evaluate(_ASK, game.link) for game in games], browser.stop_tracing()
-
-
-def _summary(verdicts: Counter[tuple[str, str]], tasks: list[tuple[float, float]]) -> str:
-    lines = [f"After {verdicts.total():,} games:"]
-    lines += (f"browser {ours}, Python {its}: {n}" for (ours, its), n in sorted(verdicts.items()))
-    for name, times in zip(("wall", "CPU"), zip(*tasks, strict=True), strict=True):
-        freezes = sum(time > _FREEZE_MILLISECONDS for time in times)
-        lines.append(f"the page's longest task: {max(times):.0f} ms {name}; {freezes} are freezes")
-    return "\n  ".join(lines)
-
-
-def _page_tasks(trace: bytes) -> list[tuple[float, float]]:
-    """The wall and CPU milliseconds of each task on the game's own thread, from its load on."""
-    events = json.loads(trace)["traceEvents"]
-    threads = {(e["pid"], e["tid"]) for e in events if e["name"] == _MARK}
-    return [
-        (event["dur"] / 1000, event["tdur"] / 1000)
-        for event in events
-        if (event["pid"], event["tid"]) in threads and "tdur" in event
-    ]
-
-
-class _Files(SimpleHTTPRequestHandler):
-    def log_message(self, *_: object) -> None:
-        pass
+        raise SystemExit("the browser and the solver contradict each other")
 
 
 @contextmanager
-def _hosted_game() -> Iterator[str]:
+def _hosted(games: list[Row]) -> Iterator[str]:
+    """A site whose one chunk holds these games' deals. Each game is given its deal's id."""
+    for number, game in enumerate(games, 1):
+        game.update(id=f"d{number:020x}", number=number)
     with tempfile.TemporaryDirectory() as folder:
-        data = str(Path(__file__).parents[1] / "data")
-        if status := run(["export", "--data", data, "--format", "web", "--out", folder]):
-            raise SystemExit(status)
-        with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Files, directory=folder)) as server:
+        export(Path(__file__).parents[1] / "data", folder, format="web")
+        for name, content in {
+            "index": {"chunk_size": len(games), "id_digits": 0},
+            "packs/any/0": {"deals": [game | {"verdict": "won"} for game in games]},
+        }.items():
+            path = Path(folder, "data", f"{name}.json")
+            path.write_text(json.dumps(json.loads(path.read_bytes()) | content))
+        places = {game["id"]: ["any", game["number"]] for game in games}
+        Path(folder, "data/ids/d.json").write_text(json.dumps({"deals": places}))
+        with game_server(Path(folder), 0) as server:
             threading.Thread(target=server.serve_forever, daemon=True).start()
             yield f"http://127.0.0.1:{server.server_port}/"
             server.shutdown()

@@ -33,7 +33,7 @@ class _Folder:
         path.write_bytes(data)
 
 
-def write_web_data(selection: Selection, path: Path, results_url: str | None) -> None:
+def write_web_data(selection: Selection, path: Path, results_url: str | None, game: str) -> None:
     folder = _Folder(path)
     total = sum(selection.counts.values())
     id_digits = next(digits for digits in count() if total <= _IDS_A_FILE * 16**digits)
@@ -53,6 +53,7 @@ def write_web_data(selection: Selection, path: Path, results_url: str | None) ->
         "collections": [selection.described(key) | {"key": key} for key in selection.collections],
         "gaps": {key: runs for key, runs in gaps.items() if runs},
         "results_url": results_url,
+        "game": game,
         "calendar": {"first": min(days), "last": max(days)} if days else None,
     }
     folder.write("index", WEB_FORMAT, {**selection.versions, **index})

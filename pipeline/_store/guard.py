@@ -38,9 +38,9 @@ def require_output(path: Path, data: Path | None = None) -> None:
     """A file or folder to write. `data` is the folder being read, whose parts may be links."""
     _require_outside_stores(path, "write elsewhere")
     for place in _parts(Layout(data)) if data else ():
-        if _real(path).is_relative_to(_real(place)):
+        if real_path(path).is_relative_to(real_path(place)):
             raise InputError(f"{path} is among the stored files of {data}: write elsewhere")
-    if _is_stored_file(_real(path)):
+    if _is_stored_file(real_path(path)):
         raise InputError(f"{path} is a stored file of a data folder: write elsewhere")
 
 
@@ -104,7 +104,7 @@ def _in_the_way(layout: Layout) -> Iterator[Path]:
 
 def _require_outside_stores(path: Path, step: str) -> None:
     """As it is spelled and as its links lead, since either may pass through a data folder."""
-    for spelling in (Path(os.path.abspath(path)), _real(path)):  # noqa: PTH100
+    for spelling in (Path(os.path.abspath(path)), real_path(path)):  # noqa: PTH100
         for part in (spelling, *spelling.parents):
             layout = Layout(part.parent)
             if part in _parts(layout) and _is_data_folder(layout):
@@ -115,6 +115,6 @@ def _parts(layout: Layout) -> tuple[Path, ...]:
     return (*layout.places, layout.calibrations)
 
 
-def _real(path: Path) -> Path:
+def real_path(path: Path) -> Path:
     """Unlike `Path.resolve`, it raises nothing for a loop of links."""
     return Path(os.path.realpath(path))

@@ -1,8 +1,13 @@
+import errno
+import json
 import os
+import re
+import shutil
 import subprocess
 import threading
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -130,3 +135,66 @@ def test_serve_explains_a_busy_port_and_a_wrong_folder(export, tmp_path):
     with serving(site) as address:
         assert "--port" in crescent("serve", site, "--port", address[1], status=2).err
     assert "holds no packs" in crescent("serve", tmp_path, "--port", 0, status=2).err
+
+
+def edit_the_game(tmp_path, monkeypatch, comment):
+    """As a new release would."""
+    site = shutil.copytree(web_folder._SITE, tmp_path / comment)
+    for script in site.rglob("*.js"):
+        script.write_text(f"{script.read_text(encoding='utf-8')}// {comment}\n", encoding="utf-8")
+    monkeypatch.setattr(web_folder, "_SITE", site)
+
+
+def test_new_scripts_have_new_addresses_and_the_last_ones_stay_for_one_export(
+    export, tmp_path, monkeypatch
+):
+    out, games = export("web"), []
+    for release in ("first", "second"):
+        edit_the_game(tmp_path, monkeypatch, release)
+        export("web", out=out)
+        games.append(read_json(out / "data/index.json")["game"])
+        needed = re.findall(r'="(\S+\.(?:js|css))"', (out / "index.html").read_text("utf-8"))
+        assert {name.split("/")[0] for name in needed if (out / name).exists()} == {games[-1]}
+        assert release in (out / "crescent/crescent.js").read_text()
+    assert {folder.name for folder in out.glob("game-*")} == set(games)
+
+
+@pytest.mark.parametrize("failing", ["rules.js", "index.html", "data"])
+@pytest.mark.parametrize("is_update", [True, False])
+def test_an_export_that_fails_part_way_changes_nothing(
+    export, grown, tmp_path, monkeypatch, failing, is_update
+):
+    out = export("web", "--pack", "easy") if is_update else tmp_path / "empty"
+    out.mkdir(exist_ok=True)
+    before, names = contents(out), set(out.rglob("*"))
+    edit_the_game(tmp_path, monkeypatch, "next")
+    replace, failures = Path.replace, [OSError(errno.ENOSPC, "No space left on device")]
+
+    def fail_once(path, target):
+        if Path(target).name == failing and failures:
+            raise failures.pop()
+        return replace(path, target)
+
+    monkeypatch.setattr(Path, "replace", fail_once)
+    monkeypatch.setattr(Path, "rename", fail_once)
+    failed = crescent("export", "--data", grown, "--format", "web", "--out", out, status=1)
+    assert "No space left" in failed.err
+    assert (contents(out), set(out.rglob("*"))) == (before, names)
+
+
+def test_a_data_folder_that_is_a_link_stays_one(export, tmp_path):
+    out = export("web", "--pack", "easy")
+    elsewhere = (out / "data").rename(tmp_path / "elsewhere")
+    (out / "data").symlink_to(elsewhere)
+    export("web", out=out)
+    assert (out / "data").is_symlink()
+    assert contents(elsewhere) == contents(export("web") / "data")
+
+
+def test_a_site_of_an_earlier_release_is_updated_in_place(export, tmp_path):
+    out, index = tmp_path / "old", {"format": "crescent-web", "format_version": 1}
+    old = {"index.html": "", "crescent/crescent.js": "", "data/index.json": json.dumps(index)}
+    for name, text in old.items():
+        (out / name).parent.mkdir(parents=True, exist_ok=True)
+        (out / name).write_text(text)
+    assert contents(export("web", out=out)) == contents(export("web"))

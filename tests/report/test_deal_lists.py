@@ -93,8 +93,14 @@ def test_the_table_sorts_and_filters(opened):
     page.select_option("[name=level]", label="Hard")
     page.fill("[name=to]", "90.3")
     assert names(page) == ["Hard 3", f"{MARKUP} 4", "Hard 1"]
-    page.fill("[name=text]", "hard:3")
-    assert (names(page), page.inner_text("output")) == (["Hard 3"], "1 of 81 rows match.")
+    for text in ("hard:3", "Hard · No. 3"):
+        page.fill("[name=text]", text)
+        assert (names(page), page.inner_text("output")) == (["Hard 3"], "1 of 81 rows match.")
+    page.route(f"{SITE}**", lambda route: route.fulfill(body=""))
+    with page.expect_navigation():
+        page.click("#deals tbody a")
+    page.go_back()
+    assert (names(page), page.input_value("[name=to]")) == (["Hard 3"], "90.3")
     page.reload()
     page.select_option("[name=list]", label=MARKUP)
     page.select_option("[name=hints]", label="win")

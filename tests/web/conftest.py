@@ -49,11 +49,18 @@ expect.set_options(timeout=PATIENCE * 1000)
 class Host(NamedTuple):
     folder: Path
     url: str
+    is_down: threading.Event
 
 
 class CachedFiles(SimpleHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
+
+    def do_GET(self):
+        if self.server.is_down.is_set():
+            self.close_connection = True
+        else:
+            super().do_GET()
 
     def end_headers(self):
         self.send_header("Cache-Control", "max-age=3600")
@@ -67,8 +74,9 @@ class CachedFiles(SimpleHTTPRequestHandler):
 def host(tmp_path_factory):
     folder = tmp_path_factory.mktemp("host")
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(CachedFiles, directory=folder)) as server:
+        server.is_down = threading.Event()
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield Host(folder, f"http://127.0.0.1:{server.server_port}")
+        yield Host(folder, f"http://127.0.0.1:{server.server_port}", server.is_down)
         server.shutdown()
 
 
@@ -80,10 +88,10 @@ def web_data(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def publish(web_data, host):
-    """Exports a data folder into a new subfolder of the host."""
+    """Exports a data folder into a new subfolder of the host, or over an earlier site."""
 
-    def export(*options, data=web_data):
-        name = f"game-{len(list(host.folder.iterdir()))}"
+    def export(*options, data=web_data, over=None):
+        name = over.folder.name if over else f"site-{len(list(host.folder.iterdir()))}"
         places = ["--data", str(data), "--out", str(host.folder / name)]
         with pytest.MonkeyPatch.context() as patch:
             # The store is small, so its files are made smaller still to have several of each.
@@ -118,9 +126,11 @@ def drawn():
     return False
 
 
-def new_profile(browser, site, device, drawn=True, **options):
+def new_profile(browser, site, device, drawn=True, offline_copy=False, **options):
     settings = {"locale": "en-GB", **LITTLE_DRAWING, **DEVICES[device], **options}
     context = browser.new_context(**settings)
+    if not offline_copy:
+        context.add_init_script("delete Navigator.prototype.serviceWorker")
     if not drawn:
         context.add_init_script(NO_PICTURES)
     return GamePage(context.new_page(), site, touch=device == "phone")

@@ -129,9 +129,6 @@ class FirefoxGame(GamePage):
     def __init__(self, firefox, site):
         self.page, self.site, self.touch = Tab(firefox), site, False
 
-    def wait_until(self, condition, argument=None):
-        return wait_for(lambda: self.page.evaluate(condition, argument))
-
     def wait_to_see(self, selector):
         self.wait_until("(shown) => document.querySelector(shown)?.checkVisibility()", selector)
 

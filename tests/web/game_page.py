@@ -33,8 +33,17 @@ CENTRE_OF = """(element) => {
 }"""
 CENTRE = f"(selector) => ({CENTRE_OF})(document.querySelector(selector))"
 
+STORED_MOVES = """() => {
+    const key = Object.keys(localStorage).find((name) => name.endsWith(':games'));
+    return JSON.parse(localStorage[key]).value[0].moves;
+}"""
+
+FOLLOW_THE_MARKS = """() => {
+    for (let marked; (marked = document.querySelector('.source, #redeal.marked')); ) marked.click();
+}"""
+
 # The game takes two taps closer than this, in pixels and in seconds, for one double tap.
-SAME_SPOT, DOUBLE_TAP = 30, 0.4
+SAME_SPOT, DOUBLE_TAP = 30, 0.42
 
 # Seconds. Playwright's five are too few for a busy build machine.
 PATIENCE = 20
@@ -47,31 +56,36 @@ def slot(place):
 class GamePage:
     def __init__(self, page, site, touch):
         self.page, self.site, self.touch = page, site, touch
-        self.errors, self.requests, self._failing = [], [], False
+        self.errors, self.requests, self.is_failing = [], [], False
         self.message = page.locator("#message")
         self.name = page.locator("#deal-name")
         self._tapped = (0, 0), 0
-        self._devtools = page.context.new_cdp_session(page)
+        self.devtools = page.context.new_cdp_session(page)
         page.on("pageerror", lambda error: self.errors.append(str(error)))
-        page.on("console", lambda entry: self.errors.append(entry.text))
+        page.on("console", self._log)
         page.on("request", lambda request: self.requests.append(request.url))
+
+    def _log(self, entry):
+        # The browser may ask for the tab's icon when the page is already gone.
+        if "icon.svg" not in entry.text + entry.location["url"]:
+            self.errors.append(entry.text)
 
     def leave(self):
         """Forget the visit, and fail if it logged anything or asked for anything outside."""
         self.page.goto("about:blank")
         self.page.unroute_all(behavior="ignoreErrors")
         origin = "/".join(self.site.url.split("/")[:3])
-        wanted = {"origin": origin, "storageTypes": "local_storage"}
-        self._devtools.send("Storage.clearDataForOrigin", wanted)
-        errors, requests, failing = self.errors, self.requests, self._failing
-        self.errors, self.requests, self._failing = [], [], False
+        wanted = {"origin": origin, "storageTypes": "local_storage,indexeddb"}
+        self.devtools.send("Storage.clearDataForOrigin", wanted)
+        errors, requests, failing = self.errors, self.requests, self.is_failing
+        self.errors, self.requests, self.is_failing = [], [], False
         errors = [error for error in errors if not (failing and "Failed to load" in error)]
         assert errors == [], errors
         assert [url for url in requests if not url.startswith(self.site.addresses)] == []
 
     def fail(self, pattern):
         """Make these requests fail, until `page.unroute_all`."""
-        self._failing = True
+        self.is_failing = True
         self.page.route(pattern, lambda route: route.abort())
 
     def open(self, link=""):
@@ -153,6 +167,13 @@ class GamePage:
             ]))"""
         )
 
+    def wait_until(self, condition, argument=None):
+        """Unlike Playwright's own wait, it takes a condition that returns a promise."""
+        deadline = time.time() + PATIENCE
+        while not self.page.evaluate(condition, argument):
+            assert time.time() < deadline, f"never true: {condition}"
+            time.sleep(0.1)
+
     def settle(self):
         for _ in range(3):
             self.page.evaluate("() => new Promise(requestAnimationFrame)")
@@ -193,17 +214,24 @@ class GamePage:
         if math.dist(spot, (x, y)) < SAME_SPOT:
             time.sleep(max(0, when + DOUBLE_TAP - time.time()))
 
-    def double_tap(self, selector):
-        """Its times are given, so it is quick however busy the machine is."""
-        point = self.page.evaluate(CENTRE, selector)
-        if not self.touch:
-            return self.page.mouse.dblclick(**point, delay=40)
-        time.sleep(2 * DOUBLE_TAP)
-        start = time.time() - 0.2
-        for after, kind in [(0, "Start"), (0.04, "End"), (0.15, "Start"), (0.19, "End")]:
-            self.finger(f"touch{kind}", *[point] * (kind == "Start"), timestamp=start + after)
+    def taps(self, *points, gap=0.15):
+        """Their times are given, so they are this quick however busy the machine is."""
+        time.sleep(DOUBLE_TAP + gap * len(points))
+        start = time.time() - gap * len(points)
+        for count, point in enumerate(points, 1):
+            for is_down, after in [(True, 0), (False, 0.04)]:
+                timestamp = start + gap * (count - 1) + after
+                if self.touch:
+                    kind = "touchStart" if is_down else "touchEnd"
+                    self.finger(kind, *[point] * is_down, timestamp=timestamp)
+                else:
+                    kind = "mousePressed" if is_down else "mouseReleased"
+                    click = {"button": "left", "clickCount": count, "timestamp": timestamp}
+                    self.devtools.send("Input.dispatchMouseEvent", {"type": kind, **point, **click})
         self._tapped = (point["x"], point["y"]), time.time()
-        return None
+
+    def double_tap(self, selector, gap=0.15):
+        self.taps(*2 * [self.page.evaluate(CENTRE, selector)], gap=gap)
 
     def slide(self, start, *steps, rest=0):
         """A finger goes down, rests for so many seconds, and moves to each offset from there."""
@@ -244,12 +272,12 @@ class GamePage:
 
     def finger(self, kind, *points, **timing):
         event = {"type": kind, "touchPoints": points, **timing}
-        self._devtools.send("Input.dispatchTouchEvent", event)
+        self.devtools.send("Input.dispatchTouchEvent", event)
 
     def key(self, key, code):
         """A key as some layout reports it: the letter that it types, and its place."""
         for kind in ("keyDown", "keyUp"):
-            self._devtools.send("Input.dispatchKeyEvent", {"type": kind, "key": key, "code": code})
+            self.devtools.send("Input.dispatchKeyEvent", {"type": kind, "key": key, "code": code})
 
     def stacks(self):
         """The cards on the screen by place, bottom card first."""
@@ -296,9 +324,4 @@ class GamePage:
         return f"{source}>{target.rstrip('CDHS')}" if source else redeal
 
     def stored_moves(self):
-        return self.page.evaluate(
-            """() => {
-                const key = Object.keys(localStorage).find((name) => name.endsWith(':games'));
-                return JSON.parse(localStorage[key]).value[0].moves;
-            }"""
-        )
+        return self.page.evaluate(STORED_MOVES)

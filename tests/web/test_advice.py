@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from crescent_core import hint
 from crescent_core.solver import solve_position
+from tests.web.game_page import FOLLOW_THE_MARKS
 from tests.web.site import arranged
 
 LOST = "This game can no longer be won."
@@ -23,19 +24,42 @@ def open_lost_game(game, **entries):
     return moves.split()
 
 
-def test_a_lost_game_is_called_lost_and_can_be_taken_back(phone):
-    moves = open_lost_game(phone)
-    phone.press("#can-win")
-    expect(phone.message).to_have_text(LOST)
-    count = int(re.search(r"\d+", phone.page.text_content("[name=undoToChance]"))[0])
-    phone.press("[name=undoToChance]")
-    phone.assert_shows(" ".join(moves[:-count]))
-    expect(phone.message).to_contain_text(re.compile("can still be won|not proved lost"))
-    first_lost = phone.position(" ".join(moves[: len(moves) - count + 1]))
-    assert solve_position(first_lost).verdict != "won"
-    phone.hint()
-    phone.settle()
-    expect(phone.message).not_to_have_text(LOST)
+def test_a_lost_game_is_taken_back_and_led_to_a_win_with_hints(desktop):
+    moves = open_lost_game(desktop)
+    desktop.press("#can-win")
+    expect(desktop.message).to_have_text(LOST)
+    count = int(re.search(r"\d+", desktop.page.text_content("[name=undoToChance]"))[0])
+    assert count < len(moves)
+    desktop.press("[name=undoToChance]")
+    desktop.assert_shows(" ".join(moves[:-count]))
+    desktop.press("[name=showHow]")
+    marked = desktop.marked()
+    desktop.reload()
+    assert desktop.marked() == marked
+    position = desktop.position(desktop.stored_moves())
+    stray = next(m for m in position.legal_moves() if m != marked and m.split(">")[-1].isdigit())
+    desktop.drag(*stray.split(">"))
+    expect(desktop.message).to_contain_text("leaves the winning line")
+    desktop.press("[name=undo]")
+    desktop.page.evaluate(FOLLOW_THE_MARKS)
+    assert desktop.position(desktop.stored_moves()).won
+    assert int(desktop.figures("#win")["hints"]) > 10
+    desktop.press("#win-statistics")
+    easy = desktop.page.locator("#statistics-rows tr").first.locator("td")
+    expect(easy).to_have_text(["1", "1", "100%", "0"])
+
+
+def test_the_last_cards_are_finished_in_one_action_as_the_players_own_win(phone):
+    deal = phone.site.deals("easy")[0]
+    phone.resume(deal, " ".join(deal["solution"].split()[:-12]))
+    phone.press("#finish")
+    assert phone.position(phone.stored_moves()).won
+    phone.press("#win-statistics")
+    easy = phone.page.locator("#statistics-rows tr").first.locator("td")
+    expect(easy).to_have_text(["1", "1", "100%", "1"])
+    phone.press("#statistics .close")
+    phone.menu("#restart")
+    expect(phone.page.locator("#finish")).to_be_hidden()
 
 
 def test_the_hint_says_so_too_unless_it_is_turned_off(desktop):
@@ -59,6 +83,11 @@ def test_a_game_is_called_winnable_when_a_win_is_found(desktop):
     desktop.open(f"#board={deal['board']}&moves={moves}")
     desktop.press("#can-win")
     expect(desktop.message).to_have_text("Yes, this game can still be won.")
+    desktop.press("[name=showHow]")
+    assert desktop.marked()
+    desktop.press("#hint")
+    expect(desktop.page.locator("[name=stopShowing]")).to_be_hidden()
+    assert desktop.marked() == hint(deal["board"], after=moves)
 
 
 def test_a_deal_that_was_lost_from_the_start_offers_a_new_one(desktop):

@@ -139,15 +139,15 @@ def test_cards_glide_to_their_places(visit):
 
 
 def test_axe_finds_no_serious_violation(phone, publish):
-    phone.site = publish("--results-url", "/results")
+    phone.site = publish("--results-url", "/results", "--calendar", "2020-01-01")
     pile = phone.near_win(phone.site.deals("easy")[0], settings={"language": "ru", "large": True})
     phone.page.evaluate(Axe().axe_script)
     phone.resize(1280, 720)
     assert phone.page.evaluate(SERIOUS_VIOLATIONS) == []
     phone.resize(320, 568)
     for buttons in [
-        ["#hint"],
-        ["[name=refuse]", "#open-picker", "#unfinished-title", "#find button"],
+        ["#can-win", "[name=showHow]"],
+        ["[name=refuse]", "#open-picker", "#unfinished-title", "#calendar-title", "#find button"],
         ["#picker .close", "#open-rules"],
         ["#rules .close", "#open-menu", "#language-en"],
         ["#open-statistics"],

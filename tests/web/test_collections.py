@@ -13,11 +13,12 @@ ODD_NAME = "<b>../Путь & co.</b>!"
 
 @pytest.fixture(scope="module")
 def edited_data(web_data, tmp_path_factory):
-    """It has two collections, and Easy 2 to 6 and Medium 1 are withdrawn."""
+    """It has three collections, and Easy 2 to 6 and Medium 1 are withdrawn."""
     data = shutil.copytree(web_data, tmp_path_factory.mktemp("edited") / "data")
     titles = ["--title", "Campaign", "--title-ru", "Кампания"]
     steps = "easy:7\nmedium:3\nhard:2\nhard:4\n"
     crescent("collect", "campaign", "-", *titles, "--data", data, stdin=steps)
+    crescent("collect", "first-games", "-", "--data", data, stdin="any:2\n")
     crescent("collect", ODD_NAME, "-", "--data", data, stdin="hard:2\n")
     crescent("withdraw", "medium:1", *(f"easy:{n}" for n in range(2, 7)), "--data", data)
     return data
@@ -53,6 +54,44 @@ def test_a_campaign_is_played_in_order(desktop, edited):
     expect(desktop.name).to_have_text(f"{ODD_NAME} · № 1")
     desktop.reload()
     expect(desktop.name).to_have_text(f"{ODD_NAME} · № 1")
+
+
+@pytest.mark.parametrize("name", ["Campaign", "Hard"])
+def test_a_look_at_a_later_deal_does_not_move_the_players_place(desktop, edited, name):
+    desktop.site = edited
+    own = edited.deals("easy")[-1] if name == "Campaign" else edited.deals("hard")[0]
+    pile = desktop.near_win(own)
+    for number in (1, 3):
+        desktop.type_in_picker(f"{name} {number}")
+        expect(desktop.name).to_have_text(f"{name} · No. {number}")
+    desktop.page.go_back()
+    expect(desktop.name).to_have_text(f"{name} · No. 1")
+    desktop.click(pile)
+    desktop.press("#win-next")
+    expect(desktop.name).to_have_text(f"{name} · No. 2")
+
+
+def test_a_first_visit_starts_with_the_first_games(desktop, edited_data, publish):
+    desktop.site = publish("--pack", "all", "--collection", "first-games", data=edited_data)
+    desktop.open()
+    expect(desktop.name).to_have_text("first-games · No. 1")
+
+
+def test_the_calendar_may_have_deals_that_stand_in_no_list(visit, edited_data, publish):
+    game = visit()
+    options = ["--pack", "medium", "--calendar", "2031-01-30", "--daily", "campaign"]
+    game.site = publish(*options, data=edited_data)
+    game.set_date("2031-01-31")
+    game.open("#daily=2031-01-30")
+    game.press("#redeal")
+    game.reload()
+    expect(game.name).to_have_text("Deal of 30 Jan")
+    game.press("#open-picker")
+    expect(game.page.locator("#collections button")).to_have_count(0)
+    game.press("#play-daily")
+    expect(game.name).to_have_text("Deal of the day")
+    game.press("#new-deal")
+    expect(game.name).to_have_text("Medium · No. 2")
 
 
 def test_the_gap_of_a_withdrawn_deal_is_skipped(desktop, edited):

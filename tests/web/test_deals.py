@@ -2,7 +2,6 @@
 
 import json
 import subprocess
-from datetime import UTC, datetime
 
 from playwright.sync_api import expect
 
@@ -28,7 +27,7 @@ def test_each_level_can_be_chosen(phone):
 
 def test_a_number_can_be_typed(desktop):
     desktop.open()
-    for text, pack, number in [("5", "easy", 5), ("Сложный № 4", "hard", 4), (" #2 ", "hard", 2)]:
+    for text, pack, number in [("легкий 5", "easy", 5), ("hard-3", "hard", 3), (" #2 ", "hard", 2)]:
         desktop.type_in_picker(text)
         desktop.assert_shows_deal(desktop.site.deals(pack)[number - 1])
     for text, words in [
@@ -68,42 +67,6 @@ def test_the_end_of_a_pack_is_told(desktop):
     desktop.click(desktop.near_win(deals[3], **{"progress:hard": progress(deals, won=3)}))
     desktop.press("#win-next")
     expect(desktop.page.locator("#picker")).to_contain_text("won every deal of this level")
-
-
-def test_the_deal_of_the_day_is_marked_and_keeps_a_streak(visit):
-    game = visit(timezone_id="Asia/Vladivostok")
-    deal = game.site.deals("easy")[1]
-    # It is the next day in Vladivostok.
-    game.page.clock.set_fixed_time(datetime(2031, 2, 1, 20, tzinfo=UTC))
-    days = ["2031-01-20", "2031-01-21", "2031-01-22", "2031-01-23", "2031-01-31", "2031-02-01"]
-    pile = game.near_win(deal, days=days)
-    game.open("#level=any")
-    expect(game.name).to_have_text("Any · No. 1")
-    game.press("#open-picker")
-    game.press("#play-daily")
-    expect(game.name).to_have_text("Deal of the day")
-    game.click(pile)
-    expect(game.page.locator("#win")).to_contain_text("deals of the day: 3 days")
-    game.press("#win-statistics")
-    assert game.figures("#streaks") == {"streak": "3", "longest": "4", "days": "7"}
-    game.reload()
-    expect(game.name).to_have_text("Deal of the day ✓")
-    expect(game.message).to_contain_text("already won")
-    game.press("#win-next")
-    game.assert_shows_deal(game.site.deals("easy")[0])
-    game.press("#open-picker")
-    expect(game.page.locator("#play-daily")).to_contain_text("won")
-    for date, streak in [("2031-02-03", "3"), ("2031-02-04", "0")]:
-        game.set_date(date)
-        game.page.keyboard.press("Escape")
-        game.menu("#open-statistics")
-        assert game.figures("#streaks")["streak"] == streak
-    game.set_date("2031-01-01")
-    game.open("#daily")
-    expect(game.message).to_contain_text("no deal of the day")
-    game.page.keyboard.press("Escape")
-    game.press("#open-picker")
-    expect(game.page.locator("#no-daily")).to_be_visible()
 
 
 def test_an_export_of_one_pack_without_solutions_offers_just_that(desktop, publish):

@@ -27,17 +27,38 @@ def test_a_double_click_opens_a_dialog_and_takes_one_new_deal(game):
     expect(game.page.locator("#four-colours")).to_be_checked()
 
 
+def test_quick_clicks_that_are_meant_all_count(game):
+    game.open_board(HEARTS)
+    first = game.stacks()["1"][-1]
+    # Near its top, a card lies over the next one too.
+    game.taps(*3 * [{"x": first["x"] + 10, "y": first["y"] + 4}], gap=0.3)
+    game.assert_shows("1>A 1>A 1>A")
+    left, right = first["x"] + first["width"] - 3, game.stacks()["2"][-1]["x"] + 3
+    game.press("#undo")
+    game.press("#undo")
+    y = game.stacks()["2"][-1]["y"] + 10
+    game.taps({"x": right, "y": y}, {"x": left, "y": y})
+    game.assert_shows("1>A 2>K 1>A")
+
+
+def test_a_card_dropped_where_it_does_not_fit_does_not_go_next_door(desktop):
+    desktop.open_board(HEARTS)
+    start, fits, wrong = (desktop.page.evaluate(CENTRE, slot(pile)) for pile in (5, 6, 7))
+    desktop.hold(start, {"x": 0.6 * wrong["x"] + 0.4 * fits["x"], "y": wrong["y"]})
+    desktop.let_go()
+    expect(desktop.message).to_contain_text("A pile takes a card")
+    desktop.assert_shows("")
+
+
 def test_undo_can_be_pressed_fast_but_stops_at_the_start_of_the_game(desktop):
     desktop.open_board(HEARTS)
     desktop.click(2, 5)
     desktop.menu("#restart")
     desktop.click(1, 2, 5)
-    desktop.double_tap("#undo")
-    desktop.assert_shows("1>A")
-    desktop.double_tap("#undo")
-    desktop.assert_shows("")
-    desktop.double_tap("#undo")
-    desktop.assert_shows("2>K 5>6")
+    undo = desktop.page.evaluate(CENTRE, "#undo")
+    for moves in ["", "2>K 5>6"]:
+        desktop.taps(*6 * [undo])
+        desktop.assert_shows(moves)
 
 
 def test_a_held_key_acts_once(desktop):
@@ -54,14 +75,17 @@ def test_a_held_key_acts_once(desktop):
     desktop.menu("#restart")
     desktop.click(1, 2)
     for moves in ["", "1>A R R R"]:
+        desktop.page.wait_for_timeout(900)
         desktop.hold_key("u")
         desktop.assert_shows(moves)
 
 
-def test_a_held_enter_does_not_skip_the_win_screen(desktop):
+def test_a_held_or_quick_enter_does_not_skip_the_win_screen(desktop):
     deal = desktop.site.deals("easy")[0]
     desktop.page.focus(slot(desktop.near_win(deal)))
     desktop.hold_key("Enter")
+    desktop.page.wait_for_timeout(450)
+    desktop.page.keyboard.press("Enter")
     expect(desktop.page.locator("#win-next")).to_be_focused()
     desktop.assert_shows(deal["solution"])
 

@@ -125,6 +125,11 @@ def test_a_link_to_a_position_opens_it_and_keeps_the_players_own_game(desktop, p
     phone.wait_for_cards()
     phone.assert_shows_deal(deal, moves)
     phone.press("[name=backToGame]")
+    phone.page.goto(link)
+    phone.assert_shows(moves)
+    for step, shown in [("back", "R R"), ("forward", moves), ("back", "R R")]:
+        phone.page.evaluate(f"history.{step}()")
+        phone.assert_shows(shown)
     phone.reload()
     phone.assert_shows("R R")
     phone.open(f"#deal={deal['id']}&moves=r.1-1.R")

@@ -53,14 +53,41 @@ def test_a_card_is_still_dragged_sideways_or_after_a_hold(large):
     expect(large.message).to_contain_text("Foundations grow in suit")
 
 
-def test_the_table_follows_a_moved_card_and_its_undo(large):
+def test_the_table_stays_where_the_player_works_and_follows_an_undo(large):
     large.open_board(FAR)
     large.click(16)
     large.assert_shows("16>A")
-    assert is_in_view(large, "AH")
-    assert not is_in_view(large, 16)
+    expect(large.message).to_have_text("The two of hearts goes to the ace foundation.")
+    assert is_in_view(large, 16)
+    large.page.evaluate("felt.scrollTo(0, 0)")
     large.press("#undo")
     assert is_in_view(large, 16)
+
+
+def test_a_tap_that_stops_the_table_plays_nothing(large):
+    large.open_board(HEARTS)
+    point = large.page.evaluate(CENTRE, slot(1))
+    large.page.evaluate("""() => {
+        const glide = () => (felt.scrollTop ^= 2, window.gliding = requestAnimationFrame(glide));
+        addEventListener('pointerdown', () => cancelAnimationFrame(window.gliding), {once: true});
+        glide();
+    }""")
+    large.settle()
+    large.tap_at(**point)
+    large.assert_shows("")
+    large.click(1)
+    large.assert_shows("1>A")
+
+
+def test_a_table_that_overflows_by_a_hair_does_not_take_a_drag_for_a_swipe(large):
+    large.open_board(HEARTS)
+    hidden = "felt.scrollHeight - felt.clientHeight"
+    large.resize(320, 568 + large.page.evaluate(hidden) - 3)
+    assert 1 < large.page.evaluate(hidden) < 6
+    start, end = (large.page.evaluate(CENTRE, slot(place)) for place in (1, "AH"))
+    large.slide(start, (0, -10), (0, -30), (end["x"] - start["x"], end["y"] - start["y"]))
+    large.let_go()
+    large.assert_shows("1>A")
 
 
 def test_the_table_follows_a_drag(large):

@@ -18,7 +18,10 @@ class Collector(BaseHTTPRequestHandler):
     def do_POST(self):
         lines = self.rfile.read(int(self.headers["Content-Length"])).decode().splitlines()
         self.send_response(204)
+        if self.server.is_guarded:
+            self.send_header("Cross-Origin-Resource-Policy", "same-origin")
         self.end_headers()
+        self.server.requests.put(lines)
         # A page that closes before the answer sends its row again on the next visit.
         for line in lines:
             if line not in self.server.seen:
@@ -45,7 +48,7 @@ def sending_site(publish, collector):
 
 @pytest.fixture
 def sender(desktop, sending_site, collector):
-    collector.lines = queue.Queue()
+    collector.lines, collector.requests, collector.is_guarded = queue.Queue(), queue.Queue(), False
     desktop.site = sending_site
     return desktop
 
@@ -92,12 +95,13 @@ def test_games_come_out_of_crescent_rate_and_into_the_statistics(desktop, web_da
     desktop.open(f"#deal={left['id']}&moves={' '.join(moves)}")
     expect(desktop.message).to_contain_text("from the link")
     desktop.click(last.split(">")[0])
+    expect(desktop.page.locator("#win-facts")).to_contain_text("does not count as your win")
     desktop.press("#win-next")
     expect(desktop.name).to_have_text("Hard · No. 3")
     desktop.press("#redeal")
     desktop.menu("#open-statistics")
     hard = desktop.page.locator("#statistics-rows tr", has_text="Hard")
-    expect(hard.locator("td")).to_have_text(["3", "2", "67%", "1"])
+    expect(hard.locator("td")).to_have_text(["3", "1", "33%", "1"])
     log = desktop.download("#download-results").rename(tmp_path / "results.csv")
     with log.open(newline="") as lines:
         assert [row["won"] for row in csv.DictReader(lines)] == ["true", "false", "false", "false"]
@@ -142,6 +146,18 @@ def test_a_result_that_could_not_be_sent_goes_on_the_next_visit(sender, collecto
     sender.page.unroute_all()
     sender.reload()
     assert json.loads(collector.lines.get(timeout=20))["won"]
+
+
+def test_a_server_that_hides_its_answers_gets_each_row_once(sender, collector):
+    collector.is_guarded = sender.is_failing = True
+    sender.click(sender.near_win(sender.site.deals("easy")[0]))
+    assert len(collector.requests.get(timeout=20)) == 1
+    sender.wait_until(
+        "(key) => JSON.parse(localStorage[key]).value.length", sender.storage_key("outbox")
+    )
+    for _ in range(2):
+        sender.reload()
+        assert collector.requests.get(timeout=20) == []
 
 
 def test_a_player_who_refuses_sends_nothing(sender, collector):

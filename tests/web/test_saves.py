@@ -1,14 +1,17 @@
 """No game is lost: to another tab, to starting again, or to the browser's storage."""
 
 import json
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from crescent_core.deals import deal as dealt
 from tests.web.site import HEARTS, saved
 
 FIRST_RELEASE = Path(__file__).parent / "first_release"
+SECOND_RELEASE = Path(__file__).parent / "second_release"
 
 FILL_STORAGE = """() => {
     for (let size = 1 << 20, count = 0; size >= 1; count++) {
@@ -20,17 +23,14 @@ FILL_STORAGE = """() => {
 def test_tabs_follow_each_other(desktop):
     deal = desktop.site.deals("easy")[0]
     *moves, last = deal["solution"].split()
-    desktop.resume(deal, "R")
+    desktop.resume(deal, " ".join(moves))
     other = desktop.second_tab()
     other.open_deal(deal)
     other.press("#open-picker")
-    desktop.press("#redeal")
     desktop.press("#large")
-    desktop.menu("#language-ru")
+    desktop.menu("#language-ru", "#menu .close")
     expect(other.page.locator("#hint")).to_have_text("Подсказка")
     expect(other.page.locator("#large")).to_have_attribute("aria-pressed", "true")
-    other.assert_shows("R R")
-    desktop.open(f"#deal={deal['id']}&moves={' '.join(moves)}")
     desktop.click(last.split(">")[0])
     expect(other.page.locator("#numbers .won")).to_have_text(["1"])
     other.press("#picker .close")
@@ -78,6 +78,7 @@ def test_the_thirty_first_game_does_not_push_out_the_first(desktop):
     desktop.store(games=[*others, saved(first, "R R")])
     desktop.open_board(HEARTS)
     desktop.click(1)
+    desktop.wait_until("() => !Object.keys(localStorage).some((key) => key.includes(':game:'))")
     desktop.reload()
     desktop.press("#open-picker")
     expect(desktop.page.locator("#unfinished-title")).to_have_text("Unfinished games: 31")
@@ -208,8 +209,53 @@ def test_saves_of_the_first_release_open(desktop):
     expect(desktop.page.locator("#storage-notice")).to_be_hidden()
 
 
-def test_the_page_keeps_the_element_ids_of_the_first_release(desktop):
+@pytest.mark.parametrize("is_file", [False, True])
+def test_saves_and_the_progress_file_of_the_second_release_open(desktop, is_file):
+    """That release's game stored storage.json, and gave the other files for download."""
+    stored = json.loads((SECOND_RELEASE / "storage.json").read_text())
+    desktop.store(**{name: entry["value"] for name, entry in stored.items() if not is_file})
     desktop.open()
-    ids = desktop.page.locator("[id]").evaluate_all("(all) => all.map(({ id }) => id)")
-    assert len(ids) == len(set(ids))
-    assert set((FIRST_RELEASE / "ids.txt").read_text().split()) <= set(ids)
+    if is_file:
+        desktop.page.set_input_files("#progress-file", SECOND_RELEASE / "progress.json")
+    else:
+        ids = desktop.page.locator("[id]").evaluate_all("(all) => all.map(({ id }) => id)")
+        assert len(ids) == len(set(ids))
+        for release in (FIRST_RELEASE, SECOND_RELEASE):
+            assert set((release / "ids.txt").read_text().split()) <= set(ids)
+    desktop.assert_shows_deal(desktop.site.deals("hard")[1], "R")
+    desktop.open_deal(desktop.site.deals("easy")[1])
+    expect(desktop.name).to_have_text("Easy · No. 2")
+    desktop.menu("#earlier-game")
+    desktop.assert_shows("R")
+    desktop.reload()
+    desktop.menu("#open-statistics")
+    easy = desktop.page.locator("#statistics-rows tr").first.locator("td")
+    expect(easy).to_have_text(["2", "1", "50%", "1"])
+    assert desktop.figures("#streaks")["days"] == "1"
+    rows = desktop.download("#download-results").read_text().splitlines()
+    assert sorted(rows) == sorted((SECOND_RELEASE / "results.csv").read_text().splitlines())
+
+
+def test_ten_years_of_ten_games_a_day_fit(desktop, tmp_path):
+    """Its unfinished games alone are more than the rest of local storage would hold."""
+    file = json.loads((SECOND_RELEASE / "progress.json").read_text())
+    start, moves = datetime(2021, 1, 1, tzinfo=UTC), desktop.site.deals("easy")[0]["solution"][:-20]
+    file["results"] = [
+        file["results"][0]
+        | {"attempt": f"a{n:020x}", "deal": f"d{n:020x}", "won": n % 2 == 1, "list": "medium"}
+        | {"started": (start + timedelta(days=n / 10)).isoformat(), "moves": 150, "undos": 30}
+        for n in range(36_500)
+    ]
+    file["games"] += [{"board": f"{n:0207}", "redeals": 4, "moves": moves} for n in range(4000)]
+    (tmp_path / "years.json").write_text(json.dumps(file))
+    desktop.open()
+    desktop.page.set_input_files("#progress-file", tmp_path / "years.json")
+    expect(desktop.name).to_have_text("Hard · No. 2")
+    desktop.reload()
+    desktop.press("#redeal")
+    expect(desktop.page.locator("#storage-notice")).to_be_empty()
+    assert desktop.page.evaluate("JSON.stringify(localStorage).length") < 3_000_000
+    desktop.menu()
+    kept = json.loads(desktop.download("#save-progress").read_text())
+    assert len(kept["progress"]["medium"]["won"]) == 18_250
+    assert (len(kept["results"]), len(kept["games"])) == (36_501, 4003)

@@ -13,12 +13,21 @@ const headings = [...table.rows[0].cells];
 const deals = [...table.tBodies[0].rows].map((row, order) => {
   const values = [...row.cells].map((cell) => parseFloat(cell.dataset.value ?? cell.textContent));
   values[0] = order;
-  return { row, values, name: row.cells[0].textContent.toLowerCase() };
+  return { row, values, name: plainly(row.cells[0].textContent) };
 });
 
 let sortedBy = 0;
 let direction = 1;
 let shown = PAGE_ROWS;
+
+/**
+ * The commands write "hard:283", and the game "Hard · No. 283".
+ * @param {string} name
+ */
+function plainly(name) {
+  const words = name.toLowerCase().replace(/\bno\.?(?=\s*\d)|[:#№·_–-]/g, " ");
+  return words.replace(/\s+/g, " ").trim();
+}
 
 /** @param {string} name */
 function column(name) {
@@ -31,11 +40,7 @@ function matching() {
     (name) => String(fields.get(name)),
   );
   const [levels, outcomes, difficulties] = ["Level", "Hints", "Difficulty"].map(column);
-  // "hard:283" and "Hard #283" are how other commands and the examples write a place.
-  const words = text
-    .toLowerCase()
-    .replace(/[:#\s]+/g, " ")
-    .trim();
+  const words = plainly(text);
   return deals.filter(
     ({ row, values, name }) =>
       (!list || row.dataset.list === list) &&
@@ -88,6 +93,20 @@ more.addEventListener("click", () => {
   shown *= 4;
   draw();
 });
+
+// Back from a deal finds the table as it was left. A browser would restore the fields alone, and late.
+section.addEventListener("click", () => {
+  const fields = Object.fromEntries(new FormData(form));
+  history.replaceState({ fields, sortedBy, direction, shown }, "");
+});
+const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
+  performance.getEntriesByType("navigation")
+);
+if (arrival?.type === "back_forward" && history.state?.fields) {
+  ({ sortedBy, direction, shown } = history.state);
+  for (const [name, value] of Object.entries(history.state.fields)) form[name].value = value;
+}
+addEventListener("pageshow", draw);
 draw();
 form.hidden = false;
 section.className = "paged";

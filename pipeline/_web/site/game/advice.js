@@ -8,30 +8,46 @@ import { playLegal } from "./saved-game.js";
 import { settings } from "./storage/settings.js";
 
 /** @import { Game, Move } from "../crescent/crescent.js" */
-/** @import { Choice } from "./deals/choice.js" */
-/** @import { Words } from "./page/line.js" */
+/** @import { Offer } from "./page/line.js" */
+/** @import { Session } from "./session.js" */
+/** @import { Texts } from "./texts/en.js" */
 
 const SLICE_MS = 15;
 
 const adviser = new Adviser();
 
 /** @type {(moves: Move[], start: Move[]) => boolean} */
-const startsWith = (moves, start) => start.every((move, at) => moves[at] === move);
+export const startsWith = (moves, start) => start.every((move, at) => moves[at] === move);
 
 export class Advice {
-  #choice;
-  #undo;
+  #session;
   #asking = new AbortController();
-  /** @type {{ after: Move[], canWinBefore: boolean } | null} The first position proved lost. */
-  #loss = null;
+  /** @type {Move[][]} Whole games of this deal that win. */
+  #wins = [];
+  /** @type {Move[][]} Games that are proved lost, however they go on. */
+  #losses = [];
+
+  /** @param {Session} session */
+  constructor(session) {
+    this.#session = session;
+    this.learn(session.choice.deal?.solution ?? "");
+  }
+
+  /** @param {string} line From the deal's start. It is passed over unless it wins. */
+  learn(line) {
+    const moves = line.split(" ");
+    if (this.#wins.some((win) => startsWith(win, moves))) return;
+    if (playLegal(this.#session.choice, moves).game.won) this.#wins.unshift(moves);
+  }
 
   /**
-   * @param {Choice} choice
-   * @param {(count: number, words: Words) => void} undo
+   * The shortest known win that passes through the game's position.
+   * @param {Game} game
    */
-  constructor(choice, undo) {
-    this.#choice = choice;
-    this.#undo = undo;
+  winThrough({ moves }) {
+    return this.#wins
+      .filter((win) => startsWith(win, moves))
+      .sort((a, b) => a.length - b.length)[0];
   }
 
   /** Call it when the position changes: what was asked about the old one is dropped. */
@@ -57,8 +73,9 @@ export class Advice {
       if (!settings.warnWhenLost) return;
       // A long search seldom proves anything before the last round, and phones have batteries.
       const quick = game.position.redealsLeft > 0;
-      if ((await this.#verdict(game, { signal, quick })) !== "lost") return;
-      await this.#tellLost(game, message(move ? "lost" : "noHintLost"), signal);
+      const verdict = await this.#verdict(game, { signal, quick });
+      if (verdict === "lost") await this.#help(game, move ? "lost" : "noHintLost", signal);
+      else if (!move) await this.#help(game, "noHint", signal);
     });
   }
 
@@ -66,18 +83,24 @@ export class Advice {
   answer(game) {
     this.#ask(async (signal) => {
       say(message("thinking"));
+      const isLost = (await this.#verdict(game, { signal, quick: true })) === "lost";
+      if (isLost) say(message("lost"));
+      const wayBack = await this.#help(game, isLost ? "lost" : "unknown", signal);
+      if (isLost || this.winThrough(game)) return;
+      // The long search seldom settles anything, so the player is not kept waiting for it.
       const verdict = await this.#verdict(game, { signal });
-      if (verdict === "lost") await this.#tellLost(game, message("lost"), signal);
-      else say(message(verdict));
+      if (verdict === "lost") say(message("lost"), ...wayBack);
+      if (verdict === "winnable") await this.#help(game, "unknown", signal);
     });
   }
 
   /** @param {Game} game With no legal move. */
   tellStuck(game) {
-    this.#ask((signal) => this.#tellLost(game, message("stuck"), signal));
+    say(message("stuck"));
+    this.#ask((signal) => this.#help(game, "stuck", signal));
   }
 
-  /** @param {(signal: AbortSignal) => Promise<void>} work */
+  /** @param {(signal: AbortSignal) => Promise<unknown>} work */
   #ask(work) {
     this.stop();
     const { signal } = (this.#asking = new AbortController());
@@ -91,41 +114,48 @@ export class Advice {
    * @param {{ signal: AbortSignal, quick?: boolean }} options
    */
   async #verdict(game, options) {
-    if (this.#knownLoss(game)) return "lost";
-    const solution = this.#choice.deal?.solution?.split(" ") ?? [];
-    const isSolved = startsWith(solution, game.moves) && playLegal(this.#choice, solution).game.won;
-    const { verdict } = isSolved ? { verdict: "winnable" } : await adviser.prospect(game, options);
+    const { moves } = game;
+    if (this.winThrough(game)) return "winnable";
+    if (this.#losses.some((loss) => startsWith(moves, loss))) return "lost";
+    const { verdict, solution } = await adviser.prospect(game, options);
     options.signal.throwIfAborted();
-    return /** @type {"lost" | "winnable" | "unknown"} */ (verdict);
-  }
-
-  /** @param {Game} game */
-  #knownLoss({ moves }) {
-    return this.#loss && startsWith(moves, this.#loss.after) ? this.#loss : null;
+    if (verdict === "lost") this.#losses.push(moves);
+    if (solution) this.learn([...moves, solution].join(" "));
+    return verdict;
   }
 
   /**
+   * Offer to show a win, from here or from the latest position where one can be found.
    * @param {Game} game
-   * @param {Words} words
+   * @param {keyof Texts["messages"]} news What to say if there is none from here.
    * @param {AbortSignal} signal
+   * @returns {Promise<Offer[]>} The offers made instead.
    */
-  async #tellLost(game, words, signal) {
-    say(words);
-    let loss = this.#knownLoss(game);
-    if (!loss) {
-      const { moves, verdict } = await adviser.lastChance(game, { signal });
+  async #help(game, news, signal) {
+    const { moves } = game;
+    const shared = (/** @type {Move[]} */ win) => win.findIndex((move, at) => move !== moves[at]);
+    const nearest = () => this.#wins.toSorted((a, b) => shared(b) - shared(a)).at(0);
+    if (!this.winThrough(game)) {
+      const found = await adviser.lastWin(game, { signal, solution: nearest()?.join(" ") });
       signal.throwIfAborted();
-      const after = game.moves.slice(0, moves === null ? 0 : moves + 1);
-      this.#loss = loss = { after, canWinBefore: verdict === "winnable" };
+      if (found.moves !== null)
+        this.learn([...moves.slice(0, found.moves), found.solution].join(" "));
     }
-    if (!loss.after.length)
-      return say(
-        words,
-        offer("newDeal", () => byId("new-deal").click()),
-      );
-    const count = game.moves.length - loss.after.length + 1;
-    const there = message(loss.canWinBefore ? "winnableAgain" : "lastChance");
-    const act = () => this.#undo(count, there);
-    say(words, { name: "undoToChance", words: (texts) => texts.undoMoves(count), act });
+    const showHow = offer("showHow", () => this.#session.lead());
+    const win = nearest();
+    const count = win ? moves.length - shared(win) : 0;
+    if (win && !count) {
+      say(message("winnable"), showHow);
+      return [];
+    }
+    /** @type {Offer} */
+    const wayBack = {
+      name: "undoToChance",
+      words: (texts) => texts.undoMoves(count),
+      act: () => this.#session.takeBack(count, message("winnableAgain"), showHow),
+    };
+    const offers = [win ? wayBack : offer("newDeal", () => byId("new-deal").click())];
+    say(message(news), ...offers);
+    return offers;
   }
 }

@@ -1,12 +1,13 @@
 // Starts the game and connects its parts.
 
-import { onCatalogOpen, openCatalog } from "./deals/catalog.js";
+import { doubtCatalog, onCatalogChange, openCatalog } from "./deals/catalog.js";
+import { today } from "./deals/days.js";
 import { dealAfter } from "./deals/next.js";
-import { closeDialogs } from "./dialogs/dialogs.js";
+import { closeDialogs, openRules } from "./dialogs/dialogs.js";
 import { listenToMenu, showMenu } from "./dialogs/menu.js";
 import { listenToPicker, openPicker, refreshPicker } from "./dialogs/picker.js";
-import { openRules } from "./dialogs/rules-page.js";
 import { listenToStatistics, showStatistics } from "./dialogs/statistics.js";
+import { reloadIfOutdated } from "./hosting.js";
 import { ignoreEchoes } from "./input/echoes.js";
 import { listenToKeyboard } from "./input/keyboard.js";
 import { listenToPointer } from "./input/pointer.js";
@@ -14,12 +15,16 @@ import { goTo, playing, presentSession, startNavigation } from "./navigation.js"
 import { tellOfResults, watchStorage } from "./page/banners.js";
 import { byId, icon, onClick } from "./page/dom.js";
 import { translatePage } from "./page/language.js";
-import { translateLines } from "./page/line.js";
+import { message, translateLines } from "./page/line.js";
 import { asProblem } from "./page/problem.js";
 import { redraw, say } from "./page/screen.js";
 import { listenToReplayBar, startReplay, stopReplay } from "./replay.js";
+import { todayOffers } from "./session.js";
 import { sendWaiting, setResultsAddress } from "./storage/outbox.js";
+import { readRecord } from "./storage/record.js";
+import { shelveOlder } from "./storage/saves.js";
 import { onSettingsChange, reloadSettings } from "./storage/settings.js";
+import { readShelf } from "./storage/shelf.js";
 import { watchOtherTabs } from "./storage/storage.js";
 import { watchScrolling } from "./table/viewport.js";
 
@@ -55,11 +60,11 @@ const onTable = (action) => () => {
 };
 
 function newDeal() {
-  const { choice } = playing();
+  const { saved } = playing();
   closeDialogs();
   // At the end of a list, the picker says so and offers the others.
   goTo(
-    () => dealAfter(choice),
+    () => dealAfter(saved),
     say,
     ({ words }) => openPicker(words),
   );
@@ -81,7 +86,14 @@ function connectGame() {
       id,
       onTable(() => playing().restart()),
     );
-  for (const id of ["new-deal", "win-next"]) onClick(id, newDeal);
+  onClick("finish", () => playing().finish());
+  onClick("new-deal", newDeal);
+  onClick("win-next", () => {
+    const { save } = playing().saved;
+    const [todays] = save.date ? todayOffers(save) : [];
+    closeDialogs();
+    (todays?.act ?? newDeal)();
+  });
   onClick(
     "earlier-game",
     onTable(() => playing().takeUpEarlier()),
@@ -98,17 +110,20 @@ function connectGame() {
 
 function connectStorage() {
   watchStorage();
-  watchOtherTabs(() => {
+  watchOtherTabs((name) => {
+    if (name !== "games") readRecord();
+    readShelf(name).then(refreshPicker);
     reloadSettings();
     presentSession()?.followOtherTab();
     showMenu();
-    refreshPicker();
     showStatistics();
   });
   onSettingsChange(sendWaiting);
-  onCatalogOpen(({ resultsAddress }) => {
+  addEventListener("online", sendWaiting);
+  onCatalogChange(({ resultsAddress }) => {
     setResultsAddress(resultsAddress);
     showSettings();
+    refreshPicker();
   });
   // On a phone, a hidden page may be closed without another event.
   const leave = () => presentSession()?.saved.leave();
@@ -116,9 +131,34 @@ function connectStorage() {
   addEventListener("pagehide", leave);
 }
 
+/** A tab may stay open for days, and a sleeping one misses its timers. */
+function watchTheClock() {
+  let day = today();
+  async function catchUp() {
+    const isNewDay = day !== today();
+    day = today();
+    doubtCatalog();
+    await openCatalog().catch(asProblem);
+    reloadIfOutdated();
+    if (!isNewDay) return;
+    presentSession()?.greetNewDay();
+    showMenu();
+    refreshPicker();
+    showStatistics();
+  }
+  setInterval(() => day === today() || catchUp(), 1000);
+  document.addEventListener("visibilitychange", () => document.hidden || catchUp());
+}
+
+readRecord();
 connectPage();
 connectGame();
 connectStorage();
-startNavigation();
-// A board in a link needs no catalog, and whatever does need it will tell of a failure.
-openCatalog().catch(asProblem);
+say(message("loading"));
+readShelf().then(() => {
+  startNavigation();
+  // A board in a link needs no catalog, and whatever does need it will tell of a failure.
+  openCatalog().then(reloadIfOutdated, asProblem);
+  watchTheClock();
+  shelveOlder();
+});

@@ -2,7 +2,7 @@
 
 import { follow, usualDeal } from "./deals/lookup.js";
 import { closeDialogs } from "./dialogs/dialogs.js";
-import { message } from "./page/line.js";
+import { keepOffline, reloadIfOutdated } from "./hosting.js";
 import { say } from "./page/screen.js";
 import { Wait } from "./page/wait.js";
 import { stopReplay } from "./replay.js";
@@ -27,7 +27,7 @@ export function playing() {
 
 /** @param {Tell} [tell] If given, only a wait that speaks through it is stopped. */
 export function stopWaiting(tell) {
-  if (session && wait.stop(tell)) history.replaceState(null, "", session.choice.link);
+  if (session && wait.stop(tell)) showAddress(session);
 }
 
 /**
@@ -40,11 +40,15 @@ export function goTo(find, tell = say, onRefusal) {
   wait.for(find, tell, (choice) => start(choice, true), onRefusal);
 }
 
-/** Open the deal in the address, or else the one played last, or else a new one. */
-export function followAddress() {
+/**
+ * Open the deal in the address, or else the one played last, or else a new one.
+ * @param {boolean} [fromLink]
+ */
+function followAddress(fromLink) {
   const link = location.hash;
-  wait.for(link ? () => follow(link) : usualDeal, say, start, (problem) => {
-    if (session) history.replaceState(null, "", session.choice.link);
+  const find = async () => ({ ...(await (link ? follow(link) : usualDeal())), fromLink });
+  wait.for(find, say, start, (problem) => {
+    if (session) showAddress(session);
     else if (link) wait.for(usualDeal, say, (choice) => start({ ...choice, note: problem.words }));
   });
 }
@@ -54,17 +58,23 @@ function start(choice, isNewEntry = false) {
   closeDialogs();
   stopReplay();
   // The history keeps the title that the page has when its entry is left.
-  if (isNewEntry && session && choice.link !== location.hash) {
+  if (isNewEntry && session && (choice.link !== location.hash || choice.moves)) {
     history.pushState(null, "", choice.link);
   } else {
     history.replaceState(null, "", choice.link);
   }
   session?.leave();
   session = new Session(choice);
+  reloadIfOutdated();
+  keepOffline(choice);
+}
+
+/** @param {Session} shown */
+function showAddress({ saved, choice }) {
+  history.replaceState({ fromLink: saved.save.fromLink }, "", choice.link);
 }
 
 export function startNavigation() {
-  addEventListener("hashchange", followAddress);
-  say(message("loading"));
+  addEventListener("popstate", ({ state }) => followAddress(state?.fromLink));
   followAddress();
 }

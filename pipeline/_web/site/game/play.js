@@ -60,7 +60,7 @@ export class Play {
   drop(from, to) {
     const option = this.options(from).find((candidate) => candidate.to === to);
     if (option) {
-      this.#play(option.move);
+      this.make(option.move);
       return option;
     }
     if (isFoundation(from)) return isFoundation(to) ? this.#whyStuck(from) : "noReturn";
@@ -71,7 +71,7 @@ export class Play {
   /** Whether one was left. */
   redeal() {
     const allowed = this.game.position.redealsLeft > 0;
-    if (allowed) this.#play(REDEAL);
+    if (allowed) this.make(REDEAL);
     return allowed;
   }
 
@@ -83,7 +83,7 @@ export class Play {
   }
 
   /** @param {Move} move */
-  #play(move) {
+  make(move) {
     this.game.play(move);
     this.hinted = this.#clicked = null;
   }
@@ -93,7 +93,7 @@ export class Play {
    * @param {Option} taken
    */
   #take(options, taken) {
-    this.#play(taken.move);
+    this.make(taken.move);
     // A transfer has no alternative: another click on that card is a transfer back.
     if (!isFoundation(taken.from)) this.#clicked = { options, taken };
     return taken;

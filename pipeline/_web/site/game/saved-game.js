@@ -2,18 +2,23 @@
 
 import { Game, InputError } from "../crescent/crescent.js";
 import { REDEAL } from "../crescent/notation.js";
-import { dayBefore, today } from "./deals/days.js";
-import { asAttempt, randomId, setAside, takeUp } from "./storage/attempt.js";
+import { plusDays, today } from "./deals/days.js";
+import { isListed } from "./deals/list.js";
 import { post } from "./storage/outbox.js";
-import { addProgress, progressIn } from "./storage/progress.js";
-import { keepResult } from "./storage/results.js";
-import { asSave, findSave, keepSave } from "./storage/saves.js";
+import {
+  addProgress,
+  addWonDays,
+  findResult,
+  keepResults,
+  randomId,
+  standingOn,
+} from "./storage/record.js";
+import { asAttempt, asSave, findSave, keepSave, setAside, takeUp } from "./storage/saves.js";
 import { askToPersist } from "./storage/storage.js";
-import { addWonDays } from "./storage/streak.js";
 
 /** @import { Move } from "../crescent/crescent.js" */
 /** @import { Choice } from "./deals/choice.js" */
-/** @import { Save } from "./storage/saves.js" */
+/** @import { Attempt, Save } from "./storage/saves.js" */
 
 /**
  * The game after as many of the moves as are legal.
@@ -53,16 +58,15 @@ export class SavedGame {
     return Boolean(stored && stateOf(stored) !== stateOf(this.save));
   }
 
-  /** The date, if this is the deal of the day. A game begun as such may end the day after. */
-  get day() {
-    if (this.choice.deal?.date === today()) return today();
-    return [today(), dayBefore(today())].includes(this.save.day) ? this.save.day : "";
+  /** Whether a win now adds to the streak. A game begun on its day may end on the next. */
+  get isOnItsDay() {
+    const { date, day } = this.save;
+    return date === today() || (date === day && date === plusDays(today(), -1));
   }
 
-  /** Whether the player has won this deal, in any attempt. */
-  get wasEverWon() {
-    const { id, listing } = this.choice;
-    return Boolean(id && listing && progressIn(listing.key).won.has(id));
+  /** Whether it is a day's deal that the player has won. */
+  get isDayWon() {
+    return Boolean(this.save.date) && standingOn(this.save.date, this.choice.id) !== "notWon";
   }
 
   get redealsUsed() {
@@ -75,16 +79,19 @@ export class SavedGame {
     return new SavedGame(this.choice, setAside(this.save, attempt));
   }
 
-  earlier() {
-    return new SavedGame(this.choice, takeUp(this.save));
+  /** @param {Attempt} attempt */
+  earlier(attempt) {
+    return new SavedGame(this.choice, takeUp(this.save, attempt));
   }
 
   /** Call it after each move of the player's. */
   begin() {
     askToPersist();
-    if (this.save.started) return;
-    const started = new Date().toISOString();
-    Object.assign(this.save, { attempt: `a${randomId()}`, started, day: this.day });
+    const { listing, inTurn, started, date } = this.save;
+    if (listing && inTurn) addProgress(listing.key, { last: listing.number });
+    if (started) return;
+    const [attempt, day] = [`a${randomId()}`, date === today() ? date : ""];
+    Object.assign(this.save, { attempt, started: new Date().toISOString(), day });
   }
 
   /** Call it after any change. */
@@ -93,14 +100,15 @@ export class SavedGame {
     const { id, listing } = this.choice;
     const isWin = game.won && save.moves !== game.toJSON().moves;
     save.moves = game.toJSON().moves;
+    if (game.won) save.led = "";
     // With all of a link's moves undone, the game is the player's own.
     if (save.fromLink && !save.moves) Object.assign(save, asAttempt());
     keepSave(save);
-    if (id && listing && (save.started || (save.moves && !save.fromLink))) {
-      addProgress(listing.key, { played: [id], won: game.won ? [id] : [] });
-    }
-    if (this.day && this.wasEverWon) addWonDays([this.day]);
-    if (id && save.started && !save.fromLink) keepResult(this.#result(id));
+    // A link's moves are somebody else's, so its game is no part of the record.
+    if (!id || save.fromLink || !(save.started || save.moves)) return;
+    if (isWin && this.isOnItsDay && !findResult(save.attempt)?.won) addWonDays([save.date]);
+    if (save.started) keepResults([this.#result(id)]);
+    if (listing) addProgress(listing.key, { played: [id], won: game.won ? [id] : [] });
     if (isWin) post(save.attempt);
   }
 
@@ -116,4 +124,26 @@ export class SavedGame {
     const used = { moves: this.game.moves.length, redeals_used: this.redealsUsed, hints, undos };
     return { ...game, ...used, solution_seen: solutionSeen };
   }
+}
+
+/**
+ * The player's own game of a deal, as it is asked for this time.
+ * @param {Choice} choice
+ */
+export function openGame(choice) {
+  const { listing, deal, inTurn, isNext, fromLink } = choice;
+  if (listing && isNext) addProgress(listing.key, { last: listing.number });
+  const stored = findSave(choice);
+  const saved = new SavedGame(choice, stored);
+  const { save } = saved;
+  const isDated = deal?.date === today() || (listing && !isListed(listing));
+  save.date = choice.date ?? (isDated ? deal?.date : null) ?? (inTurn ? "" : save.date);
+  save.inTurn = inTurn ?? (save.inTurn && !choice.date && stored?.listing?.key === listing?.key);
+  if (fromLink !== undefined && fromLink !== save.fromLink) {
+    const left = save.earlier.findLast((attempt) => attempt.fromLink === fromLink);
+    if (left || !fromLink) return left ? saved.earlier(left) : saved.anew();
+  }
+  // A win from before the deal's day does not take the day's game from the player.
+  const isFromBefore = save.date === today() && saved.game.won && !saved.isDayWon && !save.fromLink;
+  return isFromBefore ? saved.anew() : saved;
 }

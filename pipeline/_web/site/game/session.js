@@ -1,35 +1,90 @@
 // The deal being played: each action changes the game, saves it and shows it.
 
-import { Advice } from "./advice.js";
+import { finishingMoves } from "../crescent/search/finish.js";
+import { Advice, startsWith } from "./advice.js";
+import { knownCatalog } from "./deals/catalog.js";
+import { today } from "./deals/days.js";
+import { follow } from "./deals/lookup.js";
 import { closeWin, showWin } from "./dialogs/win.js";
-import { openGame } from "./opened-game.js";
+import { goTo } from "./navigation.js";
 import { message, offer } from "./page/line.js";
-import { say, showBar, showSaved } from "./page/screen.js";
+import { moveInWords, say, showBar, showSaved } from "./page/screen.js";
 import { Play } from "./play.js";
 import { isReplaying } from "./replay.js";
-import { SavedGame } from "./saved-game.js";
-import { reveal, scrollToTop } from "./table/viewport.js";
+import { openGame, playLegal, SavedGame } from "./saved-game.js";
+import { readRecord, standingOn, wonDays } from "./storage/record.js";
 import { shake } from "./table/table.js";
+import { isInView, reveal, scrollToTop } from "./table/viewport.js";
 
-/** @import { Place } from "../crescent/crescent.js" */
+/** @import { Move, Place } from "../crescent/crescent.js" */
 /** @import { Choice } from "./deals/choice.js" */
 /** @import { Offer, Words } from "./page/line.js" */
 /** @import { Option, Reminder } from "./play.js" */
+/** @import { Save } from "./storage/saves.js" */
+
+// Presses of Undo that come closer than this are one run.
+const RUN_MS = 800;
+
+/**
+ * For a player of the deals of the day who has yet to win today's.
+ * @param {Save} save Of the deal on the table.
+ */
+export function todayOffers({ date }) {
+  const isDue = knownCatalog()?.hasDay(today()) && standingOn(today()) === "notWon";
+  const isWanted = date ? date !== today() : wonDays().length > 0;
+  return isDue && isWanted ? [offer("today", () => goTo(() => follow("#daily")))] : [];
+}
+
+/** @param {SavedGame} saved */
+function greeting({ wasDamaged, isDayWon, game, save: { date } }) {
+  if (wasDamaged) return message("damagedSave");
+  if (date && date < today()) return message("pastDay");
+  if (isDayWon) return message("dailyWon");
+  if (game.moves.length) return message("resumed");
+  return message(date === today() ? "daily" : "welcome");
+}
 
 export class Session {
   #play;
   #advice;
+  #undoneAt = -Infinity;
+  #hasRunEnded = false;
 
-  /** @param {Choice} choice */
+  /**
+   * A link's position takes the table, and the player's own game of that deal is set aside.
+   * @param {Choice} choice
+   */
   constructor(choice) {
-    const { saved, words, hasSetAside } = openGame(choice);
+    const own = openGame(choice);
+    const { game, isWhole } = playLegal(choice, choice.moves ?? []);
+    const linked = game.toJSON().moves;
     this.choice = choice;
-    this.saved = saved;
-    this.#play = new Play(saved.game);
-    this.#advice = new Advice(choice, (count, said) => this.undo(count, said));
+    this.saved = linked && linked !== own.save.moves ? own.anew(linked) : own;
+    this.#play = new Play(this.saved.game);
+    this.#advice = new Advice(this);
+    /** @type {Words} */
+    const badMove = (texts) => texts.badMove(game.moves.length + 1);
+    const words = linked ? message("linked") : (choice.note ?? greeting(own));
+    const offers =
+      this.saved !== own && own.save.moves
+        ? [offer("backToGame", () => this.takeUpEarlier())]
+        : todayOffers(own.save);
     showBar("play");
-    this.#changed(words, ...(hasSetAside ? [offer("backToGame", () => this.takeUpEarlier())] : []));
+    this.#changed(isWhole ? words : badMove, ...offers);
+    // Yesterday's win must not stand between the player and today's deal.
+    if (own.save.date && own.save.date < today()) closeWin();
     scrollToTop();
+  }
+
+  /** Midnight has passed with the page open. */
+  greetNewDay() {
+    const offers = todayOffers(this.saved.save);
+    if (isReplaying()) return;
+    this.#show();
+    if (offers.length || this.saved.save.date) {
+      closeWin();
+      say(message(offers.length ? "newDay" : "pastDay"), ...offers);
+    }
   }
 
   /** Put the game back on the table after a replay. */
@@ -48,6 +103,7 @@ export class Session {
   /** Catch up with another tab, if it has played on. */
   followOtherTab() {
     if (!this.saved.isStale) return false;
+    readRecord();
     this.#take(new SavedGame(this.choice));
     if (isReplaying()) return true;
     this.#show();
@@ -84,17 +140,44 @@ export class Session {
     this.#changed(message("redealt"));
   }
 
-  /**
-   * At the start of a game, it undoes starting again.
-   * @param {Words | null} words
-   */
-  undo(count = 1, words = null) {
+  finish() {
     if (this.followOtherTab()) return;
-    if (!this.saved.game.moves.length) return this.takeUpEarlier();
+    const moves = finishingMoves(this.saved.game.position);
+    if (!moves.length) return;
+    for (const move of moves) this.#play.make(move);
+    this.saved.begin();
+    this.#changed(null);
+  }
+
+  /** At the start of a game it undoes starting again, but no run of presses crosses between games. */
+  undo() {
+    if (this.followOtherTab()) return;
+    const isInRun = performance.now() - this.#undoneAt < RUN_MS;
+    const isAtStart = !this.saved.game.moves.length;
+    this.#hasRunEnded = isAtStart || (isInRun && this.#hasRunEnded);
+    if (!this.#hasRunEnded) this.takeBack(1, null);
+    else if (!isInRun) this.takeUpEarlier();
+    this.#undoneAt = performance.now();
+  }
+
+  /**
+   * @param {number} count
+   * @param {Words | null} words
+   * @param {Offer[]} offers
+   */
+  takeBack(count, words, ...offers) {
+    if (this.followOtherTab()) return;
     const undone = Array.from({ length: count }, () => this.#play.undo());
     this.saved.save.undos += count;
-    this.#changed(words);
-    if (count === 1 && undone[0]) reveal(undone[0].from);
+    this.#changed(words, ...offers);
+    if (count === 1 && undone[0] && !this.#play.hinted) reveal(undone[0].from);
+  }
+
+  /** Mark each move of a known win in turn, for as long as the player follows it. */
+  lead() {
+    if (this.followOtherTab()) return;
+    this.saved.save.led = this.#advice.winThrough(this.saved.game)?.join(" ") ?? "";
+    this.#changed(null);
   }
 
   restart() {
@@ -105,7 +188,8 @@ export class Session {
 
   takeUpEarlier() {
     this.followOtherTab();
-    if (this.saved.save.earlier.length) this.#switchTo(this.saved.earlier(), message("resumed"));
+    const attempt = this.saved.save.earlier.at(-1);
+    if (attempt) this.#switchTo(this.saved.earlier(attempt), message("resumed"));
   }
 
   hint() {
@@ -113,8 +197,8 @@ export class Session {
     const { game, save } = this.saved;
     if (game.won) return showWin(this.saved);
     this.#advice.hint(game, (move) => {
-      if (move && !this.#play.hinted) save.hints++;
-      this.#play.hinted = move;
+      save.led = "";
+      this.#mark(move);
       this.saved.keep();
       this.#show();
     });
@@ -144,9 +228,28 @@ export class Session {
       return place;
     }
     this.saved.begin();
-    this.#changed(this.#play.hasAlternative ? message("clickAgain") : null);
-    reveal(outcome.to);
+    // The view stays where the player is working, so a card that leaves it is followed in words.
+    /** @type {Words | null} */
+    const where = isInView(outcome.to) ? null : (texts) => texts.move(outcome);
+    this.#changed(where ?? (this.#play.hasAlternative ? message("clickAgain") : null));
     return outcome.to;
+  }
+
+  /** @param {Move | null} move */
+  #mark(move) {
+    if (move && !this.#play.hinted) this.saved.save.hints++;
+    this.#play.hinted = move;
+  }
+
+  #stopLeading() {
+    this.saved.save.led = "";
+    this.#play.hinted = null;
+    this.#changed(null);
+  }
+
+  #rejoin() {
+    this.takeBack(1, null);
+    this.lead();
   }
 
   /** @param {SavedGame} saved */
@@ -173,13 +276,34 @@ export class Session {
    * @param {Offer[]} offers
    */
   #changed(words, ...offers) {
-    const { game } = this.saved;
+    const { game, save } = this.saved;
+    const led = save.led.split(" ");
+    const wasLed = Boolean(save.led);
+    if (wasLed) this.#advice.learn(save.led);
+    const next = wasLed && startsWith(led, game.moves) ? led.at(game.moves.length) : undefined;
+    const isLed = next && game.legalMoves().includes(next);
+    if (isLed) this.#mark(next);
+    else save.led = "";
+    this.#undoneAt = -Infinity;
     this.#advice.stop();
     this.saved.keep();
     this.#show();
+    // Back and Forward return to the game that was left, be it a link's or the player's own.
+    if (history.state?.fromLink !== save.fromLink)
+      history.replaceState({ fromLink: save.fromLink }, "");
     if (game.won) {
       say(words ?? ((texts) => texts.labels.youWon), ...offers);
       showWin(this.saved);
+    } else if (isLed) {
+      say(
+        moveInWords(game, next),
+        offer("stopShowing", () => this.#stopLeading()),
+      );
+    } else if (wasLed) {
+      say(
+        message("strayed"),
+        offer("undo", () => this.#rejoin()),
+      );
     } else if (game.legalMoves().length) {
       say(words, ...offers);
     } else {

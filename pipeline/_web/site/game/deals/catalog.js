@@ -1,8 +1,8 @@
-// The deals of a web export. Each small file is fetched when it is first needed.
+// The deals of a web export. Each small file is fetched when it is first needed. The index is asked
+// for again with each wish of the player's, since a new export may have come while the tab was open.
 
 import { HINT_VERSION, PackError, readPack } from "../../crescent/crescent.js";
 import { Problem } from "../page/problem.js";
-import { dataFile } from "./files.js";
 import { listsIn } from "./list.js";
 
 /** @import { Deal } from "../../crescent/crescent.js" */
@@ -13,32 +13,76 @@ import { listsIn } from "./list.js";
 const FORMAT_VERSION = 1;
 const DEAL_ID = /^d[0-9a-f]{20}$/;
 
+// How long a known index waits for a newer one.
+const PATIENCE_MS = 1000;
+
+/** @type {Catalog | undefined} */
+let latest;
+/** @type {Promise<Catalog> | null} */
+let coming = null;
 /** @type {(catalog: Catalog) => void} */
-let onOpen = () => {};
+let onChange = () => {};
+let requests = new AbortController();
+
+export const knownCatalog = () => latest;
 
 /** @param {(catalog: Catalog) => void} listener */
-export function onCatalogOpen(listener) {
-  onOpen = listener;
+export function onCatalogChange(listener) {
+  onChange = listener;
 }
 
-export const openCatalog = () => dataFile("index.json", readIndex, { cache: "no-cache" });
+/** The next `openCatalog` asks the host again. */
+export function doubtCatalog() {
+  coming = null;
+}
+
+export function openCatalog() {
+  if (coming) return coming;
+  const [known, fresh] = [latest, fetchData("index.json", { cache: "no-store" }).then(readIndex)];
+  if (!known) fresh.catch(doubtCatalog);
+  /** @type {Promise<Catalog>} */
+  const patience = new Promise((resolve) => known && setTimeout(resolve, PATIENCE_MS, known));
+  return (coming = Promise.race([known ? fresh.catch(() => known) : fresh, patience]));
+}
+
+/** Give up on what has not come: a second request for a file would only queue behind the first. */
+export async function abortRequests() {
+  requests.abort();
+  requests = new AbortController();
+  await Promise.allSettled([coming, ...(latest?.files.values() ?? [])]);
+}
+
+/**
+ * @param {string} path
+ * @param {RequestInit} [options]
+ */
+async function fetchData(path, options) {
+  try {
+    const response = await fetch(`data/${path}`, { ...options, signal: requests.signal });
+    if (response.ok) return (await response.json()) ?? {};
+  } catch {
+    // Offline or cut short: to the player it is all the same as a missing file.
+  }
+  throw new Problem("notLoaded");
+}
 
 /** @param {any} index */
 function readIndex(index) {
   if (index.format_version !== FORMAT_VERSION || !(index.chunk_size > 0) || !index.packs) {
     throw new Problem("unusable", `data/index.json is not an index of version ${FORMAT_VERSION}`);
   }
-  const catalog = new Catalog(index);
-  onOpen(catalog);
-  return catalog;
+  if (latest && JSON.stringify(latest.index) === JSON.stringify(index)) return latest;
+  onChange((latest = new Catalog(index)));
+  return latest;
 }
 
 export class Catalog {
-  #index;
+  /** @type {Map<string, Promise<any>>} */
+  files = new Map();
 
   /** @param {any} index */
   constructor(index) {
-    this.#index = index;
+    this.index = index;
     this.lists = listsIn(index);
     this.chunkSize = Number(index.chunk_size);
     /** Whether the levels were set for this game's hint, and not for a site's own. */
@@ -85,13 +129,29 @@ export class Catalog {
 
   /** @param {string} id */
   async find(id) {
-    const path = `ids/${id.slice(0, 1 + this.#index.id_digits)}`;
+    const path = `ids/${id.slice(0, 1 + this.index.id_digits)}`;
     const place = DEAL_ID.test(id) && (await this.#file(path, (file) => file.deals))?.[id];
-    const list = this.lists.find(({ key }) => key === place?.[0]);
-    const chunk = list ? await this.#wholeChunk(list, this.chunkOf(place[1])) : [];
-    const listed = chunk.find(({ deal }) => deal.id === id);
-    if (!listed) throw new Problem("noSuchDeal");
-    return listed;
+    const listed = place && (await this.at(place[0], place[1]));
+    if (listed?.deal?.id !== id) throw new Problem("noSuchDeal");
+    return /** @type {Listed} */ (listed);
+  }
+
+  /**
+   * The deals of the day may stand in a list that the index leaves out, so that none is played early.
+   * @param {string} key
+   * @param {number} number
+   */
+  async at(key, number) {
+    const unlisted = { key, name: null, titles: null, count: 0, last: 0 };
+    const list = this.lists.find((candidate) => candidate.key === key) ?? unlisted;
+    const chunk = await this.#wholeChunk(list, this.chunkOf(number));
+    return chunk.find((listed) => listed.number === number);
+  }
+
+  /** @param {string} date */
+  hasDay(date) {
+    const { calendar } = this.index;
+    return Boolean(calendar) && calendar.first <= date && date <= calendar.last;
   }
 
   /**
@@ -99,8 +159,7 @@ export class Catalog {
    * @returns {Promise<string | undefined>}
    */
   async idOfDay(date) {
-    const { calendar } = this.#index;
-    if (!calendar || date < calendar.first || date > calendar.last) return undefined;
+    if (!this.hasDay(date)) return undefined;
     return (await this.#file(`calendar/${date.slice(0, 7)}`, (file) => file.days))?.[date];
   }
 
@@ -117,8 +176,17 @@ export class Catalog {
     });
 
   /**
-   * The stamp changes with the data, so no cache pairs a new index with an old chunk.
-   * @type {<T>(name: string, read: (content: any) => T) => Promise<T>}
+   * The stamp changes with the data, so no cache pairs a new index with an old chunk. What failed
+   * is asked for again next time.
+   * @template T
+   * @param {string} name
+   * @param {(content: any) => T} read Checks and converts the file.
+   * @returns {Promise<T>}
    */
-  #file = (name, read) => dataFile(`${name}.json?v=${this.#index.stamp}`, read);
+  #file(name, read) {
+    const file = this.files.get(name) ?? fetchData(`${name}.json?v=${this.index.stamp}`).then(read);
+    this.files.set(name, file);
+    file.catch(() => this.files.delete(name));
+    return file;
+  }
 }

@@ -2,8 +2,9 @@
 
 import { BoardError, Game, InputError } from "../../crescent/crescent.js";
 import { Problem } from "../page/problem.js";
+import { dateInWords, today } from "./days.js";
 import { linkToBoard, linkToListed, readLink } from "./links.js";
-import { titleOf } from "./list.js";
+import { isListed, titleOf } from "./list.js";
 
 /** @import { Deal, Move } from "../../crescent/crescent.js" */
 /** @import { Words } from "../page/line.js" */
@@ -21,7 +22,10 @@ import { titleOf } from "./list.js";
  * @property {Deal | null} deal Null unless the export gave it.
  * @property {Move[]} [moves] Of a link to a position.
  * @property {Words} [note] What to tell the player on opening it.
- * @property {boolean} [inTurn] Whether it becomes the player's place in its list.
+ * @property {string} [date] If it was asked for as that day's deal.
+ * @property {boolean} [inTurn] Whether a move in it makes it the player's place in its list.
+ * @property {boolean} [isNext] Whether it is that place already.
+ * @property {boolean} [fromLink] After Back: whether the game that was left had come in a link.
  */
 
 /**
@@ -66,12 +70,20 @@ export function boardChoice(text, limit) {
 }
 
 /**
- * @param {{ listing: Listing | null, link: string }} deal
+ * @param {Save} save
  * @returns {Words}
  */
 export const nameOf =
-  ({ listing, link }) =>
+  ({ listing, link, date }) =>
   (texts) => {
-    if (listing) return texts.dealName(titleOf(listing, texts), listing.number);
+    if (date === today()) return texts.labels.daily;
+    if (date) {
+      const year = date.slice(0, 4) === today().slice(0, 4) ? undefined : "numeric";
+      return texts.dealOfDate(
+        dateInWords(date, texts.locale, { day: "numeric", month: "short", year }),
+      );
+    }
+    if (listing && isListed(listing))
+      return texts.dealName(titleOf(listing, texts), listing.number);
     return readLink(link).deal ? texts.labels.savedDeal : texts.labels.ownDeal;
   };

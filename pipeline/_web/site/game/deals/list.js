@@ -43,7 +43,13 @@ export const titleOf = ({ key, titles }, { language, packs }) =>
  */
 export function asListing(given) {
   const { key, titles, number } = given ?? {};
-  const hasTitles = [key, titles?.en, titles?.ru].every((text) => typeof text === "string");
-  if (!Number.isInteger(number) || !(hasTitles || PACKS.includes(key))) return null;
+  const hasTitles = [titles?.en, titles?.ru].every((text) => typeof text === "string");
+  if (!Number.isInteger(number) || typeof key !== "string" || !/^\w+$/.test(key)) return null;
   return { key, titles: hasTitles ? titles : null, number };
 }
+
+/**
+ * Whether the picker has this list. The deals of the day may have one of their own.
+ * @param {Listing} listing
+ */
+export const isListed = ({ key, titles }) => Boolean(titles) || PACKS.includes(key);

@@ -2,12 +2,12 @@
 
 import { message } from "../page/line.js";
 import { asProblem, Problem } from "../page/problem.js";
-import { allSaves, isUnfinished, lastLink } from "../storage/saves.js";
+import { allSaves, isUnfinished, lastSave } from "../storage/saves.js";
 import { english } from "../texts/en.js";
 import { russian } from "../texts/ru.js";
 import { openCatalog } from "./catalog.js";
 import { boardChoice, choiceInTurn, listedChoice, savedChoice } from "./choice.js";
-import { today } from "./days.js";
+import { isDate, today } from "./days.js";
 import { bare, readLink, readMoves } from "./links.js";
 import { titleOf } from "./list.js";
 import { firstDeal, nextDeal } from "./next.js";
@@ -16,8 +16,8 @@ import { firstDeal, nextDeal } from "./next.js";
 /** @import { Link } from "./links.js" */
 /** @import { List } from "./list.js" */
 
-// "283", "hard:283", or a deal's name as the game shows it.
-const NUMBER = /^(.{0,200}?)[\s:·,]*(?:(?:no\.?|№|#)\s*)?(\d+)$/;
+// "283", "hard:283", "hard-283", or a deal's name as the game shows it.
+const NUMBER = /^(?:(.{1,200}?)[\s:·,_–—-]*)??(?:(?:no\.?|№|#)\s*)?(\d+)$/;
 
 /**
  * @param {string} text
@@ -31,19 +31,19 @@ export async function follow(text) {
 
 /** The deal that was open last, or else a new one. */
 export const usualDeal = () =>
-  follow(lastLink()).catch((error) =>
+  follow(lastSave()?.link ?? "").catch((error) =>
     asProblem(error).isOutage ? Promise.reject(error) : firstDeal(),
   );
 
 /**
  * @param {string} text A number, perhaps after a list's name; an id; a board; or a link.
- * @param {List | undefined} shown The list that a bare number belongs to.
+ * @param {string | undefined} shown The key of the list that a bare number belongs to.
  */
 export async function followTyped(text, shown) {
   if (!text.trim()) throw new Problem("nothingTyped");
   const catalog = await openCatalog();
   const [, name, number] = NUMBER.exec(bare(text)) ?? [];
-  const list = number && (name ? listNamed(catalog.lists, name) : shown);
+  const list = number && (name ? listNamed(catalog.lists, name) : catalog.listOrFirst(shown));
   if (list) return choiceInTurn(await catalog.numbered(list, Number(number)));
   if (text.includes("#")) return follow(text);
   return follow(`#${text.includes("/") ? "board" : "deal"}=${encodeURIComponent(text)}`);
@@ -59,12 +59,14 @@ async function dealOf(link) {
   if (name) {
     const list = listNamed(catalog.lists, name, Boolean(link.collection));
     if (!list?.count) throw new Problem(link.collection ? "noCollection" : "noDeals");
-    if (!link.number) return nextDeal(list);
+    if (!link.number) return nextDeal(list.key);
     return listedChoice(await catalog.numbered(list, Number(link.number)));
   }
-  const id = await catalog.idOfDay(today());
-  if (!id) throw new Problem("noDaily");
-  return listedChoice(await catalog.find(id));
+  const date = link.daily && /\d{4}/.test(link.daily) ? link.daily : today();
+  if (!isDate(date) || date > today()) throw new Problem("noSuchDay");
+  const id = await catalog.idOfDay(date);
+  if (!id) throw new Problem(date === today() ? "noDaily" : "noSuchDay");
+  return { ...listedChoice(await catalog.find(id)), date };
 }
 
 /**
@@ -75,7 +77,11 @@ async function dealOf(link) {
 async function exportedDeal(id, { collection, number, board, redeals }) {
   const catalog = await openCatalog();
   const list = collection && listNamed(catalog.lists, collection, true);
-  const step = list && (await catalog.numbered(list, Number(number)).catch(unlessOutage));
+  // The last game's chunk is kept for playing offline, and its file of ids may not be.
+  const last = lastSave()?.link === `#deal=${id}` ? lastSave()?.listing : null;
+  const step = list
+    ? await catalog.numbered(list, Number(number)).catch(unlessOutage)
+    : last && (await catalog.at(last.key, last.number).catch(() => null));
   const listed = step && step.deal.id === id ? step : await catalog.find(id);
   const hasOtherRules = board && redeals && Number(redeals) !== listed.deal.redeals;
   return hasOtherRules ? boardChoice(board, redeals) : listedChoice(listed);
@@ -102,6 +108,9 @@ function rescue(link, error) {
   throw error;
 }
 
+/** @param {string} name */
+const folded = (name) => bare(name).normalize().replaceAll("ё", "е");
+
 /**
  * @param {List[]} lists
  * @param {string} name A name, or a title in either language.
@@ -112,6 +121,6 @@ function listNamed(lists, name, mustBeCollection = false) {
   const names = (list) => [list.name ?? list.key, titleOf(list, english), titleOf(list, russian)];
   return (
     (mustBeCollection ? candidates.find((list) => list.name === name) : undefined) ??
-    candidates.find((list) => names(list).map(bare).includes(bare(name)))
+    candidates.find((list) => names(list).map(folded).includes(folded(name)))
   );
 }

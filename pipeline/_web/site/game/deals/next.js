@@ -1,68 +1,75 @@
-// Which deal of a list comes next. Only deals taken in turn move the player's place in a list:
-// a link or the deal of the day does not.
+// Which deal of a list comes next. The player's place in a list moves with each next deal, and with
+// a move in a deal that was picked by its number. A look, a link or a deal of the day leaves it.
 
 import { message } from "../page/line.js";
 import { Problem } from "../page/problem.js";
-import { progressIn } from "../storage/progress.js";
+import { progressIn } from "../storage/record.js";
 import { openCatalog } from "./catalog.js";
 import { choiceInTurn } from "./choice.js";
-import { today } from "./days.js";
 import { PACKS } from "./list.js";
 
-/** @import { Listed } from "./catalog.js" */
+/** @import { SavedGame } from "../saved-game.js" */
+/** @import { Catalog, Listed } from "./catalog.js" */
 /** @import { Choice } from "./choice.js" */
 /** @import { List } from "./list.js" */
+
+const FIRST_GAMES = "first-games";
 
 /**
  * A level gives its next unplayed deal and, when all are played, its next unwon one. A collection
  * gives its first unwon deal, or the next such to a player who leaves one of its deals.
- * @param {List} list
+ * @param {string | undefined} key Of the list.
  * @param {string | null} [leaving] The id of the deal on the table, which comes last.
+ * @param {number} [from] The number to go on from, if not the player's place.
  * @returns {Promise<Choice>}
  */
-export async function nextDeal(list, leaving = null) {
+export async function nextDeal(key, leaving = null, from) {
+  const catalog = await openCatalog();
+  const list = catalog.listOrFirst(key);
+  if (!list) throw new Problem("noDeals");
   const { played, won, last } = progressIn(list.key);
   const isLevel = PACKS.includes(list.key);
   /** @type {Listed[]} */
   const unwon = [];
-  for await (const listed of goRound(list, isLevel || leaving ? last : 1)) {
+  for await (const listed of goRound(catalog, list, from ?? (isLevel || leaving ? last : 1))) {
     const { id } = listed.deal;
     if (won.has(id)) continue;
-    if (id !== leaving && !(isLevel && played.has(id))) return choiceInTurn(listed);
+    if (id !== leaving && !(isLevel && played.has(id))) return asNext(listed);
     unwon.push(listed);
   }
   if (!unwon.length) throw new Problem(isLevel ? "levelWon" : "collectionWon");
   const other = unwon.find(({ deal }) => deal.id !== leaving);
-  return { ...choiceInTurn(other ?? unwon[0]), note: message(other ? "allPlayed" : "onlyOneLeft") };
+  return { ...asNext(other ?? unwon[0]), note: message(other ? "allPlayed" : "onlyOneLeft") };
 }
+
+/** @type {(listed: Listed) => Choice} */
+const asNext = (listed) => ({ ...choiceInTurn(listed), isNext: true });
 
 /**
  * Another deal like this one.
- * @param {Choice} choice
+ * @param {SavedGame} saved
  */
-export async function dealAfter({ id, listing, deal }) {
-  const catalog = await openCatalog();
-  // A stand-in for the deal of the day comes from Any, but was chosen for its level.
-  const isStandIn = listing?.key === "any" && deal?.date === today();
-  const list = catalog.listOrFirst(isStandIn ? deal.level : listing?.key);
-  if (!list) throw new Problem("noDeals");
-  return nextDeal(list, id);
+export function dealAfter({ choice: { id, listing, deal }, save }) {
+  // A deal of the day may come from Any, or from no list, but was chosen for its level.
+  const key = save.date && deal?.level && !listing?.titles ? deal.level : listing?.key;
+  return nextDeal(key, id, save.inTurn && key === listing?.key ? listing?.number : undefined);
 }
 
-/** The next deal of the easiest list. */
+/** The next of the first games, or else of the easiest list. */
 export async function firstDeal() {
-  const list = (await openCatalog()).listOrFirst();
-  if (!list) throw new Problem("noDeals");
-  return nextDeal(list);
+  const { lists } = await openCatalog();
+  const first = lists.find(({ name }) => name?.toLowerCase() === FIRST_GAMES);
+  const hasMore = first && progressIn(first.key).won.size < first.count;
+  return nextDeal(hasMore ? first.key : undefined);
 }
 
 /**
  * Every deal of a list once, from a number to the end and then from the start.
+ * @param {Catalog} catalog
  * @param {List} list
  * @param {number} place
  */
-async function* goRound(list, place) {
-  const catalog = await openCatalog();
+async function* goRound(catalog, list, place) {
   const from = place >= 1 && place <= list.last ? place : 1;
   const chunks = catalog.chunkOf(list.last) + 1;
   // The first chunk comes twice: its deals before `from` are the last.

@@ -1,6 +1,7 @@
 // What all dialogs share: one is open at a time, and a button or a click outside closes it.
 
-import { find, html, icon } from "../page/dom.js";
+import { byId, find, html, icon } from "../page/dom.js";
+import { texts } from "../page/language.js";
 
 const dialogs = [...document.querySelectorAll("dialog")];
 
@@ -42,4 +43,13 @@ export function openDialog(id) {
   const dialog = find(id, HTMLDialogElement);
   dialog.showModal();
   dialog.scrollTop = 0;
+}
+
+export function openRules() {
+  const sections = Object.entries(texts().rulesPage).flatMap(([heading, points]) => [
+    html("h3", {}, heading),
+    html("ul", {}, ...points.map((point) => html("li", {}, point))),
+  ]);
+  byId("rules-page").replaceChildren(...sections);
+  openDialog("rules");
 }

@@ -67,7 +67,7 @@ function describeDeal() {
   if (!saved) return;
   const { choice, game, save } = saved;
   const { deal } = choice;
-  const facts = [`${nameOf(choice)(texts())}.`, texts().redealLimit(choice.redeals)];
+  const facts = [`${nameOf(save)(texts())}.`, texts().redealLimit(choice.redeals)];
   if (deal && deal.difficulty !== null) facts.push(texts().difficulty(Math.round(deal.difficulty)));
   if (deal?.solution_moves) facts.push(texts().parOfDeal(deal.solution_moves));
   if (!deal?.solution) facts.push(texts().messages.noSolution);

@@ -1,95 +1,131 @@
-// The dialog that chooses a deal: a level or a collection, the deal of the day, a number or a link.
+// The dialog that chooses a deal: a level or a collection, a day, a number or a link.
 
-import { openCatalog } from "../deals/catalog.js";
-import { today } from "../deals/days.js";
+import { knownCatalog, openCatalog } from "../deals/catalog.js";
+import { choiceInTurn, nameOf } from "../deals/choice.js";
+import { linkToPosition } from "../deals/links.js";
 import { titleOf } from "../deals/list.js";
 import { follow, followTyped } from "../deals/lookup.js";
 import { nextDeal } from "../deals/next.js";
 import { goTo, presentSession, stopWaiting } from "../navigation.js";
-import { byId, find, html, onClick } from "../page/dom.js";
+import { buttonById, byId, find, html, onClick } from "../page/dom.js";
 import { texts } from "../page/language.js";
 import { Line } from "../page/line.js";
-import { asProblem } from "../page/problem.js";
 import { Wait } from "../page/wait.js";
-import { countsIn, progressIn } from "../storage/progress.js";
-import { wonDays } from "../storage/streak.js";
+import { countsIn, progressIn } from "../storage/record.js";
+import { allSaves, cardsLeftIn, isUnfinished } from "../storage/saves.js";
+import { listenToCalendar, showDays } from "./calendar.js";
 import { isOpen, openDialog } from "./dialogs.js";
-import { Numbers } from "./numbers.js";
-import { showUnfinished } from "./unfinished.js";
 
-/** @import { Catalog } from "../deals/catalog.js" */
+/** @import { Catalog, Listed } from "../deals/catalog.js" */
 /** @import { Choice } from "../deals/choice.js" */
-/** @import { List } from "../deals/list.js" */
 /** @import { Words } from "../page/line.js" */
 /** @import { Tell } from "../page/wait.js" */
 
 const line = new Line("picker-error");
 /** @type {Tell} */
-const tell = (...said) => line.say(...said);
+export const tellInPicker = (...said) => line.say(...said);
 /** @param {() => Promise<Choice>} choice */
-const choose = (choice) => goTo(choice, tell);
+export const choose = (choice) => goTo(choice, tellInPicker);
 
 const wait = new Wait();
-const numbers = new Numbers(tell, choose);
 
-/** @type {Catalog | undefined} */
-let catalog;
-/** @type {List | undefined} */
+/** @type {string | undefined} The key of the list on show. */
 let shown;
+/** A page of numbers is one chunk of that list. */
+let page = 0;
 
 export function listenToPicker() {
   onClick("open-picker", openPicker);
-  onClick("play-next", () => {
-    const list = shown;
-    if (list) choose(() => nextDeal(list));
-  });
+  onClick("play-next", () => choose(() => nextDeal(shown)));
   onClick("play-daily", () => choose(() => follow("#daily")));
-  byId("find").addEventListener("submit", (event) => {
-    event.preventDefault();
+  onClick("page-back", () => turnTo(page - 1));
+  onClick("page-forward", () => turnTo(page + 1));
+  // Not the form's own event, which a portal's sandbox may forbid.
+  byId("find-deal").addEventListener("click", (click) => {
+    click.preventDefault();
     const { value } = find("find-text", HTMLInputElement);
     choose(() => followTyped(value, shown));
   });
-  byId("picker").addEventListener("close", () => isOpen("picker") || stopWaiting(tell));
+  byId("picker").addEventListener("close", () => isOpen("picker") || stopWaiting(tellInPicker));
+  listenToCalendar();
 }
 
 /** @param {Words | null} [news] */
 export function openPicker(news = null) {
   stopWaiting();
   find("find", HTMLFormElement).reset();
-  find("unfinished", HTMLDetailsElement).open = false;
+  for (const details of byId("picker").querySelectorAll("details")) details.open = false;
   openDialog("picker");
-  showUnfinished(choose);
-  wait.for(openCatalog, tell, (opened) => {
-    catalog = opened;
-    showList(opened.listOrFirst(presentSession()?.choice.listing?.key));
-    showDaily(opened).catch(asProblem);
-    tell(news);
+  showUnfinished();
+  wait.for(openCatalog, tellInPicker, () => {
+    showList(presentSession()?.choice.listing?.key);
+    tellInPicker(news);
   });
 }
 
-/** Show what another tab has changed. */
+/** Show what another tab, a new export or a new day has changed. */
 export function refreshPicker() {
-  if (!isOpen("picker") || !catalog) return;
-  showLists(catalog);
-  numbers.mark();
-  showUnfinished(choose);
-  showDaily(catalog).catch(asProblem);
+  if (!isOpen("picker") || !shown) return;
+  showUnfinished();
+  turnTo(page);
 }
 
-/** @param {List | undefined} list */
-function showList(list) {
+/**
+ * Show a list at the deal being played, or else at the player's place.
+ * @param {string | undefined} key
+ */
+function showList(key) {
+  const catalog = knownCatalog();
+  const { listing } = presentSession()?.choice ?? {};
+  shown = catalog?.listOrFirst(key)?.key;
+  tellInPicker(null);
+  const number = listing && listing.key === shown ? listing.number : progressIn(shown ?? "").last;
+  turnTo(catalog?.chunkOf(number) ?? 0);
+}
+
+/** @param {number} wanted */
+function turnTo(wanted) {
+  const catalog = knownCatalog();
   if (!catalog) return;
-  shown = list;
-  tell(null);
+  const list = catalog.listOrFirst(shown);
+  shown = list?.key;
   showLists(catalog);
-  byId("play-next").hidden = byId("pages").hidden = !list;
-  if (list) numbers.show(catalog, list, presentSession()?.choice);
+  showDays(catalog);
+  byId("play-next").hidden = byId("pages").hidden = byId("numbers").hidden = !list;
+  if (!list) return;
+  page = Math.max(0, Math.min(wanted, catalog.chunkOf(list.last)));
+  const first = page * catalog.chunkSize + 1;
+  const last = Math.min(list.last, first + catalog.chunkSize - 1);
+  buttonById("page-back").disabled = first === 1;
+  buttonById("page-forward").disabled = last === list.last;
+  byId("page-range").textContent = texts().range(first, last, list.last);
+  byId("numbers").inert = true;
+  // A chunk that is gone tells of a new export, whose index draws the picker again.
+  const fetch = () =>
+    catalog.chunk(list, page).catch((error) => openCatalog().then(() => Promise.reject(error)));
+  wait.for(fetch, tellInPicker, showNumbers);
+}
+
+/** @param {Listed[]} deals */
+function showNumbers(deals) {
+  const buttons = deals.map((listed) => {
+    const { id } = listed.deal;
+    const { played, won } = progressIn(listed.list.key);
+    const mark = won.has(id) ? "won" : played.has(id) ? "played" : "unplayed";
+    const label = `${listed.number}: ${texts().labels[mark]}`;
+    const ariaCurrent = String(id === presentSession()?.choice.id);
+    const onclick = () => choose(async () => choiceInTurn(listed));
+    const properties = { className: mark, title: label, ariaLabel: label, ariaCurrent, onclick };
+    return html("button", properties, String(listed.number));
+  });
+  byId("numbers").replaceChildren(...buttons);
+  byId("numbers").inert = false;
 }
 
 /** @param {Catalog} opened */
 function showLists({ lists, promisesHold }) {
   const { labels, packs } = texts();
-  const hadFocus = document.activeElement?.closest(".lists") && shown;
+  const hadFocus = document.activeElement?.closest("#levels, #collections");
   const buttons = lists.map((list) => {
     const { played, won } = countsIn(list);
     const about = list.titles ? "" : packs[list.key][promisesHold ? "promise" : "plainly"];
@@ -101,8 +137,8 @@ function showLists({ lists, promisesHold }) {
       {
         value: list.key,
         disabled: !list.count,
-        ariaPressed: String(list === shown),
-        onclick: () => showList(list),
+        ariaPressed: String(list.key === shown),
+        onclick: () => showList(list.key),
       },
       html("b", {}, titleOf(list, texts())),
       html("span", {}, about),
@@ -113,16 +149,26 @@ function showLists({ lists, promisesHold }) {
   byId("levels").replaceChildren(...buttons.filter((_, at) => hasLevels && !lists[at].titles));
   byId("collections").replaceChildren(...buttons.filter((_, at) => lists[at].titles));
   byId("grades-note").textContent = promisesHold ? labels.gradesNote : labels.otherHintNote;
-  if (hadFocus) buttons[lists.indexOf(hadFocus)].focus();
+  if (hadFocus) buttons.find(({ value }) => value === shown)?.focus();
 }
 
-/** @param {Catalog} opened */
-async function showDaily(opened) {
-  const button = byId("play-daily");
-  const id = await opened.idOfDay(today());
-  const hasWon = id && opened.lists.some(({ key }) => progressIn(key).won.has(id));
-  const isWon = Boolean(hasWon) || wonDays().includes(today());
-  button.hidden = !id;
-  byId("no-daily").hidden = Boolean(id);
-  button.textContent = isWon ? texts().labels.dailyWon : texts().labels.daily;
+function showUnfinished() {
+  const details = find("unfinished", HTMLDetailsElement);
+  const saves = allSaves().filter(isUnfinished);
+  details.hidden = !saves.length;
+  byId("unfinished-title").textContent = texts().unfinished(saves.length);
+  // There may be thousands, so they are drawn only when asked for.
+  const draw = () => {
+    const buttons = (details.open ? saves : []).map((save) =>
+      html(
+        "button",
+        { onclick: () => choose(() => follow(linkToPosition(save, []))) },
+        html("b", {}, nameOf(save)(texts())),
+        html("small", {}, texts().cardsLeft(cardsLeftIn(save))),
+      ),
+    );
+    byId("unfinished-games").replaceChildren(...buttons);
+  };
+  details.ontoggle = draw;
+  draw();
 }

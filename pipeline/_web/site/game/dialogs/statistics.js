@@ -2,20 +2,16 @@
 
 import { openCatalog } from "../deals/catalog.js";
 import { listsIn, PACKS, titleOf } from "../deals/list.js";
-import { buttonById, byId, figure, html, onClick } from "../page/dom.js";
-import { download } from "../page/download.js";
+import { buttonById, byId, download, figure, html, onClick } from "../page/dom.js";
 import { texts } from "../page/language.js";
 import { asProblem } from "../page/problem.js";
-import { progressIn } from "../storage/progress.js";
-import { allResults, resultsAsCsv } from "../storage/results.js";
-import { streaks } from "../storage/streak.js";
+import { allResults, countsIn, progressIn, resultsAsCsv, streaks } from "../storage/record.js";
 import { isOpen, openDialog } from "./dialogs.js";
 
 /** @import { List } from "../deals/list.js" */
-/** @import { Result } from "../storage/results.js" */
 
 /** Until the catalog has come, the levels are all that is known. */
-let lists = listsIn({ packs: Object.fromEntries(PACKS.map((pack) => [pack, 1])) });
+let lists = listsIn({ packs: Object.fromEntries(PACKS.map((pack) => [pack, Infinity])) });
 
 export function listenToStatistics() {
   for (const button of ["open-statistics", "win-statistics"]) {
@@ -37,28 +33,21 @@ function showLists(catalog) {
 export function showStatistics() {
   if (!isOpen("statistics")) return;
   const { labels } = texts();
-  const results = allResults();
   const shown = lists.filter(({ key, count }) => count || progressIn(key).played.size);
-  byId("statistics-rows").replaceChildren(...shown.map((list) => row(list, results)));
+  byId("statistics-rows").replaceChildren(...shown.map(row));
   const { present, longest, total } = streaks();
   byId("streaks").replaceChildren(
     figure("streak", labels.streak, present),
     figure("longest", labels.longestStreak, longest),
     figure("days", labels.daysWon, total),
   );
-  buttonById("download-results").disabled = !results.length;
+  buttonById("download-results").disabled = !allResults().length;
 }
 
-/**
- * @param {List} list
- * @param {Result[]} results
- */
-function row(list, results) {
-  const { played, won } = progressIn(list.key);
-  const wins = results.filter((result) => result.list === list.key && result.won);
-  const unaided = wins.filter((win) => !win.hints && !win.solution_seen).map(({ deal }) => deal);
-  const share = played.size ? `${Math.round((100 * won.size) / played.size)}%` : "–";
-  const cells = [played.size, won.size, share, new Set(unaided).size];
+/** @param {List} list */
+function row(list) {
+  const { played, won, unaided } = countsIn(list);
+  const cells = [played, won, played ? `${Math.round((100 * won) / played)}%` : "–", unaided];
   return html(
     "tr",
     {},

@@ -1,15 +1,22 @@
 // The win screen.
 
 import { SUITS } from "../../crescent/cards.js";
+import { knownCatalog } from "../deals/catalog.js";
+import { isListed } from "../deals/list.js";
 import { byId, figure, find, icon } from "../page/dom.js";
 import { texts } from "../page/language.js";
-import { progressIn } from "../storage/progress.js";
-import { streaks } from "../storage/streak.js";
+import { todayOffers } from "../session.js";
+import { countsIn, streaks } from "../storage/record.js";
 import { openDialog } from "./dialogs.js";
 
 /** @import { SavedGame } from "../saved-game.js" */
 
 const SPARKS = 16;
+const PAUSE_MS = 1200;
+
+/** @type {ReturnType<typeof setTimeout> | undefined} */
+let pause;
+byId("win-title").addEventListener("keyup", awaitPause);
 
 const sparks = Array.from({ length: SPARKS }, (_, index) => {
   const spark = icon(SUITS[index % SUITS.length], "spark");
@@ -38,8 +45,19 @@ export function showWin(saved) {
   );
   const facts = [parMoves && texts().againstPar(moves - parMoves), standing(saved)];
   byId("win-facts").textContent = facts.filter(Boolean).join("\n");
-  byId("win-next").textContent = choice.listing?.titles ? labels.nextDeal : labels.newDeal;
+  const next = choice.listing?.titles ? labels.nextDeal : labels.newDeal;
+  byId("win-next").textContent = save.date && todayOffers(save).length ? labels.today : next;
   openDialog("win");
+  byId("win-title").focus();
+  awaitPause();
+}
+
+/** Enter may still be meant for the table, so the button gets the focus only when the keys rest. */
+function awaitPause() {
+  clearTimeout(pause);
+  pause = setTimeout(() => {
+    if (document.activeElement === byId("win-title")) byId("win-next").focus();
+  }, PAUSE_MS);
 }
 
 export function closeWin() {
@@ -50,9 +68,11 @@ export function closeWin() {
  * Where this win leaves the player.
  * @param {SavedGame} saved
  */
-function standing({ day, wasEverWon, choice: { listing } }) {
-  if (!listing || !wasEverWon) return "";
-  if (day) return texts().dailyStreak(streaks().present);
-  const wins = progressIn(listing.key).won.size;
-  return listing.titles ? texts().winsInCollection(wins) : texts().winsInLevel(wins);
+function standing({ isOnItsDay, isDayWon, save: { fromLink, listing } }) {
+  if (fromLink) return texts().messages.linkedWin;
+  if (isOnItsDay && isDayWon) return texts().dailyStreak(streaks().present);
+  if (!listing || !isListed(listing)) return "";
+  const list = knownCatalog()?.lists.find(({ key }) => key === listing.key);
+  const { won } = countsIn({ count: 0, ...list, key: listing.key });
+  return listing.titles ? texts().winsInCollection(won) : texts().winsInLevel(won);
 }

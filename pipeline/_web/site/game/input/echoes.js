@@ -2,14 +2,15 @@
 // echoes: by then another card, button or dialog may lie under them, so they are dropped here,
 // before anything sees them. A control with `data-repeats`, such as Undo, takes its own echoes.
 
-// A browser counts a mouse's clicks by the system's own setting, but not all of them count taps.
-const DOUBLE_TAP_MS = 350;
-const MANY_CLICKS_MS = 500;
+// A second click on the same card or button may be meant, as for the next card of a pile, so only
+// the quickest are echoes. One on something that has only just appeared there is seldom meant.
+const SAME_TARGET_MS = 250;
+const NEW_TARGET_MS = 400;
 const SAME_SPOT = 24;
 
 /** @typedef {{ time: number, repeating: Element | null }} Act */
 
-/** @type {(Act & { x: number, y: number }) | null} The last click that counted. */
+/** @type {(Act & { x: number, y: number, target: Element, box: DOMRect }) | null} The last click that counted. */
 let clicked = null;
 /** @type {(Act & { key: string, dialog: Element | null }) | null} The last key that went down. */
 let typed = null;
@@ -35,18 +36,37 @@ function onClick(click) {
   if (isEcho(click) && !repeats(clicked, click.target)) {
     drop(click);
   } else {
-    const { clientX: x, clientY: y, timeStamp: time, target } = click;
-    clicked = { x, y, time, repeating: repeating(target) };
+    const { clientX: x, clientY: y, timeStamp: time } = click;
+    const target = controlOf(click);
+    clicked = {
+      x,
+      y,
+      time,
+      target,
+      box: target.getBoundingClientRect(),
+      repeating: repeating(target),
+    };
   }
   pressedBy = "";
 }
 
 /** @param {MouseEvent} click */
-function isEcho({ clientX, clientY, timeStamp, detail }) {
-  if (!clicked || Math.hypot(clientX - clicked.x, clientY - clicked.y) > SAME_SPOT) return false;
+function isEcho(click) {
+  const { clientX: x, clientY: y, timeStamp, detail } = click;
+  if (!clicked || Math.hypot(x - clicked.x, y - clicked.y) > SAME_SPOT) return false;
+  // A browser counts a mouse's clicks by the system's own setting, but not all of them count taps.
+  if (pressedBy === "mouse" && detail < 2) return false;
+  const { left, right, top, bottom } = clicked.box;
   const elapsed = timeStamp - clicked.time;
-  if (pressedBy !== "mouse") return elapsed < DOUBLE_TAP_MS;
-  return detail === 2 || (detail > 2 && elapsed < MANY_CLICKS_MS);
+  if (controlOf(click) === clicked.target) return elapsed < SAME_TARGET_MS;
+  const isNeighbour = x < left || x > right || y < top || y > bottom;
+  return !isNeighbour && elapsed < NEW_TARGET_MS;
+}
+
+/** @param {MouseEvent} click */
+function controlOf(click) {
+  const target = /** @type {Element} */ (click.target);
+  return target.closest("button, label, summary") ?? target;
 }
 
 /** @param {KeyboardEvent} event */
@@ -55,7 +75,7 @@ function onKey(event) {
   const dialog = document.querySelector("dialog[open]");
   const isTyping = key === " " && target instanceof HTMLInputElement;
   if ((key === "Enter" || key === " ") && !isTyping) {
-    const isTwice = typed?.key === key && time - typed.time < DOUBLE_TAP_MS;
+    const isTwice = typed?.key === key && time - typed.time < NEW_TARGET_MS;
     if (event.repeat ? !repeats(typed, target) : isTwice && typed?.dialog !== dialog) {
       return drop(event);
     }

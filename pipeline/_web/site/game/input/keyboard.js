@@ -6,7 +6,15 @@ import { moveFocus } from "../table/focus.js";
 import { isHeldTooLong } from "./echoes.js";
 
 /** @type {Record<string, string | undefined>} From a key to the id of its button. */
-const PLAY_KEYS = { h: "hint", w: "can-win", r: "redeal", u: "undo", z: "undo", Backspace: "undo" };
+const PLAY_KEYS = {
+  h: "hint",
+  w: "can-win",
+  r: "redeal",
+  f: "finish",
+  u: "undo",
+  z: "undo",
+  Backspace: "undo",
+};
 
 /** @type {Record<string, string | undefined>} */
 const REPLAY_KEYS = {
@@ -15,13 +23,14 @@ const REPLAY_KEYS = {
   Escape: "replay-close",
 };
 
-/** Whether a key asked for a hint that has not come yet. */
-let awaitsHint = false;
+/** Whether the last thing that the player used was a key. */
+let isByKey = false;
 
 export function listenToKeyboard() {
   byId("hint").addEventListener("hinted", focusMarked);
-  document.addEventListener("pointerdown", () => (awaitsHint = false));
+  document.addEventListener("pointerdown", () => (isByKey = false));
   document.addEventListener("keydown", (event) => {
+    isByKey = true;
     if (isDialogOpen() || event.altKey) return;
     if (!byId("play-bar").hidden) duringPlay(event);
     else if (!byId("replay-bar").hidden) press(event, REPLAY_KEYS[event.key]);
@@ -41,16 +50,14 @@ function duringPlay(event) {
     moveFocus(key);
   } else {
     const button = PLAY_KEYS[key] ?? (engraved === "h" ? "hint" : undefined);
-    awaitsHint = button === "hint";
     press(event, button);
   }
 }
 
-/** With the focus on what the hint marks, Enter plays it. */
+/** With the focus on the marked card or button, Enter plays it. */
 function focusMarked() {
   const marked = document.querySelector(".slot.source, #redeal.marked");
-  if (awaitsHint && marked instanceof HTMLElement) marked.focus();
-  awaitsHint = false;
+  if (isByKey && marked instanceof HTMLElement) marked.focus();
 }
 
 /**

@@ -1,6 +1,9 @@
 // Small helpers for the page. Text always goes in as text, never as markup.
 
+import { today } from "../deals/days.js";
+
 const SVG = "http://www.w3.org/2000/svg";
+const ART = new URL("../art.svg", import.meta.url);
 
 /**
  * @template {Element} T
@@ -49,8 +52,7 @@ export function svg(tag, attributes, ...children) {
 }
 
 /** @type {(name: string, attributes?: Record<string, string | number>) => SVGElement} */
-export const art = (name, attributes = {}) =>
-  svg("use", { href: `art.svg#${name}`, ...attributes });
+export const art = (name, attributes = {}) => svg("use", { href: `${ART}#${name}`, ...attributes });
 
 /** @type {(name: string, className?: string) => SVGElement} */
 export const icon = (name, className = "icon") =>
@@ -69,4 +71,20 @@ export function figure(name, caption, value, remark) {
   const tile = html("div", {}, ...parts);
   tile.dataset.figure = name;
   return tile;
+}
+
+// Safari reads the file only after the player has agreed to take it.
+const KEPT_MS = 60_000;
+
+/**
+ * Hand the player a file.
+ * @param {string} what
+ * @param {"json" | "csv"} kind
+ * @param {string} text
+ */
+export function download(what, kind, text) {
+  const type = kind === "json" ? "application/json" : "text/csv";
+  const href = URL.createObjectURL(new Blob([text], { type }));
+  html("a", { href, download: `crescent-${what}-${today()}.${kind}` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), KEPT_MS);
 }

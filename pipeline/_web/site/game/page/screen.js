@@ -1,9 +1,10 @@
 // The page around the table: counters, buttons and the line that talks to the player.
 
 import { REDEAL } from "../../crescent/notation.js";
+import { finishingMoves } from "../../crescent/search/finish.js";
 import { nameOf } from "../deals/choice.js";
-import { reveal } from "../table/viewport.js";
 import { showTable } from "../table/table.js";
+import { reveal } from "../table/viewport.js";
 import { buttonById, byId } from "./dom.js";
 import { texts } from "./language.js";
 import { Line, message } from "./line.js";
@@ -44,11 +45,10 @@ export function showGame(game, marked) {
  * @param {SavedGame} saved
  * @param {Move | null} hinted
  */
-export function showSaved({ choice, game, save, day, wasEverWon }, hinted) {
-  showDealName(day ? (said) => said.dailyName(wasEverWon) : nameOf(choice));
+export function showSaved({ game, save, isDayWon }, hinted) {
+  showDealName((said) => nameOf(save)(said) + (isDayWon ? " ✓" : ""));
+  byId("finish").hidden = !finishingMoves(game.position).length;
   buttonById("undo").disabled = !save.moves && !save.earlier.length;
-  // Undo may be held down, but stops before it would bring back an earlier game.
-  byId("undo").toggleAttribute("data-repeats", Boolean(save.moves));
   showGame(game, hinted);
   if (hinted) byId("hint").dispatchEvent(new Event("hinted"));
 }
@@ -71,6 +71,7 @@ export function redraw() {
 export function showBar(mode) {
   byId("play-bar").hidden = mode !== "play";
   byId("replay-bar").hidden = mode !== "replay";
+  if (mode === "replay") byId("finish").hidden = true;
   byId("table").inert = mode === "replay";
   // With no card to take the focus, the keyboard could not scroll the table.
   if (mode === "replay") byId("felt").tabIndex = 0;

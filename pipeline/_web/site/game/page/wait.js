@@ -1,6 +1,6 @@
 // Waiting for the network in plain view: a word when it is slow, and a way to try again.
 
-import { abortRequests } from "../deals/files.js";
+import { abortRequests, doubtCatalog } from "../deals/catalog.js";
 import { message, offer } from "./line.js";
 import { asProblem } from "./problem.js";
 
@@ -34,13 +34,17 @@ export class Wait {
       asked.hasSpoken = true;
       tell(...said);
     };
-    const afresh = () => abortRequests().then(fetch);
-    const retry = offer("retry", () => this.for(afresh, tell, use, onRefusal));
+    const retry = offer("retry", async () => {
+      this.stop();
+      await abortRequests();
+      this.for(fetch, tell, use, onRefusal);
+    });
     const timers = [
       setTimeout(() => speak(message("loading")), NOTICED_MS),
       setTimeout(() => speak(message("slow"), retry), SLOW_MS),
     ];
     try {
+      doubtCatalog();
       const found = await fetch();
       if (this.#present !== asked) return;
       this.stop();

@@ -1,19 +1,27 @@
 // The player's progress as a file. Loading one adds to what is here and takes nothing away.
 
-import { download } from "../page/download.js";
+import { download } from "../page/dom.js";
 import { Problem } from "../page/problem.js";
-import { addProgress, allProgress, progressIn } from "./progress.js";
-import { allResults, asResults, findResult, keepResult, playerId } from "./results.js";
-import { addSave, allSaves, asSaves } from "./saves.js";
+import {
+  addProgress,
+  addWonDays,
+  allProgress,
+  allResults,
+  findResult,
+  keepResults,
+  playerId,
+  progressIn,
+  wonDays,
+} from "./record.js";
+import { addSaves, allSaves, asSaves } from "./saves.js";
 import { asSettings, changeSettings, settings } from "./settings.js";
-import { asCount, asTexts } from "./shapes.js";
-import { addWonDays, wonDays } from "./streak.js";
+import { asArray, asCount, asTexts } from "./storage.js";
 
 const FORMAT = "crescent-progress";
 const FORMAT_VERSION = 1;
 
-// Several times what a browser's storage can hold.
-const LARGEST_FILE = 30e6;
+// Some thirty years of ten games a day, all of them unfinished.
+const LARGEST_FILE = 200e6;
 
 export function saveBackup() {
   const backup = {
@@ -37,15 +45,13 @@ export async function loadBackup(file) {
   const backup = await read(file);
   playerId(backup.player);
   addWonDays(asTexts(backup.days));
+  keepResults(asArray(backup.results).filter((one) => one?.won || !findResult(one?.attempt)));
   for (const [key, progress] of Object.entries(backup.progress ?? {})) {
     const last = Math.max(asCount(progress?.last), progressIn(key).last);
     addProgress(key, { ...progress, last });
   }
   const saves = asSaves(backup.games);
-  for (const save of saves) addSave(save);
-  for (const result of asResults(backup.results)) {
-    if (result.won || !findResult(result.attempt)) keepResult(result);
-  }
+  await addSaves(saves);
   const loaded = asSettings(backup.settings ?? settings);
   // A refusal stands, on whichever device it was made.
   const sendResults = loaded.sendResults === false ? false : settings.sendResults;

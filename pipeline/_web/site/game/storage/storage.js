@@ -1,12 +1,10 @@
 // What the game keeps in the browser. Storage may be full, forbidden or damaged: the game goes on
 // all the same, and the player is told.
 
-import { salvage } from "./salvage.js";
-
 const FORMAT_VERSION = 1;
 
 // Two exports on one host must not share their saved games.
-const PREFIX = `crescent:${new URL(".", location.href).pathname}:`;
+export const PREFIX = `crescent:${new URL(".", location.href).pathname}:`;
 
 /** @type {Map<string, string>} What the browser would not take; it lasts until the page closes. */
 const refused = new Map();
@@ -22,12 +20,13 @@ export function watchTroubles(listener) {
   listener();
 }
 
-/** @param {() => void} listener Called when another tab may have stored something. */
+/** @param {(name?: string) => void} listener Called when another tab may have stored something. */
 export function watchOtherTabs(listener) {
   addEventListener("storage", ({ key }) => {
     if (key && !key.startsWith(PREFIX)) return;
-    refused.delete(key?.slice(PREFIX.length) ?? "");
-    listener();
+    const name = key?.slice(PREFIX.length);
+    refused.delete(name ?? "");
+    listener(name);
   });
   // A page that the browser had put to sleep has missed the events.
   addEventListener("pageshow", ({ persisted }) => persisted && listener());
@@ -58,17 +57,30 @@ export function load(name) {
  * @returns {boolean} Whether the browser took it.
  */
 export function store(name, value) {
-  refused.set(name, JSON.stringify({ version: FORMAT_VERSION, value }));
-  // Room may have been made since the others were refused.
-  for (const [waiting, text] of refused) if (write(waiting, text)) refused.delete(waiting);
-  onTrouble();
+  const text = JSON.stringify({ version: FORMAT_VERSION, value });
+  if (write(name, text)) {
+    refused.delete(name);
+    storeRefused();
+  } else {
+    refused.set(name, text);
+    onTrouble();
+  }
   return !refused.has(name);
 }
 
-/** @param {string} name */
-export function remove(name) {
-  refused.delete(name);
-  guarded(() => localStorage.removeItem(PREFIX + name));
+/** @param {string[]} names */
+export function remove(names) {
+  for (const name of names) {
+    refused.delete(name);
+    guarded(() => localStorage.removeItem(PREFIX + name));
+  }
+  storeRefused();
+}
+
+/** Room may have been made for them. */
+function storeRefused() {
+  for (const [name, text] of refused) if (write(name, text)) refused.delete(name);
+  onTrouble();
 }
 
 /** @param {string} start */
@@ -104,3 +116,44 @@ function guarded(action) {
     return undefined;
   }
 }
+
+/**
+ * Of JSON that was cut short, the value up to its last whole part. Each move is a part.
+ * @param {string} text
+ * @returns {any}
+ */
+function salvage(text) {
+  let closers = "";
+  let isInText = false;
+  let best = { end: 0, closers };
+  for (let at = 0; at < text.length; at++) {
+    const sign = text[at];
+    if (sign === '"') isInText = !isInText;
+    else if (isInText && sign === "\\") at++;
+    else if (isInText && sign === " ") best = { end: at, closers: `"${closers}` };
+    else if (isInText) continue;
+    else if (sign === "{" || sign === "[") closers = (sign === "{" ? "}" : "]") + closers;
+    else if (sign === ",") best = { end: at, closers };
+    else if (sign === "}" || sign === "]")
+      best = { end: at + 1, closers: (closers = closers.slice(1)) };
+  }
+  try {
+    return JSON.parse(text.slice(0, best.end) + best.closers);
+  } catch {
+    return undefined;
+  }
+}
+
+// Stored values, and those of a loaded file, may be anything. These give them the expected type.
+
+/** @type {(value: unknown) => any[]} */
+export const asArray = (value) => (Array.isArray(value) ? value : []);
+
+/** @type {(value: unknown) => string[]} */
+export const asTexts = (value) => asArray(value).filter((item) => typeof item === "string");
+
+/** @type {(value: unknown) => string} */
+export const asText = (value) => (typeof value === "string" ? value : "");
+
+/** @type {(value: unknown) => number} */
+export const asCount = (value) => (Number.isSafeInteger(value) ? Math.max(Number(value), 0) : 0);

@@ -1,10 +1,10 @@
 // The 104 card elements. Each lives as long as the page and is only ever moved, so that the style
 // sheet can glide it from place to place whatever happened: a move, an undo, a redeal, a new deal.
 
-import { cardFace } from "./card-face.js";
 import { html } from "../page/dom.js";
-import { cardBox } from "./layout.js";
 import { settings } from "../storage/settings.js";
+import { cardFace } from "./card-face.js";
+import { cardBox } from "./layout.js";
 
 /** @import { Card, Game, Place } from "../../crescent/crescent.js" */
 /** @import { Face } from "./card-face.js" */

@@ -1,7 +1,7 @@
 // Moving the keyboard's focus over the table, which is one stop for the Tab key.
 
-import { reveal } from "./viewport.js";
 import { extentOf, PLACES, slots } from "./table.js";
+import { reveal } from "./viewport.js";
 
 /** @import { Place } from "../../crescent/crescent.js" */
 

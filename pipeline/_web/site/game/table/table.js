@@ -1,14 +1,14 @@
 // The table: the cards, and over each top card a button that takes clicks, drags and the keyboard.
 
 import { FOUNDATIONS, isFoundation, PILES, suitOf } from "../../crescent/cards.js";
-import { pointArrow } from "./arrow.js";
-import { CardLayer, putAt } from "./card-layer.js";
-import { byId, html, icon } from "../page/dom.js";
+import { byId, find, html, icon } from "../page/dom.js";
 import { texts } from "../page/language.js";
-import { cardBox, layOut } from "./layout.js";
 import { settings } from "../storage/settings.js";
+import { CardLayer, putAt } from "./card-layer.js";
+import { cardBox, layOut } from "./layout.js";
 
 /** @import { CardMove, Game, Place } from "../../crescent/crescent.js" */
+/** @import { Box } from "./layout.js" */
 
 export const PLACES = [...FOUNDATIONS, ...PILES];
 
@@ -63,7 +63,8 @@ export function showTable(game, marked) {
     slot.classList.toggle("target", place === marked?.to);
     slot.classList.toggle("met", isFoundation(place) && haveMet(game, suitOf(place)));
   }
-  pointArrow(marked && [topBox(marked.from), topBox(marked.to)]);
+  const outline = marked ? arrow(topBox(marked.from), topBox(marked.to)) : "";
+  find("arrow-path", SVGPathElement).setAttribute("d", outline);
 }
 
 /** @type {(game: Game, suit: string) => boolean} */
@@ -88,4 +89,32 @@ export function shake(place) {
 export function extentOf(place) {
   const { x, y, width } = bases[place].getBoundingClientRect();
   return new DOMRect(x, y, width, slots[place].getBoundingClientRect().bottom - y);
+}
+
+/**
+ * A shape that widens from a point on one card to an arrowhead on the other. It starts and ends
+ * low on the cards, clear of their ranks and suits.
+ * @param {Box} from
+ * @param {Box} to
+ */
+function arrow(from, to) {
+  const [start, tip] = [from, to].map((box) => ({
+    x: box.x + box.width / 2,
+    y: box.y + box.height * 0.66,
+  }));
+  const [across, down] = [tip.x - start.x, tip.y - start.y];
+  const bend = across > 0 ? 0.14 : -0.14;
+  const control = { x: start.x + across / 2 - down * bend, y: start.y + down / 2 + across * bend };
+  const heading = Math.atan2(tip.y - control.y, tip.x - control.x);
+  const [cos, sin] = [Math.cos(heading), Math.sin(heading)];
+  const unit = Math.max(3, to.width / 18);
+
+  /** @type {(point: { x: number, y: number }, back: number, aside: number) => string} */
+  const near = ({ x, y }, back, aside) =>
+    `${x - unit * (back * cos + aside * sin)} ${y - unit * (back * sin - aside * cos)}`;
+  return [
+    `M${near(start, 0, 0.3)} Q${near(control, 0, 0.8)} ${near(tip, 4.5, 1)}`,
+    `L${near(tip, 5, 3)} ${near(tip, 0, 0)} ${near(tip, 5, -3)} ${near(tip, 4.5, -1)}`,
+    `Q${near(control, 0, -0.8)} ${near(start, 0, -0.3)}Z`,
+  ].join(" ");
 }

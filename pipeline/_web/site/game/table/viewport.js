@@ -1,4 +1,4 @@
-// A table taller than the window: a button says so, and the view follows the cards that move.
+// A table taller than the window: a button says so, and the view follows a hint, an undo or a drag.
 
 import { byId, onClick } from "../page/dom.js";
 import { isMotionUnwanted, slots } from "./table.js";
@@ -10,19 +10,35 @@ const felt = byId("felt");
 const NEGLIGIBLE = 24;
 // Room for the caption over a place.
 const MARGIN = 20;
+const GLIDING_MS = 150;
 const EDGE = 56;
 const FASTEST_PIXELS_A_MS = 0.7;
 
 export const scrolled = () => felt.scrollTop;
 
-export const canScroll = () => felt.scrollHeight - felt.clientHeight > 1;
+export const canScroll = () => felt.scrollHeight - felt.clientHeight >= NEGLIGIBLE;
+
+/** The times of the last two scroll events. One alone is a jump, which has ended. */
+let scrolledAt = [-Infinity, -Infinity];
+
+/** @param {number} now */
+export const isScrolling = (now) => now - scrolledAt[0] < GLIDING_MS;
+
+/** @param {Place} place */
+export function isInView(place) {
+  const [view, card] = [felt, slots[place]].map((element) => element.getBoundingClientRect());
+  return card.bottom > view.top + NEGLIGIBLE && card.top < view.bottom - NEGLIGIBLE;
+}
 
 export function watchScrolling() {
   const update = () => {
     byId("more").hidden = felt.scrollHeight - felt.clientHeight - felt.scrollTop < NEGLIGIBLE;
     felt.classList.toggle("scrolls", canScroll());
   };
-  felt.addEventListener("scroll", update);
+  felt.addEventListener("scroll", ({ timeStamp }) => {
+    scrolledAt = [scrolledAt[1], timeStamp];
+    update();
+  });
   const sizes = new ResizeObserver(() => requestAnimationFrame(update));
   for (const element of [felt, byId("table")]) sizes.observe(element);
   onClick("more", () => glideTo(felt.scrollHeight));

@@ -1,10 +1,9 @@
 // Every English text. Its shape is the type that each other language must have.
 
 import { isFoundation, rankOf, suitOf } from "../../crescent/cards.js";
-import { labels } from "./en-labels.js";
-import { rulesPage } from "./en-rules.js";
 
 /** @import { Card, CardMove, Place } from "../../crescent/crescent.js" */
+
 /** @typedef {typeof english} Texts */
 
 const RANKS = "ace two three four five six seven eight nine ten jack queen king".split(" ");
@@ -25,7 +24,90 @@ const ANY = "A plain shuffle. It may be lost from the start.";
 
 export const english = {
   language: /** @type {"en" | "ru"} */ ("en"),
-  labels,
+  locale: "en-GB",
+  labels: {
+    title: "Crescent",
+    table: "Table",
+    moreBelow: "More cards below",
+    messages: "Messages",
+    undo: "Undo",
+    hint: "Hint",
+    canWin: "Can I still win?",
+    redeal: "Redeal",
+    large: "Large cards",
+    newDeal: "New deal",
+    newDealShort: "New deal",
+    nextDeal: "Next deal",
+    rules: "How to play",
+    menu: "Menu",
+    close: "Close",
+    chooseDeal: "Choose a deal",
+    ownDeal: "Your own deal",
+    savedDeal: "Saved deal",
+    otherHintNote:
+      "These levels were set for the site's own hint. The hint in this game is another one, and may not win even an Easy deal.",
+    gradesNote: "Simulated players set the levels, so a deal may feel easier or harder to you.",
+    playNext: "Play the next one",
+    daily: "Deal of the day",
+    dailyWon: "Deal of the day: won ✓",
+    noDaily: "There is no deal of the day for today.",
+    earlierDeals: "Earlier deals",
+    laterDeals: "Later deals",
+    notExported: "No deals here",
+    unplayed: "not played",
+    played: "played",
+    won: "won",
+    findLabel: "Number, id or link",
+    open: "Open",
+    fourColours: "A colour for each suit",
+    warnWhenLost: "The hint tells me when a game is lost",
+    thisDeal: "This deal",
+    restart: "Start again",
+    earlierGame: "Return to my earlier game",
+    showSolution: "Show the solution",
+    dealLink: "Link to this deal",
+    copyLink: "Copy link",
+    copyPosition: "Copy link with moves",
+    copied: "Copied",
+    solutionStep: "Step of the solution",
+    back: "Back",
+    forward: "Forward",
+    play: "Play",
+    pause: "Pause",
+    backToGame: "To my game",
+    youWon: "You won!",
+    moves: "Moves",
+    redeals: "Redeals",
+    hints: "Hints",
+    undos: "Undos",
+    showHow: "Show me how",
+    stopShowing: "Stop",
+    finish: "Finish",
+    today: "Today's deal",
+    pastDays: "Past days",
+    earlierMonth: "Earlier month",
+    laterMonth: "Later month",
+    wonLater: "won, but not on its day",
+    notWon: "not won",
+    retry: "Try again",
+    understood: "OK",
+    refuse: "Do not send",
+    progress: "Your progress",
+    progressNote:
+      "It is kept in this browser, which may clear it after a long break. A file keeps it safe, and takes it to another device.",
+    saveProgress: "Save to a file",
+    loadProgress: "Load from a file",
+    statistics: "Statistics",
+    dealsColumn: "Deals",
+    playedColumn: "Played",
+    wonColumn: "Won",
+    shareColumn: "Win rate",
+    unaidedColumn: "Without hints",
+    streak: "Streak",
+    longestStreak: "Best streak",
+    daysWon: "Days won",
+    downloadResults: "Download my results (CSV)",
+  },
 
   /**
    * A level is described `plainly` where its promise is about another hint than the game's.
@@ -60,6 +142,10 @@ export const english = {
     damagedSave: "Part of the saved game could not be read. It goes on from the last good move.",
     daily: "This is the deal of the day. Win it to add to your streak.",
     dailyWon: "You have already won today's deal. Come back tomorrow!",
+    newDay: "A new deal of the day is ready.",
+    pastDay: "This is the deal of an earlier day.",
+    linkedWin: "This game began from a link's position, so it does not count as your win.",
+    strayed: "That move leaves the winning line.",
     linked: "This is the position from the link.",
     restarted: "The deal starts again. Undo brings your game back.",
     otherTab: "This game has moved on in another tab.",
@@ -74,11 +160,10 @@ export const english = {
     damagedStorage: "Some of your saved progress was damaged. What could be read has been kept.",
     thinking: "Checking…",
     winnable: "Yes, this game can still be won.",
-    unknown: "There are too many ways to go on to tell yet. Nothing shows that it is lost.",
+    unknown: "There are too many ways to go on to tell yet.",
     lost: "This game can no longer be won.",
     noHintLost: "There is no way forward: this game is lost.",
     winnableAgain: "From here the game can still be won.",
-    lastChance: "This is the last position that is not proved lost.",
     clickAgain: "Click the same card again to send it somewhere else.",
     redealNow: "Time to redeal.",
     redealt: "The bottom card of every pile is now on top.",
@@ -107,6 +192,7 @@ export const english = {
     unusable: "These deals do not fit this version of the game.",
     noSuchDeal: "There is no such deal here.",
     noDaily: "There is no deal of the day for today.",
+    noSuchDay: "There is no deal of the day for that date.",
     noDeals: "There are no deals at this level.",
     noSuchNumber: "There is no deal with that number here.",
     withdrawn: "That deal has been withdrawn.",
@@ -150,8 +236,8 @@ export const english = {
     over
       ? `${counted(Math.abs(over), "move")} ${over > 0 ? "over" : "under"} par.`
       : "Exactly par.",
-  /** @type {(isWon: boolean) => string} */
-  dailyName: (isWon) => `Deal of the day${isWon ? " ✓" : ""}`,
+  /** @type {(date: string) => string} */
+  dealOfDate: (date) => `Deal of ${date}`,
   /** @type {(days: number) => string} */
   dailyStreak: (days) => `Your streak of deals of the day: ${counted(days, "day")}.`,
   /** @type {(won: number, count: number) => string} */
@@ -159,7 +245,7 @@ export const english = {
   /** @type {(count: number) => string} */
   unfinished: (count) => `Unfinished games: ${count}`,
   /** @type {(count: number) => string} */
-  undoMoves: (count) => `Undo ${counted(count, "move")}`,
+  undoMoves: (count) => `Undo ${counted(count, "move")} to win`,
   /** @type {(number: number) => string} */
   badMove: (number) => `Move ${number} of the link cannot be played.`,
   /** @type {(host: string) => string} */
@@ -172,5 +258,30 @@ export const english = {
   /** @type {(wins: number) => string} */
   winsInLevel: (wins) => `You have won ${counted(wins, "deal")} at this level.`,
 
-  rulesPage,
+  /** @type {Record<string, string[]>} */
+  rulesPage: {
+    Rules: [
+      "Bring all the cards to the eight foundations. Each suit has two: the ace grows up to the king, and the king grows down to the ace.",
+      "Only the top card of a pile moves. It may also go on a pile whose top card has the same suit and is one rank higher or lower. Ace and king are neighbours here.",
+      "Nothing goes on an empty pile, and no card comes back from a foundation.",
+      "When a suit's two foundations meet, say at 6 and 7, the top card of either may cross to the other. The starting ace and king stay.",
+      "A redeal brings the bottom card of every pile to its top. Take one whenever you like; the button shows how many are left.",
+    ],
+    Controls: [
+      "Click a card and it goes to a foundation if it can, or else to a pile. Click it again for its next choice, or drag it where you want it.",
+      "A card marked by the hint goes where the arrow points. A click on a foundation's top card sends it across.",
+      "On a table that scrolls, a swipe up or down scrolls it. To drag a card, start sideways or hold it for a moment.",
+      "“Can I still win?” says yes only when it has found a win, and no only when it has proved that there is none. After a yes, “Show me how” leads you to the win, which then counts as one with hints. Otherwise it offers to go back to where it knows a win.",
+      "“Finish” appears when every card can go straight home. The streak counts the days in a row whose deal you won on its day.",
+      "Par is the length of the solution that we know. A redeal counts as a move.",
+      "Keys: the arrows choose a card and Enter clicks it. H is the hint, R the redeal, U or Ctrl+Z the undo, W asks if you can still win, and F finishes.",
+    ],
+    Tips: [
+      "Read the bottom cards before a redeal: they come up next, and they bury today's top cards.",
+      "Foundations that have met are your best tool. By moving cards across you can make room for any card of that suit, so choose the one that frees the most.",
+      "Every middle rank comes twice. Play the copy that covers something you need.",
+      "An empty pile is gone for good. A pile's last card is often worth keeping as a place to park its neighbours.",
+      "Use up a round before you redeal, and undo freely: it costs nothing.",
+    ],
+  },
 };

@@ -1,0 +1,128 @@
+"""The game on a host: offline, across exports, in a portal's frame and in an old browser."""
+
+import shutil
+from importlib.resources import files
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.web.site import HEARTS
+
+KEPT = "async (paths) => (await Promise.all(paths.map((one) => caches.match(one)))).every(Boolean)"
+
+
+@pytest.fixture
+def next_release(tmp_path, monkeypatch):
+    """After a call, exports have scripts that say `window.release`."""
+
+    def release():
+        site = shutil.copytree(files("pipeline") / "_web" / "site", tmp_path / "site")
+        with (site / "game" / "page" / "dom.js").open("a") as script:
+            script.write("window.release = 'next';")
+        monkeypatch.setattr("pipeline._export.web_folder._SITE", site)
+
+    return release
+
+
+def test_after_one_visit_it_deals_offline_and_still_takes_a_new_release(
+    visit, publish, host, next_release
+):
+    game = visit(offline_copy=True)
+    game.site = site = publish("--calendar", "2031-01-30")
+    easy, medium = site.deals("easy"), site.deals("medium")
+    game.set_date("2031-01-30")
+    game.open()
+    game.type_in_picker("3")
+    assert game.devtools.send("Page.getInstallabilityErrors")["installabilityErrors"] in (
+        [],
+        [{"errorId": "in-incognito", "errorArguments": []}],
+    )
+    ids = f"ids/{medium[0]['id'][:2]}"
+    needed = ["index", "packs/easy/1", "packs/hard/0", "calendar/2031-01", ids]
+    game.wait_until(KEPT, [f"data/{name}.json" for name in needed])
+
+    game.devtools.send("Network.clearBrowserCache")
+    game.is_failing = True
+    host.is_down.set()
+    try:
+        game.page.goto("about:blank")
+        game.set_date("2031-01-31")
+        game.open()
+        game.press("#new-deal")
+        game.assert_shows_deal(easy[3])
+        game.reload()
+        game.press("#redeal")
+        game.press("#can-win")
+        expect(game.page.locator("[name=showHow], [name=undoToChance]")).to_be_visible()
+        game.open("#daily")
+        game.assert_shows_deal(medium[0])
+    finally:
+        host.is_down.clear()
+
+    next_release()
+    publish("--calendar", "2031-01-30", over=site)
+    game.page.goto("about:blank")
+    game.open()
+    assert game.page.evaluate("window.release") == "next"
+
+
+def test_a_cached_page_and_its_scripts_give_way_to_a_new_release(desktop, publish, next_release):
+    """The host lets browsers keep every file for an hour."""
+    desktop.site = publish()
+    desktop.open_board(HEARTS)
+    desktop.click(1)
+    next_release()
+    publish(over=desktop.site)
+    desktop.page.goto("about:blank")
+    desktop.page.goto(f"{desktop.site.url}index.html")
+    desktop.page.wait_for_function("() => window.release === 'next'")
+    desktop.assert_shows("1>A")
+
+
+def test_an_open_tab_picks_up_a_new_export(visit, publish):
+    game = visit()
+    game.site = site = publish("--calendar", "2031-01-30", "--limit", "1")
+    game.set_date("2031-02-02")
+    game.open()
+    game.press("#open-picker")
+    expect(game.page.locator("#no-daily")).to_be_visible()
+    # More deals have other files of ids.
+    publish("--calendar", "2031-01-30", over=site)
+    assert not (site.folder / "data/ids/d.json").exists()
+    game.type_in_picker(site.deals("hard")[3]["id"])
+    game.assert_shows_deal(site.deals("hard")[3])
+    game.press("#open-picker")
+    game.press("#play-daily")
+    game.assert_shows_deal(site.deals("easy")[1])
+
+
+def test_it_is_played_in_a_sandboxed_frame_of_another_site(desktop):
+    site = desktop.site
+    frame = (
+        f'<iframe sandbox="allow-scripts allow-same-origin" src="{site.url}" width=900 height=600>'
+    )
+    (site.folder / "portal.html").write_text(f'<link rel="icon" href="data:,">{frame}</iframe>')
+    portal = site.url.replace("127.0.0.1", "localhost") + "portal.html"
+    desktop.page.goto(portal)
+    game = desktop.page.frame_locator("iframe")
+    game.locator("#open-picker").click()
+    game.locator("#find-text").fill("hard 2")
+    game.locator("#find-text").press("Enter")
+    expect(game.locator("#deal-name")).to_have_text("Hard · No. 2")
+    game.locator("#redeal").click()
+    desktop.page.keyboard.press("h")
+    game.locator(".source, #redeal.marked").click()
+    desktop.page.reload()
+    expect(game.locator("#message")).to_contain_text("as you left it")
+    expect(game.locator("#storage-notice")).to_be_empty()
+    assert desktop.page.url == portal
+    desktop.requests = [url for url in desktop.requests if url != portal]
+
+
+def test_an_old_browser_is_told_which_ones_work(visit):
+    game = visit()
+    game.page.add_init_script("delete Array.prototype.toReversed")
+    game.page.goto(game.site.url)
+    expect(game.page.locator("#old-browser")).to_contain_text("Firefox 119")
+    expect(game.page.locator("#old-browser")).to_be_visible()
+    expect(game.page.locator("#notice-text")).to_be_hidden()
