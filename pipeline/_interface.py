@@ -206,6 +206,7 @@ def nightly(
     date: datetime.date | str | None = None,
     deals: int | None = None,
     per_level: Sizes | None = None,
+    daily: str | None = None,
     minutes: float | None = None,
     redeals: int | None = None,
     nodes: int | None = None,
@@ -222,15 +223,18 @@ def nightly(
     deadline = None if minutes is None else time.monotonic() + 60 * minutes
     night, sizes = read_date("date", date or _dates.today()), pack_sizes(per_level, deals)
     require_report_folder(Path(reports))
+    from pipeline._catalog.collections import Labels, stored_name
     from pipeline._factory import builds
     from pipeline._factory.packer import Size
     from pipeline._factory.settings import NamedSettings
 
+    labels = Labels(daily) if daily else None
     size = Size(None if sizes else deals or NIGHT_DEALS, sizes)
     named = NamedSettings(redeals, named_budget(nodes, deep), grader)
     with working_in(Path(data), hint_command, jobs, scheduler, deadline) as run:
         before = run.read_manifest()
-        finished = builds.nightly(run, night, size, named)
+        collection = stored_name(before, labels) if labels else None
+        finished = builds.nightly(run, night, size, named, collection)
         return _close_run(run, before, Path(reports), site, finished)
 
 

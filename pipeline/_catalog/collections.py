@@ -12,6 +12,7 @@ from crescent_core.errors import InputError, quoted
 from pipeline._input import Deal
 from pipeline._input.references import pack_named
 from pipeline._messages import counted, printable, tell
+from pipeline._store.manifest import Manifest
 from pipeline._store.publisher import Publisher
 from pipeline._store.store import Store
 
@@ -176,3 +177,9 @@ def _stored_rows(store: Store, deals: dict[str, Deal]) -> pl.DataFrame:
                 f"and those of {store.data} have {store.manifest.redeals}"
             )
     return rows.select(store.columns)
+
+
+def stored_name(manifest: Manifest | None, labels: Labels) -> str:
+    """As the folder spells it, if it has that collection."""
+    names = (each.name for each in manifest.attachments if each.kind == KIND) if manifest else ()
+    return next((name for name in names if folded(name) == folded(labels.name)), labels.name)

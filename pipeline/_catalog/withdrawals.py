@@ -17,7 +17,7 @@ from crescent_core import deals as dealer
 from crescent_core.errors import InputError
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import ANY, LEVELS, PACKS
-from pipeline._store.manifest import night_seed
+from pipeline._store.manifest import ANY_EVERY, night_seed
 from pipeline._store.publisher import Publisher
 from pipeline._store.store import Store
 
@@ -147,16 +147,22 @@ def _deal_row(deal: Row, entry: Withdrawal | None, changed: bool) -> Row:
 
 
 def _deals_of_night(store: Store, night: datetime.date) -> list[str]:
-    """Dealt again, so that those are among them which only a collection or a repair may have."""
+    """Its daily deals too. Plain ones are dealt again, since a repair may bring them back."""
     nights = {each.date: each for each in store.manifest.releases if each.date}
     if night not in nights:
         nearest = min(nights, key=lambda date: abs(date - night), default=None)
         other = f"The nearest is {nearest}." if nearest else "It has no nights."
         raise InputError(f"{store.data} has published no night of {night}. {other}")
-    seed = night_seed(night)
-    return [
-        dealer.deal_id(dealer.deal(seed, number)) for number in range(1, nights[night].deals + 1)
-    ]
+    release = nights[night]
+    step = ANY_EVERY if release.aim else 1
+    numbers = range(step, release.deals + 1, step)
+    plain = [dealer.deal_id(dealer.deal(night_seed(night), number)) for number in numbers]
+    if not release.aim and f"daily-{night}" not in store.manifest.sources:
+        return plain
+    collected = [store.files[each.file].scan() for each in store.attachments("collection")]
+    own = pl.col("source").is_in([release.source, f"daily-{night}"])
+    tables = (each.filter(own).select("id") for each in (store.scan_deals(check=False), *collected))
+    return list(dict.fromkeys([*plain, *pl.concat(tables).collect(engine="streaming")["id"]]))
 
 
 def _with_stand_ins(

@@ -108,6 +108,10 @@ def nightly(
     per_level: Annotated[
         str | None, typer.Option(metavar="K", help=f"Add exactly this many to each pack: {SIZES}.")
     ] = None,
+    daily: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Also add a new deal of each level to this collection."),
+    ] = None,
     minutes: Annotated[
         float | None, typer.Option(help="Stop after this long; the next run finishes the date.")
     ] = None,

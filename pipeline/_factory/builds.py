@@ -39,7 +39,9 @@ def build(run: Run, seed: int, size: Size | None, named: NamedSettings, default:
         release(run, journal, plan)
 
 
-def nightly(run: Run, night: datetime.date, size: Size, named: NamedSettings) -> bool:
+def nightly(
+    run: Run, night: datetime.date, size: Size, named: NamedSettings, daily: str | None
+) -> bool:
     """False if time ran out. It warns of whatever the operator may not have meant."""
     layout = run.layout
     if not layout.has_published():
@@ -50,7 +52,7 @@ def nightly(run: Run, night: datetime.date, size: Size, named: NamedSettings) ->
     if abs(age := days_ago(night)) > FAR_DAYS:
         tell(f"Warning: {night} is far from today: {describe_age(age)}. Check --date.")
     try:
-        _publish_night(run, night, size, named)
+        _publish_night(run, night, size, named, daily)
     except OutOfTime:
         journal = run.read_journal()
         plan = journal.unfinished if journal else None
@@ -60,18 +62,26 @@ def nightly(run: Run, night: datetime.date, size: Size, named: NamedSettings) ->
     return True
 
 
-def _publish_night(run: Run, date: datetime.date, size: Size, named: NamedSettings) -> None:
+def _publish_night(
+    run: Run, date: datetime.date, size: Size, named: NamedSettings, daily: str | None
+) -> None:
     plan = night_plan(date, size.deals or 0, size.sizes())
     journal = open_journal(run, named)
     manifest = run.read_manifest()
     published = manifest is not None and plan.source in manifest.sources
+    dates = [journal.unfinished.date if journal.unfinished else None, date]
     if not published and journal.unfinished is None:
         journal = begin(run, journal, plan)  # before time can run out
     journal = catch_up(run, journal, plan.source)
     if published:
         tell(f"Nothing to add: the deals of {date} are already published.")
     else:
-        release(run, journal, plan)
+        journal = release(run, journal, plan)
+    # A source of its own, so that the packs get the same deals with it as without.
+    for source in (f"daily-{each}" for each in dates if each and daily):
+        if source not in run.store(check=False).manifest.sources:
+            plan = Plan.named(source).model_copy(update={"collection": daily})
+            journal = release(run, journal, plan)
 
 
 def stock(run: Run, aim: float, seed: int, deals: int, named: NamedSettings) -> None:

@@ -8,7 +8,8 @@ import numpy as np
 
 from pipeline._errors import UnpublishableError
 from pipeline._grading.columns import Row
-from pipeline._grading.levels import ANY, MEDIUM, PACKS, PROMISES
+from pipeline._grading.grader import Grader
+from pipeline._grading.levels import ANY, LEVELS, MEDIUM, PACKS, PROMISES
 from pipeline._jobs.progress import Progress
 from pipeline._store.atomic import checksum
 from pipeline._store.layout import Layout
@@ -219,3 +220,20 @@ def until_full(
             progress.total = max(
                 plan.deals, *(dealt * sizes[each] // short[each] for each in short)
             )
+
+
+def until_each_level(rows: Iterable[Row], grader: Grader, found: dict[str, Row]) -> Iterator[Row]:
+    """Pass rows on until `found` has a clear deal of each level."""
+    for row in rows:
+        yield row
+        if row["level"] and grader.is_clear(row):
+            found.setdefault(row["level"], row)
+        if len(found) == len(LEVELS):
+            return
+        if row["number"] >= _DEALS_BEFORE_JUDGING:
+            break
+    lacking = " or ".join(level for level in LEVELS if level not in found)
+    raise UnpublishableError(
+        f"no {lacking} deal was found for the daily collection, which stays as it was. "
+        "`crescent calibrate` derives other thresholds."
+    )

@@ -3,6 +3,9 @@
 from collections import deque
 from contextlib import closing
 
+import polars as pl
+import pyarrow as pa
+
 from crescent_core.solver import SOLVER_VERSION
 from pipeline._errors import UnpublishableError
 from pipeline._factory.packer import (
@@ -10,19 +13,23 @@ from pipeline._factory.packer import (
     Size,
     packing,
     require_promise,
+    until_each_level,
     until_full,
 )
 from pipeline._factory.run import Run
 from pipeline._factory.settings import open_released
 from pipeline._factory.stream import GradedStream, board_lookup
+from pipeline._grading.columns import Row
+from pipeline._grading.levels import LEVELS
 from pipeline._jobs.progress import Progress
 from pipeline._jobs.stops import stop_at
 from pipeline._messages import tell
 from pipeline._store.json_files import DamagedFileError
 from pipeline._store.layout import Layout
-from pipeline._store.manifest import Journal, Plan, Release
+from pipeline._store.manifest import Attachment, Journal, Plan, Release
 from pipeline._store.shards import drop_deals_after
 from pipeline._store.store import Store, lost_manifest
+from pipeline._store.tables import write_attachment
 
 
 def catch_up(run: Run, journal: Journal, own_source: str) -> Journal:
@@ -47,6 +54,7 @@ def release(run: Run, journal: Journal, plan: Plan) -> Journal:
     journal = begin(run, journal, plan)
     plan = journal.unfinished or plan
     size = f"until {Size.of(plan)} is met" if plan.per_level else f"1 to {plan.deals:,}"
+    size = "until each level has one" if plan.kind == "daily" else size
     tell(f"Grading {plan.source} with --redeals {journal.redeals}: deals {size}.")
     try:
         return _publish(run, journal, plan)
@@ -75,6 +83,8 @@ def begin(run: Run, journal: Journal, plan: Plan) -> Journal:
         drop_unreleased(run, journal, plan.source)
     if journal.calibration.aims and plan.kind in ("build", "night"):
         plan = plan.model_copy(update={"aim": "packs"})
+    elif journal.calibration.aims and plan.kind == "daily":
+        plan = plan.model_copy(update={"aim": "packs", "deals": len(LEVELS)})
     # A source whose shards were deleted has all of them again only when this plan is done.
     sharded = tuple(source for source in journal.sharded if layout.shards(source).is_dir())
     begun = journal.model_copy(update={"unfinished": plan, "sharded": sharded})
@@ -95,29 +105,50 @@ def _publish(run: Run, journal: Journal, plan: Plan) -> Journal:
         with stop_at(run.deadline), packing(stage.layout, journal) as packer:
             if old:
                 packer.continue_from(old)
-            made = _take(run, journal, plan, packer)
+            made, daily = _take(run, journal, plan, packer)
         drop_deals_after(run.layout.shards(plan.source), journal.shard_schema, made.deals)
         sharded = tuple(sorted({*journal.sharded, plan.source}))
         finished = Journal(**dict(journal.settings), sharded=sharded)
         finished.write(stage.layout.journal)
         edition = old.manifest.edition if old else run.layout.next_edition()
-        stage.commit(packer.manifest(edition, old.manifest.attachments if old else ()))
-    tell(f"Released {plan.source}: {made.deals:,} graded, {made.published:,} added to the packs.")
+        attachments = old.manifest.attachments if old else ()
+        if old and plan.collection:
+            attachments = _collected(old, stage.layout, plan.collection, daily)
+        stage.commit(packer.manifest(edition, attachments))
+    place = f"the collection {plan.collection}" if daily else "the packs"
+    added = len(daily) or made.published
+    tell(f"Released {plan.source}: {made.deals:,} graded, {added:,} added to {place}.")
     return finished
 
 
-def _take(run: Run, journal: Journal, plan: Plan, packer: Packer) -> Release:
+def _take(run: Run, journal: Journal, plan: Plan, packer: Packer) -> tuple[Release, list[Row]]:
+    """The release, and the deals that a daily plan has found."""
+    daily: dict[str, Row] = {}
     hint_wins = {pack: writer.hint_wins for pack, writer in packer.writers.items()}
     with (
         Progress(f"Grading {plan.source}", plan.deals or None) as progress,
         closing(GradedStream(run, journal, plan, progress).rows()) as rows,
     ):
-        made = packer.take(plan, until_full(rows, packer, plan, progress))
+        if plan.kind == "daily":
+            made = packer.take(plan, until_each_level(rows, journal.calibration, daily))
+        else:
+            made = packer.take(plan, until_full(rows, packer, plan, progress))
     # A large sound pack must not hide a bad night.
     if plan.kind == "night":
         for pack, span in made.packs.items():
             require_promise(pack, span.count, packer.writers[pack].hint_wins - hint_wins[pack])
-    return made
+    return made, [daily[level] for level in LEVELS if daily]
+
+
+def _collected(old: Store, staged: Layout, name: str, rows: list[Row]) -> tuple[Attachment, ...]:
+    """The attachments, with these deals at the end of that collection."""
+    entries = {(each.kind, each.name): each for each in old.manifest.attachments}
+    entry = entries.get(("collection", name))
+    held = list(old.files[entry.file].rows()) if entry else []
+    table = pl.DataFrame(pa.Table.from_pylist(held + rows, old.manifest.shard_schema.columns))
+    notes = entry.notes if entry else {}
+    new = write_attachment(staged, old.manifest, "collection", name, notes, table)
+    return tuple((entries | {("collection", name): new}).values())
 
 
 def sources_to_restore(store: Store) -> list[str]:

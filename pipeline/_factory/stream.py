@@ -55,9 +55,9 @@ class GradedStream:
     progress: Progress
 
     def rows(self) -> Rows:
-        """Every deal of the plan. With `per_level` the stream has no end: close it."""
+        """Every deal of the plan. An open-ended one has no last: close the stream."""
         place, schema = self.run.layout.shards(self.plan.source), self.settings.shard_schema
-        last = MAX_SEED if self.plan.per_level else self.plan.deals
+        last = MAX_SEED if self.plan.is_open_ended else self.plan.deals
         for part in with_gaps(discard_damaged(list_shards(place, schema, last)), last):
             if isinstance(part, Shard):
                 for row in part.rows()[: last - part.first + 1]:

@@ -13,6 +13,7 @@ import polars as pl
 from pipeline._grading.levels import LEVELS, MEDIUM
 from pipeline._grading.measurements import HINT
 from pipeline._store.json_files import DamagedFileError, JsonFile
+from pipeline._store.manifest import Plan
 from pipeline._store.store import Store
 
 from .samples import Sample
@@ -51,7 +52,7 @@ def source_figures(store: Store) -> list[SourceFigures]:
     watch, solver = DriftWatch(), None
     figures: list[SourceFigures] = []
     for source, stream in store.manifest.sources.items():
-        if stream.seed is None:
+        if Plan.named(source).kind not in ("build", "night"):
             continue
         found = by_source.get(source)
         samples = {

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from crescent_core.errors import InputError
 
-SOURCE_NAME = r"^(seed|night|import|aim|easy|medium|hard)-[0-9a-f-]+$"
+SOURCE_NAME = r"^(seed|night|daily|import|aim|easy|medium|hard)-[0-9a-f-]+$"
 # What the lock's file says while its holder has work that finishes no unfinished run.
 OTHER_WORK = b"other work\n"
 

@@ -29,6 +29,7 @@ AttachmentKind = Literal["withdrawals", "collection", "ratings"]
 
 # Far above the seeds that people type, and with the date readable in the last digits.
 _NIGHT_SEEDS = 9_000_000_000_000_000
+_DAILY_SEEDS = 100_000_000
 
 ANY_EVERY = 4
 """Each deal of a seed's stream whose number this divides is set aside for the `any` pack."""
@@ -58,7 +59,7 @@ class Plan(Model):
     A source is a seed's stream or an imported file. Its name is also its folder of shards.
     """
 
-    kind: Literal["build", "night", "import", "deepen", "refill", "stock"]
+    kind: Literal["build", "night", "import", "deepen", "refill", "stock", "daily"]
     source: str = Field(pattern=SOURCE_NAME)
     seed: int | None = Field(default=None, ge=0, le=MAX_SEED)
     date: datetime.date | None = None
@@ -73,6 +74,8 @@ class Plan(Model):
     """What its deals are aimed at: the four packs in turn, one level, or a difficulty."""
     aimed_under: Calibration | None = Field(default=None, exclude_if=lambda grader: not grader)
     """The calibration that chose them, once `regrade` has given the folder another."""
+    collection: str | None = Field(default=None, exclude_if=lambda name: name is None)
+    """The one to which a daily plan appends its first clear deal of each level."""
 
     @staticmethod
     def named(source: str, deals: int = 0, per_level: int | dict[str, int] | None = None) -> "Plan":
@@ -82,6 +85,9 @@ class Plan(Model):
         if prefix == "night":
             date = datetime.date.fromisoformat(name)
             return plan(kind="night", seed=night_seed(date), date=date)
+        if prefix == "daily":
+            seed = night_seed(datetime.date.fromisoformat(name)) + _DAILY_SEEDS
+            return plan(kind="daily", seed=seed, publish=False)
         if prefix == "aim":
             hundredths, seed = map(int, name.split("-"))
             return plan(kind="stock", seed=seed, aim=hundredths / 100, publish=False)
@@ -96,8 +102,15 @@ class Plan(Model):
             return dict.fromkeys(PACKS, self.per_level)
         return self.per_level
 
+    @property
+    def is_open_ended(self) -> bool:
+        """Whether it goes on until it has the deals that it needs."""
+        return bool(self.per_level) or (self.kind == "daily" and not self.deals)
+
     def version_needed(self) -> int:
-        return 2 if isinstance(self.per_level, dict) else 1
+        return (
+            3 if self.source.startswith("daily") else 2 if isinstance(self.per_level, dict) else 1
+        )
 
 
 class Span(Model):
