@@ -43,7 +43,10 @@ class Search:
         self._store, self._query = store, query
         self._deals = StoredDeals(store)
         schema = self._deals.schema
-        condition = pl.lit(True) if query.where is None else read_condition(query.where, schema)
+        condition = pl.lit(True)
+        if query.where is not None:
+            with self._explained():
+                condition = read_condition(query.where, schema, self._deals.scan)
         order = [] if query.order is None else read_order(query.order, schema)
         sorted_by = [key.column for key in order]
         named = list(dict.fromkeys([*condition.meta.root_names(), *sorted_by]))

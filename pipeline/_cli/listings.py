@@ -120,6 +120,17 @@ def tell_of_games(games: FirstGames, notes: Notes, data: Path) -> None:
     if left_out.repeats:
         repeats = counted(left_out.repeats, "repeat")
         tell(f"Left out {repeats}: only a player's first game on a deal counts.")
+    advice = "Name the column that says when each game began with --column time=NAME"
+    if left_out.repeats and not left_out.has_times:
+        tell(
+            "Warning: players replayed deals and no time was used, so the row that stands first "
+            f"counts, which is wrong unless the oldest games stand first. {advice}"
+        )
+    elif left_out.undecided:
+        tell(
+            f"Warning: in {counted(left_out.undecided, 'case')}, a player's win and loss on a deal "
+            f"have the same time, so the row that stands first counts. {advice}"
+        )
 
 
 def print_ratings(ratings: Ratings, difficulties: pl.DataFrame, as_json: bool) -> None:

@@ -11,6 +11,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any, Generic, Literal, NamedTuple, TypeVar
@@ -121,7 +122,9 @@ def _lines(stream: IO[bytes], start: bytes) -> Iterator[Line]:
     text = io.TextIOWrapper(stream, _encoding(start), errors="surrogateescape")
     try:
         # A line over the limit comes cut short, to be refused by its first part.
-        for number, line in enumerate(iter(lambda: text.readline(limits.MAX_JSON_LINE + 1), ""), 1):
+        for number, line in enumerate(
+            iter(partial(text.readline, limits.MAX_JSON_LINE + 1), ""), 1
+        ):
             if not line.isascii():
                 if _UNDECODED.search(line):
                     line = re.sub("[A-Za-z0-9\x80-\U0010ffff]+", _windows_word, line)

@@ -65,6 +65,7 @@ _NOBODY = (
     r"(?i)^([(<\[].*[)>\]]|guest|anon(ymous)?|unknown|none|nil|гость|аноним|[-?]1?|0{4}[-0]+)$"
 )
 _DEAL_ID = re.compile(r"\bd[0-9a-f]{20}\b", re.IGNORECASE)
+_COUNTS = re.compile("stat[si]|total", re.IGNORECASE)  # Their redeals are no limit.
 _LIST = " (a list)"
 _SLICE_ROWS = 200_000
 _Object = dict[str, Any]
@@ -217,9 +218,7 @@ class _Log(Table):
 
     def _choose_clock(self, cells: pl.DataFrame, found: dict[str, list[str]]) -> tuple[str, ...]:
         """The fields that say when games were played: one, a date and a time of day, or none."""
-        filled = {
-            field: cells[field].filter(cells[field] != "") for field in found if _TIME in field
-        }
+        filled = {own: cells[own].filter(cells[own] != "") for own in found if _TIME in own}
         samples = {field: texts.head(LOT) for field, texts in filled.items() if len(texts)}
         day = next((own for own in samples if own in _DAYS and times.are_moments(samples[own])), "")
         for field, sample in samples.items():
@@ -277,9 +276,10 @@ def _read_values(cells: pl.DataFrame, clock: list[str]) -> pl.DataFrame:
     words = cells["won"].unique()
     bare = _plain_numbers(words).str.to_lowercase().str.replace_all("[ _\ufe0f]", "")
     results = bare.replace_strict(_RESULTS, default=None, return_dtype=pl.Boolean)
+    players = _plain_numbers(cells["player"])
     limits = _plain_numbers(cells["redeals"]).cast(pl.UInt8, strict=False)
     cells = cells.with_columns(
-        _plain_numbers(cells["player"]).str.normalize("NFC"),
+        players if players.str.contains(r"^[ -~]*$").all() else players.str.normalize("NFC"),
         pl.col("deal").str.to_lowercase(),
         result=pl.col("won").replace_strict(words, results),
         limit=pl.when(limits <= MAX_REDEALS).then(limits),
@@ -346,9 +346,7 @@ class _JsonLog(_Log):
             if FAULT not in (frame := self._frame(numbers, rows)).columns:
                 return iter([frame])
         halves = lines[: len(lines) // 2], lines[len(lines) // 2 :]
-        return (
-            chain.from_iterable(map(self._by_lines, halves)) if lines[1:] else self._walked(lines)
-        )
+        return chain(*map(self._by_lines, halves)) if lines[1:] else self._walked(lines)
 
     def _walked(self, lines: Iterable[Line]) -> Iterator[pl.DataFrame]:
         for value in json_values(lines, self.document.format, self._reduce, self.take_prose):
@@ -380,9 +378,7 @@ class _JsonLog(_Log):
 
     def _wrapped(self, line: int, frames: list[pl.DataFrame], rest: _Object) -> list[pl.DataFrame]:
         """A limit that stands before or after games holds for each that has none of its own."""
-        around = self._flat(
-            {key: rest[key] for key in rest if not re.search("stat[si]|total", key)}
-        )
+        around = self._flat({key: rest[key] for key in rest if not _COUNTS.search(key)})
         if len(self.needed_among(key for key in rest if isinstance(rest[key], str))) > 2:
             # It is a game itself. What lies in it is more games only if they are whole.
             frames = [frame for frame in frames if FAULT not in frame.columns]

@@ -189,16 +189,16 @@ class _TextRows:
         self._row_start = ""
 
     def frames(self) -> Iterator["DataFrame"]:
-        lines = self._table.document.lines
+        lines, width = self._table.document.lines, len(self._headings)
         while lot := [*islice(lines, LOT)]:
             numbers, texts = zip(*lot, strict=True)
-            if numbers[0] > self._header.line and (whole := self._regular_columns(texts)):
-                yield frame_of(numbers, {name: whole[at] for name, at in self._places.items()})
+            if numbers[0] > self._header.line and (cells := self._regular_cells(texts)):
+                yield frame_of(numbers, {own: cells[at::width] for own, at in self._places.items()})
                 continue
             rows, unread = [], iter(lot)
             # The last row may go on in a quoted cell, into the lines that follow.
             for number, cells in _split(chain(unread, lines), self._mark, self._is_prose):
-                cells += [""] * (len(self._headings) - len(cells))
+                cells += [""] * (width - len(cells))
                 if fault := self._fault(number, cells):
                     rows.append([number, fault, *[None] * len(self._places)])
                 elif not self._is_furniture(number, cells):
@@ -210,19 +210,23 @@ class _TextRows:
                 named = dict(zip(self._places, columns, strict=True))
                 yield frame_of(numbers, named | ({FAULT: faults} if any(faults) else {}))
 
-    def _regular_columns(self, texts: Sequence[str]) -> list[tuple[Any, ...]]:
+    def _regular_cells(self, texts: Sequence[str]) -> list[str]:
         """If each line is one whole row with a deal, which needs no closer look."""
-        whole = "".join(texts)
+        mark, width, whole = self._mark, len(self._headings), self._mark.join(texts)
         may_have_comments = "#" in whole or "//" in whole or "```" in whole
-        if not (may_have_comments and any(map(self._table.comment.match, texts))):
-            with suppress(csv.Error, ValueError):
+        if may_have_comments and any(map(self._table.comment.match, texts)):
+            return []
+        cells, widths = list[str](), list[int]()
+        if '"' not in whole:
+            cells, widths = whole.split(mark), [text.count(mark) + 1 for text in texts]
+        else:
+            with suppress(csv.Error):
                 # The line at the end is swallowed by a quote that the last text leaves open.
-                *rows, _ = csv.reader([*texts, "end"], delimiter=self._mark, skipinitialspace=True)
-                columns = [*zip(*rows, strict=True)]
-                if (len(rows), len(columns)) == (len(texts), len(self._headings)):
-                    are_alike = len({*map(len, map(str.strip, columns[self._key]))}) == 1
-                    return columns if are_alike and self._table.holds(rows[0][self._key]) else []
-        return []
+                *rows, _ = csv.reader([*texts, "end"], delimiter=mark, skipinitialspace=True)
+                cells, widths = [*chain(*rows)], [*map(len, rows)]
+        keys = [*map(str.strip, cells[self._key :: width])]
+        is_regular = widths == [width] * len(texts) and len({*map(len, keys)}) == 1
+        return cells if is_regular and self._table.holds(keys[0]) else []
 
     def _is_prose(self, number: int, text: str) -> bool:
         self._row_start = text
@@ -334,11 +338,9 @@ def _sqlite_frames(table: Table) -> Iterator["DataFrame"]:
             database.text_factory = lambda data: data.decode(errors="backslashreplace")
             name, kind, columns = _sqlite_table(table, database)
             database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, limits.MAX_SQLITE_VALUE)
-            source, *read = (
-                '"' + own.replace('"', '""') + '"' for own in (name, *columns.values())
-            )
+            source, *read = ('"' + n.replace('"', '""') + '"' for n in (name, *columns.values()))
             if kind == "view":
-                _require_view_size(table, database, source, read)
+                _try_view(table, database, source, read)
             # In the table's own order, which an index that covers these columns would change.
             rows = database.execute(f"SELECT {', '.join(read)} FROM {source} NOT INDEXED")
             while lot := rows.fetchmany(LOT):
@@ -353,10 +355,8 @@ def _sqlite_frames(table: Table) -> Iterator["DataFrame"]:
 def _sqlite_table(table: Table, database: sqlite3.Connection) -> tuple[str, str, dict[str, str]]:
     """The table or view that is called as its rows are, else the only table that will do."""
     fit, refusals, noun = {}, [], table.noun
-    wanted = "type = 'table' OR type = 'view' AND name LIKE ?"
-    for name, kind in database.execute(
-        f"SELECT name, type FROM sqlite_master WHERE {wanted}", [noun]
-    ):
+    query = "SELECT name, type FROM sqlite_master WHERE type = 'table' OR type = 'view' AND "
+    for name, kind in database.execute(query + "name LIKE ?", [noun]):
         own = [own for (own,) in database.execute("SELECT name FROM pragma_table_info(?)", [name])]
         try:
             fit[name] = name, kind, {key: own[at] for key, at in table.columns(own, []).items()}
@@ -372,9 +372,7 @@ def _sqlite_table(table: Table, database: sqlite3.Connection) -> tuple[str, str,
     return fit[chosen]
 
 
-def _require_view_size(
-    table: Table, database: sqlite3.Connection, view: str, read: list[str]
-) -> None:
+def _try_view(table: Table, database: sqlite3.Connection, view: str, read: list[str]) -> None:
     """A view is a program, and may never end. So it is run once before any row is kept."""
     query = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
     (packed,) = database.execute(query).fetchone()

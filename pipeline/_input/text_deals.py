@@ -59,9 +59,7 @@ class _Grid(list[tuple[int, str, str, int]]):
             return Entry(first, " ".join(texts).replace("/", " "), name)
         if noun == "deck" or len(self) < self.height:
             wanted = f"{PILE_SIZE} rows" if noun == "row" else f"{PILES} piles, joined by '/' or"
-            return Fault(
-                first, f"a board has {wanted} each on its own line; this one has {len(self)}"
-            )
+            return Fault(first, f"a board has {wanted} each on a line; this one has {len(self)}")
         for place, text in enumerate(texts):
             try:
                 cards.read_line(text.replace("/", " "), noun, place + 1)
@@ -185,9 +183,7 @@ class _Page:
             last.moves = f"{last.moves} {entries.saved_moves({'moves': value})}".strip()
         elif isinstance(last, Entry):
             last.redeals = f"{last.redeals} or {value}" if last.redeals else value
-            self._document.remark(
-                number, "a line of redeals is taken for the limit of the deal above"
-            )
+            self._document.remark(number, "this line is taken for the limit of the deal above")
         elif last is None:
             yield Fault(number, "moves must stand below the board that they were played on")
 

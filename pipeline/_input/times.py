@@ -7,8 +7,8 @@ import pyarrow
 
 EXAMPLE = "2027-01-05 10:30:00, with any zone as UTC, MSK or +03:00"
 CLOCK_ALONE = r"(?i)^\d\d?:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)?$"
-_MOSCOW = "msk|мск|moscow|москв"
-KNOWN_ZONE = rf"(?i){_MOSCOW}|utc|gmt|\dz|:\d\d([.,]\d+)? ?([ap]m ?)?[-+]\d"
+_MOSCOW = r"\b(msk|мск|moscow|москв)"
+KNOWN_ZONE = rf"(?i){_MOSCOW}|(utc|gmt|\dz) ?[()\[\]]|:\d\d[^(\[]*[-+]\d"
 _DAY = 86_400
 _SPREADSHEET_DAY_OF_1970 = 25_569
 _FEWEST_SECONDS = 1e8

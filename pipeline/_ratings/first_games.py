@@ -26,6 +26,9 @@ _Array = NDArray[Any]
 @dataclass
 class LeftOut:
     repeats: int = 0
+    has_times: bool = False
+    undecided: int = 0
+    """How often a player's earliest games on a deal share their time and differ in result."""
     other_redeals: int = 0
     redeals_were_counts: bool = False
     unknown: pl.DataFrame = field(default_factory=lambda: pl.DataFrame({"deal": [], "games": []}))
@@ -64,7 +67,7 @@ def first_games(slices: Iterable[pl.DataFrame], ids: pl.Series, redeals: int) ->
     left_out.repeats = len(key) - len(starts)
     player, deal = np.divmod(key[starts], len(ids))
     del key
-    won = _first_results(log, order, starts)
+    won = _first_results(log, order, starts, left_out)
     return FirstGames(player.astype(np.int32), deal.astype(np.int32), won, stored, left_out)
 
 
@@ -102,15 +105,16 @@ def _leave_out_other_limits(log: dict[str, _Array], redeals: int, left_out: Left
             log[name] = log[name][~others]
 
 
-def _first_results(log: dict[str, _Array], order: _Array, starts: _Array) -> _Array:
+def _first_results(
+    log: dict[str, _Array], order: _Array, starts: _Array, left_out: LeftOut
+) -> _Array:
     """`order` puts the games of each player and deal together, and `starts` says where."""
     won, attempt = log["won"][order], log["attempt"][order]
     if len(starts) == len(order):
         return won
-    results = [
-        _earliest(times[order], won, attempt, starts)
-        for times in _readings(log.pop("day_first"), log.pop("month_first"))
-    ]
+    readings = _readings(log.pop("day_first"), log.pop("month_first"))
+    left_out.has_times = bool(np.isfinite(readings[0]).any())
+    results = [_earliest(times[order], won, attempt, starts, left_out) for times in readings]
     if not np.array_equal(results[0], results[-1]):
         raise InputError(
             "dates such as 01/02/2027 may have the day or the month first, and which games came "
@@ -131,7 +135,9 @@ def _readings(day_first: _Array, month_first: _Array) -> list[_Array]:
     return [times.fill_null(-np.inf).to_numpy() for times in filled]
 
 
-def _earliest(times: _Array, won: _Array, attempt: _Array, starts: _Array) -> _Array:
+def _earliest(
+    times: _Array, won: _Array, attempt: _Array, starts: _Array, left_out: LeftOut
+) -> _Array:
     sizes = np.diff(starts, append=len(times))
     is_earliest = times == np.repeat(np.minimum.reduceat(times, starts), sizes)
     earliest = np.flatnonzero(is_earliest)
@@ -139,4 +145,7 @@ def _earliest(times: _Array, won: _Array, attempt: _Array, starts: _Array) -> _A
     # A game that was left and later finished is reported twice, with one time and one attempt.
     is_same = is_earliest & np.isfinite(times) & (attempt > 0)
     is_same &= attempt == np.repeat(attempt[first], sizes)
-    return np.asarray(won[first] | np.logical_or.reduceat(won & is_same, starts))
+    results = won[first] | np.logical_or.reduceat(won & is_same, starts)
+    is_rival = is_earliest & ~is_same & (won != np.repeat(results, sizes))
+    left_out.undecided = int(np.logical_or.reduceat(is_rival, starts).sum())
+    return np.asarray(results)

@@ -7,6 +7,10 @@ from pipeline._catalog.filters import MAX_TERMS, read_condition, read_order
 DEALS = pl.DataFrame({"name": ["from home", "it's", None], "difficulty": [1.0, 50.0, 99.0]})
 
 
+def read(sql):
+    return read_condition(sql, DEALS.schema, lambda _: DEALS.lazy())
+
+
 @pytest.mark.parametrize(
     ("sql", "kept"),
     [
@@ -17,18 +21,26 @@ DEALS = pl.DataFrame({"name": ["from home", "it's", None], "difficulty": [1.0, 5
         pytest.param(f"difficulty IN {tuple(range(5000))}", [1, 50, 99], id="long list"),
         pytest.param(" OR ".join(["abs(difficulty) BETWEEN 1 AND 2"] * 20), [1], id="siblings"),
         ("name IS NULL -- never imported", [99]),
+        ("name = 'a\\' OR \"name\" = E'it\\'s' /* ' */ OR name = $$select$$", [50]),
+        ("CAST(difficulty AS integer) % 2 = 0 OR difficulty::int >=-5 AND name ~* '^F'", [1, 50]),
+        ("lpad(name, length(name) + 1, '-') = replace('_it''s', '_', '-')", [50]),
+        ("rank() OVER (ORDER BY difficulty DESC) = 1", [99]),
+        ("string_agg(DISTINCT name, ',' ORDER BY name) LIKE name || '%'", [1]),
+        ("array_length(list_filter(string_to_array(name, ' '), lambda w: w > 'g')) = 1", [1, 50]),
     ],
 )
 def test_conditions(sql, kept):
-    assert DEALS.filter(read_condition(sql, DEALS.schema))["difficulty"].to_list() == kept
+    assert DEALS.filter(read(sql))["difficulty"].to_list() == kept
 
 
 @pytest.mark.parametrize(
     "sql",
     [
         "name IN (SELECT name FROM read_csv('other.csv'))",
-        "EXISTS (sElEcT 1 fRoM \"read_parquet\"('other.parquet'))",
+        "1 = (sElEcT 1 fRoM \"read_parquet\"('other.parquet'))",
         "name IN (FROM read_json('other.json'))",
+        "name IN (VALUES ('x') UNION DISTINCT FROM read_csv('other.csv'))",
+        "name IN (ALL DISTINCT FROM 'other.csv')",
         "true /* ' */ AND name IN (SELECT name FROM read_csv('other.csv')) /* ' */",
         "name = E'\\'' OR name IN (SELECT name FROM read_csv($$other.csv$$)) OR name = ''",
         "name = $$'$$ OR name IN (SELECT name FROM read_csv($$other.csv$$)) OR name = $$'$$",
@@ -37,7 +49,7 @@ def test_conditions(sql, kept):
 def test_a_subquery_never_reaches_polars(sql, monkeypatch):
     monkeypatch.setattr(pl, "sql_expr", pytest.fail)
     with pytest.raises(InputError, match="nothing but the deals"):
-        read_condition(sql, DEALS.schema)
+        read(sql)
 
 
 @pytest.mark.parametrize(
@@ -49,6 +61,15 @@ def test_a_subquery_never_reaches_polars(sql, monkeypatch):
         ("difficulty >", "--where: "),
         ("name > 1", "--where: cannot compare"),
         ("read_csv('other.csv')", "unsupported function"),
+        ("name IN (TABLE other)", "no column 'TABLE'"),
+        ("lpad(name, 1e9, 'x') = ''", "too much text"),
+        ("repeat(name, CAST(difficulty AS int) * 1000000) = ''", "too much text"),
+        ("printf('%999999999d', 1) = ''", "too much text"),
+        ("array_length(range(1e10)) = 1", "too much text"),
+        ("array_length(list_transform([1], lambda x: range(x))) = 1", "not stand in a lambda"),
+        pytest.param(
+            "replace(" * 4 + "name" + f", 'o', '{'o' * 500}')" * 4 + "= ''", "too much", id="o"
+        ),
         ("true; DROP TABLE deals", "--where: "),
         ("", "--where: "),
         ("name = '\udcff'", "--where: "),
@@ -60,7 +81,7 @@ def test_a_subquery_never_reaches_polars(sql, monkeypatch):
 )
 def test_a_wrong_condition_is_explained(sql, cause):
     with pytest.raises(InputError, match=cause):
-        read_condition(sql, DEALS.schema)
+        read(sql)
 
 
 def test_orders():

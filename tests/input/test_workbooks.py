@@ -52,12 +52,6 @@ def test_a_wrong_deal_is_named_by_sheet_and_row(read):
         read(workbook_bytes({"May": [[], ["name", "board"], ["x", A], ["y", B[2:]]]}))
 
 
-def test_a_stray_cell_far_away_is_refused_quickly(read):
-    rows = [[A], *[[]] * 9_999, [*[None] * 16_000, "x"]]
-    with pytest.raises(InputError, match="a sheet reaches to cell WQK10001"):
-        read(workbook_bytes({"Sheet": rows}))
-
-
 def test_a_damaged_workbook_gets_a_message(read):
     whole = workbook_bytes({"Sheet": TABLE})
     for at in range(4, len(whole), 97):

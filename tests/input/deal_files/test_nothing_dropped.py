@@ -156,6 +156,8 @@ NOTED = {
     "limit above a header": (f"With 3 redeals\nname,board\nx,{A}", "names a number of redeals"),
     "limit without a heading": (f"x,{A},3", "only under the heading redeals"),
     "limit of another kind": (f"board,rounds\n{A},4", "'rounds' is not taken for the limit"),
+    "limit by its digits": (f"board,turns\n{A},6", "'turns' is not taken for the limit"),
+    "limit by its name": ({"board": A, "shuffles": 6}, "'shuffles' is not taken for the limit"),
     "redeals that were used": ({"board": A, "stats": {"redeals": 2}}, "'stats.redeals' is not"),
     "moves in a comment": (f"{A} # then {MOVES}", "holds moves"),
     "moves under another key": ({"board": A, "steps": MOVES}, "'steps' is not taken"),
@@ -215,3 +217,18 @@ def test_what_is_garbled_is_refused(read, form):
 def test_every_board_is_read(read, content):
     reading = read(content)
     assert (boards_of(reading), reading.notes) == (BOARDS, [])
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f" board\n-------\n {A}\n {B}\n(2 rows)",
+        f"+-+\n| n | board |\n+-+\n| 1 | {A} |\n| 2 | {B} |\n+-+\n2 rows in set (0.00 sec)",
+        f"name\tboard\tredeals\tmoves\n\\N\t{A}\tNULL\t\\N\n\t{B}\t(null)\tNA",
+    ],
+    ids=range(3),
+)
+def test_a_databases_footer_and_empty_cells_say_nothing(read, content):
+    reading = read(content)
+    found = [(deal.board, deal.name, deal.redeals) for deal in reading.deals]
+    assert (found, reading.notes) == ([(A, None, None), (B, None, None)], [])

@@ -3,6 +3,7 @@
 import datetime
 import io
 import json
+import re
 import sqlite3
 from contextlib import closing
 
@@ -154,6 +155,12 @@ def test_results_in_any_words(count, yes, no):
         ("Dec 31, 2026", "5 января 2027 г."),
         ("Tue Jan 05 2027 12:00:00 GMT+0300 (MSK)", "Tue, 05 Jan 2027 10:00:00 GMT"),
         ("2027/1/9", "2027/01/10"),
+        ("2027-01-05 12:00 MSK", "2027-01-05 10:00 UTC"),
+        ("05.01.2027 12:00 мск", "2027-01-05T09:00:01Z"),
+        ("2027-01-05 12:00 (MSK)", "2027-01-05 10:00"),
+        ("2027-01-05T12:00[Europe/Moscow]", "2027-01-05 10:00"),
+        ("2027-01-05 12:00 MSK+2", "2027-01-05 08:00"),
+        ("2027-01-05 08:00", "2027-01-05 12:00:00 +0300 MSK"),
     ],
 )
 def test_the_earlier_game_counts(count, earlier, later):
@@ -280,6 +287,96 @@ def test_sqlite_rows_come_in_the_tables_order(count):
         assert count(database.serialize())[0] == {A: (1, 1)}
 
 
-def test_a_limit_above_a_list_holds_for_the_games_without_their_own(count):
+PLAIN = json.loads(json.dumps(GAMES, default=str))
+KEYED = {f"-N{at}": game for at, game in enumerate(PLAIN)}
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+@pytest.mark.parametrize(
+    "log",
+    [
+        KEYED,
+        {"version": 2, "games": KEYED, "users": {"a": {"uid": 1}, "b": {"uid": 2}}},
+        {key: {"id": key, "data": game} for key, game in KEYED.items()},
+        {"may": {"a": PLAIN[0]}, "june": dict(zip("bcd", PLAIN[1:], strict=False)), "z": PLAIN[4:]},
+        [dict([*KEYED.items()][:2]), dict([*KEYED.items()][2:])],
+        {"games": PLAIN[:4], "last": PLAIN[4]},
+        [game | {"best": {"deal": B, "won": 1}, "worst": {"deal": B, "won": 0}} for game in PLAIN],
+    ],
+    ids=range(7),
+)
+def test_games_under_keys_of_their_own_are_all_read(count, log, indent):
+    assert count(json.dumps(log, indent=indent))[0] == RESULTS
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+@pytest.mark.parametrize("order", [list, reversed])
+@pytest.mark.parametrize("limit", [("redeals", 3), ("rules", {"maxRedeals": 3})])
+def test_a_limit_around_a_list_holds_for_the_games_without_their_own(count, limit, order, indent):
     games = [{"player": 1, "deal": A, "won": 1}, {"player": 1, "deal": B, "won": 1, "redeals": 4}]
-    assert count(json.dumps({"rules": {"redeals": 3}, "games": games}))[0] == {B: (1, 1)}
+    log = dict(order([limit, ("games", games), ("stats", {"redeals": 57})]))
+    assert count(json.dumps(log, indent=indent))[0] == {B: (1, 1)}
+
+
+def with_key(key, value):
+    return json_lines(game | {key: value} for game in GAMES)
+
+
+NOTED = {
+    "columns": (table(header="uid,deal,result,ts"), "player from 'uid';.*won from 'result'; time"),
+    "object": (with_key("startedAt", {"seconds": 1}), "time=NAME takes 'startedAt.seconds'"),
+    "list": (with_key("started", [2027, 1, 5]), "'started' holds objects or lists"),
+    "attempt": (with_key("attempt", {"$oid": "a"}), "'attempt' holds objects"),
+    "outer limit": (json.dumps({"games": PLAIN, "redeals": {"N": "3"}}), "'redeals' holds objects"),
+    "failed formula": (with_key("redeals", "#REF!"), "line 1: '#REF!' is no limit"),
+    "unread time": (with_key("started", "2027-01-05 12:00 EST"), "'started' holds no dates.*EST"),
+    "zone": (table(time="{} (Omsk)".format), "line 2: the zone .*Omsk.* is not known"),
+    "no time": (
+        table().replace(f"7,{A},False,{DAY}", f"7,{A},0,"),
+        "line 3: a game without a time",
+    ),
+    "guest": (table().replace("007", "Guest"), "line 3: all games of 'Guest' count as one"),
+}
+
+
+@pytest.mark.parametrize("form", NOTED)
+def test_what_is_used_and_what_is_not_understood_is_noted(count, form):
+    content, note = NOTED[form]
+    results, notes = count(content)
+    assert results == RESULTS
+    assert [line for line in notes.lines() if re.search(note, line)], notes.lines()
+
+
+def test_the_advice_on_an_object_works(count):
+    games = [g | {"time": {"_nanos": 0, "_seconds": g["time"].timestamp()}} for g in GAMES]
+    assert count(json_lines(games), "time=time._seconds")[0] == RESULTS
+
+
+@pytest.mark.parametrize(
+    "footer", ["(5 rows)", "(5 rows affected)", "5 rows in set (0.00 sec)", "(5 строк)", "Rows: 5"]
+)
+def test_a_count_of_rows_is_no_game(count, footer):
+    assert count(table("|") + footer)[0] == RESULTS
+
+
+BY_PLAYER = {"x": {"a": {"deal": A, "won": 1}, "b": {"deal": B, "won": 1}}}
+REFUSED = {
+    "no header": (table().partition("\n")[2], "has no header"),
+    "no separator": (table(" "), "parted by"),
+    "below a title": ("Our log\n" + table(header="a,b,c,d"), "line 2: .*there are 'a', 'b'"),
+    "in a cell": (f'uid,ts,properties\n1,2,"{{""deal"": ""{A}""}}"', "'properties': flatten"),
+    "player as a key": (json.dumps(BY_PLAYER), "there are 'deal', 'won': flatten"),
+    "names of its own": (json.dumps({"log": [{"a": 1, "b": A, "c": 1}]}), "each with --column"),
+    "wrong column": (f"player,deal,status\nx,{A},active", r"'active' \(in 'status'; --column won="),
+    "zone": (table().replace("10:30:00", "10:30 EST", 1), "line 2: .*EST' is not a time.*zone"),
+    "escaped quote": (table().replace("007", r'"5\""'), "line 3: .*backslash"),
+    "escaped comma": (table().replace("007", r"a\,b"), "line 3: .*backslash"),
+    **{text: (table().replace("007", text), "player is missing") for text in ("(none)", "<NA>")},
+}
+
+
+@pytest.mark.parametrize("form", REFUSED)
+def test_a_refusal_names_the_real_cause(count, form):
+    content, cause = REFUSED[form]
+    with pytest.raises(InputError, match=cause):
+        count(content)

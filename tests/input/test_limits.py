@@ -1,0 +1,61 @@
+"""Small files that would take all memory or never end."""
+
+import io
+import re
+import sqlite3
+import zipfile
+from contextlib import closing
+
+import pyarrow
+import pytest
+from pyarrow import parquet
+
+from crescent_core.errors import InputError
+from tests.input.samples import BOARDS, boards_of, workbook_bytes
+
+BOARD = BOARDS[0]
+
+
+def test_a_far_cell_is_found_in_a_sheet_that_does_not_state_its_size(read):
+    whole = workbook_bytes({"Sheet": [[BOARD], *[[]] * 9_999, [*[None] * 16_000, "x"]]})
+    stream = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(whole)) as source, zipfile.ZipFile(stream, "w") as copy:
+        for name in source.namelist():
+            copy.writestr(name, re.sub(b"<dimension[^>]*>", b"", source.read(name)))
+    with pytest.raises(InputError, match="a sheet reaches to cell WQK10001"):
+        read(stream.getvalue())
+
+
+@pytest.mark.parametrize(
+    ("nest", "options", "cause"),
+    [
+        (str, {}, "the columns that are read"),
+        (lambda name: [{"a": 1, "text": name}], {}, "the columns that are read"),
+        (str, {"use_dictionary": False, "column_encoding": "DELTA_BYTE_ARRAY"}, "the columns"),
+        (str, {"use_dictionary": False}, "a row group"),
+    ],
+    ids=["dictionary", "nested", "prefixes", "compression"],
+)
+def test_parquet_names_may_not_unpack_without_bound(read, monkeypatch, nest, options, cause):
+    monkeypatch.setattr("pipeline._input.limits.MAX_TABLE_BYTES", 10**6)
+    monkeypatch.setattr("pipeline._input.limits.MAX_BYTES_AT_ONCE", 10**6)
+    table = pyarrow.table({"board": [BOARD] * 100, "name": [nest("x" * 50_000)] * 100})
+    parquet.write_table(table, stream := io.BytesIO(), compression="zstd", **options)
+    with pytest.raises(InputError, match=f"{cause}.* may unpack to at most 1,000,000 bytes"):
+        read(stream.getvalue())
+
+
+def view(name, end):
+    with closing(sqlite3.connect(":memory:")) as database:
+        numbers = f"WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n {end})"
+        database.execute(f"CREATE VIEW deals AS {numbers} SELECT '{BOARD}' board, {name} FROM n")
+        return database.serialize()
+
+
+def test_a_view_must_end_and_keep_its_values_small(read, monkeypatch):
+    assert boards_of(read(view("i name", "LIMIT 2"))) == [BOARD] * 2
+    with pytest.raises(InputError, match="a value has over 500,000 bytes"):
+        read(view("zeroblob(1e9) name", "LIMIT 2"))
+    monkeypatch.setattr("pipeline._input.limits.MAX_VIEW_SECONDS", 0)
+    with pytest.raises(InputError, match="the view takes more than its limit"):
+        read(view("i name", ""))
