@@ -21,7 +21,7 @@ from pipeline._messages import percent
 
 from .columns import Row, columns_with, counts_of
 from .grader import Grader, Sample
-from .levels import EASY, LEVELS, PROMISES, level_at
+from .levels import EASY, HARD, LEVELS, MEDIUM, PROMISES, level_at
 from .measurements import (
     CROWD,
     DETOUR_MOVES,
@@ -103,19 +103,7 @@ class AimedGrader(Grader):
             from .aiming import fit_dealer  # It loads SciPy, which no worker needs.
 
             grader = grader.model_copy(update={"dealer": fit_dealer(sample)})
-        for level in reversed(LEVELS):
-            # A weak hint seldom survives every detour, so it is set fewer.
-            options = _DETOURS if level == EASY else _DETOURS[:1]
-            graders = (grader.model_copy(update={"detours": count}) for count in options)
-            if not (
-                fit := next((each for each in graders if each._fills(level, sample, hint)), None)
-            ):
-                raise CheckError(
-                    f"deals with {sample.redeals} redeals do not fill three levels: "
-                    f"{grader._unfilled(level)}. Choose another with --band {level}=LOW..HIGH."
-                )
-        assert fit
-        return fit
+        return grader._filling(sample, hint)
 
     @property
     def easy_below(self) -> float:
@@ -238,9 +226,22 @@ class AimedGrader(Grader):
                     return row
         return None
 
-    def _fills(self, level: str, sample: Sample, hint: Hint) -> bool:
-        task = partial(_is_found, self, level, sample.seed, hint)
-        return sum(sample.map(task, range(_TRIED_DEALS), _TRIED_DEALS)) >= _FEWEST_FOUND
+    def _filling(self, sample: Sample, hint: Hint) -> Self:
+        """These bands, if each can be filled. A weak hint is set fewer detours."""
+
+        def fills(grader: Self, level: str) -> bool:
+            task = partial(_is_found, grader, level, sample.seed, hint)
+            return sum(sample.map(task, range(_TRIED_DEALS), _TRIED_DEALS)) >= _FEWEST_FOUND
+
+        refusal = f"deals with {self.redeals} redeals do not fill three levels"
+        if (easiest := self.aiming.nearest_aim(0)) > self.medium[1]:
+            raise CheckError(f"{refusal}: none can be aimed at a difficulty below {easiest:g}.")
+        if not (level := next((each for each in (HARD, MEDIUM) if not fills(self, each)), None)):
+            for detours in _DETOURS:
+                if fills(grader := self.model_copy(update={"detours": detours}), EASY):
+                    return grader
+        level = level or EASY
+        raise CheckError(f"{refusal}: {self._unfilled(level)}. Try --band {level}=LOW..HIGH.")
 
     def _unfilled(self, level: str) -> str:
         hints = {True: "win", False: "lose", None: "both win and lose"}[PROMISES[level].hints_win]

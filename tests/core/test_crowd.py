@@ -22,6 +22,23 @@ def test_twins_get_the_same_games_and_each_its_own_win():
             assert twin.after(of_twin.solution).won
 
 
+def test_taking_rounds_back_wins_more_and_its_wins_are_real():
+    plain, undoing = ([play_crowd(s, 100, undos=u) for s in STARTS] for u in (False, True))
+    assert sum(each.wins for each in undoing) > sum(each.wins for each in plain)
+    # The first four players are those who take rounds back.
+    firsts = [
+        (start, play_crowd(start, 4, seed, undos=True)) for start in STARTS for seed in (1, 2)
+    ]
+    won = [start.after(crowd.solution).won for start, crowd in firsts if crowd.wins]
+    assert won
+    assert all(won)
+
+
+def test_the_games_end_when_they_are_enough():
+    crowd = play_crowd(STARTS[0], 1000, enough=lambda games, _wins: games > 150)
+    assert counts(crowd) == counts(play_crowd(STARTS[0], 200))
+
+
 def test_another_seed_is_another_crowd():
     assert counts(play_crowd(STARTS[0], 60, 1)) != counts(play_crowd(STARTS[0], 60, 2))
 

@@ -11,6 +11,7 @@ from pipeline import CheckError
 from pipeline._cli.app import run
 from pipeline._grading import aimed_grader, aiming
 from pipeline._grading.calibration import calibration_path, load_grader
+from pipeline._grading.grader import Sample
 from pipeline._grading.levels import LEVELS
 
 GRADER = load_grader(4, version=3)
@@ -112,6 +113,18 @@ def test_a_hint_that_never_wins_is_told_that_easy_does_not_fill(monkeypatch):
         GRADER.deal_of("easy", 1, 1, 0, NODES, never_wins)
 
 
+def test_a_hint_that_fails_after_a_detour_is_set_none(monkeypatch):
+    def by_rote(start, after):
+        return never_wins(start, after) if after else play_hints(start)
+
+    for name, value in (("_TRIED_DEALS", 1), ("_FEWEST_FOUND", 1), ("_TRIED_CANDIDATES", 12)):
+        monkeypatch.setattr(aimed_grader, name, value)
+    sample = Sample(4, 1, 0, lambda task, items, _count: map(task, items))
+    assert GRADER.calibrated(sample, by_rote, GRADER).detours == 0
+    with pytest.raises(CheckError, match="do not fill three levels"):
+        GRADER.calibrated(sample, never_wins, GRADER)
+
+
 def test_a_band_lasts_when_another_is_set(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(aimed_grader, "_TRIED_DEALS", 1)
     monkeypatch.setattr(aimed_grader, "_FEWEST_FOUND", 1)
@@ -143,7 +156,7 @@ def test_a_wrong_band_is_refused_and_nothing_is_written(tmp_path, capsys, option
 def test_calibrating_opens_another_limit_to_aimed_deals(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(aiming, "_RANGES", [each._replace(rounds=1) for each in aiming._RANGES])
     monkeypatch.setattr(aiming, "_FEWEST_FOR_TARGETS", 150)
-    monkeypatch.setattr(aimed_grader.AimedGrader, "_fills", lambda *_: True)
+    monkeypatch.setattr(aimed_grader.AimedGrader, "_filling", lambda grader, *_: grader)
     aimed = [
         "deal",
         "--difficulty",

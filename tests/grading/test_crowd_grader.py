@@ -52,7 +52,7 @@ def test_a_row_has_every_column_and_lacks_no_game(rows):
 
 def test_twins_have_the_same_difficulty(rows):
     for start, row in zip(STARTS[:6], rows, strict=False):
-        twin = pipeline.grade(random_twin(start, 5).board)
+        twin = pipeline.grade(random_twin(start, 5).board, grader=2)
         assert twin["id"] != row["id"]
         for column in ("puzzle", "difficulty", "crowd_games", "crowd_wins"):
             assert twin[column] == row[column]
@@ -213,10 +213,10 @@ def test_a_folder_with_only_a_grader_1_calibration_keeps_grader_1(tmp_path):
     versions = [
         load_grader(*how).version for how in [(4, tmp_path), (4, tmp_path, 2), (3, tmp_path)]
     ]
-    assert versions == [1, 2, 2]
+    assert versions == [1, 2, 3]
 
 
-@pytest.mark.parametrize("grader", [0, 3, "2", True])
+@pytest.mark.parametrize("grader", [0, 99, "2", True])
 def test_an_unknown_grader_is_refused(grader):
     with pytest.raises(InputError, match="there is no grader"):
         pipeline.grade(deal(1), grader=grader)

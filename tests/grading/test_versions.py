@@ -4,12 +4,14 @@ import hashlib
 
 import pipeline
 from crescent_core import Position, deal, solve
+from crescent_core.hints import play_hints
 from crescent_core.solver import SOLVER_VERSION
 from pipeline._grading.calibration import load_grader
 from pipeline._grading.ladder_grader import difficulty
+from pipeline._grading.levels import LEVELS
 
 ANSWERS = {2: "53bdb7e0b6578e4a"}
-GRADES = {1: "d9cb61fa069c5cd5", 2: "d2e59a74641a8ed9"}
+GRADES = {1: "d9cb61fa069c5cd5", 2: "d2e59a74641a8ed9", 3: "5f5c70d557a5ba98"}
 
 
 def digest(values):
@@ -45,3 +47,18 @@ def crowd_grades():
 
 def test_grader_2_has_not_changed_under_its_version():
     assert digest(crowd_grades()) == GRADES[2]
+
+
+def aimed_grades():
+    graders = [load_grader(redeals, version=3) for redeals in (3, 4)]
+    rows = [
+        grader.deal_of(level, 74, 1, 0, 100_000, play_hints)
+        for grader in graders
+        for level in LEVELS
+    ]
+    kept = ("id", "difficulty", "crowd_games", "crowd_wins", "detour_wins")
+    return [[row[key] for key in kept] for row in rows], [each.model_dump() for each in graders]
+
+
+def test_grader_3_has_not_changed_under_its_version():
+    assert digest(aimed_grades()) == GRADES[3]
