@@ -23,6 +23,7 @@ from tests.factory.scratch_folder import (
     GRADERS,
     WRITES,
     ScratchFolder,
+    does_not_apply,
     read_manifest,
     read_rows,
 )
@@ -111,8 +112,7 @@ class CopiedLife(ScratchFolder):
         self.back_up(folder)
         with patch.object(Path, "replace", back_up_and_replace):
             status = self.run(folder, line)
-        # After a regeneration the folder may hold another seed.
-        assert status == 0 or folder.slips or (status == 2 and line.startswith("build --seed"))
+        assert status == 0 or folder.slips or does_not_apply(line, status)
 
     def copy(self, name, index, pattern):
         """From a backup, or else from the other folder."""

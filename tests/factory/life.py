@@ -25,6 +25,7 @@ from tests.factory.scratch_folder import (
     GRADERS,
     WRITES,
     ScratchFolder,
+    does_not_apply,
     places_of,
     read_manifest,
     read_rows,
@@ -67,8 +68,7 @@ class FolderLife(ScratchFolder):
     def write(self, lines: list[str], export: bool) -> None:
         for line in lines:
             status = self.crescent(line)
-            # After a regeneration the folder may hold another seed.
-            assert status == 0 or self.harmed or (status == 2 and line.startswith("build --seed"))
+            assert status == 0 or self.harmed or does_not_apply(line, status)
             self.note_withdrawals(line, finished=status == 0)
             self.no_published_row_is_lost()
         if export:

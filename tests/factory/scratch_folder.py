@@ -22,8 +22,9 @@ from hypothesis.stateful import (
 import pipeline._report
 from crescent_core.deals import deal
 from pipeline._cli.app import run
-from pipeline._grading.calibration import NEWEST_GRADER
+from pipeline._grading.calibration import NEWEST_GRADER, calibration_path, load_grader
 from pipeline._grading.columns import Row
+from pipeline._store.atomic import write_text
 from tests.factory.remembered_work import remembering_checks, remembering_grades
 
 # So small a budget leaves deals unknown, which gives `deepen` work.
@@ -40,6 +41,8 @@ WRITES = st.sampled_from(
         *(f"import BOARDS --redeals 3{option}" for option in ("", " --publish")),
         *(f"deepen --nodes {nodes}" for nodes in (5000, 300_000)),
         "regrade",
+        "regrade NARROWER",
+        "deal --difficulty 60 --redeals 3 --count 2 --keep",
         *(f"regrade --grader {version}" for version in _VERSIONS),
         *(f"withdraw {deal}" for deal in ("any:1", "any:2", "any:1 --undo")),
         "collect few any:3 --replace",
@@ -79,7 +82,11 @@ class ScratchFolder(RuleBasedStateMachine):
         return places_of(list(map(json.loads, lines)))
 
     def crescent(self, line: str) -> int:
-        name, *options = line.replace("BOARDS", str(self.scratch / "boards")).split()
+        if "NARROWER" in line:  # As `calibrate --band easy=0..30` would, without its sample.
+            bands = load_grader(3, version=3).model_copy(update={"easy": (0, 30)})
+            write_text(calibration_path(3, self.data, 3), bands.model_dump_json())
+        words = line.removesuffix(" NARROWER").replace("BOARDS", str(self.scratch / "boards"))
+        name, *options = words.split()
         options += ["--data", str(self.data)]
         if name not in ("export", "withdraw", "collect"):
             options += ["--jobs", "1"]
@@ -90,6 +97,11 @@ class ScratchFolder(RuleBasedStateMachine):
         hypothesis.note(f"{self.data.name}: {line}: exit {status}\n{messages.getvalue()}")
         self.counts[name] += 1
         return status
+
+
+def does_not_apply(line: str, status: int) -> bool:
+    """The folder may hold another seed by now, or a grader that rules the command out."""
+    return status == 2 and line.startswith(("build --seed", "regrade --grader", "deal"))
 
 
 def read_manifest(path: Path) -> Row | None:
