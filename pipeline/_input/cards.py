@@ -214,7 +214,7 @@ def is_foundations(text: str) -> bool:
 
 def foundations_fault(text: str) -> str:
     """What is wrong with these foundations for a starting deal, if anything."""
-    cause = "the foundations hold more than their aces and kings. Give the starting deal, and moves"
+    cause = "the foundations hold more than their aces and kings. Give the deal before any move"
     return "" if set(_ranks(_plain(text))) <= {"A", "K"} else f"{quoted(text.strip())}: {cause}"
 
 

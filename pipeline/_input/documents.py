@@ -47,6 +47,7 @@ _CLOSERS = {"/*": "*/", "<!--": "-->"}
 COMMENT = re.compile(r"\s*+(#(?!\d)|//|```)")
 
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
+_NO_SHEETS = ("xl/theme/", "xl/media/", "xl/styles.xml")
 _FILLED_CELL = re.compile(rb"""\sr=["']([A-Za-z]{1,7})(\d{1,10})["'][^<>]*+(?<!/)>""")
 _NEEDS_QUOTES = re.compile('[\t\n\r"]')
 _DAY_OF_BARE_TIMES = "1899-12-31 "
@@ -279,7 +280,7 @@ def _require_workbook_size(content: bytes) -> None:
     require_unpacked("a workbook", size, len(content), limits.MAX_BYTES_AT_ONCE)
     if size > (most := limits.MAX_WORKBOOK_BYTES):
         raise UnreadableError(f"a workbook may unpack to at most {most:,} bytes")
-    for part in archive.namelist():
+    for part in (name for name in archive.namelist() if not name.startswith(_NO_SHEETS)):
         columns, height, filled, tail = {b"A"}, 0, 0, b""
         with archive.open(part) as stream:
             while block := stream.read(2**22):
