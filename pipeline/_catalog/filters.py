@@ -17,8 +17,8 @@ MAX_TERMS = 200
 # Polars copies the operands of some functions and operators, so each layer multiplies its work.
 MAX_LAYERS = 6
 # What a condition's functions may make of the deals that are in memory at once.
-MAX_BYTES_MADE = 200_000_000
-DEALS_AT_ONCE = 20_000
+MAX_BYTES_MADE = 50_000_000
+DEALS_AT_ONCE = 5_000
 
 # Polars opens the file of a table function while it parses, so it gets only these words.
 _KEYWORDS = """

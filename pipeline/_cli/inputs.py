@@ -12,15 +12,8 @@ from crescent_core.errors import IllegalMoveError, InputError, quoted
 from crescent_core.pysol import MAX_PYSOL_GAME, PYSOL_REDEALS, pysol_deal
 from crescent_core.rules import DEFAULT_REDEALS, MAX_REDEALS, Position
 from pipeline._catalog.resolver import Resolver
-from pipeline._input import (
-    CardOrder,
-    Deal,
-    Resolve,
-    arrange_board,
-    count_cards,
-    read_deals,
-    read_moves,
-)
+from pipeline._input import Deal, Resolve, read_deals
+from pipeline._input.cards import CardOrder, arrange_board, count_cards, read_moves
 from pipeline._input.references import is_reference, read_reference
 from pipeline._messages import counted, tell
 from pipeline._options import DEFAULT_DATA

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from crescent_core.cards import PILE_SIZE, PILES
 from crescent_core.errors import InputError, quoted
-from crescent_core.rules import DEFAULT_REDEALS, MAX_REDEALS
+from crescent_core.rules import DEFAULT_REDEALS
 from pipeline._grading.levels import PACKS
 
 from . import cards, entries
@@ -21,7 +21,7 @@ from .entries import FIELDS, HEADINGS, Entry, Finding, is_like_limit, level_name
 from .json_deals import read_json
 from .limits import MAX_DEALS_READ, MAX_NAME
 from .notes import Fault, Line, Notes, UnreadableError, listed
-from .references import Reference, is_reference, read_reference
+from .references import Reference, is_reference, read_redeals, read_reference
 from .tables import FAULT, LINE, Header, Row, Table, heading_of, is_blank
 from .text_deals import read_text
 
@@ -84,9 +84,13 @@ def read_deals(
         if entry.moves and not need_moves:
             notes.remark(place, "the saved game's moves are not used here")
         name = _name(entry.name) or _name(entry.alias)
-        level = _level(entry.level or level_named(sheet) or "") if need_level else None
+        claim = entry.level
+        level = level_named(claim or sheet) if need_level else None
+        if need_level and not level:
+            own = f"{quoted(claim)} is not a level" if claim else "the deal has no level"
+            raise InputError(f"{own}: a level column must say easy, medium, hard or any")
         moves = cards.read_moves(entry.moves) if need_moves and entry.moves else ""
-        return Deal(board, place, name, level, _redeals(entry.redeals.strip()), moves)
+        return Deal(board, place, name, level, read_redeals(entry.redeals.strip()), moves)
 
     for document in chain.from_iterable(open_documents(one, notes) for one in _files(file, notes)):
         with document.placed_errors():
@@ -100,9 +104,7 @@ def read_deals(
                 except InputError as error:
                     notes.fault(place, error)
                 if len(deals) + notes.skipped > MAX_DEALS_READ:
-                    raise InputError(
-                        f"{place}: one input may hold at most {MAX_DEALS_READ:,} deals"
-                    )
+                    raise InputError(f"{place}: an input may hold at most {MAX_DEALS_READ:,} deals")
     if not deals:
         raise InputError("\n".join([f"{input_name(file)} holds no deals", *notes.lines()]))
     return Reading(deals, notes.skipped, notes.lines())
@@ -184,10 +186,8 @@ class _DealTable(Table):
     """A frame's columns are called by their headings, or `board N HEADING` or `pile N HEADING`."""
 
     noun, most_rows, comment = "deals", MAX_DEALS_READ, COMMENT
+    holds = staticmethod(looks_like_board)
     _limit_above = ""
-
-    def holds(self, text: str) -> bool:
-        return looks_like_board(text)
 
     def take_prose(self, number: int, text: str) -> None:
         field, value = entries.stated_field(text) or ("", "")
@@ -327,20 +327,3 @@ def _name(text: str) -> str | None:
     # Fixed-width exports pad with NUL, and JSON can spell half a character that no file can store.
     whole = re.sub("[\ud800-\udfff]", "\ufffd", text.replace("\0", ""))
     return unicodedata.normalize("NFC", whole).strip() or None
-
-
-def _level(text: str) -> str:
-    if level := level_named(text):
-        return level
-    found = f"{quoted(text)} is not a level" if text.strip() else "the deal has no level"
-    raise InputError(f"{found}: a level column must say easy, medium, hard or any")
-
-
-def _redeals(text: str) -> int | None:
-    if not text:
-        return None
-    plain = unicodedata.normalize("NFKC", text)
-    whole = re.fullmatch(r"([0-9]{1,3})(?:[.,]0*)?(?:[eE][-+]?0+)?", plain)
-    if whole is None or int(whole[1]) > MAX_REDEALS:
-        raise InputError(f"redeals must be from 0 to {MAX_REDEALS}, not {quoted(text)}")
-    return int(whole[1])

@@ -121,11 +121,9 @@ def require_unpacked(what: str, size: float, packed: int, limit: int) -> None:
 
 def _lines(stream: IO[bytes], start: bytes) -> Iterator[Line]:
     text = io.TextIOWrapper(stream, _encoding(start), errors="surrogateescape")
+    read_line = partial(text.readline, limits.MAX_JSON_LINE + 1)  # Enough to refuse a longer one.
     try:
-        # A line over the limit comes cut short, to be refused by its first part.
-        for number, line in enumerate(
-            iter(partial(text.readline, limits.MAX_JSON_LINE + 1), ""), 1
-        ):
+        for number, line in enumerate(iter(read_line, ""), 1):
             if not line.isascii():
                 if _UNDECODED.search(line):
                     line = re.sub("[A-Za-z0-9\x80-\U0010ffff]+", _windows_word, line)

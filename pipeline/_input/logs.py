@@ -237,7 +237,7 @@ class _Log(Table):
         field, text = row[FAULT], quoted(row.get(row[FAULT], ""), 60)
         column = f"(in {listed(self._used.get(field, []))}; --column {field}=NAME names another)"
         causes = {
-            "player": "the player is missing",
+            "player": "the player is missing (--skip-bad leaves such games out)",
             "rounded": "a spreadsheet has rounded the player's id: save that column as text",
             "deal": "the deal is missing",
             "won": f"won must say yes or no, true or false, 1 or 0, not {text} {column}",
@@ -255,6 +255,10 @@ class _Log(Table):
             "a game without a time gets that of the row above": (time == "") & bool(self._clock),
             "{redeals!r} is no limit of redeals, and is not used": redeals.str.starts_with("#"),
         }
+        if games.head(1)[LINE].sum() < LOT:  # It is too slow to ask of all of a long log.
+            bare = player.str.normalize("NFKC").str.to_lowercase().str.strip_chars_end(".")
+            text = "{player!r} is spelled in several ways, and each counts as a player"
+            doubts[text] = player != player.last().over(bare)
         for text, holds in doubts.items():
             for row in games.filter(holds).head(1).iter_rows(named=True):
                 self.remarks.setdefault(text.format_map(row), row[LINE])
@@ -361,7 +365,7 @@ class _JsonLog(_Log):
         is_list, frames, rest = node.opening == "[", list[pl.DataFrame](), list[tuple[str, Any]]()
         is_series = wraps = is_list and node.key is None
         while lot := [*islice(node.members, LOT)]:
-            fields = [self._needed(value.content) for _, value in lot]
+            fields = [self.needed_among(_row(value.content)) for _, value in lot]
             is_series |= max(map(len, fields)) > 1 if is_list else _are_keyed(fields)
             wraps |= is_series or any(value.games is not None for _, value in lot)
             games = []
@@ -391,9 +395,6 @@ class _JsonLog(_Log):
                 frames[at] = frame.with_columns(limit.alias([*own, name][0]))
         return frames
 
-    def _needed(self, content: Any) -> set[str]:
-        return self.needed_among(content) if isinstance(content, dict) else set()
-
     def _flat(self, found: _Object) -> _Object:
         """{"deal": {"id": 7}} gives "deal.id", and "id" too unless that is taken."""
         flat, inner = {}, {}
@@ -402,7 +403,7 @@ class _JsonLog(_Log):
                 inner[key] = self._flat(value)
             elif value != []:
                 flat[key.removesuffix(_LIST) + _LIST if type(value) is list else key] = value
-        if len(inner) < 2 or not _are_keyed(map(self._needed, inner.values())):
+        if len(inner) < 2 or not _are_keyed(map(self.needed_among, inner.values())):
             for key, members in inner.items():
                 for name, value in members.items():
                     flat.setdefault(f"{key}.{name}", value)
@@ -412,8 +413,7 @@ class _JsonLog(_Log):
     def _frames_of(self, values: list[_Value]) -> Iterator[pl.DataFrame]:
         for are_rows, run in groupby(values, key=lambda value: value.games is None):
             lines, contents, held = zip(*run, strict=True)
-            rows = [content if isinstance(content, dict) else {} for content in contents]
-            yield from [self._frame(lines, rows)] if are_rows else chain(*held)
+            yield from [self._frame(lines, [*map(_row, contents)])] if are_rows else chain(*held)
 
     def _frame(self, numbers: Sequence[int], rows: list[_Object]) -> pl.DataFrame:
         shapes, names, causes = [*map(tuple, rows)], dict[str, int](), {}
@@ -424,6 +424,10 @@ class _JsonLog(_Log):
                 causes[shape] = str(error)
         columns = {name: [row.get(name) for row in rows] for name in names}
         return frame_of(numbers, columns | ({FAULT: [*map(causes.get, shapes)]} if causes else {}))
+
+
+def _row(content: object) -> _Object:
+    return content if isinstance(content, dict) else {}
 
 
 def _are_keyed(members: Iterable[set[str]]) -> bool:

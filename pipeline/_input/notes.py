@@ -2,19 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from crescent_core.errors import InputError, quoted
 
 MOST_NOTES = 20
 _NAMES_SHOWN = 12
 
-Line = tuple[int, str]
-"""A line of a file, with its number counted from 1."""
+Line = tuple[int, str]  # With its number, counted from 1.
 
 
-@dataclass(frozen=True, slots=True)
-class Fault:
+class Fault(NamedTuple):
     """A wrong line or row, counted from 1; reading can go on after it."""
 
     number: int

@@ -2,6 +2,7 @@
 
 import datetime
 import re
+import unicodedata
 from dataclasses import dataclass
 from urllib.parse import parse_qsl
 
@@ -84,7 +85,7 @@ def _read_link(link: str) -> Reference:
         board = format_board(parse_board(asked["board"].upper()))
         if asked.get("deal", deal_id(board)).lower() != deal_id(board):
             raise InputError(f"its board is not that of the deal {quoted(asked['deal'])}")
-        return Reference(deal_id(board), None, board, _redeals(asked.get("redeals")), moves)
+        return Reference(deal_id(board), None, board, read_redeals(asked.get("redeals", "")), moves)
     if "deal" in asked:
         return Reference(asked["deal"].lower(), moves=moves)
     name, number = asked.get("collection") or asked.get("level"), asked.get("number", "")
@@ -93,7 +94,11 @@ def _read_link(link: str) -> Reference:
     raise InputError("it names no single deal. Copy the address while the deal is open in the game")
 
 
-def _redeals(text: str | None) -> int | None:
-    if text is not None and text not in map(str, range(MAX_REDEALS + 1)):
+def read_redeals(text: str) -> int | None:
+    if not text:
+        return None
+    plain = unicodedata.normalize("NFKC", text)
+    whole = re.fullmatch(r"([0-9]{1,3})(?:[.,]0*)?(?:[eE][-+]?0+)?", plain)
+    if whole is None or int(whole[1]) > MAX_REDEALS:
         raise InputError(f"redeals must be from 0 to {MAX_REDEALS}, not {quoted(text)}")
-    return None if text is None else int(text)
+    return int(whole[1])

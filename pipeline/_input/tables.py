@@ -99,7 +99,7 @@ class Table(ABC):
 
     def require_size(self, rows: int, unpacked: float = 0, packed: int = 0) -> None:
         if rows > self.most_rows:
-            raise UnreadableError(f"one input may hold at most {self.most_rows:,} {self.noun}")
+            raise UnreadableError(f"an input may hold at most {self.most_rows:,} {self.noun}")
         require_unpacked("the columns that are read", unpacked, packed, limits.MAX_TABLE_BYTES)
 
     def _find_header(self) -> Header | None:
@@ -216,14 +216,14 @@ class _TextRows:
         may_have_comments = "#" in whole or "//" in whole or "```" in whole
         if may_have_comments and any(map(self._table.comment.match, texts)):
             return []
-        cells, widths = list[str](), list[int]()
-        if '"' not in whole:
-            cells, widths = whole.split(mark), [text.count(mark) + 1 for text in texts]
-        else:
+        if '"' in whole:
+            rows: list[list[str]] = []
             with suppress(csv.Error):
                 # The line at the end is swallowed by a quote that the last text leaves open.
                 *rows, _ = csv.reader([*texts, "end"], delimiter=mark, skipinitialspace=True)
-                cells, widths = [*chain(*rows)], [*map(len, rows)]
+            cells, widths = [*chain(*rows)], [*map(len, rows)]
+        else:
+            cells, widths = whole.split(mark), [text.count(mark) + 1 for text in texts]
         keys = [*map(str.strip, cells[self._key :: width])]
         is_regular = widths == [width] * len(texts) and len({*map(len, keys)}) == 1
         return cells if is_regular and self._table.holds(keys[0]) else []

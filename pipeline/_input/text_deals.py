@@ -1,7 +1,7 @@
 """Deals in text without columns: boards, grids, and what the lines around them say."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from statistics import median_high
 from typing import NamedTuple
 
@@ -52,6 +52,10 @@ class _Grid(list[tuple[int, str, str, int]]):
     def _width(self) -> int:
         return max(median_high(count for *_, count in self), 1)
 
+    def may_go_on_with(self, other: "_Grid") -> bool:
+        """Across empty lines, but never so that a short grid eats into the next one."""
+        return other.noun == self.noun and len(self) + len(other) <= self.height
+
     def finding(self, name: str, header: str) -> Finding:
         numbers, labels, texts, counts = zip(*self, strict=True)
         first, noun = numbers[0], self.noun
@@ -75,35 +79,23 @@ _Block = Finding | _Grid | _Words | _Stated
 
 
 def read_text(document: Document) -> Iterator[Finding]:
-    page = _Page(document)
-    for block in _joined(_blocks(document)):
-        match block:
-            case _Words():
-                yield from page.take_words(block)
-            case _Stated():
-                yield from page.take_field(block)
-            case _:
-                yield from page.take_deal(block)
-    yield from page.close(are_titles=False)
-
-
-def _joined(blocks: Iterable[_Block]) -> Iterator[_Block]:
-    """Grids are joined across empty lines, but never so that a short one eats into the next."""
-    last = None
-    for block in blocks:
-        if (
-            isinstance(last, _Grid)
-            and isinstance(block, _Grid)
-            and block.noun == last.noun
-            and len(last) + len(block) <= last.height
-        ):
-            last += block
+    page, held = _Page(document), _Grid()
+    for block in _blocks(document):
+        if held and isinstance(block, _Grid) and held.may_go_on_with(block):
+            held += block
             continue
-        if last:
-            yield last
-        last = block
-    if last:
-        yield last
+        if held:
+            yield from page.take_deal(held)
+        held = block if isinstance(block, _Grid) else _Grid()
+        if isinstance(block, _Words):
+            yield from page.take_words(block)
+        elif isinstance(block, _Stated):
+            yield from page.take_field(block)
+        elif not held:
+            yield from page.take_deal(block)
+    if held:
+        yield from page.take_deal(held)
+    yield from page.close(are_titles=False)
 
 
 def _blocks(document: Document) -> Iterator[_Block]:

@@ -335,6 +335,10 @@ NOTED = {
         table().replace(f"7,{A},False,{DAY}", f"7,{A},0,"),
         "line 3: a game without a time",
     ),
+    "two spellings": (
+        table().replace("007", "Anna."),
+        "line 3: 'Anna.' is spelled in several ways",
+    ),
     "guest": (table().replace("007", "Guest"), "line 3: all games of 'Guest' count as one"),
 }
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from crescent_core.errors import InputError
-from pipeline._input import CardOrder
+from pipeline._input.cards import CardOrder
 from tests.input.samples import BOARDS, boards_of, grid, parquet_bytes, piles_of, spelled
 
 BOARD = BOARDS[0]

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from crescent_core.deals import deal
 from crescent_core.errors import BoardError, InputError, MalformedMoveError
-from pipeline._input import USUAL_ORDER, arrange_board, read_moves
+from pipeline._input.cards import USUAL_ORDER, arrange_board, read_moves
 from tests.input.samples import (
     BOARDS,
     RUSSIAN_RANKS,
