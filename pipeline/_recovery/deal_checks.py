@@ -13,14 +13,6 @@ from pipeline._grading.levels import ANY, PROMISES
 from pipeline._grading.measurements import Hint
 
 
-class Standard(NamedTuple):
-    """What deals are held to. Another release's hint or grader cannot be run again."""
-
-    redeals: int
-    hint: Hint | None
-    calibration: Grader | None
-
-
 class StoredDeal(NamedTuple):
     place: str
     row: dict[str, Any]
@@ -36,17 +28,19 @@ class Finding(NamedTuple):
     """None where the hints were not played: in a shard, or on a row that makes no sense."""
 
 
-def check_deal(standard: Standard, deal: StoredDeal) -> Finding:
-    row = deal.row
+def check_deal(grader: Grader, hint: Hint | None, deal: StoredDeal) -> Finding:
+    """There is no `hint` where it is that of another version of Crescent."""
+    if not (row := deal.row):
+        return Finding(deal.pack, [f"{deal.place}: the file cannot be read to its end"], None)
     faults: list[str] = []
     hint_won = None
     try:
-        start = Position.start(row["board"], standard.redeals)
-        faults += _row_faults(standard, row, start)
+        start = Position.start(row["board"], grader.redeals)
+        faults += _row_faults(grader, row, start)
         if deal.pack:
-            faults += _place_faults(standard, deal)
-        if deal.position and standard.hint:
-            hint_won = standard.hint(start, "").won
+            faults += _place_faults(grader, deal)
+        if deal.position and hint:
+            hint_won = hint(start, "").won
             faults += _hint_faults(deal, hint_won)
     except HintError:
         raise
@@ -58,25 +52,24 @@ def check_deal(standard: Standard, deal: StoredDeal) -> Finding:
     return Finding(deal.pack, named, hint_won)
 
 
-def _row_faults(standard: Standard, row: dict[str, Any], start: Position) -> Iterator[str]:
+def _row_faults(grader: Grader, row: dict[str, Any], start: Position) -> Iterator[str]:
     if row["id"] != deal_id(row["board"]):
         yield f"the id of its board is {deal_id(row['board'])}"
-    if row["redeals"] != standard.redeals:
-        yield f"it was graded under {row['redeals']} redeals, the store under {standard.redeals}"
+    if row["redeals"] != grader.redeals:
+        yield f"it was graded under {row['redeals']} redeals, the folder under {grader.redeals}"
     if row["verdict"] not in VERDICTS:
         yield f"{row['verdict']!r} is not a verdict"
     elif row["verdict"] == "won":
         yield from _solution_faults(row, start)
     elif row["solution"] is not None or row["hint_won"] or row["random_wins"]:
         yield f"its verdict is {row['verdict']}, yet it has been won"
-    if standard.calibration:
-        graded = standard.calibration.grade(row)
-        if graded["level"] != row["level"]:
-            yield f"its level is {row['level']}, but its measurements give {graded['level']}"
-        elif graded["difficulty"] != row["difficulty"]:
-            yield f"its difficulty is {row['difficulty']}, not {graded['difficulty']}"
-        elif graded.get("clear") != row.get("clear"):
-            yield f"its measurements say that it is {'clear' if graded['clear'] else 'unclear'}"
+    graded = grader.grade(row)
+    if graded["level"] != row["level"]:
+        yield f"its level is {row['level']}, but its measurements give {graded['level']}"
+    elif graded["difficulty"] != row["difficulty"]:
+        yield f"its difficulty is {row['difficulty']}, not {graded['difficulty']}"
+    elif graded.get("clear") != row.get("clear"):
+        yield f"its measurements say that it is {'clear' if graded['clear'] else 'unclear'}"
 
 
 def _solution_faults(row: dict[str, Any], start: Position) -> Iterator[str]:
@@ -89,13 +82,13 @@ def _solution_faults(row: dict[str, Any], start: Position) -> Iterator[str]:
             yield f"its solution does not win: {end.cards_left} cards are left"
 
 
-def _place_faults(standard: Standard, deal: StoredDeal) -> Iterator[str]:
+def _place_faults(grader: Grader, deal: StoredDeal) -> Iterator[str]:
     row = deal.row
     if (row["pack"], row["position"]) != (deal.pack, deal.position):
         yield f"its row says position {row['position']} of {row['pack']}"
     if deal.pack not in (ANY, row["level"]):
         yield f"it is in the {deal.pack} pack, but its level is {row['level']}"
-    elif deal.pack != ANY and standard.calibration and not standard.calibration.is_clear(row):
+    elif deal.pack != ANY and not grader.is_clear(row):
         yield f"it is in the {deal.pack} pack, but it is no clear example of that level"
 
 

@@ -24,8 +24,10 @@ def diagnose(store: Store) -> list[Fault]:
     return faults
 
 
-def edition_faults(layout: Layout) -> Iterator[Fault]:
-    for number in layout.kept_editions():
+def edition_faults(store: Store) -> Iterator[Fault]:
+    """A staged state may be putting one in place."""
+    layout = store.layout
+    for number in [] if store.staged else layout.kept_editions():
         if not (note := layout.edition_damage(number)).exists():
             step = (
                 "No repair reaches a kept edition: restore it from a backup, "

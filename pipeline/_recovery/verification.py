@@ -20,7 +20,7 @@ from pipeline._grading.measurements import Hint, warm_up
 from pipeline._jobs.progress import Progress
 from pipeline._jobs.workers import Workers
 from pipeline._recovery import repairs
-from pipeline._recovery.deal_checks import Standard, StoredDeal, check_deal
+from pipeline._recovery.deal_checks import StoredDeal, check_deal
 from pipeline._recovery.diagnosis import diagnose, edition_faults
 from pipeline._report.promises import unbroken_promises
 from pipeline._store.faults import Fault, Kind
@@ -50,42 +50,22 @@ def verify(
 
 
 def _verified(workers: Workers, hint: Hint, store: Store) -> Row:
-    problems = list(map(str, _faults(store, workers, hint)))
+    require_same_hint(store.data, store.manifest, hint)
+    shards: dict[str, list[Shard]] = {}
+    with suppress(DamagedFileError):  # The diagnosis has it.
+        shards = store.shards
+    sources = store.manifest.sources
+    in_shards = sum(sources[source].deals for source in shards)
+    texts = chain(_duplicates(store), _deal_faults(store, shards, in_shards, workers, hint))
+    faults = [*diagnose(store), *edition_faults(store), *(Fault(Kind.DEAL, t) for t in texts)]
     return {
-        "ok": not problems,
-        "problems": problems,
+        "ok": not faults,
+        "problems": list(map(str, faults)),
         "data": str(store.data),
         "in_packs": sum(pack.count for pack in store.manifest.packs.values()),
-        "in_shards": _count_in_shards(store),
-        "promises": None if problems else unbroken_promises(store),
+        "in_shards": in_shards,
+        "promises": None if faults else unbroken_promises(store),
     }
-
-
-def _faults(store: Store, workers: Workers, hint: Hint) -> Iterator[Fault]:
-    require_same_hint(store.data, store.manifest, hint)
-    yield from diagnose(store)
-    if not store.staged:
-        yield from edition_faults(store.layout)
-    if not has_known_hint(store.manifest):
-        yield Fault(
-            Kind.MANIFEST,
-            f"{store.layout.manifest}: its promises are for hint version "
-            f"{store.manifest.hint_version}, and this Crescent has version {HINT_VERSION}",
-        )
-    for text in chain(_duplicates(store), _deal_faults(store, workers, hint)):
-        yield Fault(Kind.DEAL, text)
-
-
-def _count_in_shards(store: Store) -> int:
-    sources = store.manifest.sources
-    return sum(sources[source].deals for source in _usable_shards(store))
-
-
-def _usable_shards(store: Store) -> dict[str, list[Shard]]:
-    try:
-        return store.shards
-    except DamagedFileError:
-        return {}  # already reported
 
 
 def _duplicates(store: Store) -> Iterator[str]:
@@ -107,20 +87,21 @@ def _duplicates(store: Store) -> Iterator[str]:
                 break
 
 
-def _deal_faults(store: Store, workers: Workers, hint: Hint) -> Iterator[str]:
+def _deal_faults(
+    store: Store, shards: dict[str, list[Shard]], in_shards: int, workers: Workers, hint: Hint
+) -> Iterator[str]:
     manifest = store.manifest
-    known_hint = hint if has_known_hint(manifest) else None
-    standard = Standard(manifest.redeals, known_hint, manifest.calibration)
-    collected = sum(each.count for each in manifest.attachments if each.holds_deals)
-    total = (
-        sum(pack.count for pack in manifest.packs.values()) + collected + _count_in_shards(store)
-    )
+    if not has_known_hint(manifest):
+        yield (
+            f"{store.layout.manifest}: its promises are for hint version "
+            f"{manifest.hint_version}, and this Crescent has version {HINT_VERSION}"
+        )
+    check = partial(check_deal, manifest.calibration, hint if has_known_hint(manifest) else None)
+    tables = [*manifest.packs.values(), *(a for a in manifest.attachments if a.holds_deals)]
     games: Counter[tuple[str | None, bool | None]] = Counter()
-    unreadable: list[str] = []
-    deals = _stored_deals(store, unreadable)
     with (
-        Progress("Verifying", total) as progress,
-        closing(workers.map(partial(check_deal, standard), deals, warm_up)) as findings,
+        Progress("Verifying", sum(each.count for each in tables) + in_shards) as progress,
+        closing(workers.map(check, _stored_deals(store, shards), warm_up)) as findings,
     ):
         for finding in findings:
             yield from finding.faults
@@ -133,30 +114,25 @@ def _deal_faults(store: Store, workers: Workers, hint: Hint) -> Iterator[str]:
                 f"{store.layout.pack(pack)}: hints alone win {wins:,} of {played:,} deals, "
                 f'which breaks the promise "{promise.text}"'
             )
-    yield from unreadable
 
 
-def _stored_deals(store: Store, unreadable: list[str]) -> Iterator[StoredDeal]:
+def _stored_deals(store: Store, shards: dict[str, list[Shard]]) -> Iterator[StoredDeal]:
     for pack in PACKS:
-        file = store.pack_file(pack)
-        for position, row in enumerate(_readable_rows(file, unreadable), 1):
+        for position, row in enumerate(_readable_rows(file := store.pack_file(pack)), 1):
             yield StoredDeal(f"{file.path}, position {position}", row, pack, position)
-    for attachment in store.manifest.attachments:
-        if attachment.holds_deals:
-            file = store.files[attachment.file]
-            for position, row in enumerate(_readable_rows(file, unreadable), 1):
-                yield StoredDeal(f"{attachment}, number {position}", row, position=position)
-    for shards in _usable_shards(store).values():
-        for shard in shards:
-            for row in _readable_rows(StoredTable(shard.path, shard.schema), unreadable):
-                yield StoredDeal(str(shard.path), row)
+    for each in store.attachments("collection"):
+        for position, row in enumerate(_readable_rows(store.files[each.file]), 1):
+            yield StoredDeal(f"{each}, number {position}", row, position=position)
+    for shard in chain(*shards.values()):
+        for row in _readable_rows(StoredTable(shard.path, shard.schema)):
+            yield StoredDeal(str(shard.path), row)
 
 
-def _readable_rows(file: StoredTable, unreadable: list[str]) -> Iterator[Row]:
-    """Rows even of a file that fails its checksum, so that the deal at fault can be named."""
+def _readable_rows(file: StoredTable) -> Iterator[Row]:
+    """Even of a file that fails its checksum, to name the deal at fault. Empty where it ends."""
     try:
         yield from file.rows()
     except DamagedFileError:
         return  # already reported
     except UNREADABLE:
-        unreadable.append(f"{file.path} cannot be read to its end")
+        yield {}

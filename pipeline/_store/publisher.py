@@ -229,6 +229,8 @@ def holding(data: Path, *, create: bool = False, repairing: bool = False) -> Ite
         _drop_regeneration_in_place(folder)
         if present and not faults and _is_new_here(layout, present):
             folder.adopt(present)
+        if present and not faults and not present.history:
+            _mention_later_nights(layout, present)
         yield folder
 
 
@@ -271,6 +273,18 @@ def _is_new_here(layout: Layout, present: Manifest) -> bool:
     """Whether whole packs were copied in, or an older spare."""
     others = (each for each in history.spare_states(layout).values() if each.state != present.state)
     return any(others) and not damage_in_packs(layout.packs)
+
+
+def _mention_later_nights(layout: Layout, present: Manifest) -> None:
+    """Without a history, only shards hint at a backup that was copied over the whole folder."""
+    journal = Journal.read_if_sound(layout.journal)
+    known = {*present.sources, journal and journal.unfinished and journal.unfinished.source}
+    for folder in layout.shard_folders():
+        if folder.name.startswith("night-") and folder.name not in known:
+            tell(
+                f"Warning: {folder} holds a night that the packs lack. If it was published, "
+                f"{layout.packs} is older than that: restore a later backup."
+            )
 
 
 def _fitted(layout: Layout, journal: Journal, manifest: Manifest) -> Journal:

@@ -7,8 +7,10 @@ from unittest.mock import patch
 from pipeline._factory import run
 from pipeline._factory.tasks import Effort, Task, complete
 from pipeline._grading.columns import Row
+from pipeline._grading.grader import Grader
+from pipeline._grading.measurements import Hint
 from pipeline._recovery import verification
-from pipeline._recovery.deal_checks import Finding, Standard, StoredDeal, check_deal
+from pipeline._recovery.deal_checks import Finding, StoredDeal, check_deal
 
 _rows: dict[str, Row] = {}
 _findings: dict[str, Finding] = {}
@@ -27,11 +29,11 @@ def remembering_grades() -> Iterator[None]:
 
 @contextmanager
 def remembering_checks() -> Iterator[None]:
-    def remembered(standard: Standard, deal: StoredDeal) -> Finding:
+    def remembered(grader: Grader, hint: Hint | None, deal: StoredDeal) -> Finding:
         # A fault names its place, so only the finding of a sound deal holds anywhere.
-        key = repr((standard, deal._replace(place="")))
+        key = repr((grader, hint, deal._replace(place="")))
         if key not in _findings or _findings[key].faults:
-            _findings[key] = check_deal(standard, deal)
+            _findings[key] = check_deal(grader, hint, deal)
         return _findings[key]
 
     with patch.object(verification, "check_deal", remembered):

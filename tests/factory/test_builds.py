@@ -208,7 +208,7 @@ def test_a_report_never_replaces_an_exported_game(crescent, data, tmp_path, comm
     index = tmp_path / "site" / "data" / "index.json"
     index.parent.mkdir(parents=True)
     index.write_text('{"format": "crescent-web"}')
-    assert "holds a web export" in crescent(command, "--reports", tmp_path / "site", status=2).err
+    assert "site/index.html" in crescent(command, "--reports", tmp_path / "site", status=2).err
     assert not data.exists()
 
 

@@ -12,7 +12,7 @@ from pipeline._catalog.withdrawals import read_withdrawals
 from pipeline._cli.app import run
 from pipeline._grading.calibration import NEWEST_GRADER
 from pipeline._grading.levels import PACKS
-from pipeline._recovery.deal_checks import Standard, StoredDeal, check_deal
+from pipeline._recovery.deal_checks import StoredDeal, check_deal
 from pipeline._store.store import Store
 from tests.factory.stores import STORED_RUNS, only_appended, sources
 from tests.support.stored_rows import pack_rows, shard_rows
@@ -37,8 +37,8 @@ def test_it_opens_with_every_row(data):
 
 
 def test_its_ids_and_solutions_still_hold(data):
-    rules_only = Standard(redeals=4, hint=None, calibration=None)
-    findings = [check_deal(rules_only, StoredDeal("", row)) for row in shard_rows(data)]
+    grader = Store(data).manifest.calibration
+    findings = [check_deal(grader, None, StoredDeal("", row)) for row in shard_rows(data)]
     assert [finding.faults for finding in findings] == [[]] * DEALS[data.name]
 
 

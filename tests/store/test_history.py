@@ -102,6 +102,14 @@ def test_the_shards_of_the_nights_since_a_backup_are_used_again(on, data, copy_o
     assert file_bytes(data) == before
 
 
+def test_a_folder_without_a_history_warns_of_nights_that_its_packs_lack(on, data, copy_of):
+    backup = copy_of(data)
+    on(data, NIGHT)
+    shutil.rmtree(data / "deals" / "spare")  # An earlier release's is overwritten by the backup's.
+    copy_over(backup, data, "")
+    assert "night-2027-02-01 holds a night that the packs lack" in on(data, WITHDRAW).err
+
+
 def test_going_back_on_purpose(on, data, copy_of, exported):
     backup, places = copy_of(data), exported(data)
     on(data, NIGHT)
