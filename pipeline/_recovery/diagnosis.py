@@ -61,7 +61,7 @@ def _faults(store: Store) -> Iterator[Fault]:
         for source in store.manifest.sources:
             if text := _import_damage(store, source):
                 yield Fault(Kind.IMPORT, text, source)
-    for text in _spare_damage(store.layout):
+    for text in _spare_damage(store.layout, store.manifest.state):
         yield Fault(Kind.SPARE, text)
 
 
@@ -99,12 +99,13 @@ def _import_damage(store: Store, source: str) -> str | None:
     return None
 
 
-def _spare_damage(layout: Layout) -> Iterator[str]:
+def _spare_damage(layout: Layout, present: str) -> Iterator[str]:
     states = spare_states(layout)
     for path in layout.spare_manifests():
         if path not in states:
             yield f"{path}, a spare copy, is damaged"
-            continue
+        if path not in states or (len(states) > 1 and states[path].state != present):
+            continue  # Of several, the next run keeps only the present one.
         sums = {file: entry.sha256 for file, entry in states[path].files.items()}
         with ThreadPoolExecutor(CHECKING_THREADS) as threads:
             copies = threads.map(partial(find_copy, layout), sums, sums.values())

@@ -162,9 +162,9 @@ def test_a_damaged_manifest_gets_one_message(crescent, data, text):
 @pytest.mark.parametrize("name", ["packs/manifest.json", "packs/any.parquet", "deals/*/*.parquet"])
 def test_a_newer_format_is_refused_and_left_alone(crescent, data, name, line):
     path = next(data.glob(name))
-    (edit_json if path.suffix == ".json" else rewrite)(path, format_version=3)
+    (edit_json if path.suffix == ".json" else rewrite)(path, format_version=99)
     content = path.read_bytes()
-    assert f"{path} has format version 3" in crescent(line, status=2).err
+    assert f"{path} has format version 99" in crescent(line, status=2).err
     assert path.read_bytes() == content
 
 
