@@ -32,6 +32,11 @@ NO_PICTURES = """{
         body, .card { background-image: none !important }
         .card svg { display: none !important }`);
     document.adoptedStyleSheets = [sheet];
+    const { replaceChildren } = Element.prototype;
+    Element.prototype.replaceChildren = function (...children) {
+        const isCard = this.classList.contains('card');
+        replaceChildren.apply(this, isCard ? [children[0].cloneNode()] : children);
+    };
 }"""
 
 # Chromium would spend a fifth of the time on new processes and on its own address bar. The list

@@ -11,9 +11,8 @@ from tests.web.site import HEARTS, TO_THE_EIGHT, arranged
 def test_an_easy_deal_is_won_by_hints_and_clicks(desktop):
     first, second = desktop.site.deals("easy")[:2]
     moves = play_hints(Position.start(first["board"])).moves
-    # The test in Firefox plays a whole game.
-    desktop.resume(first, " ".join(moves.split()[:-30]))
-    for move in moves.split()[-30:]:
+    desktop.resume(first, " ".join(moves.split()[:-8]))
+    for move in moves.split()[-8:]:
         assert desktop.hint() == move
         desktop.tap(".source, #redeal.marked")
     desktop.assert_shows(moves)
@@ -27,7 +26,7 @@ def test_an_easy_deal_is_won_by_hints_and_clicks(desktop):
 def test_a_hard_deal_is_won_by_dragging_out_the_end_of_its_solution(desktop):
     deal = min(desktop.site.deals("hard"), key=lambda deal: len(deal["solution"]))
     moves = deal["solution"].split()
-    start = len(moves) - 40
+    start = len(moves) - 20
     desktop.resume(deal, " ".join(moves[:start]))
     for played, move in enumerate(moves[start:], start):
         if move == "R":

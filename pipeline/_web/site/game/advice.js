@@ -17,7 +17,7 @@ const SLICE_MS = 15;
 const adviser = new Adviser();
 
 /** @type {(moves: Move[], start: Move[]) => boolean} */
-export const startsWith = (moves, start) => start.every((move, at) => moves[at] === move);
+const startsWith = (moves, start) => start.every((move, at) => moves[at] === move);
 
 export class Advice {
   #session;
@@ -26,6 +26,8 @@ export class Advice {
   #wins = [];
   /** @type {Move[][]} Games that are proved lost, however they go on. */
   #losses = [];
+  /** @type {Move[] | null} A lost game that has been searched for its latest win. */
+  #searched = null;
 
   /** @param {Session} session */
   constructor(session) {
@@ -84,7 +86,6 @@ export class Advice {
     this.#ask(async (signal) => {
       say(message("thinking"));
       const isLost = (await this.#verdict(game, { signal, quick: true })) === "lost";
-      if (isLost) say(message("lost"));
       const wayBack = await this.#help(game, isLost ? "lost" : "unknown", signal);
       if (isLost || this.winThrough(game)) return;
       // The long search seldom settles anything, so the player is not kept waiting for it.
@@ -96,7 +97,6 @@ export class Advice {
 
   /** @param {Game} game With no legal move. */
   tellStuck(game) {
-    say(message("stuck"));
     this.#ask((signal) => this.#help(game, "stuck", signal));
   }
 
@@ -135,9 +135,11 @@ export class Advice {
     const { moves } = game;
     const shared = (/** @type {Move[]} */ win) => win.findIndex((move, at) => move !== moves[at]);
     const nearest = () => this.#wins.toSorted((a, b) => shared(b) - shared(a)).at(0);
-    if (!this.winThrough(game)) {
+    if (news !== "unknown") say(message(news));
+    if (!this.winThrough(game) && !(this.#searched && startsWith(moves, this.#searched))) {
       const found = await adviser.lastWin(game, { signal, solution: nearest()?.join(" ") });
       signal.throwIfAborted();
+      if (this.#losses.some((loss) => startsWith(moves, loss))) this.#searched = moves;
       if (found.moves !== null)
         this.learn([...moves.slice(0, found.moves), found.solution].join(" "));
     }

@@ -1,7 +1,7 @@
 // The deal being played: each action changes the game, saves it and shows it.
 
 import { finishingMoves } from "../crescent/search/finish.js";
-import { Advice, startsWith } from "./advice.js";
+import { Advice } from "./advice.js";
 import { knownCatalog } from "./deals/catalog.js";
 import { today } from "./deals/days.js";
 import { follow } from "./deals/lookup.js";
@@ -241,6 +241,14 @@ export class Session {
     this.#play.hinted = move;
   }
 
+  /** The move to mark, if the player is being led and has kept to the line. */
+  #nextLed() {
+    const { game, save } = this.saved;
+    if (!save.led) return undefined;
+    this.#advice.learn(save.led);
+    return this.#advice.winThrough(game)?.at(game.moves.length);
+  }
+
   #stopLeading() {
     this.saved.save.led = "";
     this.#play.hinted = null;
@@ -277,12 +285,9 @@ export class Session {
    */
   #changed(words, ...offers) {
     const { game, save } = this.saved;
-    const led = save.led.split(" ");
     const wasLed = Boolean(save.led);
-    if (wasLed) this.#advice.learn(save.led);
-    const next = wasLed && startsWith(led, game.moves) ? led.at(game.moves.length) : undefined;
-    const isLed = next && game.legalMoves().includes(next);
-    if (isLed) this.#mark(next);
+    const next = this.#nextLed();
+    if (next) this.#mark(next);
     else save.led = "";
     this.#undoneAt = -Infinity;
     this.#advice.stop();
@@ -294,7 +299,7 @@ export class Session {
     if (game.won) {
       say(words ?? ((texts) => texts.labels.youWon), ...offers);
       showWin(this.saved);
-    } else if (isLed) {
+    } else if (next) {
       say(
         moveInWords(game, next),
         offer("stopShowing", () => this.#stopLeading()),

@@ -1,6 +1,6 @@
 // The dialog that chooses a deal: a level or a collection, a day, a number or a link.
 
-import { knownCatalog, openCatalog } from "../deals/catalog.js";
+import { doubtCatalog, knownCatalog, openCatalog } from "../deals/catalog.js";
 import { choiceInTurn, nameOf } from "../deals/choice.js";
 import { linkToPosition } from "../deals/links.js";
 import { titleOf } from "../deals/list.js";
@@ -57,10 +57,15 @@ export function openPicker(news = null) {
   for (const details of byId("picker").querySelectorAll("details")) details.open = false;
   openDialog("picker");
   showUnfinished();
-  wait.for(openCatalog, tellInPicker, () => {
+  const show = () => {
     showList(presentSession()?.choice.listing?.key);
     tellInPicker(news);
-  });
+  };
+  if (!knownCatalog()) return wait.for(openCatalog, tellInPicker, show);
+  show();
+  // A newer index draws the picker again.
+  doubtCatalog();
+  openCatalog();
 }
 
 /** Show what another tab, a new export or a new day has changed. */
