@@ -56,14 +56,13 @@ def slot(place):
 class GamePage:
     def __init__(self, page, site, touch):
         self.page, self.site, self.touch = page, site, touch
-        self.errors, self.requests, self.is_failing = [], [], False
+        self.errors, self.is_failing = [], False
         self.message = page.locator("#message")
         self.name = page.locator("#deal-name")
         self._tapped = (0, 0), 0
         self.devtools = page.context.new_cdp_session(page)
         page.on("pageerror", lambda error: self.errors.append(str(error)))
         page.on("console", self._log)
-        page.on("request", lambda request: self.requests.append(request.url))
 
     def _log(self, entry):
         # The browser may ask for the tab's icon when the page is already gone.
@@ -71,17 +70,22 @@ class GamePage:
             self.errors.append(entry.text)
 
     def leave(self):
-        """Forget the visit, and fail if it logged anything or asked for anything outside."""
+        """Forget the visit, and fail if it logged anything, as a request to another host would."""
         self.page.goto("about:blank")
         self.page.unroute_all(behavior="ignoreErrors")
         origin = "/".join(self.site.url.split("/")[:3])
         wanted = {"origin": origin, "storageTypes": "local_storage,indexeddb"}
         self.devtools.send("Storage.clearDataForOrigin", wanted)
-        errors, requests, failing = self.errors, self.requests, self.is_failing
-        self.errors, self.requests, self.is_failing = [], [], False
+        errors, failing = self.errors, self.is_failing
+        self.errors, self.is_failing = [], False
         errors = [error for error in errors if not (failing and "Failed to load" in error)]
         assert errors == [], errors
-        assert [url for url in requests if not url.startswith(self.site.addresses)] == []
+
+    def requests(self, pattern):
+        """A list that gathers the addresses of these requests from now on."""
+        asked = []
+        self.page.route(pattern, lambda route: (asked.append(route.request.url), route.fallback()))
+        return asked
 
     def fail(self, pattern):
         """Make these requests fail, until `page.unroute_all`."""

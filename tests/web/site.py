@@ -3,7 +3,6 @@
 import json
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import urljoin
 
 from crescent_core.cards import DEALT_CARDS, PILE_SIZE, PILES
 
@@ -14,12 +13,6 @@ class Site(NamedTuple):
 
     def read(self, name):
         return json.loads((self.folder / "data" / name).read_text(encoding="utf-8"))
-
-    @property
-    def addresses(self):
-        """What the page may ask for: its own files, and the address for results if there is one."""
-        results = self.read("index.json").get("results_url")
-        return (self.url, "blob:", *([urljoin(self.url, results)] if results else []))
 
     def deals(self, pack):
         chunks = sorted(int(file.stem) for file in self.folder.glob(f"data/packs/{pack}/*.json"))

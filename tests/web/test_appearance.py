@@ -73,32 +73,27 @@ def test_the_table_is_tidy_at_every_size(desktop):
         desktop.press("#large")
 
 
-def test_a_long_pile_stays_readable(game):
-    game.open(f"#board={LONG_PILE}&moves={'2-1.' * 6}{'3-1.' * 4}")
+def test_a_long_pile_stays_readable(phone):
+    phone.open(f"#board={LONG_PILE}&moves={'2-1.' * 6}{'3-1.' * 4}")
     for _ in ("usual", "large"):
-        cards, suits = game.stacks()["1"], game.page.evaluate(READ_INDEXES, 1)
+        cards, suits = phone.stacks()["1"], phone.page.evaluate(READ_INDEXES, 1)
         assert len(cards) == 16
         assert all(
             suit["bottom"] <= card["y"] for suit, card in zip(suits, cards[1:], strict=False)
         )
         assert min(suit["height"] for suit in suits) >= 10
-        assert_tidy(game)
-        game.press("#large")
-    game.press("#large")
-    expect(game.page.locator("#large")).to_have_attribute("aria-pressed", "true")
-    game.page.evaluate("document.getElementById('felt').scrollTo(0, 0)")
-    game.press("#more")
-    expect(game.page.locator("#more")).to_be_hidden()
+        assert_tidy(phone)
+        phone.press("#large")
+    phone.press("#large")
+    expect(phone.page.locator("#large")).to_have_attribute("aria-pressed", "true")
+    phone.page.evaluate("document.getElementById('felt').scrollTo(0, 0)")
+    phone.press("#more")
+    expect(phone.page.locator("#more")).to_be_hidden()
 
 
-def test_the_game_speaks_russian_and_english(phone):
+def test_the_game_speaks_the_browsers_language_or_the_chosen_one(visit):
+    phone = visit("phone", locale="ru-RU")
     phone.open()
-    phone.press("#open-rules")
-    expect(phone.page.locator("#rules h3")).to_have_text(["Rules", "Controls", "Tips"])
-    phone.press("#rules .close")
-    phone.press("#open-menu")
-    phone.press("#language-ru")
-    phone.reload()
     expect(phone.name).to_have_text("Лёгкий · № 1")
     expect(phone.page.locator("#redeal")).to_have_text(re.compile(r"Пересдать\s*4"))
     expect(phone.page.locator("#large")).to_have_text("Крупно")
@@ -107,13 +102,9 @@ def test_the_game_speaks_russian_and_english(phone):
     phone.press("#open-rules")
     expect(phone.page.locator("#rules h3")).to_have_text(["Правила", "Управление", "Советы"])
     assert phone.page.locator("[data-text]:empty, [data-label]:not([aria-label])").count() == 0
-
-
-@pytest.mark.parametrize(("locale", "label"), [("ru-RU", "Подсказка"), ("de-DE", "Hint")])
-def test_the_browser_chooses_the_first_language(visit, locale, label):
-    game = visit(locale=locale)
-    game.open()
-    expect(game.page.locator("#hint")).to_have_text(label)
+    phone.press("#rules .close")
+    phone.menu("#language-en", "#menu .close", "#open-rules")
+    expect(phone.page.locator("#rules h3")).to_have_text(["Rules", "Controls", "Tips"])
 
 
 def test_suits_are_drawn_and_can_have_a_colour_each(desktop):

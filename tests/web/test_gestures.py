@@ -1,6 +1,5 @@
 """One gesture does one thing, with a mouse, a finger and the keys."""
 
-import pytest
 from playwright.sync_api import expect
 
 from crescent_core import hint
@@ -8,7 +7,7 @@ from tests.web.game_page import CENTRE, slot
 from tests.web.site import HEARTS, TO_THE_EIGHT, arranged
 
 
-def test_a_double_click_plays_one_card_and_spends_one_redeal(game):
+def test_a_double_click_acts_once(game):
     game.open_board(HEARTS)
     game.double_tap(slot(1))
     game.assert_shows("1>A")
@@ -16,12 +15,8 @@ def test_a_double_click_plays_one_card_and_spends_one_redeal(game):
     game.assert_shows("1>A 1>A")
     game.double_tap("#redeal")
     game.assert_shows("1>A 1>A R")
-
-
-def test_a_double_click_opens_a_dialog_and_takes_one_new_deal(game):
-    game.open()
     game.double_tap("#new-deal")
-    game.assert_shows_deal(game.site.deals("easy")[1])
+    game.assert_shows_deal(game.site.deals("easy")[0])
     game.double_tap("#open-menu")
     game.press("#four-colours + span")
     expect(game.page.locator("#four-colours")).to_be_checked()
@@ -41,13 +36,16 @@ def test_quick_clicks_that_are_meant_all_count(game):
     game.assert_shows("1>A 2>K 1>A")
 
 
-def test_a_card_dropped_where_it_does_not_fit_does_not_go_next_door(desktop):
+def test_a_card_dropped_where_it_does_not_fit_does_not_go_next_door_but_a_slip_is_a_click(desktop):
     desktop.open_board(HEARTS)
     start, fits, wrong = (desktop.page.evaluate(CENTRE, slot(pile)) for pile in (5, 6, 7))
     desktop.hold(start, {"x": 0.6 * wrong["x"] + 0.4 * fits["x"], "y": wrong["y"]})
     desktop.let_go()
     expect(desktop.message).to_contain_text("A pile takes a card")
     desktop.assert_shows("")
+    desktop.hold(start, {"x": start["x"] + 11, "y": start["y"]})
+    desktop.let_go()
+    desktop.assert_shows("5>6")
 
 
 def test_undo_can_be_pressed_fast_but_stops_at_the_start_of_the_game(desktop):
@@ -112,13 +110,13 @@ def test_a_double_tap_on_the_way_back_from_the_solution_stops_at_the_game(phone)
     phone.assert_shows("R")
 
 
-def test_a_second_click_on_the_same_card_chooses_its_next_place_however_soon(game):
-    game.open(f"#board={HEARTS}&moves={TO_THE_EIGHT}")
-    game.board, game.redeals = HEARTS, 4
-    game.click(2, "AH")
-    game.assert_shows(f"{TO_THE_EIGHT} 2>K")
-    game.double_tap(slot("KH"))
-    game.assert_shows(f"{TO_THE_EIGHT} 2>3")
+def test_a_second_click_on_the_same_card_chooses_its_next_place_however_soon(phone):
+    phone.open(f"#board={HEARTS}&moves={TO_THE_EIGHT}")
+    phone.board, phone.redeals = HEARTS, 4
+    phone.click(2, "AH")
+    phone.assert_shows(f"{TO_THE_EIGHT} 2>K")
+    phone.double_tap(slot("KH"))
+    phone.assert_shows(f"{TO_THE_EIGHT} 2>3")
 
 
 def test_a_click_on_the_hints_target_plays_the_hint(phone):
@@ -133,21 +131,13 @@ def test_a_click_on_the_hints_target_plays_the_hint(phone):
     phone.assert_shows(f"1>A {hinted}")
 
 
-@pytest.mark.parametrize("large", [False, True])
-def test_a_tap_that_slides_is_a_tap(phone, large):
+def test_a_tap_that_slides_is_a_tap(phone):
     phone.resize(320, 568)
-    phone.store(settings={"large": large})
     phone.open_board(HEARTS)
-    for count, offset in enumerate([(9, 0), (0, 10), (0, -12), (-8, 8)], 1):
+    for count, offset in enumerate([(9, 0), (0, 10), (0, -12)] * 2, 1):
+        if count == 4:
+            phone.press("#large")
         phone.slide(phone.page.evaluate(CENTRE, slot(1)), offset)
         phone.let_go()
         phone.page.wait_for_timeout(400)
         phone.assert_shows("1>A " * count)
-
-
-def test_a_click_that_slides_is_a_click(desktop):
-    desktop.open_board(HEARTS)
-    start = desktop.page.evaluate(CENTRE, slot(1))
-    desktop.hold(start, {"x": start["x"] + 11, "y": start["y"]})
-    desktop.let_go()
-    desktop.assert_shows("1>A")

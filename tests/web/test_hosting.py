@@ -116,7 +116,6 @@ def test_it_is_played_in_a_sandboxed_frame_of_another_site(desktop):
     expect(game.locator("#message")).to_contain_text("as you left it")
     expect(game.locator("#storage-notice")).to_be_empty()
     assert desktop.page.url == portal
-    desktop.requests = [url for url in desktop.requests if url != portal]
 
 
 def test_an_old_browser_is_told_which_ones_work(visit):

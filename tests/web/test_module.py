@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from pipeline import export
 from pipeline._cli.app import run
 from tests.export.exported import contents
 from tests.web.programs import node
@@ -27,10 +28,11 @@ def test_the_module_reads_and_plays_an_export(built, tmp_path):
     node(HERE / "module.test.js", env={**os.environ, "CRESCENT_PACK": pack})
 
 
-def test_the_example_in_the_docs_runs_in_an_export(site):
+def test_the_example_in_the_docs_runs_in_an_export_of_the_newest_grader(built_newest, tmp_path):
+    export(built_newest.data, tmp_path, format="web")
     page = (HERE.parents[1] / "docs" / "module.md").read_text(encoding="utf-8")
     (example,) = re.findall(r"```js\n(.*?)```", page, re.DOTALL)
-    assert node("--input-type=module", input=example, cwd=site.folder).split()[-1] == "true"
+    assert node("--input-type=module", input=example, cwd=tmp_path).split()[-1] == "true"
 
 
 @pytest.mark.skipif(not shutil.which("npm"), reason="no npm")

@@ -88,10 +88,11 @@ def test_a_request_that_hangs_can_be_tried_again(desktop):
 
 def test_a_link_fetches_one_chunk_and_can_be_passed_on(desktop):
     deal, other = desktop.site.deals("medium")[6], desktop.site.deals("hard")[1]
+    asked = desktop.requests("**/data/**")
     desktop.open_deal(deal)
     desktop.assert_shows("")
     expect(desktop.name).to_have_text("Medium · No. 7")
-    files = [url.split("/data/")[1].split("?")[0] for url in desktop.requests if "/data/" in url]
+    files = [url.split("/data/")[1].split("?")[0] for url in asked]
     assert files == ["index.json", f"ids/{deal['id'][:2]}.json", "packs/medium/2.json"]
     link = desktop.copy("#copy-link")
     for text, wanted in [(f" {other['id'].upper()} ", other), (link, deal)]:

@@ -32,7 +32,7 @@ def is_in_view(game, place):
     return felt["top"] <= card["top"] and card["bottom"] <= felt["bottom"]
 
 
-def test_a_swipe_from_a_top_card_scrolls_and_plays_nothing(large):
+def test_a_swipe_scrolls_and_a_card_is_dragged_sideways_or_after_a_hold(large):
     large.open_board(HEARTS)
     # It ends over the card's own foundation, where a drag would play it.
     start, end = (large.page.evaluate(CENTRE, slot(place)) for place in (1, "AH"))
@@ -41,9 +41,6 @@ def test_a_swipe_from_a_top_card_scrolls_and_plays_nothing(large):
     large.let_go()
     large.page.wait_for_function("() => document.getElementById('felt').scrollTop > 30")
     large.assert_shows("")
-
-
-def test_a_card_is_still_dragged_sideways_or_after_a_hold(large):
     large.open_board(HEARTS)
     for source, target, rest, moves in [(6, 5, 0, "6>5"), (1, "AC", 0.5, "6>5")]:
         start, end = (large.page.evaluate(CENTRE, slot(place)) for place in (source, target))
@@ -113,19 +110,18 @@ def test_the_button_for_more_cards_covers_none_and_a_new_deal_starts_at_the_top(
     assert scrolled(large) == 0
 
 
-@pytest.mark.parametrize("is_large", [False, True])
-def test_every_top_card_is_in_view_on_a_small_phone_on_its_side(phone, is_large):
+def test_every_top_card_is_in_view_on_a_small_phone_on_its_side(phone):
     phone.resize(568, 320)
-    phone.store(settings={"large": is_large})
     phone.open_board(HEARTS)
-    assert all(is_in_view(phone, place) for place in ["AC", "KS", *range(1, 17)])
+    for _ in ("usual", "large"):
+        assert all(is_in_view(phone, place) for place in ["AC", "KS", *range(1, 17)])
+        phone.press("#large")
     phone.click(1)
     phone.assert_shows("1>A")
 
 
-@pytest.mark.parametrize("language", ["en", "ru"])
-def test_the_win_screen_and_the_buttons_fit_small_screens(phone, language):
-    phone.click(phone.near_win(phone.site.deals("easy")[0], settings={"language": language}))
+def test_the_win_screen_and_the_buttons_fit_small_screens_in_the_longer_language(phone):
+    phone.click(phone.near_win(phone.site.deals("easy")[0], settings={"language": "ru"}))
     for width, height in [(750, 340), (667, 375), (568, 320), (320, 568)]:
         phone.resize(width, height)
         assert phone.page.evaluate("win.scrollHeight - win.clientHeight") == 0

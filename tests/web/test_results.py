@@ -53,10 +53,6 @@ def sender(desktop, sending_site, collector):
     return desktop
 
 
-def posts(game):
-    return [url for url in game.requests if url.endswith("/results")]
-
-
 def rated(log, data):
     rows = crescent("rate", log, "--data", data, "--json").rows
     return {row["id"]: (row["plays"], row["wins"]) for row in rows}
@@ -162,7 +158,7 @@ def test_a_server_that_hides_its_answers_gets_each_row_once(sender, collector):
 
 def test_a_player_who_refuses_sends_nothing(sender, collector):
     first, second = sender.site.deals("easy")[:2]
-    pile = sender.near_win(first)
+    pile, posts = sender.near_win(first), sender.requests("**/results")
     sender.press("[name=refuse]")
     sender.click(pile)
     sender.reload()
@@ -170,8 +166,8 @@ def test_a_player_who_refuses_sends_nothing(sender, collector):
     sender.assert_shows_deal(second)
     sender.menu()
     expect(sender.page.locator("#send-results")).not_to_be_checked()
-    assert posts(sender) == []
+    assert posts == []
     for button in ["#send-results", "#menu .close", "#redeal", "#new-deal"]:
         sender.press(button)
     assert json.loads(collector.lines.get(timeout=20))["deal"] == second["id"]
-    assert len(posts(sender)) == 1
+    assert len(posts) == 1

@@ -90,7 +90,9 @@ def test_the_thirty_first_game_does_not_push_out_the_first(desktop):
 def test_full_storage_is_told_and_the_game_can_go_to_a_file(desktop):
     desktop.open_board(HEARTS)
     desktop.page.evaluate(FILL_STORAGE)
+    desktop.page.evaluate("() => { navigator.storage.persist = async () => window.asked = true; }")
     desktop.click(1)
+    assert desktop.page.evaluate("window.asked")
     notice = desktop.page.locator("#storage-notice")
     expect(notice).to_contain_text("not being saved")
     file = desktop.download("[name=saveProgress]")
@@ -147,13 +149,6 @@ def test_a_damaged_save_does_not_break_the_page(desktop):
     desktop.resume(deal, "R 1>1 R")
     expect(desktop.message).to_contain_text("could not be read")
     desktop.assert_shows("R")
-
-
-def test_the_first_move_asks_for_persistent_storage(desktop):
-    desktop.open_board(HEARTS)
-    desktop.page.evaluate("() => { navigator.storage.persist = async () => window.asked = true; }")
-    desktop.click(1)
-    assert desktop.page.evaluate("window.asked")
 
 
 def test_progress_goes_to_another_browser_as_a_file_and_adds_to_what_is_there(desktop, phone):

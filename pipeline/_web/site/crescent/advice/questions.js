@@ -53,7 +53,7 @@ export function* lastChance({ record, budget }) {
   while ((yield* proof.judge(game.position)).verdict === "lost") {
     if (!game.undo()) return { verdict: "lost", solution: null, moves: null };
   }
-  return { ...(yield* prospect({ record: game.toJSON(), budget })), moves: game.moves.length };
+  return { ...(yield* judge(game, proof, budget)), moves: game.moves.length };
 }
 
 /**
