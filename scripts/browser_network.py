@@ -3,9 +3,9 @@
 from base64 import b64encode
 
 import numpy as np
-from crescent_core._engine.network.weights import shipped_weights
 
 from crescent_core._engine.network import features
+from crescent_core._engine.network.evaluation import shipped_weights
 
 # Rows are rounded to a byte each, which makes the download a third smaller.
 _ROW_STEP = 4
