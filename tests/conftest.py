@@ -21,7 +21,7 @@ class Built(NamedTuple):
     reports: Path
 
 
-def _build_once(tmp_path_factory, name, options):
+def build_once(tmp_path_factory, name, options):
     base = tmp_path_factory.getbasetemp()
     # Under xdist every worker has a base of its own, inside one that they share.
     shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
@@ -35,14 +35,8 @@ def _build_once(tmp_path_factory, name, options):
 
 @pytest.fixture(scope="session")
 def built(tmp_path_factory):
-    """60 deals under grader 1, which publishes every won one. Tests must not change them."""
-    return _build_once(tmp_path_factory, "built", "--deals 60 --grader 1")
-
-
-@pytest.fixture(scope="session")
-def built_newest(tmp_path_factory):
-    """Three deals in each pack under the newest grader. Tests must not change them."""
-    return _build_once(tmp_path_factory, "built-newest", "--per-level 3")
+    """40 deals under the newest grader, ten in each pack. Tests must not change them."""
+    return build_once(tmp_path_factory, "built", "--deals 40")
 
 
 @pytest.fixture

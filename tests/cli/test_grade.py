@@ -2,8 +2,8 @@ from pipeline._store.store import Store
 from tests.cli.running import crescent
 
 
-def test_grade_agrees_with_the_store(graded, built_newest):
-    store = Store(built_newest.data)
+def test_grade_agrees_with_the_store(graded, built):
+    store = Store(built.data)
     for row in graded[:8]:
         stored = store.find(row["id"]) | {"pack": None, "position": None}
         assert row == {column: stored[column] for column in row}

@@ -67,10 +67,10 @@ def test_a_limit_takes_the_first_steps(export):
     assert (document["packs"], document["collections"][0]["count"]) == ({}, 2)
 
 
-def test_an_export_without_collections_passes_the_first_releases_schema(data, export, built_newest):
+def test_an_export_without_collections_passes_the_first_releases_schema(data, export, built):
     withdraw(data, column(find(data, "--limit", 1), "id"))
     schema = read_json(Path(__file__).with_name("release-1.schema.json"))
-    for folder in (data, built_newest.data):
+    for folder in (data, built.data):
         options = ("--data", folder, "--limit", 3)
         jsonschema.validate(read_json(export("json", *options)), schema)
         jsonschema.validate(read_json(export("web", *options) / "data/packs/any/0.json"), schema)

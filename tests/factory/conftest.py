@@ -10,6 +10,7 @@ import pipeline._report
 from crescent_core.solver import Answer
 from pipeline._cli.app import run
 from pipeline._factory import run as factory_run
+from pipeline._grading.aimed_grader import AimedGrader
 from pipeline._grading.calibration import load_grader
 from pipeline._grading.crowd_grader import CrowdGrader
 from pipeline._grading.ladder_grader import GAMES as LADDER
@@ -19,6 +20,7 @@ from pipeline._jobs.stops import Stopped
 from tests.factory.remembered_work import remembering_checks
 
 real_measure, real_measure_by_crowd = LadderGrader.measure, CrowdGrader.measure
+real_measure_aimed, real_deal_of = AimedGrader.measure, AimedGrader.deal_of
 NOBODY_WON = {
     **solution_columns(Answer("unknown", None, 1)),
     **{f"{player}_wins": 0 for player in LADDER},
@@ -41,7 +43,7 @@ def measured():
 def graded(measured, monkeypatch):
     """The boards that this process was asked to grade.
 
-    Really unknown deals are rare and slow. Under `--nodes 1`, those that the hints lose stand in.
+    Unknown deals are rare and slow. Under grader 1 and `--nodes 1`, those that hints lose stand in.
     """
     boards = []
 
@@ -53,16 +55,31 @@ def graded(measured, monkeypatch):
         row = measured[board, redeals]
         return (row | NOBODY_WON if nodes == 1 and not row["hint_won"] else row) | known
 
-    def measure_by_crowd(grader, start, nodes, *, hint, known):
-        boards.append(start.board)
-        origin = {column: known[column] for column in ("source", "number", "name")}
-        key = grader.model_dump_json(), nodes, str(sorted((known | dict.fromkeys(origin)).items()))
-        if key not in measured:
-            measured[key] = real_measure_by_crowd(grader, start, nodes, known=known)
-        return measured[key] | origin
+    def remembering(real):
+        def measure(grader, start, nodes, *, hint, known):
+            boards.append(start.board)
+            origin = {column: known.get(column) for column in ("source", "number", "name")}
+            facts = str(sorted((known | dict.fromkeys(origin)).items()))
+            if (key := (grader.model_dump_json(), nodes, facts)) not in measured:
+                measured[key] = real(grader, start, nodes, known=known)
+            return measured[key] | origin
+
+        return measure
+
+    def deal_of(grader, *order):
+        """Only the deal counts as graded, not the candidates before it."""
+        before = len(boards)
+        if (key := (grader.model_dump_json(), *order)) not in measured:
+            measured[key] = real_deal_of(grader, *order)
+        boards[before:] = [measured[key]["board"]]
+        return {
+            name: value for name, value in measured[key].items() if name not in ("source", "number")
+        }
 
     monkeypatch.setattr(LadderGrader, "measure", measure)
-    monkeypatch.setattr(CrowdGrader, "measure", measure_by_crowd)
+    monkeypatch.setattr(CrowdGrader, "measure", remembering(real_measure_by_crowd))
+    monkeypatch.setattr(AimedGrader, "measure", remembering(real_measure_aimed))
+    monkeypatch.setattr(AimedGrader, "deal_of", deal_of)
     with remembering_checks():
         yield boards
 
@@ -86,14 +103,14 @@ def data(tmp_path):
 
 
 @pytest.fixture
-def crescent(graded, reported, data, tmp_path, capsys):
+def crescent(graded, reported, data, tmp_path, capsys, request):
     """`crescent("build --deals 8")` works on `data` with one worker, and must exit with 0.
 
-    A new folder gets grader 1, which is frozen and publishes every won deal, unless the line
-    names another. `grader=None` leaves the choice to the command.
+    A new folder gets the newest grader, unless the test is marked `grader(1)` or the like.
     """
+    marked = request.node.get_closest_marker("grader")
 
-    def command(line, *more, data=data, status=0, grader=1):
+    def command(line, *more, data=data, status=0, grader=marked and marked.args[0]):
         name, *options = line.split()
         arguments = [name, "--data", data, "--jobs", 1]
         if name in ("build", "nightly", "regrade"):
@@ -150,7 +167,7 @@ def stopped(crescent, graded, monkeypatch):
 
 @pytest.fixture
 def recalibrate(data):
-    """Give the folder a calibration of its own: one under which `empty` gets no deals.
+    """Give the folder a calibration of grader 1 under which `empty` gets no deals.
 
     Without easy, the hints win all of medium, which breaks its promise from the seventh deal on.
     """

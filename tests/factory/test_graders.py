@@ -13,16 +13,24 @@ from pipeline._grading.crowd_grader import CrowdGrader
 from pipeline._grading.levels import LEVELS
 from pipeline._store.publisher import holding
 from pipeline._store.store import Store
+from tests.conftest import build_once
 from tests.factory.stores import NIGHT, file_bytes, forge_pack, keep_packs_only, manifest
 from tests.support.stored_rows import pack_rows, shard_rows, stored_rows
 
 BUILD = "build --deals 30"
 UPGRADE = "regrade --grader 2"
 
+pytestmark = pytest.mark.grader(1)
+
+
+@pytest.fixture(scope="session")
+def built_under_2(tmp_path_factory):
+    return build_once(tmp_path_factory, "built-under-2", "--per-level 3 --grader 2")
+
 
 @pytest.fixture
-def newest(built_newest, data):
-    return shutil.copytree(built_newest.data, data)
+def newest(built_under_2, data):
+    return shutil.copytree(built_under_2.data, data)
 
 
 def twin(board):
@@ -136,11 +144,11 @@ def test_published_deals_that_alone_break_a_promise_get_the_others_back(
     crescent("verify")
 
 
-def test_a_build_fills_the_packs_that_the_upgrade_left_short(crescent, data, built_newest):
+def test_a_build_fills_the_packs_that_the_upgrade_left_short(crescent, data, built_under_2):
     crescent("build --per-level 3")
     assert "Run the same `crescent build` again" in crescent(UPGRADE).err
     crescent("build --per-level 3")
-    for pack, rows in pack_rows(built_newest.data).items():
+    for pack, rows in pack_rows(built_under_2.data).items():
         assert grades(pack_rows(data)[pack]) == grades(rows)
 
 
@@ -155,17 +163,17 @@ def test_the_twin_of_a_published_deal_is_named_and_not_published(crescent, newes
 
 
 def test_of_two_clear_twins_in_one_file_the_first_is_published(
-    crescent, built_newest, tmp_path, monkeypatch
+    crescent, built_under_2, tmp_path, monkeypatch
 ):
     monkeypatch.setattr(CrowdGrader, "is_clear", lambda _grader, row: row["level"] == "medium")
-    board = pack_rows(built_newest.data)["medium"][0]["board"]
+    board = pack_rows(built_under_2.data)["medium"][0]["board"]
     (first, second), _ = imported(crescent, tmp_path, [board, twin(board)])
     assert (first["pack"], first["twin"]) == ("medium", None)
     assert (second["level"], second["pack"], second["twin"]) == ("medium", None, deal_id(board))
 
 
-def test_unclear_deals_that_publishing_leaves_out_are_named(crescent, built_newest, tmp_path):
-    deals = shard_rows(built_newest.data)
+def test_unclear_deals_that_publishing_leaves_out_are_named(crescent, built_under_2, tmp_path):
+    deals = shard_rows(built_under_2.data)
     clear, unclear = (next(r for r in deals if r["level"] and r["clear"] == c) for c in (1, 0))
     boards = [clear["board"], unclear["board"]]
     assert "is unclear" not in imported(crescent, tmp_path, boards, options="")[1]

@@ -79,10 +79,10 @@ def test_an_older_copy_is_refused_and_a_repair_undoes_it(on, data, copy_of, refu
 
 @pytest.mark.parametrize("origin", ["format-1", "format-2/packs", "newest"])
 def test_a_folder_of_any_kind_has_a_history_after_its_next_change(
-    on, tmp_path, copy_of, refusal, exported, built_newest, origin
+    on, tmp_path, copy_of, refusal, exported, built, origin
 ):
     folder = tmp_path / "folder"
-    source = built_newest.data if origin == "newest" else STORED_RUNS / origin
+    source = built.data if origin == "newest" else STORED_RUNS / origin
     shutil.copytree(source, folder / "packs" if origin.endswith("packs") else folder)
     backup = copy_of(folder)
     on(folder, WITHDRAW)

@@ -28,8 +28,8 @@ def test_the_module_reads_and_plays_an_export(built, tmp_path):
     node(HERE / "module.test.js", env={**os.environ, "CRESCENT_PACK": pack})
 
 
-def test_the_example_in_the_docs_runs_in_an_export_of_the_newest_grader(built_newest, tmp_path):
-    export(built_newest.data, tmp_path, format="web")
+def test_the_example_in_the_docs_runs_in_an_export_of_the_newest_grader(built, tmp_path):
+    export(built.data, tmp_path, format="web")
     page = (HERE.parents[1] / "docs" / "module.md").read_text(encoding="utf-8")
     (example,) = re.findall(r"```js\n(.*?)```", page, re.DOTALL)
     assert node("--input-type=module", input=example, cwd=tmp_path).split()[-1] == "true"
