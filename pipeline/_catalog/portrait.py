@@ -43,6 +43,7 @@ def portrait(store: Store, reference: Reference, site: str, lineup: Lineup) -> R
                 if day.shown and day.shown.id == row["id"]:
                     row["date"] = str(date)
     return row | {
+        "grader_version": store.manifest.grader_version,
         "collections": steps_of(store, row["id"]),
         "withdrawn": withdrawal is not None,
         "withdrawal_reason": withdrawal and withdrawal.reason,

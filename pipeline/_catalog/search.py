@@ -78,6 +78,8 @@ class Search:
     def notes(self) -> Iterator[str]:
         if shortfall := self._shortfall():
             yield shortfall
+            if "aim" in self._deals.schema and "difficulty" in (self._query.where or ""):
+                yield "`crescent deal --difficulty D --count N --keep` adds deals aimed at D."
         if not self._store.has_every_shard:
             yield "Where shards are missing, only the packs and collections were searched."
 

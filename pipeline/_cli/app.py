@@ -34,6 +34,10 @@ class _CommandGroup(TyperGroup):
         self.commands = _Commands()  # type: ignore[assignment]
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
+        """They stand before the options, where a newcomer looks first."""
+
+    def format_help_text(self, ctx: Any, formatter: Any) -> None:
+        super().format_help_text(ctx, formatter)
         width = max(map(len, COMMANDS))
         for reader, paths in BY_READER.items():
             names = [path.partition(".")[2] for path in paths]
@@ -64,7 +68,8 @@ class _Commands(Mapping[str, Any]):
 
 app = typer.Typer(
     cls=_CommandGroup,
-    help="Deal, solve and grade games of Crescent solitaire, and ship them as level packs.",
+    help="Deal, solve and grade games of Crescent solitaire, and ship them as level packs.\n\n"
+    "To begin, run `crescent build --per-level 100`, and play its deals with `crescent serve`.",
     epilog="Exit status: 0 done, 1 a check failed, 2 bad input or usage.",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     no_args_is_help=True,

@@ -25,6 +25,12 @@ from .options import A_DEAL, Data, Json, LineupOptions, Site
 from .output import print_json
 
 _WIDTH = 80
+# By grader: how the crowd's win rate in "why" stands to the games of the grade.
+_TWO_RATES = {
+    1: "The crowd had no part in the grade.",
+    2: "The two rates differ only by chance.",
+    3: "This time nobody took moves back, so the rate tends to be lower; chance moves it too.",
+}
 
 
 def find(
@@ -60,8 +66,9 @@ def find(
 ) -> None:
     """List the stored deals that fit a condition, published or not.
 
-    solution_moves and redeals_used count the stored solution's. They are not the fewest possible:
-    `crescent solve --best` looks for that.
+    aim is the difficulty that a deal's shuffle was weighted towards, and null for a plain one.
+    solution_moves and redeals_used count the moves and redeals of the stored solution. They are
+    not the fewest possible: `crescent solve --best` looks for that.
     """
     from pipeline._catalog.search import Query
     from pipeline._cli.listings import print_found
@@ -253,7 +260,8 @@ def _print_stored(deal: Row, number: int | None, data: Path) -> None:
         print(textwrap.fill(sentence, _WIDTH, initial_indent="- ", subsequent_indent="  "))
     if deal["rounds"]:
         moves, used = counted(deal["solution_moves"], "move"), deal["redeals_used"]
-        print(f"\nSolution in {moves} and {counted(used, 'redeal')} (another may need fewer)")
+        print(f"\nSolution in {moves} and {counted(used, 'redeal')}")
+        print("These count the stored solution, and are not the fewest possible.")
         for round_number, played in enumerate(deal["rounds"], 1):
             left = played["cards_left"]
             ending = f"leaving {counted(left, 'card')}" if left else "winning"
@@ -268,6 +276,10 @@ def _print_stored(deal: Row, number: int | None, data: Path) -> None:
 def _whereabouts(deal: Row, number: int | None) -> Iterator[str]:
     if deal["name"] is not None:
         yield f"Imported as: {deal['name']}"
+    if deal.get("aim") is not None:
+        yield f"Aimed: its shuffle was weighted towards difficulty {deal['aim']:g}"
+    elif "aim" in deal and not deal["source"].startswith("import-"):
+        yield "Plain: a uniform shuffle"
     if deal["pack"]:
         seen = f"number {number}" if number else "beyond that export's limit"
         yield f"Pack {deal['pack']}, position {deal['position']} ({seen})"
@@ -285,8 +297,8 @@ def _findings(deal: Row) -> Iterator[str]:
     yield deal["reason"]
     yield (
         "Those games were played when it was graded. For what follows, the simulated crowd has "
-        f"just played more games, and won {percent(deal['why']['win_rate'])}. Two rates of the "
-        "crowd on one deal differ only by chance."
+        f"just played more games, and won {percent(deal['why']['win_rate'])}. "
+        + _TWO_RATES[min(deal["grader_version"], max(_TWO_RATES))]
     )
     if deal.get("rating") is not None:
         yield (

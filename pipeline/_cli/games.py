@@ -81,7 +81,10 @@ def deal(
     count: Annotated[int, typer.Option(min=0, max=MAX_DEALS, help="How many boards.")] = 1,
     difficulty: Annotated[
         float | None,
-        typer.Option(help="Aim at this difficulty, from 10 to 99.5.", show_default="no aim"),
+        typer.Option(
+            help="Aim at deals that this percentage of the simulated crowd loses: 10 to 99.5.",
+            show_default="plain shuffles",
+        ),
     ] = None,
     redeals: FolderRedeals = None,
     data: Annotated[

@@ -19,7 +19,7 @@ from pipeline._ratings.first_games import FirstGames
 from pipeline._ratings.kept import Ratings
 from pipeline._store.store import Store, read_whole
 
-_COLUMNS = ("id", "pack", "position", "level", "difficulty", "solution_moves", "hint_won")
+_COLUMNS = ("id", "pack", "position", "level", "difficulty", "aim", "solution_moves", "hint_won")
 _TABLE_ROWS = 1000
 _JSON_ROWS_AT_ONCE = 2000
 
@@ -48,7 +48,9 @@ def print_collection(store: Store, name: str, as_json: bool) -> None:
     if as_json:
         _print_lines([deals])
     else:
-        _print_deals(deals.select("step", *_COLUMNS, "withdrawn"))
+        _print_deals(
+            deals.select(name for name in ("step", *_COLUMNS, "withdrawn") if name in deals)
+        )
 
 
 def print_collections(store: Store, as_json: bool) -> None:

@@ -79,7 +79,7 @@ FolderGrader = Annotated[
     int | None,
     typer.Option(
         min=1,
-        help="The grader's version; 1 gives the first release's grades and packing.",
+        help="The grader's version; 1 and 2 give earlier releases' packs, all of plain shuffles.",
         show_default="the folder's own, or the newest",
     ),
 ]

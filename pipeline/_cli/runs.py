@@ -86,6 +86,7 @@ def build(
 ) -> None:
     """Deal, solve and grade, then write the packs and the report.
 
+    Easy, Medium and Hard get deals aimed at their difficulty, and Any gets plain shuffles.
     The same command continues a stopped run, and a larger size adds to a finished one.
     """
     _print_run(pipeline.build(**passed_on(locals())), as_json)
@@ -170,7 +171,7 @@ def deepen(
 ) -> None:
     """Search the stored unknown deals much further, and keep what is found.
 
-    Newly won deals are appended to their level's pack. Published deals do not change.
+    Newly won deals that are clear examples join their level's pack. Published deals do not change.
     """
     from pipeline._factory import deep_search
 
@@ -187,9 +188,10 @@ def regrade(
     crew: Crew,
     site: Site = LOCAL_SITE,
 ) -> None:
-    """Sort the stored deals into a new edition of the packs, without solving.
+    """Sort the stored deals into a new edition of the packs.
 
     It applies the current calibration, or with --grader plays what that grader lacks.
+    Grader 3 refills the level packs with aimed deals, to their former sizes.
     It moves the folder to the --hint-command given, or without one to Crescent's hint.
     Levels and positions may change; the old edition is kept.
     """

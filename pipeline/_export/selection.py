@@ -40,7 +40,7 @@ _ADDED: dict[str, type] = {"number": int, "date": str, "collection": str}
 _IN_ORDER = (
     *("id", "pack", "position", "number", "board", "redeals", "verdict", "level", "difficulty"),
     *("solution", "hint_won", "random_games", "random_wins", "name", "date", "collection"),
-    *("solution_moves", "redeals_used", "puzzle", "crowd_games", "crowd_wins", "clear"),
+    *("solution_moves", "redeals_used", "puzzle", "crowd_games", "crowd_wins", "clear", "aim"),
 )
 
 

@@ -6,6 +6,7 @@ from contextlib import closing
 from itertools import islice
 
 import jsonschema
+import polars as pl
 import pytest
 
 from pipeline._export.selection import Selection, export_columns
@@ -64,6 +65,28 @@ def test_sqlite_holds_the_packs(export, stored):
         database.row_factory = sqlite3.Row
         assert in_contract(database.execute("SELECT * FROM deals")) == in_contract(stored)
         assert dict(database.execute("SELECT * FROM meta").fetchall())["format_version"] == 1
+
+
+@pytest.mark.parametrize("form", [*FORMATS, "parquet"])
+def test_every_export_tells_aimed_deals_from_plain(export, built, form):
+    path = export(form, data=built.data)
+    if form == "sqlite":
+        with closing(sqlite3.connect(path)) as database:
+            table = pl.read_database("SELECT id, aim FROM deals", database)
+    elif form in ("json", "web"):
+        files = [path] if form == "json" else path.glob("data/packs/*/*.json")
+        table = pl.DataFrame([deal for file in files for deal in read_json(file)["deals"]])
+    else:
+        table = {"jsonl": pl.read_ndjson, "csv": pl.read_csv, "parquet": pl.read_parquet}[form](
+            path
+        )
+    rows = Store(built.data).scan_packs().collect()
+    assert dict(table.select("id", "aim").rows()) == dict(rows.select("id", "aim").rows())
+    assert rows["aim"].is_null().to_list() == (rows["pack"] == "any").to_list()
+
+
+def test_an_older_graders_export_has_no_aim():
+    assert "aim" not in export_columns(1, rated=True) | export_columns(2, rated=True)
 
 
 def test_no_csv_cell_turns_into_a_formula_and_no_id_or_name_into_a_number(export, stored):
