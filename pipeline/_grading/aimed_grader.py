@@ -41,7 +41,7 @@ _MOST_CROWD_GAMES = 3000
 _PAR_NODES = 10_000
 """The solver's first hunt, which finds its short wins. A deal already won gets no more."""
 
-_MOST_CANDIDATES = 1000
+MOST_CANDIDATES = 1000
 _FIRST_CANDIDATE = 10**12
 """Beyond the numbers that `crescent deal --count` reaches, so that it gives away no pack."""
 
@@ -159,7 +159,7 @@ class AimedGrader(Grader):
 
     def deal_of(self, level: str, seed: int, number: int, turn: int, nodes: int, hint: Hint) -> Row:
         """Deal `number` of an aimed stream, the level's `turn`-th there, counted from 0."""
-        if row := self._first_clear(level, seed, number, turn, nodes, hint, _MOST_CANDIDATES):
+        if row := self._first_clear(level, seed, number, turn, nodes, hint, MOST_CANDIDATES):
             return row
         raise UnpublishableError(
             f"the {level} pack does not fill: {self._unfilled(level)}. Nothing was published. "
@@ -209,7 +209,7 @@ class AimedGrader(Grader):
         hints_win = PROMISES[level].hints_win
         if hints_win is None:
             hints_win = _is_hints_turn(seed, turn)
-        first = _FIRST_CANDIDATE + number * _MOST_CANDIDATES
+        first = _FIRST_CANDIDATE + number * MOST_CANDIDATES
         for candidate in range(first, first + most):
             start = Position.start(dealer.deal(seed, candidate, aim), self.redeals)
             row = play_deal(start, {"aim": aim, "candidate": candidate}, {}, hint, 0)

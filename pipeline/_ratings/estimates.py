@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.special import ndtr, ndtri
+from scipy.special import expit, ndtr, ndtri
 
-from .rasch import Floats, Population
+from .rasch import Belief, Floats, Population
 
 _RAREST = 5e-5
 _HALF_INTERVAL = ndtri(0.975)
@@ -16,6 +16,9 @@ _TRUSTED_AGREEMENT = 0.7
 _GRID = np.linspace(-6, 6, 241)
 _MOST_DEALS_FOR_SHAPE = 5_000
 _DEALS_THAT_NORMALITY_IS_WORTH = 50
+_STEEPNESS_OF_RANKS = Belief(0.7, 0.35)
+# The log-odds of the crowd's losses over Easy, Medium and Hard together.
+_USUAL_ODDS, _ODDS_SPREAD = 1.4, 2.0
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,16 @@ class Scale:
 
     difficulties: Floats
     shares: Floats
+    steepness: Belief = _STEEPNESS_OF_RANKS
+    """What a step of one normal score adds to hardness, until the games say otherwise."""
+    is_absolute: bool = False
+    """Whether a rating is the difficulty of deals that are as hard, and not a rank among deals."""
+
+    @classmethod
+    def of_losses(cls) -> Self:
+        """For the share of the crowd that loses, whose log-odds are a hardness already."""
+        difficulties = 100 * expit(_USUAL_ODDS + _ODDS_SPREAD * _GRID)
+        return cls(difficulties, ndtr(_GRID), Belief(_ODDS_SPREAD, _ODDS_SPREAD / 3), True)
 
     @classmethod
     def of_percentiles(cls) -> Self:
@@ -56,21 +69,27 @@ class Estimates(NamedTuple):
     """The correlation between difficulty and hardness, over all deals."""
 
 
-def estimates_of(deals: Population, scores: Floats) -> Estimates:
+def estimates_of(deals: Population, scores: Floats, scale: Scale) -> Estimates:
     average, slope = deals.line
     spread = np.hypot(slope, deals.scatter)
     agreement = float(slope / spread)
+    if scale.is_absolute:
+        # The line is read backwards, unless it is too flat for that.
+        spread = max(slope, _TRUSTED_AGREEMENT * spread)
+    drawn = slope / spread
     centre = (deals.values - average) / spread
     # The line is uncertain too: much so in a small log, or in one that holds a single level.
     covariance = deals.line_covariance()
     of_line = np.einsum("ij,jk,ik->i", deals.traits, covariance, deals.traits) * deals.own_shares**2
-    of_slope = covariance[1, 1] * (scores - agreement * centre) ** 2
+    of_slope = covariance[1, 1] * (scores - drawn * centre) ** 2
     doubt = np.sqrt(deals.variances + of_line + of_slope) / spread
-    ranked = _ranking(centre, np.sqrt(deals.variances) / spread, scores, agreement)
+    ranked: Callable[[Floats], Floats] = np.asarray
+    if not scale.is_absolute:
+        ranked = _ranking(centre, np.sqrt(deals.variances) / spread, scores, agreement)
     # The posterior draws a little-played deal towards the middle, so that a Hard deal would look
     # easier for having been lost once. What its games leave open goes to its difficulty instead.
     trust = np.clip(agreement / _TRUSTED_AGREEMENT, agreement, 1)
-    estimate = ranked(centre) + (1 - deals.own_shares) * (trust - agreement) * scores
+    estimate = ranked(centre) + (1 - deals.own_shares) * (trust - drawn) * scores
     low, high = ranked(centre - _HALF_INTERVAL * doubt), ranked(centre + _HALF_INTERVAL * doubt)
     return Estimates(estimate, np.minimum(low, estimate), np.maximum(high, estimate), agreement)
 

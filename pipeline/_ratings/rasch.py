@@ -35,7 +35,6 @@ class Belief(NamedTuple):
 
 # What is assumed until the games say otherwise. A log of a few hundred games outweighs it.
 _AVERAGE_HARDNESS = Belief(1.0, 3.0)
-_HARDNESS_BY_DIFFICULTY = Belief(0.7, 0.35)
 _SKILL_BY_CHOICE = Belief(0.0, 0.5)
 _DEAL_SCATTER, _PLAYER_SCATTER = 0.5, 1.0
 
@@ -129,7 +128,9 @@ class Fit:
         return np.asarray(expit(edge * _damping(self.deals.variances)))
 
 
-def fit_games(games: FirstGames, scores: Floats, after_round: Callable[[], None]) -> Fit:
+def fit_games(
+    games: FirstGames, scores: Floats, steepness: Belief, after_round: Callable[[], None]
+) -> Fit:
     """`scores` holds each deal's difficulty as a normal score."""
     played = np.bincount(games.player)
     choices = np.bincount(games.player, scores[games.deal]) / played
@@ -138,7 +139,7 @@ def fit_games(games: FirstGames, scores: Floats, after_round: Callable[[], None]
     deals = Population(
         np.bincount(games.deal),
         [np.ones_like(scores), scores],
-        [_AVERAGE_HARDNESS, _HARDNESS_BY_DIFFICULTY],
+        [_AVERAGE_HARDNESS, steepness],
         _DEAL_SCATTER,
     )
     for _ in range(_MOST_ROUNDS):

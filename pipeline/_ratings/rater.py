@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from crescent_core.errors import InputError
+from pipeline._grading.calibration import GRADERS
 from pipeline._input.logs import read_games
 from pipeline._input.notes import Notes
 from pipeline._jobs.progress import Progress
@@ -27,6 +28,8 @@ class Stock(NamedTuple):
 
     @property
     def scale(self) -> Scale:
+        if GRADERS[self.grader_version].aims:
+            return Scale.of_losses()
         # Grader 1's difficulty is a score, and only the stored deals tell what share it beats.
         if self.grader_version == 1:
             return Scale.of_sample(self.deals["difficulty"].to_numpy())
@@ -58,8 +61,8 @@ def rate_deals(games: FirstGames, stock: Stock) -> Ratings:
     scale = stock.scale
     scores = scale.scores(stock.deals["difficulty"].to_numpy())[games.stored]
     with Progress("Fitting", unit="round") as progress:
-        fit = fit_games(games, scores, progress.advance)
-    found = estimates_of(fit.deals, scores)
+        fit = fit_games(games, scores, scale.steepness, progress.advance)
+    found = estimates_of(fit.deals, scores, scale)
     table = pl.DataFrame(
         {
             "id": stock.deals["id"].gather(games.stored),

@@ -123,11 +123,13 @@ def draw_charts(summary: Summary) -> dict[str, bytes]:
         figures = {
             "win-rates.svg": win_rates,
             "win-rates.png": win_rates,
-            "difficulty.svg": draw_spread(summary),
+            "difficulty.svg": draw_spread(summary, aimed=False),
             "solution-length.svg": _solution_length(summary),
             "redeals-used.svg": _redeals_used(summary),
             "budget.svg": _budget(summary),
         }
+        if summary["coverage"]["aimed_deals"]:
+            figures["aimed.svg"] = draw_spread(summary, aimed=True)
         if len(summary["sources"]) > 1:
             figures["nights.svg"] = _nights(summary)
         if summary["people"]:
@@ -210,7 +212,7 @@ def _redeals_used(summary: Summary) -> Figure:
 
 
 def _budget(summary: Summary) -> Figure:
-    deals = counted(summary["coverage"]["random_deals"], "random deal")
+    deals = counted(summary["coverage"]["random_deals"], "plain deal")
     chart = Chart(("Share won against budget", f"{deals}, with the 95% interval"))
     axes = chart.axes
     axes.set(xscale="log", xlabel="Nodes that the solver tried, at most")
@@ -237,7 +239,7 @@ def _nights(summary: Summary) -> Figure:
     nights = summary["sources"][-NIGHTS_SHOWN:]
     title = "Each level's clear deals" if summary["difficulty"]["gaps"] else "Each level's share"
     chart = Chart(
-        (title, "Of a night's random deals, with 95% intervals"),
+        (title, "Of a night's plain deals, with 95% intervals"),
         LEVEL_KEY | {"Drift": _DRIFT_SHADE},
     )
     axes = chart.axes
@@ -258,20 +260,26 @@ def _nights(summary: Summary) -> Figure:
     return chart.figure
 
 
-def draw_spread(summary: Summary) -> Figure:
+def draw_spread(summary: Summary, *, aimed: bool) -> Figure:
     spread, coverage = summary["difficulty"], summary["coverage"]
-    kind = "random" if coverage["deals"] == coverage["random_deals"] else "selected"
-    subtitle = f"The won ones of {counted(coverage['deals'], kind + ' deal')}, stacked"
-    key = LEVEL_KEY | ({"Unclear": _UNCLEAR} if spread["gaps"] else {})
+    if aimed:
+        deals, kind = coverage["aimed_deals"], "aimed"
+        whole = coloured = spread["aimed_histogram"]
+    else:
+        deals = coverage["deals"] - coverage["aimed_deals"]
+        kind = "plain" if deals == coverage["random_deals"] else "selected"
+        whole, coloured = spread["histogram"], spread["clear_histogram"]
+    subtitle = f"The won ones of {counted(deals, kind + ' deal')}, stacked"
+    key = LEVEL_KEY | ({"Unclear": _UNCLEAR} if whole != coloured else {})
     chart = Chart(("Spread of difficulty", subtitle), key, left=0.68)
     axes = chart.axes
     edges = range(0, 101, spread["bin_width"])
     floor = [0] * (len(edges) - 1)
     for level in LEVELS:
-        roof = [sum(pair) for pair in zip(floor, spread["clear_histogram"][level], strict=True)]
+        roof = [sum(pair) for pair in zip(floor, coloured[level], strict=True)]
         axes.stairs(roof, edges, baseline=floor, fill=True, color=COLOURS[level], lw=0)
         floor = roof
-    every = [sum(counts) for counts in zip(*spread["histogram"].values(), strict=True)]
+    every = [sum(counts) for counts in zip(*whole.values(), strict=True)]
     if every != floor:
         axes.stairs(every, edges, baseline=floor, fill=True, color=_UNCLEAR, lw=0)
     top = 1.25 * max(*every, 1)
@@ -330,7 +338,9 @@ def draw_people(people: People) -> Figure:
 def _mark_bands(chart: Chart, spread: Difficulty, top: float) -> None:
     for level, (low, high) in spread["bands"].items():
         chart.axes.hlines(0.87 * top, low, high, color=COLOURS[level], lw=3)
-        chart.axes.text((low + high) / 2, 0.91 * top, f"{low:.0f}–{high:.0f}", ha="center", size=9)
+        # A narrow band at the end of the scale has no room for a label around its middle.
+        place, side = (high, "right") if low > 90 else ((low + high) / 2, "center")
+        chart.axes.text(place, 0.91 * top, f"{low:.3g}–{high:.3g}", ha=side, size=9)
     for low, high in spread["gaps"]:
         chart.axes.axvspan(low, high, color=_GAP_SHADE, lw=0, zorder=0)
 

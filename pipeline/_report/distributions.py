@@ -14,7 +14,7 @@ from pipeline._store.store import Store
 
 from .samples import Sample
 from .schema import Bands, BudgetPoint, Difficulty, Lengths, Solutions
-from .scores import clear_level, counts_of, nodes_to_win
+from .scores import clear_level, counts_of, is_aimed, nodes_to_win
 
 _BIN_WIDTH = 2
 _BINS = 100 // _BIN_WIDTH
@@ -25,15 +25,13 @@ _BUDGETS = [
 SCALE = (0, 100)
 
 
-def spread_of(store: Store) -> pl.DataFrame:
-    """The counts from which both spreads are taken, in one pass over the files."""
-    bins = (pl.col("difficulty").floor().cast(pl.Int64) // _BIN_WIDTH).clip(0, _BINS - 1)
-    values = "level", clear_level(store), bins.alias("bin"), "solution_moves", "redeals_used"
-    return counts_of(store.scan_deals(), *values)
-
-
-def difficulty_spread(spread: pl.DataFrame, grader: Grader) -> Difficulty:
+def difficulty_spread(store: Store) -> Difficulty:
+    grader = store.manifest.calibration
     easy_below, hard_from = attrgetter("easy_below", "hard_from")(grader)
+    bins = (pl.col("difficulty").floor().cast(pl.Int64) // _BIN_WIDTH).clip(0, _BINS - 1)
+    deals = store.scan_deals().with_columns(clear_level(store), bin=bins, aimed=is_aimed(store))
+    spread = counts_of(deals, "level", "clear_in", "bin", "aimed")
+    unaimed = spread.filter(aimed=False)
     return {
         "easy_below": easy_below,
         "hard_from": hard_from,
@@ -41,12 +39,14 @@ def difficulty_spread(spread: pl.DataFrame, grader: Grader) -> Difficulty:
         "scale": grader.scale_meaning,
         "rules": grader.describe_levels(),
         "bin_width": _BIN_WIDTH,
-        "histogram": _histogram(spread),
-        "clear_histogram": _histogram(spread.drop_nulls("clear_in")),
+        "histogram": _histogram(unaimed),
+        "clear_histogram": _histogram(unaimed.drop_nulls("clear_in")),
+        "aimed_histogram": _histogram(spread.filter(aimed=True)),
     }
 
 
-def solution_spread(spread: pl.DataFrame, redeals: int) -> dict[str, Solutions]:
+def solution_spread(deals: pl.LazyFrame, redeals: int) -> dict[str, Solutions]:
+    spread = counts_of(deals, "level", "solution_moves", "redeals_used")
     moves, used = _by_level(spread, "solution_moves"), _by_level(spread, "redeals_used")
     return {
         level: {

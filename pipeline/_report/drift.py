@@ -10,19 +10,21 @@ from contextlib import suppress
 
 import polars as pl
 
+from pipeline._grading.aimed_grader import MOST_CANDIDATES
 from pipeline._grading.levels import LEVELS, MEDIUM
 from pipeline._grading.measurements import HINT
 from pipeline._store.json_files import DamagedFileError, JsonFile
 from pipeline._store.manifest import Plan
 from pipeline._store.store import Store
 
-from .samples import Sample
+from . import scores
+from .samples import WHOLE, Sample
 from .schema import SourceFigures
-from .scores import clear_level, counts_of, nodes_to_win, random_deals, rates_of
+from .scores import Samples, counts_of, rates_of, samples_by
 
 _MEDIUM = pl.col("clear_in").eq_missing(MEDIUM)
 
-# For each measure: the deals that have it, and the deals that count.
+# For each measure of plain deals: the deals that have it, and the deals that count.
 _MEASURES = {
     "won": (pl.col("level").is_not_null(), pl.lit(True)),
     **{level: (pl.col("clear_in").eq_missing(level), pl.lit(True)) for level in LEVELS},
@@ -49,7 +51,8 @@ def source_figures(store: Store) -> list[SourceFigures]:
     )
     by_source = sums.rows_by_key("source", named=True, unique=True)
     solvers = {each.source: each.solver_version for each in reversed(store.manifest.releases)}
-    watch, solver = DriftWatch(), None
+    aimed = _aimed_samples(store) if store.manifest.calibration.aims else None
+    watch, solver, aimed_under = DriftWatch(), None, None
     figures: list[SourceFigures] = []
     for source, stream in store.manifest.sources.items():
         if Plan.named(source).kind not in ("build", "night"):
@@ -62,6 +65,12 @@ def source_figures(store: Store) -> list[SourceFigures]:
             # A new solver is meant to win more, which is no cause for alarm.
             watch.forget("won")
             solver = solvers[source]
+        if aimed is not None:
+            samples |= aimed[source]
+        if aimed_under != stream.aimed_under:
+            # Other bands, or another hint, keep other candidates.
+            watch.forget("first_kept")
+            aimed_under = stream.aimed_under
         figures.append(
             {
                 "name": str(stream.date or f"Seed {stream.seed}"),
@@ -75,10 +84,17 @@ def source_figures(store: Store) -> list[SourceFigures]:
 
 def _counts(store: Store) -> pl.DataFrame:
     """Without the wins of a deep search, which some nights have had and others not."""
-    deals = random_deals(store)
-    stands = nodes_to_win(store) <= store.manifest.nodes
-    keys = "source", "hint_won", "level", clear_level(store), stands.alias("stands")
+    deals = scores.plain_deals(store)
+    stands = scores.nodes_to_win(store) <= store.manifest.nodes
+    keys = "source", "hint_won", "level", scores.clear_level(store), stands.alias("stands")
     return counts_of(deals, *keys).with_columns(pl.when("stands").then(pl.col("level", "clear_in")))
+
+
+def _aimed_samples(store: Store) -> dict[str, Samples]:
+    """Aimed deals are chosen to fit, so a change shows only in how many candidates they took."""
+    first_kept = (pl.col("candidate") % MOST_CANDIDATES == 0).cast(pl.Int64) * WHOLE
+    aimed = store.scan_deals().filter(scores.is_aimed(store))
+    return samples_by("source", aimed, {"first_kept": first_kept})
 
 
 class DriftWatch:

@@ -22,7 +22,7 @@ REPORT_MARKS = {
 COMPARISON_MARKS = {"compare.json": b'"crescent-comparison"'}
 # Any chart of ours bears these. They count only beside a file that bears one of those above.
 _CHART_MARKS = {".svg": b'id="figure_1"', ".png": b"PNG"}
-_OCCASIONAL_CHART = re.compile(r"(nights|people|collection-c[0-9a-f]{12})\.svg")
+_OCCASIONAL_CHART = re.compile(r"(aimed|nights|people|collection-c[0-9a-f]{12})\.svg")
 
 # Matplotlib is imported on first use, since `status` needs this package for its drift alone.
 

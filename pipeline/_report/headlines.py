@@ -20,7 +20,9 @@ _STANDINGS = {"held": "held", "broken": "BROKEN", "unsure": "too few deals to te
 
 def describe_report(summary: Summary) -> str:
     coverage = summary["coverage"]
-    deals = f"{counted(coverage['deals'], 'deal')}, {coverage['random_deals']:,} of them random"
+    deals = f"{counted(coverage['deals'], 'deal')}, {coverage['random_deals']:,} of them plain"
+    if coverage["aimed_deals"]:
+        deals += f" and {coverage['aimed_deals']:,} aimed"
     if coverage["packs_only"]:
         lines = [f"There are no shards, so the report covers the packs only: {deals}."]
     elif missing := coverage["sources_without_shards"]:
@@ -67,8 +69,7 @@ def describe_comparison(figures: ComparisonFigures) -> str:
             f"Share of clear deals in each level, under grader {figures['grader_version']}",
             *_table(figures["clear"], GROUPS),
             *(_bands_line(LIMITS[key], bands) for key, bands in figures["difficulty"].items()),
-            "Each limit has its own calibration, which sets these shares: a Hard deal is hard",
-            "among the deals of its limit.",
+            "Each limit has its own calibration, and a deal's grade holds under that limit only.",
         ]
     )
 

@@ -10,7 +10,7 @@ from .samples import Estimate
 from .schema import CollectionFigures
 
 GROUPS = {pack: promise.title for pack, promise in PROMISES.items()}
-"""The deals that a win rate is taken over: each level, and random deals whatever their level."""
+"""The deals that a win rate is taken over: each level, and plain deals whatever their level."""
 
 COLOURS = {pack: promise.colour for pack, promise in PROMISES.items()}
 LEVEL_KEY = {GROUPS[level]: COLOURS[level] for level in LEVELS}
@@ -32,6 +32,7 @@ NIGHT_MEASURES = {
     **{level: GROUPS[level] for level in LEVELS},
     HINT: "Hints win",
     "hint_on_medium": f"Hints on {GROUPS[MEDIUM]}",
+    "first_kept": "First candidate kept",
 }
 NIGHTS_SHOWN = 30
 COLLECTIONS_SHOWN = 60

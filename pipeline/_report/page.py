@@ -12,6 +12,7 @@ from pipeline._catalog.collections import collection_deals, collections_of
 from pipeline._catalog.withdrawals import count_withdrawn, is_withdrawn
 from pipeline._drawing.cards import pile_faces
 from pipeline._drawing.links import LOCAL_SITE, game_link
+from pipeline._grading.calibration import GRADERS
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import ANY, FEWEST_TO_TELL, LEVELS, PROMISES, RATE_CONFIDENCE
 from pipeline._grading.measurements import PLAYERS
@@ -52,8 +53,9 @@ def render_page(
     environment = _environment()
     environment.globals["charts"] = embedded
     template = environment.get_template("report.html")
+    aims = GRADERS[summary["grader_version"]].aims
     while True:
-        page = template.render(summary, lists=lists, site=site).encode()
+        page = template.render(summary, lists=lists, site=site, aims=aims).encode()
         rows = sum(len(each.rows) for each in lists)
         if len(page) <= MOST_BYTES or not rows:
             return page
@@ -74,6 +76,7 @@ def _environment() -> Environment:
         interval=labels.interval,
         counted=counted,
         grouped="{:,}".format,
+        night_measure=labels.NIGHT_MEASURES.get,
         shell_words=shlex.join,
         pile_faces=pile_faces,
     )

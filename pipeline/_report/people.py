@@ -13,7 +13,7 @@ from pipeline._store.store import Store
 from .distributions import reaches
 from .samples import WHOLE
 from .schema import Misplaced, People
-from .scores import clear_level, player_scores, rates_of, samples_by, samples_of, share_of
+from .scores import clear_level, is_aimed, player_scores, rates_of, samples_by, share_of
 
 PEOPLE, AVERAGE_PERSON = "people", "average_person"
 TENTH = 10
@@ -30,11 +30,11 @@ def people_figures(store: Store) -> People | None:
         AVERAGE_PERSON: (pl.col("win_chance") * WHOLE).round().cast(pl.Int64),
         **player_scores(store),
     }
-    tenth = (pl.col("difficulty") // TENTH).clip(upper_bound=100 // TENTH - 1)
+    tenth = (pl.col("difficulty") // TENTH).clip(upper_bound=100 // TENTH - 1).cast(pl.Int64)
     rated = (
         pl.concat([store.scan_deals(), *collected_deals(store)])
         .join(table, on="id")
-        .select("id", clear_level(store), tenth=tenth.cast(pl.Int64), **scores)
+        .select("id", clear_level(store), aimed=is_aimed(store), tenth=tenth, **scores)
         .collect(engine="streaming")
         .unique("id", keep="first")
         .lazy()
@@ -48,7 +48,7 @@ def people_figures(store: Store) -> People | None:
         "deals": log.deals,
         "agreement": log.agreement if log.tells_agreement else None,
         "win_rates": {level: rates_of(by_level[level]) for level in LEVELS}
-        | {ANY: rates_of(samples_of(rated, scores))},
+        | {ANY: rates_of(samples_by("aimed", rated, scores)[False])},
         "by_difficulty": [rates_of(by_tenth[at]) for at in range(100 // TENTH)],
         "misplaced_deals": len(misplaced),
         "misplaced": cast(list[Misplaced], misplaced[:_MOST_MISPLACED].to_dicts()),

@@ -17,6 +17,7 @@ class Coverage(TypedDict):
     sources_without_shards: int
     deals: int
     random_deals: int
+    aimed_deals: int
     imported_deals: int
 
 
@@ -52,6 +53,7 @@ class Difficulty(Bands):
     bin_width: int
     histogram: dict[str, list[int]]
     clear_histogram: dict[str, list[int]]
+    aimed_histogram: dict[str, list[int]]
 
 
 class Lengths(TypedDict):
@@ -79,6 +81,7 @@ class Example(TypedDict):
     board: str
     level: str | None
     difficulty: float | None
+    aim: float | None
     solution_moves: int | None
     reason: str
     link: str

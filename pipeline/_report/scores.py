@@ -1,7 +1,7 @@
 """What each stored deal adds to the report's rates, and the sums, which are streamed.
 
-Three sets of deals take part. Promises are about the packs. Figures by level cover the stored
-deals of that level. Figures of random deals cover only deals that nothing has selected.
+Three sets of deals take part: the packs for the promises, `level_deals` for figures by level, and
+`plain_deals` for every figure about all deals.
 """
 
 from collections import defaultdict
@@ -24,11 +24,23 @@ Scores = Mapping[str, pl.Expr]
 """For each name, a deal's score from 0 to WHOLE, or null if the deal does not count."""
 
 
-def random_deals(store: Store) -> pl.LazyFrame:
+def plain_deals(store: Store) -> pl.LazyFrame:
     """A stream's shards hold all its deals. Without them, only those in `any` are unselected."""
-    dealt, sharded = is_dealt(store), pl.col("source").is_in(list(store.shards))
-    published = store.scan_pack(ANY).filter(dealt, ~sharded).drop("pack", "position")
-    return pl.concat([published, store.scan_deals().filter(dealt, sharded)])
+    plain = is_dealt(store) & ~is_aimed(store)
+    sharded = pl.col("source").is_in(list(store.shards))
+    published = store.scan_pack(ANY).filter(plain, ~sharded).drop("pack", "position")
+    return pl.concat([published, store.scan_deals().filter(plain, sharded)])
+
+
+def level_deals(store: Store) -> pl.LazyFrame:
+    """Where the packs are aimed, a level's other stored deals are not like what players get."""
+    if store.manifest.calibration.aims:
+        return store.scan_packs().filter(pl.col("pack") != ANY)
+    return store.scan_deals()
+
+
+def is_aimed(store: Store) -> pl.Expr:
+    return pl.col("aim").is_not_null() if "aim" in store.columns else pl.lit(False)
 
 
 def is_dealt(store: Store) -> pl.Expr:
@@ -94,7 +106,7 @@ def promise_scores(store: Store) -> Scores:
     }
 
 
-def random_scores(store: Store) -> Scores:
+def plain_scores(store: Store) -> Scores:
     clear = clear_level(store)
     return {
         **player_scores(store),
@@ -105,7 +117,7 @@ def random_scores(store: Store) -> Scores:
 
 
 def nodes_to_win(store: Store) -> pl.Expr:
-    """A player's win counts at the end of the budget, even if the solver ran a little over."""
+    """A player's win counts where the solver stopped, or at its budget if it ran a little over."""
     players = store.manifest.calibration.players()
     player_won = pl.any_horizontal("hint_won", *(pl.col(f"{name}_wins") > 0 for name in players))
     within_budget = pl.col("nodes").clip(upper_bound=store.manifest.nodes)

@@ -19,7 +19,8 @@ from pipeline._grading.levels import ANY, EASY, LEVELS, MEDIUM, PACKS, PROMISES
 from pipeline._grading.measurements import HINT
 from pipeline._store.store import Store
 
-from .distributions import budget_curve, difficulty_spread, solution_spread, spread_of
+from . import scores
+from .distributions import budget_curve, difficulty_spread, solution_spread
 from .drift import source_figures
 from .people import people_figures
 from .promises import promise_figures
@@ -35,17 +36,7 @@ from .schema import (
     WithdrawalEntry,
     Withdrawals,
 )
-from .scores import (
-    Samples,
-    clear_level,
-    is_dealt,
-    player_scores,
-    random_deals,
-    random_scores,
-    rates_of,
-    samples_by,
-    samples_of,
-)
+from .scores import Samples, rates_of, samples_by, samples_of
 
 # From the start of a pack, so that later nights leave the examples as they are.
 _CANDIDATES = 51
@@ -57,11 +48,10 @@ _MOST_POINTS = 500
 
 def summarise(store: Store, site: str = LOCAL_SITE) -> Summary:
     manifest = store.manifest
-    players = player_scores(store)
-    stored, unselected = store.scan_deals(), random_deals(store)
-    random = samples_of(unselected, random_scores(store))
-    by_level = samples_by("clear_in", stored.with_columns(clear_level(store)), players)
-    spread = spread_of(store)
+    players = scores.player_scores(store)
+    of_levels, unselected = scores.level_deals(store), scores.plain_deals(store)
+    plain = samples_of(unselected, scores.plain_scores(store))
+    by_level = samples_by("clear_in", of_levels.with_columns(scores.clear_level(store)), players)
     return {
         "format": "crescent-report",
         "format_version": FORMAT_VERSION,
@@ -72,21 +62,21 @@ def summarise(store: Store, site: str = LOCAL_SITE) -> Summary:
         "hint_version": manifest.hint_version,
         "hint_owner": manifest.hint_owner,
         "hint_fingerprint": manifest.hint_fingerprint,
-        "coverage": _coverage(store, random["won"].deals),
+        "coverage": _coverage(store, plain["won"].deals),
         "promises": promise_figures(store),
-        "verdicts": {verdict: _share(random[verdict]) for verdict in VERDICTS},
+        "verdicts": {verdict: _share(plain[verdict]) for verdict in VERDICTS},
         "levels": {
-            level: {**_share(random[level]), "clear": _share(random[f"clear {level}"])}
+            level: {**_share(plain[level]), "clear": _share(plain[f"clear {level}"])}
             for level in LEVELS
         },
         "win_rates": {level: rates_of(by_level[level]) for level in LEVELS}
-        | {ANY: {name: random[name].estimate() for name in players}},
+        | {ANY: {name: plain[name].estimate() for name in players}},
         "by_construction": [name for name in players if name in manifest.calibration.graded_by],
-        "difficulty": difficulty_spread(spread, manifest.calibration),
-        "solutions": solution_spread(spread, manifest.redeals),
-        "budget": budget_curve(unselected, random["won"], store),
+        "difficulty": difficulty_spread(store),
+        "solutions": solution_spread(of_levels, manifest.redeals),
+        "budget": budget_curve(unselected, plain["won"], store),
         "examples": list(choose_examples(store, site)),
-        "published": _beside_published(random, by_level),
+        "published": _beside_published(plain, by_level),
         "sources": source_figures(store),
         "withdrawals": withdrawal_figures(store),
         "collections": list(collection_figures(store)),
@@ -94,14 +84,16 @@ def summarise(store: Store, site: str = LOCAL_SITE) -> Summary:
     }
 
 
-def _coverage(store: Store, random: int) -> Coverage:
-    counts = store.scan_deals().select(pl.len(), (~is_dealt(store)).sum())
-    deals, imported = counts.collect(engine="streaming").row(0)
+def _coverage(store: Store, plain: int) -> Coverage:
+    kinds = {"imported": (~scores.is_dealt(store)).sum(), "aimed": scores.is_aimed(store).sum()}
+    counts = store.scan_deals().select(pl.len(), **kinds)
+    deals, imported, aimed = counts.collect(engine="streaming").row(0)
     return {
         "packs_only": not store.has_shards,
         "sources_without_shards": len(store.manifest.sources) - len(store.shards),
         "deals": deals,
-        "random_deals": random,
+        "random_deals": plain,
+        "aimed_deals": aimed,
         "imported_deals": imported,
     }
 
@@ -110,10 +102,10 @@ def _share(sample: Sample) -> Share:
     return {"count": sample.hits, "share": sample.estimate()}
 
 
-def _beside_published(random: Samples, by_level: dict[str, Samples]) -> dict[str, Published]:
+def _beside_published(plain: Samples, by_level: dict[str, Samples]) -> dict[str, Published]:
     pairs = {
-        "won": (2812 / 3000, random["won"]),
-        "random": (1 / 70, random["random"]),
+        "won": (2812 / 3000, plain["won"]),
+        "random": (1 / 70, plain["random"]),
         "hint_on_easy": (1.0, by_level[EASY][HINT]),
         "hint_on_medium": (1 / 3, by_level[MEDIUM][HINT]),
     }
@@ -140,6 +132,7 @@ def choose_examples(store: Store, site: str) -> Iterator[Example]:
             "board": row["board"],
             "level": row["level"],
             "difficulty": row["difficulty"],
+            "aim": row.get("aim"),
             "solution_moves": row["solution_moves"],
             "reason": store.manifest.calibration.explain(row),
             "link": game_link(site, row),

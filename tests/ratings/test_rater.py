@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 import pytest
-from scipy.special import ndtr
+from scipy.special import expit, logit, ndtr
 
 from pipeline._ratings.first_games import first_games
 from pipeline._ratings.rater import Stock, rate_deals
@@ -54,6 +54,23 @@ def test_ratings_beat_difficulty_and_win_rate_and_intervals_hold_the_truth(world
     assert summary.agreement == pytest.approx(world.get("agreement", 0.8), abs=0.08)
 
 
+@pytest.mark.parametrize("aims", [(30, 77, 98), (30, 77), (77, 90, 98)], ids=str)
+@pytest.mark.parametrize("ease", [0, 2])
+def test_under_grader_3_a_rating_is_the_difficulty_of_deals_that_are_as_hard(aims, ease):
+    random = np.random.default_rng(1)
+    odds = logit(np.repeat(aims, 250) / 100) + random.normal(0, 0.3, 250 * len(aims))
+    true_odds = odds + random.normal(0, 0.6, len(odds))
+    difficulty, truth = 100 * expit(odds), 100 * expit(true_odds)
+    choices = choose_deals(difficulty, 60 * len(odds), 30, random)
+    won = play_by_odds(choices, 0.8 * true_odds - ease, random)
+    table, _ = rate(difficulty, choices.player, choices.deal, won, grader=3)
+    rating, low, high = table.select("rating", "low", "high").to_numpy().T
+    errors = logit(rating / 100) - true_odds
+    assert errors.std() < 0.8 * (odds - true_odds).std()
+    assert np.abs(errors.reshape(len(aims), -1).mean(axis=1)).max() < 0.12
+    assert 0.92 < np.mean((low <= truth) & (truth <= high)) < 0.98
+
+
 def test_the_fit_settles_on_a_long_log_of_players_with_few_games_each():
     random = np.random.default_rng(1)
     scores, skills = random.normal(size=4_000), random.normal(size=48_000)
@@ -80,17 +97,17 @@ def test_three_plays_move_a_rating_little_and_three_hundred_decide_it():
     assert many["win_chance"] < 0.05 < 0.2 < few["win_chance"]
 
 
-@pytest.mark.parametrize("grader", [1, 2])
+@pytest.mark.parametrize("grader", [1, 2, 3])
 @pytest.mark.parametrize("won", [True, False])
 def test_a_single_game_leaves_the_difficulty_nearly_as_it_is(grader, won):
     table, _ = rate(np.linspace(5, 95, 19), [0], [16], [won], grader)
     row = table.row(0, named=True)
     assert row["rating"] == pytest.approx(85, abs=1.5)
     assert (row["rating"] < 85) == won
-    assert row["low"] < 60 and row["high"] > 90
+    assert row["low"] < 70 and row["high"] > 90
 
 
-@pytest.mark.parametrize("grader", [1, 2])
+@pytest.mark.parametrize("grader", [1, 2, 3])
 @pytest.mark.parametrize("won", [True, False])
 def test_a_log_of_one_result_and_deals_without_a_difficulty_are_rated(grader, won):
     player, deal = np.divmod(np.arange(3000), 3)

@@ -58,6 +58,11 @@ def crowd_row(kind, clear=True, **changes):
     return figures | added | crowd | {"clear": clear and bool(figures["level"])} | changes
 
 
+def aimed_row(kind, aim=None, dropped=0, **changes):
+    """The same under grader 3: plain, or aimed and kept after so many candidates were dropped."""
+    return crowd_row(kind, aim=aim, candidate=aim and 10**12 + dropped, **changes)
+
+
 def build(rows, seed=1):
     return {"kind": "build", "source": f"seed-{seed}", "seed": seed}, rows
 

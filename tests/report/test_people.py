@@ -4,7 +4,16 @@ import pytest
 
 from pipeline._report.people import people_figures
 from pipeline._store.store import Store
-from tests.report.synthetic import crowd_row, ids_in, imported, rate, row, withdraw, write_store
+from tests.report.synthetic import (
+    aimed_row,
+    crowd_row,
+    ids_in,
+    imported,
+    rate,
+    row,
+    withdraw,
+    write_store,
+)
 
 
 @pytest.fixture(params=[1, 2])
@@ -29,6 +38,14 @@ def test_rates_are_over_the_rated_deals_alone(data):
     tenths = [each["people"] and each["people"]["value"] for each in people["by_difficulty"]]
     assert tenths == [None, 0.75, *[None] * 7, 0.15]
     assert (people["games"], people["agreement"], people["misplaced"]) == (60, None, [])
+
+
+def test_any_stands_for_the_rated_deals_that_are_not_aimed(tmp_path):
+    rows = [aimed_row("easy", 30), aimed_row("hard")]
+    data = write_store(tmp_path, imported(rows, publish=True), grader=3)
+    rate(data, {ids_in(data, "easy")[0]: (20, 10), ids_in(data, "hard")[0]: (2, 95)})
+    rates = people_figures(Store(data))["win_rates"]
+    assert [rates[group]["people"]["value"] for group in ("easy", "any")] == [1, 0.1]
 
 
 def test_a_deal_is_far_from_its_level_when_its_whole_interval_is_in_another(data):

@@ -8,7 +8,7 @@ from crescent_core.solver import DEFAULT_NODES
 from pipeline._report.summary import summarise
 from pipeline._store.layout import Layout
 from pipeline._store.store import Store
-from tests.report.synthetic import build, crowd_row, imported, night, row, write_store
+from tests.report.synthetic import aimed_row, build, crowd_row, imported, night, row, write_store
 
 # Every fourth deal goes to `any`: here one easy, one hard, one unknown and one unwinnable.
 KINDS = (
@@ -74,6 +74,7 @@ def test_a_night_on_top_of_shipped_packs_adds_all_its_deals(tmp_path):
         "sources_without_shards": 1,
         "deals": 32,
         "random_deals": 4 + 16,
+        "aimed_deals": 0,
         "imported_deals": 0,
     }
 
@@ -123,6 +124,26 @@ def test_under_grader_2_a_levels_rates_are_those_of_its_clear_deals(tmp_path):
     easy, medium, hard = spread["bands"].values()
     assert spread["gaps"] == [[easy[1], medium[0]], [medium[1], hard[0]]]
     assert {"crowd", "hint"} <= set(summary["by_construction"])
+
+
+@pytest.mark.parametrize("has_shards", [True, False])
+def test_aimed_deals_count_for_their_level_and_never_among_all_deals(tmp_path, has_shards):
+    aimed = [aimed_row("easy", 30), aimed_row("medium", 77), aimed_row("hard", 98)]
+    rows = [*aimed, aimed_row("medium", hint_won=True), *aimed, aimed_row("unknown")]
+    write_store(tmp_path, build(rows), grader=3)
+    if not has_shards:
+        shutil.rmtree(Layout(tmp_path).deals)
+    summary = summarise(Store(tmp_path))
+    assert (summary["coverage"]["random_deals"], summary["coverage"]["aimed_deals"]) == (2, 6)
+    assert counts(summary["verdicts"]) == {"won": 1, "unwinnable": 0, "unknown": 1}
+    assert counts(summary["levels"]) == {"easy": 0, "medium": 1, "hard": 0}
+    assert summary["published"]["random"]["ours"]["value"] == 0.05
+    assert summary["budget"][-1]["won"]["value"] == 0.5
+    for name, deals in (("histogram", [0, 1, 0]), ("aimed_histogram", [2, 2, 2])):
+        assert list(map(sum, summary["difficulty"][name].values())) == deals
+    medium = summary["win_rates"]["medium"]["hint"]
+    assert (medium["deals"], medium["value"]) == (2, 0)
+    assert [example["aim"] for example in summary["examples"]] == [30, 77, 98, None]
 
 
 def test_grader_1_has_no_crowd_and_no_gaps(tmp_path):
