@@ -1,4 +1,4 @@
-"""The pipeline as a library. docs/python.md has more, which test_release.py runs."""
+"""The pipeline as a library. docs/python.md has more, which test_manual.py runs."""
 
 import json
 import shutil

@@ -1,8 +1,6 @@
-"""What the repository ships: the documented examples, the packs and their report."""
+"""What the repository ships: the packs and their report."""
 
-import doctest
 import json
-import re
 from pathlib import Path
 
 import pytest
@@ -12,14 +10,6 @@ from crescent_core import InputError, deal
 from pipeline._cli.app import run
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def test_the_python_examples_run(monkeypatch, tmp_path):
-    monkeypatch.chdir(tmp_path)
-    page = str(ROOT / "docs" / "python.md")
-    failed, attempted = doctest.testfile(page, module_relative=False, encoding="utf-8")
-    assert (failed, attempted > 10) == (0, True)
 
 
 def test_the_shipped_packs_keep_their_promises():
@@ -48,13 +38,3 @@ def test_wrong_arguments_are_refused():
         pipeline.read_pack("easy", None)
     with pytest.raises(InputError, match="'expert' is not a pack"):
         pipeline.read_pack("expert", ROOT / "data")
-
-
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_between_pages_lead_somewhere(page):
-    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
-        linked = page.parent / target if target else page
-        assert linked.exists(), target
-        if anchor:
-            headings = re.findall(r"^#+ (.*)", linked.read_text("utf-8"), re.MULTILINE)
-            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]

@@ -126,6 +126,7 @@ def test_a_collections_curve_keeps_its_steps_around_a_withdrawn_deal(reports):
 def test_a_page_that_is_too_large_gives_up_rows_and_says_so(data, reports, tmp_path, monkeypatch):
     limit = (reports / "index.html").stat().st_size - 5000
     monkeypatch.setattr(page_module, "MOST_BYTES", limit)
+    shutil.copy(reports / "summary.json", tmp_path)
     stale = shutil.copy(reports / "people.svg", tmp_path / "collection-c0123456789ab.svg")
     write_report(data, tmp_path, SITE)
     page = (tmp_path / "index.html").read_bytes()
