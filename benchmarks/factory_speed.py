@@ -26,27 +26,22 @@ class TimedRun(NamedTuple):
 
 
 def build_with_one_worker(folder: Path, deals: int) -> TimedRun:
-    """Build in this process, imports and report included, and time the solver and players."""
+    """Build in this process, imports and report included, and time dealing and grading."""
     started, cpu_started, grading = time.monotonic(), time.process_time(), 0.0
     from pipeline._cli.app import run
+    from pipeline._factory import tasks
     from pipeline._grading import measurements
-    from pipeline._grading.calibration import GRADERS, NEWEST_GRADER
 
     measurements.warm_up()  # loading the kernels counts as the pipeline's time
 
-    measure = GRADERS[NEWEST_GRADER].measure
-
-    def timed_measure(*arguments: Any) -> Any:
+    def timed_complete(*arguments: Any) -> Any:
         nonlocal grading
         before = time.thread_time()
-        measured = measure(*arguments)
+        row = tasks.complete(*arguments)
         grading += time.thread_time() - before
-        return measured
+        return row
 
-    with (
-        patch.object(GRADERS[NEWEST_GRADER], "measure", timed_measure),
-        redirect_stdout(io.StringIO()),
-    ):
+    with patch("pipeline._factory.run.complete", timed_complete), redirect_stdout(io.StringIO()):
         if status := run(list(map(str, build_command(folder, deals, "--jobs", 1)))):
             raise SystemExit(status)
     return TimedRun(time.monotonic() - started, time.process_time() - cpu_started, grading)
@@ -71,7 +66,7 @@ def main() -> None:
             raise SystemExit("One worker and two gave different rows.")
         print(f"Same rows; two workers are {one.seconds / two.seconds:.2f} times as fast.")
         share = 1 - one.grading_cpu_seconds / one.cpu_seconds
-        print(f"CPU time outside the solver and the players, 1 worker: {share:.1%}")
+        print(f"CPU time outside dealing and grading, 1 worker: {share:.1%}")
 
         if options.large:
             folder = scratch / "large"

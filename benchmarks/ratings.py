@@ -16,14 +16,14 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from scipy.special import logit, ndtr
-from scipy.stats import rankdata, spearmanr
+from scipy.special import expit, logit, ndtr
+from scipy.stats import spearmanr
 
 from benchmarks import judges
 from benchmarks.usage import measure_command
 from tests.support.processes import build_command
 from tests.support.simulated_logs import Choices, Floats, choose_deals, play_by_odds
-from tests.support.stored_rows import pack_rows, shard_rows
+from tests.support.stored_rows import shard_rows
 
 _GAMES_A_DEAL = 30
 _LOGS = 3
@@ -32,18 +32,17 @@ _LOGS = 3
 def judged_deals(data: Path) -> pl.DataFrame:
     """The won deals, with each judge's chance and the truth on the scale of difficulty."""
     rows = [row for row in shard_rows(data) if row["verdict"] == "won"]
-    published = {row["id"] for rows in pack_rows(data).values() for row in rows}
     deals = pl.DataFrame(
         {key: row[key] for key in ("id", "difficulty")}
-        | {"published": row["id"] in published}
+        | {"plain": row["aim"] is None}
         | judges.win_rates(row["board"], row["redeals"])
         for row in rows
     )
     # Half a win keeps a deal that no judge won at finite odds.
     chance = deals.select(pl.mean_horizontal(*judges.JUDGES)).to_series().to_numpy()
     hardness = -logit(np.maximum(chance, 0.5 / sum(judges.JUDGES.values())))
-    shares = (rankdata(hardness) - 0.5) / len(deals)
-    return deals.with_columns(hardness=hardness, truth=np.quantile(deals["difficulty"], shares))
+    slope, average = np.polyfit(logit(deals["difficulty"].to_numpy() / 100), hardness, 1)
+    return deals.with_columns(hardness=hardness, truth=100 * expit((hardness - average) / slope))
 
 
 def play_as_judges(choices: Choices, chances: Floats, random: np.random.Generator) -> Floats:
@@ -73,14 +72,13 @@ def figures(data: Path, deals: pl.DataFrame, games_a_player: int, way: str, seed
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--deals", type=int, default=2_000)
+    parser.add_argument("--deals", type=int, default=1_000)
     parser.add_argument("--seed", type=int, default=1511)
-    parser.add_argument("--grader", type=int, default=2)
     parser.add_argument("--jobs", type=int, default=1)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         scratch, data = Path(name), Path(name) / "data"
-        settings = ["--seed", options.seed, "--grader", options.grader, "--jobs", options.jobs]
+        settings = ["--seed", options.seed, "--jobs", options.jobs]
         measure_command(*build_command(scratch, options.deals, *settings), log=scratch / "log")
         deals = judged_deals(data)
         print(f"Rank correlation with the truth, as the mean of {_LOGS} logs")
@@ -89,7 +87,7 @@ def main() -> None:
             ("all", deals, "by odds", 20),
             ("all", deals, "by odds", 3),
             ("all", deals, "as the judges", 20),
-            ("published", deals.filter("published"), "by odds", 20),
+            ("plain", deals.filter("plain"), "by odds", 20),
         ):
             runs = [figures(data, some, games_a_player, way, seed) for seed in range(_LOGS)]
             *correlations, holds = np.mean(runs, axis=0)

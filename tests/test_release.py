@@ -36,5 +36,5 @@ def test_wrong_arguments_are_refused():
         pipeline.grade(deal(1), data="missing")
     with pytest.raises(InputError, match="must name a folder"):
         pipeline.read_pack("easy", None)
-    with pytest.raises(InputError, match="'expert' is not a pack"):
-        pipeline.read_pack("expert", ROOT / "data")
+    with pytest.raises(InputError, match="'masters' is not a pack"):
+        pipeline.read_pack("masters", ROOT / "data")

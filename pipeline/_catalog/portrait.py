@@ -48,7 +48,7 @@ def portrait(store: Store, reference: Reference, site: str, lineup: Lineup) -> R
         "withdrawn": withdrawal is not None,
         "withdrawal_reason": withdrawal and withdrawal.reason,
         "reason": store.manifest.calibration.explain(row),
-        "why": _why(start),
+        "why": _why(start, store.manifest.calibration.crowd_undoes),
         "rounds": solution_rounds(board, solution, redeals) if solution else None,
         "game": game,
         # No export holds a withdrawn deal, so its link has to bring the board.
@@ -61,8 +61,8 @@ def marked_cards(deal: Row) -> list[tuple[int, int]]:
     return [(blocker["pile"], blocker["depth"]) for blocker in deal["why"]["blockers"]]
 
 
-def _why(start: Position) -> Row:
-    obstacles = find_obstacles(start)
+def _why(start: Position, undos: bool) -> Row:
+    obstacles = find_obstacles(start, undos)
     return {
         "sentences": obstacles.sentences(),
         "win_rate": obstacles.win_rate,

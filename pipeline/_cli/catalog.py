@@ -25,12 +25,7 @@ from .options import A_DEAL, Data, Json, LineupOptions, Site
 from .output import print_json
 
 _WIDTH = 80
-# By grader: how the crowd's win rate in "why" stands to the games of the grade.
-_TWO_RATES = {
-    1: "The crowd had no part in the grade.",
-    2: "The two rates differ only by chance.",
-    3: "This time nobody took moves back, so the rate tends to be lower; chance moves it too.",
-}
+_NO_CROWD = "The crowd had no part in the grade."
 
 
 def find(
@@ -298,7 +293,7 @@ def _findings(deal: Row) -> Iterator[str]:
     yield (
         "Those games were played when it was graded. For what follows, the simulated crowd has "
         f"just played more games, and won {percent(deal['why']['win_rate'])}. "
-        + _TWO_RATES[min(deal["grader_version"], max(_TWO_RATES))]
+        + ("The two rates differ only by chance." if "crowd_games" in deal else _NO_CROWD)
     )
     if deal.get("rating") is not None:
         yield (

@@ -163,6 +163,9 @@ def play(
     seed: Annotated[
         int, typer.Option(min=0, max=MAX_SEED, help="Another seed plays other games.")
     ] = 0,
+    undos: Annotated[
+        bool, typer.Option("--undos", help="Some of the crowd take rounds back, as in grader 3.")
+    ] = False,
     hint_command: HintCommand = None,
     jobs: Jobs = None,
     skip_bad: SkipBad = False,
@@ -174,6 +177,8 @@ def play(
         raise InputError("hints always play the same game: --games needs another --player")
     if player != HINT and hint_command is not None:
         raise InputError(f"--hint-command is for --player {HINT}")
+    if player != CROWD and undos:
+        raise InputError(f"--undos is for --player {CROWD}")
     deals = source.deals(file, skip_bad)
     require_legal_moves(deals)
     if player == HINT:
@@ -181,7 +186,7 @@ def play(
         question = partial(_played_by_hints, hint=chosen_hint(hint_command, fingerprinted=False))
     else:
         games, describe, won = games or _DEFAULT_GAMES, _describe_games, "wins"
-        question = partial(_played, player=player, games=games, seed=seed)
+        question = partial(_played, player=player, games=games, seed=seed, undos=undos)
     found = answers(Workload("Playing", jobs, slow=games >= _MANY_GAMES), question, deals)
     wins = sum(row[won] for row in print_answers(found, as_json, describe))
     if len(deals) > 1:
@@ -285,10 +290,10 @@ def _played_by_hints(deal: Deal, hint: "Hint") -> Row:
     return {"player": "hint", **_after(deal), **asdict(game)}
 
 
-def _played(deal: Deal, player: str, games: int, seed: int) -> Row:
+def _played(deal: Deal, player: str, games: int, seed: int, undos: bool) -> Row:
     start = Position.start(deal.board, deal.redeal_limit).after(deal.moves)
     played = (
-        play_crowd(start, games, seed)
+        play_crowd(start, games, seed, undos=undos)
         if player == CROWD
         else play_games(start, player, games, seed)
     )

@@ -11,10 +11,10 @@ from pydantic import ConfigDict, Field, ValidationError, model_validator
 from crescent_core.cards import DEALT
 from crescent_core.crowd import CrowdGames, play_crowd
 from crescent_core.dealer import Dealer, shipped_dealer
-from crescent_core.errors import InputError
+from crescent_core.errors import InputError, require_whole_number
 from crescent_core.hints import HINT_VERSION, play_hints
 from crescent_core.rules import Position
-from crescent_core.solver import DEFAULT_NODES, solve_position
+from crescent_core.solver import DEFAULT_NODES, MAX_NODES, solve_position
 from crescent_core.twins import puzzle_id
 from pipeline._errors import CheckError, UnpublishableError
 from pipeline._messages import percent
@@ -64,7 +64,7 @@ class AimedGrader(Grader):
     )
     graded_by = (CROWD, HINT)
     scale_meaning = "A deal of difficulty D is lost by about D% of the crowd."
-    aims = True
+    aims = crowd_undoes = True
     usual_sample = 60_000
 
     format_version: Literal[3] = 3
@@ -129,6 +129,7 @@ class AimedGrader(Grader):
         known: Row | None = None,
         seed: int = 0,
     ) -> Row:
+        nodes = require_whole_number("nodes", nodes, 1, MAX_NODES)
         row = {"aim": None, "candidate": None} | play_deal(start, known, WITNESSES, hint, seed)
         if row.get("crowd_games") is None:
             row = _with_crowd(start, row, _play_crowd(start, seed, _is_enough))

@@ -56,6 +56,7 @@ class Grader(BaseModel, ABC):
     scale_meaning: ClassVar[str]
     aims: ClassVar[bool] = False
     """Whether its level packs are filled with aimed deals."""
+    crowd_undoes: ClassVar[bool] = False
     usual_sample: ClassVar[int] = 10_000
 
     format_version: int

@@ -23,3 +23,11 @@ def test_seeded_players_repeat_themselves(player):
     rows = crescent(*command, stdin=LINES).rows
     assert [(row["board"], row["games"]) for row in rows] == [(board, 5) for board in BOARDS]
     assert crescent(*command, stdin=BOARDS[2]).rows == rows[2:]
+
+
+def test_the_crowd_with_undos_is_the_one_that_grades():
+    (graded,) = crescent("grade", BOARDS[0], "--json").rows
+    options = "--player", "crowd", "--games", graded["crowd_games"], "--json"
+    (played,) = crescent("play", BOARDS[0], *options, "--undos").rows
+    assert played["wins"] == graded["crowd_wins"]
+    assert "--undos is for" in crescent("play", BOARDS[0], "--undos", status=2).err

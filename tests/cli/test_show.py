@@ -69,7 +69,7 @@ def test_an_aimed_deal_is_told_from_a_plain_one(built, stored):
     aimed, plain = (crescent("show", at, "--data", built.data).out for at in ("medium:1", "any:1"))
     assert f"\nAimed: its shuffle was weighted towards difficulty {stored['aim']:g}\n" in aimed
     assert "\nPlain: " in plain and "Aimed" not in plain
-    assert "nobody took moves back" in " ".join(aimed.split())
+    assert "differ only by chance" in " ".join(aimed.split())
     header, *lines = map(str.split, crescent("find", "--data", built.data).out.splitlines())
     kinds = {(line[1] == "any", line[header.index("aim")] == "-") for line in lines}
     assert kinds == {(True, True), (False, False)}
