@@ -30,7 +30,7 @@ def test_help_imports_no_heavy_library():
 def test_the_help_lists_every_command_in_the_manuals_order():
     shown = crescent("--help").out.partition("Get packs:")[2]
     assert re.findall(r"^  (\S+)", shown, re.MULTILINE)[: len(COMMANDS)] == list(COMMANDS)
-    later = ["Run a site", "Design levels", "Build a frontend", "Work on the code"]
+    later = ["Run a site", "Design levels", "Build a frontend", "Work on the code", "Options"]
     assert re.findall(r"^(\w.*):$", shown, re.MULTILINE) == later
 
 

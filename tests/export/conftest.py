@@ -14,7 +14,8 @@ def grown(built, tmp_path_factory):
     data = shutil.copytree(built.data, folder / "data")
     places = ("--data", data, "--jobs", 1)
     crescent("nightly", *places, "--reports", folder, "--date", "2027-01-05", "--deals", 16)
-    rows = [f'"{name}",{deal(99, number)}' for number, name in enumerate(NAMES, 1)]
+    # Few plain deals are clear examples of a level, and only those are published.
+    rows = [f'"{name}",{deal(99, n, difficulty=25)}' for n, name in enumerate(NAMES, 1)]
     crescent("import", "-", *places, "--publish", stdin="\n".join(["name,board", *rows]))
     return data
 
