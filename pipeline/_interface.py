@@ -8,42 +8,33 @@ import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
+from dataclasses import fields
 from functools import partial, wraps
 from inspect import signature
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar, cast
 
 from crescent_core.errors import InputError, shown
 from crescent_core.hints import play_hints
 from crescent_core.rules import DEFAULT_REDEALS, Position
 from crescent_core.solver import DEFAULT_NODES
-from pipeline import _dates
-from pipeline._catalog.lineup import Order
+from pipeline import _dates, _options
+from pipeline._catalog.lineup import Contents, Lineup, Order
+from pipeline._config import OPTIONS, Config
 from pipeline._drawing.links import LOCAL_SITE
 from pipeline._errors import own_errors, reading_errors, require_posix
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import PACKS
 from pipeline._jobs.workload import Workload
 from pipeline._messages import tell, telling
-from pipeline._options import (
-    BUILD_DEALS,
-    DEFAULT_SEED,
-    NIGHT_DEALS,
-    Format,
-    Names,
-    lineup_of,
-    named_budget,
-    node_budget,
-    pack_sizes,
-    read_date,
-    read_option,
-)
+from pipeline._options import KINDS, Format, Names, kind_of, named_budget, node_budget
 from pipeline._site_hint.identity import fingerprint_of
 from pipeline._store.guard import require_own_files
 
 if TYPE_CHECKING:
     import polars as pl
 
+    from pipeline._factory.packer import Size
     from pipeline._factory.run import Run
     from pipeline._grading.grader import Grader
     from pipeline._grading.measurements import Hint
@@ -53,9 +44,11 @@ AnyPath = str | os.PathLike[str]
 Sizes = int | str | Mapping[str, int]
 Options = ParamSpec("Options")
 Result = TypeVar("Result")
+Group = TypeVar("Group", bound=Lineup)
 
 # The columns that only a stored deal has.
 _PLACES = ("pack", "position", "source", "number", "name")
+_RUN_HERE: dict[str, set[str]] = {}
 
 
 def _as_a_command(function: Callable[Options, Result]) -> Callable[Options, Result]:
@@ -63,23 +56,26 @@ def _as_a_command(function: Callable[Options, Result]) -> Callable[Options, Resu
 
     @wraps(function)
     def call(*arguments: Any, **keywords: Any) -> Result:
-        declared = signature(function)
-        given = declared.bind(*arguments, **keywords).arguments
-        for name, value in given.items():
-            if value is not declared.parameters[name].default:
-                given[name] = read_option(name, value)
+        command, declared, given = function.__name__, signature(function), {}
+        for name, value in declared.bind(*arguments, **keywords).arguments.items():
+            if name not in KINDS:
+                given[name] = value
+            elif value is not None or declared.parameters[name].default is not None:
+                given[name] = kind_of(command, name).read(name, value)
         with own_errors(), telling(given.get("verbose", False)):
             require_posix()
-            if given.get("config"):
-                # Only the command line knows every table and key that the file may have.
-                from pipeline._cli.config import Config
-
-                filed = Config(given["config"], named=True).options(function.__name__, given)
-                known = (name for name in filed if name in declared.parameters)
-                given |= {name: read_option(name, filed[name]) for name in known}
+            if "config" in given:
+                given = Config(given["config"], True, _options_of).beside(command, given)
+            given.pop("as_json", None)
             return function(**given)  # type: ignore[call-arg]
 
+    _RUN_HERE[function.__name__] = {"as_json", *signature(function).parameters} & OPTIONS
     return call
+
+
+def _options_of(command: str) -> set[str]:
+    """The table of a command that Python does not run may name any option."""
+    return _RUN_HERE.get(command, OPTIONS)
 
 
 def grade(
@@ -165,7 +161,7 @@ def build(
     data: AnyPath = "data",
     reports: AnyPath = "reports",
     *,
-    seed: int = DEFAULT_SEED,
+    seed: int = _options.DEFAULT_SEED,
     deals: int | None = None,
     per_level: Sizes | None = None,
     redeals: int = DEFAULT_REDEALS,
@@ -181,13 +177,12 @@ def build(
     verbose: bool = False,
 ) -> Row:
     """Deal, solve and grade, then write the packs and the report, as `crescent build` does."""
-    sizes = pack_sizes(per_level, deals)
+    size = _size(deals, per_level) if deals or per_level else None
     require_report_folder(Path(reports))
     from pipeline._factory import builds, regeneration
-    from pipeline._factory.packer import Size
     from pipeline._factory.settings import NamedSettings
 
-    size, default = Size(deals, sizes) if deals or sizes else None, Size(BUILD_DEALS, None)
+    default = _size(_options.BUILD_DEALS, None)
     named = NamedSettings(redeals, node_budget(nodes, deep), grader)
     with working_in(Path(data), hint_command, jobs, scheduler) as run:
         before = None if regenerate else run.read_manifest()
@@ -221,15 +216,14 @@ def nightly(
 ) -> Row:
     """Add one date's deals to the packs, as `crescent nightly` does."""
     deadline = None if minutes is None else time.monotonic() + 60 * minutes
-    night, sizes = read_date("date", date or _dates.today()), pack_sizes(per_level, deals)
+    night = cast(datetime.date, date or _dates.today())
+    size = _size(deals if deals or per_level else _options.NIGHT_DEALS, per_level)
     require_report_folder(Path(reports))
     from pipeline._catalog.collections import Labels, stored_name
     from pipeline._factory import builds
-    from pipeline._factory.packer import Size
     from pipeline._factory.settings import NamedSettings
 
     labels = Labels(daily) if daily else None
-    size = Size(None if sizes else deals or NIGHT_DEALS, sizes)
     named = NamedSettings(redeals, named_budget(nodes, deep), grader)
     with working_in(Path(data), hint_command, jobs, scheduler, deadline) as run:
         before = run.read_manifest()
@@ -274,9 +268,7 @@ def status(
     """How a data folder is doing, as `crescent status` tells it. `ok` says if all is well."""
     if min_days_left is not None and calendar is None and out is None:
         raise InputError("--min-days-left needs --calendar, the first day that you export")
-    lineup = lineup_of(
-        pack=pack, limit=limit, order=order, calendar=calendar, week=week, daily=daily
-    )
+    lineup = _gathered(Lineup, locals())
     from pipeline._recovery import status as checks
 
     limits = checks.Limits(max_age, min_days_left, no_drift)
@@ -307,25 +299,17 @@ def export(
     `renumber=False`, which `config` implies, refuses to change a site's numbers and dates.
     """
     if out is None or format is None:
-        raise InputError("export needs out and format, as arguments or in its config")
+        raise InputError("export needs --out and --format, given or under [export] in its settings")
     if results_url is not None and format != "web":
         raise InputError("--results-url is for the game: it needs --format web")
-    lineup = lineup_of(
-        pack=pack,
-        collection=collection,
-        limit=limit,
-        order=order,
-        calendar=calendar,
-        week=week,
-        daily=daily,
-    )
+    contents = _gathered(Contents, locals())
     require_path(out := Path(out))
     from pipeline._export import exports
 
     if format == "schema":
         exports.export_schema(out)
         return {"out": str(out), "deals": 0}
-    deals = exports.export(Path(data), out, format, lineup, not no_solutions, results_url, renumber)
+    deals = exports.export(Path(data), out, format, contents, results_url, renumber)
     return {"out": str(out), "deals": deals}
 
 
@@ -390,6 +374,19 @@ def renew_report(run: "Run", reports: Path, site: str) -> list[str]:
     for line in drift_lines(figures):
         tell(line)
     return list(flags_in(figures["sources"]))
+
+
+def _size(deals: int | None, per_level: Any) -> "Size":
+    if deals and per_level:
+        raise InputError("give --deals or --per-level, not both")
+    from pipeline._factory.packer import Size
+
+    return Size(deals, per_level)
+
+
+def _gathered(group: type[Group], options: dict[str, Any]) -> Group:
+    """The options are as their readers have left them."""
+    return group(**{field.name: options[field.name] for field in fields(group)})
 
 
 def _close_run(

@@ -1,25 +1,29 @@
-"""The options that the commands and the Python interface share: defaults, limits and readers.
+"""Every option of the commands, the settings file and the Python interface: limits and readers.
 
-A reader takes a value as it is typed or as Python would give it, and takes its own result too.
+A reader takes a value as it is typed, as TOML has it, or as Python would give it.
 """
 
 import datetime
+import difflib
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 from crescent_core.deals import MAX_SEED
 from crescent_core.errors import InputError, quoted, require_whole_number, shown
+from crescent_core.players import MAX_GAMES
+from crescent_core.pysol import MAX_PYSOL_GAME
 from crescent_core.rules import MAX_REDEALS
-from crescent_core.solver import DEEP_NODES, DEFAULT_NODES, MAX_NODES
-from pipeline._catalog.lineup import Lineup, Order
+from crescent_core.solver import DEEP_NODES, DEFAULT_NODES, MAX_NODES, Goal
+from pipeline._catalog.lineup import Order
 from pipeline._drawing.links import results_address, web_address
 from pipeline._grading.levels import EASY, HARD, LEVELS, MEDIUM, PACKS
+from pipeline._grading.measurements import PLAYERS
 
 Format = Literal["json", "jsonl", "csv", "parquet", "sqlite", "web", "schema"]
 Names = str | Iterable[str]
@@ -27,13 +31,28 @@ Names = str | Iterable[str]
 DEFAULT_DATA, DEFAULT_REPORTS = Path("data"), Path("reports")
 DEFAULT_SEED = 1
 BUILD_DEALS, NIGHT_DEALS = 3000, 1000
-MAX_DEALS = 1_000_000_000
-MAX_JOBS = 1024
 SIZES = f"a number, or one for each pack as in {HARD}=300,{EASY}=50"
 RISING, RISING_WEEK = "rising", (EASY, EASY, MEDIUM, MEDIUM, MEDIUM, HARD, HARD)
 
-_MAX_SIZE = MAX_DEALS // 100
+_MAX_DEALS = 1_000_000_000
+_MAX_SIZE = _MAX_DEALS // 100
 _MAX_MINUTES = 1_000_000
+
+
+class Kind(NamedTuple):
+    """`typed` is what the command line makes of the text, within the `limits` of a number."""
+
+    read: Callable[[str, Any], Any]
+    typed: Any = str
+    limits: tuple[int | None, int | None] = None, None
+
+
+def kind_of(command: str, name: str) -> Kind:
+    return KINDS.get(f"{command}.{name}") or KINDS[name]
+
+
+def nearest(word: str, known: Iterable[str]) -> str:
+    return f"Did you mean {difflib.get_close_matches(word[:60].lower(), list(known), 1, 0)[0]}?"
 
 
 def node_budget(nodes: int | None, deep: bool) -> int:
@@ -45,34 +64,8 @@ def named_budget(nodes: int | None, deep: bool) -> int | None:
     return node_budget(nodes, deep) if nodes or deep else None
 
 
-def lineup_of(
-    *,
-    pack: Names | None = None,
-    collection: Names | None = None,
-    limit: int | None = None,
-    order: Order | None = None,
-    calendar: datetime.date | str | None = None,
-    week: Names | None = None,
-    daily: str | None = None,
-) -> Lineup:
-    packs = _packs(pack or ()) if pack or collection else PACKS
-    levels = None if week is None else _week(week)
-    if calendar is None and (levels or daily is not None):
-        raise InputError(f"{'--week' if levels else '--daily'} needs --calendar, the first day")
-    for level in levels or ():
-        if level not in packs and not daily:
-            raise InputError(f"--week has days of {level}, so it needs --pack {level}")
-    first_day = None if calendar is None else read_date("calendar", calendar)
-    collections = _texts("collection", collection or ())
-    return Lineup(packs, collections, limit, order, first_day, levels, daily)
-
-
-def pack_sizes(per_level: object, deals: int | None = None) -> int | dict[str, int] | None:
+def _sizes(_name: str, per_level: object) -> int | dict[str, int]:
     """One size for every pack, or a size for each that is named."""
-    if per_level is None:
-        return None
-    if deals:
-        raise InputError("give --deals or --per-level, not both")
     if isinstance(per_level, Mapping):
         named = [(str(pack), "=", size) for pack, size in per_level.items()]
     elif isinstance(per_level, str) and any(mark == "=" or mark.isalpha() for mark in per_level):
@@ -93,17 +86,12 @@ def pack_sizes(per_level: object, deals: int | None = None) -> int | dict[str, i
     return sizes
 
 
-def read_date(name: str, value: object) -> datetime.date:
+def _date(name: str, value: object) -> datetime.date:
     if isinstance(value, datetime.date):
         return datetime.date(value.year, value.month, value.day)
     with suppress(ValueError):
         return datetime.date.fromisoformat(_text(name, value))
     raise InputError(f"{name} takes a date like 2027-01-04, not {shown(value)}")
-
-
-def read_option(name: str, value: Any) -> Any:
-    """The value in its plain form. An option that no reader knows is checked where it is used."""
-    return _READERS[name](name, value) if name in _READERS else value
 
 
 def _size(size: Any, least: int) -> int:
@@ -113,32 +101,47 @@ def _size(size: Any, least: int) -> int:
     raise InputError(f"--per-level takes sizes from {least} to {_MAX_SIZE:,}, not {shown(size)}")
 
 
-def _packs(options: object) -> tuple[str, ...]:
-    names = [name.strip().lower() for each in _texts("pack", options) for name in each.split(",")]
-    for name in names:
-        if name not in (*PACKS, "all"):
-            raise InputError(f"--pack takes {', '.join(PACKS)} or all, not {quoted(name)}")
-    return PACKS if "all" in names else tuple(names)
+def _packs(name: str, packs: object) -> tuple[str, ...]:
+    words = (word.strip() for each in _texts(name, packs) for word in each.split(","))
+    names = tuple(_among((*PACKS, "all"), name, word) for word in words)
+    return PACKS if "all" in names else names
 
 
-def _week(week: object) -> tuple[str, ...]:
-    words = tuple(" ".join(_texts("week", week)).lower().replace(",", " ").split())
-    levels = RISING_WEEK if words == (RISING,) else words
-    for level in levels:
-        if level not in LEVELS:
-            choices = f"{RISING}, or seven of {', '.join(LEVELS)}"
-            raise InputError(f"--week takes {choices}, not {quoted(level)}")
-    if len(levels) != len(RISING_WEEK):
-        raise InputError(f"--week takes seven levels, Monday to Sunday, not {len(levels)}")
+def _week(name: str, week: object) -> tuple[str, ...]:
+    words = " ".join(_texts(name, week)).replace(",", " ").split()
+    levels = tuple(_among((RISING, *LEVELS), name, word) for word in words)
+    if levels == (RISING,):
+        return RISING_WEEK
+    if len(levels) != len(RISING_WEEK) or RISING in levels:
+        raise InputError(f"--week takes {RISING}, or seven levels from Monday to Sunday")
     return levels
 
 
-def _minutes(_name: str, minutes: object) -> float:
-    if isinstance(minutes, int | float) and 0 < minutes <= _MAX_MINUTES and minutes is not True:
+def _bands(name: str, bands: object) -> dict[str, tuple[float, float]]:
+    read, number = {}, r"(\d+(?:\.\d+)?)"
+    for band in _texts(name, bands):
+        found = re.fullmatch(rf"(\w+)={number}\.\.{number}", band.replace(" ", "").lower())
+        if not found or found[1] not in LEVELS:
+            raise InputError(
+                f"--band takes one of {', '.join(LEVELS)} and two difficulties, as in "
+                f"hard=90..97, not {quoted(band)}"
+            )
+        if found[1] in read:
+            raise InputError(f"--band names {found[1]} twice")
+        read[found[1]] = float(found[2]), float(found[3])
+    return read
+
+
+def _number(name: str, value: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        raise InputError(f"{name} must be a number, not {shown(value)}")
+    return value
+
+
+def _minutes(name: str, value: object) -> float:
+    if 0 < (minutes := _number(name, value)) <= _MAX_MINUTES:
         return minutes
-    raise InputError(
-        f"--minutes must be above 0 and at most {_MAX_MINUTES:,}, not {shown(minutes)}"
-    )
+    raise InputError(f"--minutes must be above 0 and at most {_MAX_MINUTES:,}, not {shown(value)}")
 
 
 def _path(name: str, value: Any) -> Path:
@@ -150,7 +153,7 @@ def _path(name: str, value: Any) -> Path:
 
 def _flag(name: str, value: object) -> bool:
     if not isinstance(value, bool):
-        raise InputError(f"{name} must be True or False, not {shown(value)}")
+        raise InputError(f"{name} must be true or false, not {shown(value)}")
     return value
 
 
@@ -166,42 +169,74 @@ def _name(name: str, value: object) -> str:
     return str(value)
 
 
+def _several(value: object) -> Iterable[object]:
+    return value if isinstance(value, Iterable) and not isinstance(value, str | dict) else [value]
+
+
 def _texts(name: str, value: object) -> tuple[str, ...]:
-    several = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
-    return tuple(_text(name, each) for each in several)
+    return tuple(_text(name, each) for each in _several(value))
 
 
-def _one_of(choices: object, name: str, value: object) -> str:
-    if (text := _text(name, value).lower()) not in get_args(choices):
-        raise InputError(f"{name} takes {', '.join(get_args(choices))}, not {shown(value)}")
+def _among(choices: Collection[str], name: str, value: object) -> str:
+    if (text := _text(name, value).lower()) not in choices:
+        listed, guess = ", ".join(choices), nearest(text, choices)
+        raise InputError(f"--{name} takes {listed}, not {shown(value)}. {guess}")
     return text
 
 
-def _whole(lowest: int, highest: int) -> Callable[[str, Any], int]:
-    return lambda name, value: require_whole_number(name, value, lowest, highest)
+def _choice(choices: tuple[str, ...]) -> Kind:
+    return Kind(partial(_among, choices), Literal[choices])
 
 
-_READERS: dict[str, Callable[[str, Any], object]] = {
-    **dict.fromkeys(("data", "reports", "out", "config"), _path),
-    **dict.fromkeys(("deep", "regenerate", "repair", "no_drift", "no_solutions", "verbose"), _flag),
-    **dict.fromkeys(("hint_command", "scheduler"), _text),
-    "renumber": _flag,
-    "daily": _name,
-    **dict.fromkeys(("date", "calendar"), read_date),
-    **dict.fromkeys(("deals", "limit"), _whole(1, MAX_DEALS)),
-    **dict.fromkeys(("max_age", "min_days_left"), _whole(0, sys.maxsize)),
-    "seed": _whole(0, MAX_SEED),
-    "redeals": _whole(0, MAX_REDEALS),
+def _whole(low: int, high: int | None = None) -> Kind:
+    def read(name: str, value: Any) -> int:
+        return require_whole_number(name, value, low, high or sys.maxsize)
+
+    return Kind(read, int, (low, high))
+
+
+def _each(names: str, kind: Kind) -> dict[str, Kind]:
+    return dict.fromkeys(names.split(), kind)
+
+
+# By the name of the parameter, with its command before it where that has a meaning of its own.
+KINDS = {
+    **_each("data reports out picture config", Kind(_path, Path)),
+    **_each("as_json verbose skip_bad top_first dealing_order deep regenerate", Kind(_flag, bool)),
+    **_each("publish repair refit no_drift no_solutions renumber withdrawn", Kind(_flag, bool)),
+    **_each("keep forget undo undos append replace remove listing", Kind(_flag, bool)),
+    **_each("hint_command scheduler after moves reason title title_ru", Kind(_text)),
+    **_each("where find.order", Kind(_text)),
+    **_each("collection column", Kind(_texts, list[str])),
+    **_each("date calendar", Kind(_date, datetime.datetime)),
+    **_each("deals limit ramp", _whole(1, _MAX_DEALS)),
+    **_each("max_age min_days_left", _whole(0)),
+    "calibrate.deals": _whole(1, 1_000_000),
+    "vectors.deals": _whole(1, 20_000),
+    "batches": _whole(1, 100_000),
+    "count": _whole(0, _MAX_DEALS),
+    "games": _whole(1, MAX_GAMES),
+    "grader": _whole(1),
+    "jobs": _whole(1, 1024),
     "nodes": _whole(1, MAX_NODES),
-    "jobs": _whole(1, MAX_JOBS),
-    "grader": _whole(1, sys.maxsize),
-    "minutes": _minutes,
-    "format": partial(_one_of, Format),
-    "order": partial(_one_of, Order),
-    "collection": _texts,
-    "pack": lambda _, value: _packs(value),
-    "week": lambda _, value: _week(value),
-    "per_level": lambda _, value: pack_sizes(value),
-    "site": lambda name, value: web_address("--site", _text(name, value)),
-    "results_url": lambda name, value: results_address(_text(name, value)),
+    "port": _whole(0, 65535),
+    "pysol": _whole(1, MAX_PYSOL_GAME),
+    "redeals": _whole(0, MAX_REDEALS),
+    "seed": _whole(0, MAX_SEED),
+    "best": _choice(get_args(Goal)),
+    "format": _choice(get_args(Format)),
+    "order": _choice(get_args(Order)),
+    "player": _choice(tuple(PLAYERS)),
+    "band": Kind(_bands, list[str]),
+    "daily": Kind(_name),
+    "difficulty": Kind(_number, float),
+    "minutes": Kind(_minutes, float),
+    "night": Kind(
+        lambda n, days: [_date(n, day) for day in _several(days)], list[datetime.datetime]
+    ),
+    "pack": Kind(_packs, list[str]),
+    "per_level": Kind(_sizes),
+    "results_url": Kind(lambda name, value: results_address(_text(name, value))),
+    "site": Kind(lambda name, value: web_address("--site", _text(name, value))),
+    "week": Kind(_week),
 }

@@ -17,7 +17,7 @@ LAYERS = [
     "_factory _midgame _ratings",
     "_catalog",
     "_export _options _report",
-    "_recovery",
+    "_config _recovery",
     "_interface",
     "__init__",
     "_cli",
@@ -82,8 +82,7 @@ def test_each_part_of_the_pipeline_imports_only_from_the_layers_before_it():
             part = rest.partition(".")[0] if rest.startswith("_") else "__init__"
             if package == "pipeline" and part != own and layer_of[part] >= layer_of[own]:
                 upward.add(f"{path} imports {part}")
-    # A settings file may name any command's options, which only the command line knows.
-    assert upward == {"pipeline/_interface.py imports _cli"}
+    assert upward == set()
 
 
 def test_tests_of_the_product_import_no_benchmark():

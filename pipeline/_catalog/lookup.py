@@ -17,16 +17,14 @@ from pipeline._store.store import Store
 
 from .calendar import Day, calendar_days
 from .collections import collection_deals, collections_of, find_collection
-from .lineup import USUAL_LINEUP, Lineup
+from .lineup import Lineup
 from .numbering import exported_number, position_of
 from .stored_deals import StoredDeals
 from .withdrawals import read_withdrawals
 
 
-def find_deal(store: Store, reference: str | Reference, lineup: Lineup = USUAL_LINEUP) -> Row:
+def find_deal(store: Store, reference: Reference, lineup: Lineup) -> Row:
     """The deal's columns. A number or a date means what players see under this lineup."""
-    if isinstance(reference, str):
-        reference = read_reference(reference)
     if reference.date:
         day = _on_date(store, reference.date, lineup)
         return _with_id(store, (day.shown or day.planned).id)

@@ -75,7 +75,11 @@ class Outcome(NamedTuple):
 
 
 def withdraw(
-    folder: Publisher, deals: list[Row], dates: list[datetime.date], reason: str | None, undo: bool
+    folder: Publisher,
+    deals: list[Row],
+    dates: Iterable[datetime.date],
+    reason: str | None,
+    undo: bool,
 ) -> Outcome:
     """Take these deals and nights out, or bring them back. `deals` have their `number`."""
     store = folder.store()

@@ -14,12 +14,12 @@ import typer
 from typer.core import TyperGroup
 
 from crescent_core.errors import InputError
+from pipeline._config import DEFAULT_FILE
 from pipeline._errors import CheckError, own_errors, require_posix
 from pipeline._jobs.stops import Stopped, stop_on_signals
 from pipeline._messages import tell
 
 from .commands import BY_READER, COMMANDS, load
-from .config import DEFAULT_FILE, Config
 from .output import BAD_INPUT, CHECK_FAILED
 
 # A shell reports a program that a signal ended as 128 plus the signal's number.
@@ -102,9 +102,8 @@ def _root(
         bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
     ] = False,
 ) -> None:
-    if config or os.path.lexists(DEFAULT_FILE):
-        ctx.obj, name = Config(config or DEFAULT_FILE, bool(config)), str(ctx.invoked_subcommand)
-        ctx.default_map = {name: ctx.obj.defaults(name)}
+    if config != Path(os.devnull) and (config or os.path.lexists(DEFAULT_FILE)):
+        ctx.obj = config or DEFAULT_FILE, bool(config)
 
 
 def run(arguments: Sequence[str] | None = None) -> int:
@@ -119,7 +118,7 @@ def run(arguments: Sequence[str] | None = None) -> int:
 
 def main() -> None:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    # Nothing here needs the threads that NumPy would start, and spin, as it loads.
+    # NumPy's threads would only spin: as it loads, and on the ratings' long and thin products.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if sys.stderr is None:  # Closed by the shell. `print` would take None for standard output.
         sys.stderr = Path(os.devnull).open("w")  # noqa: SIM115

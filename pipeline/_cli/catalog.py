@@ -1,9 +1,8 @@
 """The commands that look at a folder's deals: one by one, as lists, and as people played them."""
 
-import os
 import shlex
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -11,53 +10,37 @@ import typer
 
 from crescent_core.errors import InputError, quoted
 from crescent_core.rules import Position
+from pipeline._catalog.lineup import Lineup
 from pipeline._catalog.resolver import Resolver
 from pipeline._drawing.links import LOCAL_SITE
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import HARD
 from pipeline._input.references import read_reference
 from pipeline._messages import counted, percent, printable, tell
-from pipeline._options import DEFAULT_DATA, MAX_DEALS
+from pipeline._options import DEFAULT_DATA
 from pipeline._store.guard import replacing_output
 
 from .inputs import Reader
-from .options import A_DEAL, Data, Json, LineupOptions, Site
+from .options import A_DEAL
 from .output import print_json
 
+_STORED = "Stored deals, as from find --json, or ids and places; - is standard input."
+_LOG = (
+    "A game a row, with the columns player, deal and won: CSV, JSON Lines, Parquet, SQLite or a "
+    "workbook; - is standard input."
+)
 _WIDTH = 80
 _NO_CROWD = "The crowd had no part in the grade."
 
 
 def find(
-    data: Data = DEFAULT_DATA,
-    where: Annotated[
-        str | None,
-        typer.Option(metavar="SQL", help="A condition, like: level = 'hard' AND difficulty > 95"),
-    ] = None,
-    order: Annotated[
-        str | None,
-        typer.Option(
-            metavar="COLUMN",
-            help="Lowest first; -COLUMN or 'COLUMN desc' for highest first; commas for several.",
-            show_default="as graded",
-        ),
-    ] = None,
-    limit: Annotated[
-        int | None, typer.Option(min=1, max=MAX_DEALS, metavar="N", help="Only the first N.")
-    ] = None,
-    ramp: Annotated[
-        int | None,
-        typer.Option(
-            min=1,
-            max=MAX_DEALS,
-            metavar="N",
-            help="N won deals of those found, with difficulty rising evenly over their range.",
-        ),
-    ] = None,
-    withdrawn: Annotated[
-        bool, typer.Option("--withdrawn", help="Do not leave withdrawn deals out.")
-    ] = False,
-    as_json: Json = False,
+    data: Path = DEFAULT_DATA,
+    where: str | None = None,
+    order: str | None = None,
+    limit: int | None = None,
+    ramp: int | None = None,
+    withdrawn: bool = False,
+    as_json: bool = False,
 ) -> None:
     """List the stored deals that fit a condition, published or not.
 
@@ -74,14 +57,11 @@ def find(
 def show(
     text: Annotated[str, typer.Argument(metavar="DEAL", help=f"It is {A_DEAL}.")],
     *,
-    data: Data = DEFAULT_DATA,
-    picture: Annotated[
-        Path | None,
-        typer.Option(dir_okay=False, help="Also draw it, or a link's position: .png or .svg."),
-    ] = None,
-    seen: LineupOptions,
-    site: Site = LOCAL_SITE,
-    as_json: Json = False,
+    data: Path = DEFAULT_DATA,
+    picture: Path | None = None,
+    seen: Lineup,
+    site: str = LOCAL_SITE,
+    as_json: bool = False,
 ) -> None:
     """Show a deal: its table, its level, why it is hard, and a solution."""
     kind = picture.suffix.lower().removeprefix(".") if picture else "png"
@@ -91,7 +71,7 @@ def show(
     from pipeline._catalog.portrait import marked_cards, portrait
     from pipeline._store.store import read_whole
 
-    deal = read_whole(data, lambda store: portrait(store, reference, site, seen.lineup))
+    deal = read_whole(data, lambda store: portrait(store, reference, site, seen))
     if picture:
         from pipeline._drawing.picture import draw_picture
 
@@ -112,36 +92,19 @@ def show(
 
 
 def collect(
-    name: Annotated[str | None, typer.Argument(metavar="NAME", show_default=False)] = None,
-    files: Annotated[
-        list[str] | None,
-        typer.Argument(
-            metavar="FILE...",
-            help="Stored deals, as from find --json, or ids and places; - is standard input.",
-        ),
-    ] = None,
+    name: Annotated[str | None, typer.Argument(metavar="NAME")] = None,
+    files: Annotated[list[str] | None, typer.Argument(metavar="FILE...", help=_STORED)] = None,
     *,
-    data: Data = DEFAULT_DATA,
-    title: Annotated[
-        str | None,
-        typer.Option("--title", "--title-en", help="In English.", show_default="the name"),
-    ] = None,
-    title_ru: Annotated[
-        str | None, typer.Option(help="In Russian.", show_default="the English one")
-    ] = None,
-    append: Annotated[
-        bool, typer.Option("--append", help="Add the deals at its end; no step moves.")
-    ] = False,
-    replace: Annotated[
-        bool, typer.Option("--replace", help="Put the deals in place of those that it holds.")
-    ] = False,
-    remove: Annotated[bool, typer.Option("--remove", help="Remove the collection.")] = False,
-    listing: Annotated[
-        bool, typer.Option("--list", help="List its deals, or without NAME the collections.")
-    ] = False,
+    data: Path = DEFAULT_DATA,
+    title: str | None = None,
+    title_ru: str | None = None,
+    append: bool = False,
+    replace: bool = False,
+    remove: bool = False,
+    listing: bool = False,
     reader: Reader,
-    seen: LineupOptions,
-    as_json: Json = False,
+    seen: Lineup,
+    as_json: bool = False,
 ) -> None:
     """Keep stored deals as a named, ordered collection, or list collections."""
     titled = title is not None or title_ru is not None
@@ -163,7 +126,7 @@ def collect(
         tell(f"Removed the collection {quoted(removed.name, 100)}.")
     elif changes:
         labels = Labels(name, title, title_ru)
-        resolve = Resolver(data, seen.lineup)
+        resolve = Resolver(data, seen)
         deals = [deal for file in files or () for deal in reader.load(file, resolve=resolve)]
         with holding(data) as folder:
             mode: Mode = "replace" if replace else "new" if files and not append else "append"
@@ -176,38 +139,17 @@ def collect(
 
 
 def rate(
-    log: Annotated[
-        str | None,
-        typer.Argument(
-            metavar="LOG",
-            help="A game a row, with the columns player, deal and won: CSV, JSON Lines, Parquet, "
-            "SQLite or a workbook; - is standard input.",
-        ),
-    ] = None,
-    data: Data = DEFAULT_DATA,
-    keep: Annotated[
-        bool,
-        typer.Option("--keep", help="Keep the ratings in the folder, in place of earlier ones."),
-    ] = False,
-    forget: Annotated[bool, typer.Option("--forget", help="Remove the kept ratings.")] = False,
-    column: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="FIELD=NAME",
-            help="Your log's name for player, deal, won, time, attempt or redeals. "
-            "With no NAME, that column is not used.",
-        ),
-    ] = None,
-    skip_bad: Annotated[
-        bool, typer.Option("--skip-bad", help="Go on past wrong rows, and count them.")
-    ] = False,
-    as_json: Json = False,
+    log: Annotated[str | None, typer.Argument(metavar="LOG", help=_LOG)] = None,
+    data: Path = DEFAULT_DATA,
+    keep: bool = False,
+    forget: bool = False,
+    column: Sequence[str] = (),
+    skip_bad: bool = False,
+    as_json: bool = False,
 ) -> None:
     """Rate deals by the games that people played on them."""
     if forget == (log is not None) or (forget and keep):
         raise InputError("give either a LOG or --forget")
-    # The fit's products are long and thin: more threads would only spin, at thrice the CPU.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from pipeline._ratings.kept import forget_ratings, keep_ratings
 
     if log is None:
@@ -220,7 +162,7 @@ def rate(
 
     notes = Notes(skip_bad)
     stock = read_whole(data, stock_of)
-    games = games_that_count(log, column or [], notes, stock)
+    games = games_that_count(log, list(column), notes, stock)
     tell_of_games(games, notes, data)
     ratings = rate_deals(games, stock)
     if keep:

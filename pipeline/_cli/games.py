@@ -6,37 +6,27 @@ from contextlib import suppress
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from crescent_core import deals as dealer
 from crescent_core.crowd import play_crowd
 from crescent_core.dealer import Dealer, shipped_dealer
-from crescent_core.deals import MAX_SEED
 from crescent_core.errors import IllegalMoveError, InputError
 from crescent_core.hints import next_hint
-from crescent_core.players import MAX_GAMES, play_games
+from crescent_core.players import play_games
 from crescent_core.pysol import MAX_PYSOL_GAME, PYSOL_REDEALS
 from crescent_core.rules import DEFAULT_REDEALS, Position
 from crescent_core.solver import VERDICTS, Goal
 from pipeline._drawing.links import LOCAL_SITE, position_link, web_address
 from pipeline._grading.columns import Row
-from pipeline._grading.measurements import CROWD, HINT, PLAYERS
+from pipeline._grading.measurements import CROWD, HINT, Hint
 from pipeline._input import Deal
-from pipeline._interface import (
-    chosen_hint,
-    require_path,
-    working_in,
-)
+from pipeline._interface import chosen_hint, require_path, working_in
 from pipeline._jobs.workload import Workload
 from pipeline._messages import counted, percent, tell
 from pipeline._midgame import solved
-from pipeline._options import (
-    DEFAULT_DATA,
-    DEFAULT_SEED,
-    MAX_DEALS,
-)
+from pipeline._options import DEFAULT_DATA, DEFAULT_SEED
 
 from .inputs import (
     BoardOrDeal,
@@ -48,54 +38,23 @@ from .inputs import (
     require_legal_moves,
     with_moves,
 )
-from .options import (
-    Crew,
-    Effort,
-    FolderRedeals,
-    HintCommand,
-    Jobs,
-    Json,
-    Seed,
-    SeedIfGiven,
-    Site,
-)
+from .options import USUAL_GAMES, Crew, Effort
 from .output import CHECK_FAILED, answers, identity, print_answers, print_json, tell_counts
 
-if TYPE_CHECKING:
-    from pipeline._grading.measurements import Hint
-
-    _PlayerName = str
-else:
-    _PlayerName = Literal[*PLAYERS]  # Typer offers these as choices, and mypy cannot read them.
-
-_DEFAULT_GAMES = 100
 _MANY_GAMES = 10_000
-_MAX_VECTOR_DEALS = 20_000
-_MANNERS = "; ".join(f"{name} {player.manner}" for name, player in PLAYERS.items())
-_OWN_MOVES: dict[str, Any] = {"metavar": "MOVES", "show_default": "a saved game's own"}
 
 
 def deal(
     *,
-    seed: SeedIfGiven = None,
-    count: Annotated[int, typer.Option(min=0, max=MAX_DEALS, help="How many boards.")] = 1,
-    difficulty: Annotated[
-        float | None,
-        typer.Option(
-            help="Aim at deals that this percentage of the simulated crowd loses: 10 to 99.5.",
-            show_default="plain shuffles",
-        ),
-    ] = None,
-    redeals: FolderRedeals = None,
-    data: Annotated[
-        Path | None, typer.Option(file_okay=False, help="Aim with this folder's calibration.")
-    ] = None,
-    keep: Annotated[
-        bool, typer.Option("--keep", help="Grade the aimed deals into --data, in no pack.")
-    ] = False,
+    seed: int | None = None,
+    count: int = 1,
+    difficulty: float | None = None,
+    redeals: int | None = None,
+    data: Path | None = None,
+    keep: bool = False,
     crew: Crew,
     pysol: Pysol = None,
-    as_json: Json = False,
+    as_json: bool = False,
 ) -> None:
     """Print a seed's first boards, plain or aimed, or PySolFC's games from a number on."""
     if pysol is not None and (seed is not None or difficulty is not None):
@@ -124,17 +83,13 @@ def deal(
 def solve(
     file: FileOrDeal = None,
     *,
-    after: Annotated[
-        str | None, typer.Option(**_OWN_MOVES, help="Solve from here; if it is lost, find where.")
-    ] = None,
-    best: Annotated[
-        Goal | None, typer.Option(help="Spend all the nodes on a win with the fewest of these.")
-    ] = None,
+    after: str | None = None,
+    best: Goal | None = None,
     effort: Effort,
     skip_bad: SkipBad = False,
     source: Source,
-    site: Site = LOCAL_SITE,
-    as_json: Json = False,
+    site: str = LOCAL_SITE,
+    as_json: bool = False,
 ) -> None:
     """Solve deals, from the start or from the middle of a game.
 
@@ -155,22 +110,15 @@ def solve(
 def play(
     file: FileOrDeal = None,
     *,
-    player: Annotated[_PlayerName, typer.Option(help=f"{_MANNERS}.")] = HINT,
-    games: Annotated[
-        int | None,
-        typer.Option(min=1, max=MAX_GAMES, help="Games a deal.", show_default=str(_DEFAULT_GAMES)),
-    ] = None,
-    seed: Annotated[
-        int, typer.Option(min=0, max=MAX_SEED, help="Another seed plays other games.")
-    ] = 0,
-    undos: Annotated[
-        bool, typer.Option("--undos", help="Some of the crowd take rounds back, as in grader 3.")
-    ] = False,
-    hint_command: HintCommand = None,
-    jobs: Jobs = None,
+    player: str = HINT,
+    games: int | None = None,
+    seed: int = 0,
+    undos: bool = False,
+    hint_command: str | None = None,
+    jobs: int | None = None,
     skip_bad: SkipBad = False,
     source: Source,
-    as_json: Json = False,
+    as_json: bool = False,
 ) -> None:
     """Play deals with a simulated player."""
     if player == HINT and (games or 1) > 1:
@@ -185,7 +133,7 @@ def play(
         games, describe, won = 1, _describe_hint_game, "won"
         question = partial(_played_by_hints, hint=chosen_hint(hint_command, fingerprinted=False))
     else:
-        games, describe, won = games or _DEFAULT_GAMES, _describe_games, "wins"
+        games, describe, won = games or USUAL_GAMES, _describe_games, "wins"
         question = partial(_played, player=player, games=games, seed=seed, undos=undos)
     found = answers(Workload("Playing", jobs, slow=games >= _MANY_GAMES), question, deals)
     wins = sum(row[won] for row in print_answers(found, as_json, describe))
@@ -194,11 +142,7 @@ def play(
 
 
 def hint(
-    board: BoardOrDeal = None,
-    *,
-    after: Annotated[str | None, typer.Option(**_OWN_MOVES, help="The moves so far.")] = None,
-    source: Source,
-    as_json: Json = False,
+    board: BoardOrDeal = None, *, after: str | None = None, source: Source, as_json: bool = False
 ) -> None:
     """Print the next hinted move, or none."""
     game = source.game(board, after)
@@ -210,13 +154,7 @@ def hint(
 
 
 def check(
-    board: BoardOrDeal = None,
-    *,
-    moves: Annotated[
-        str | None, typer.Option("--moves", **_OWN_MOVES, help="The moves to replay.")
-    ] = None,
-    source: Source,
-    as_json: Json = False,
+    board: BoardOrDeal = None, *, moves: str | None = None, source: Source, as_json: bool = False
 ) -> None:
     """Replay moves by the rules: exit 0 for a win, else 1."""
     game = source.game(board, moves)
@@ -237,14 +175,11 @@ def check(
 
 
 def vectors(
-    out: Annotated[Path, typer.Option(dir_okay=False, help="The JSON file to write.")],
-    deals: Annotated[
-        int, typer.Option(min=1, max=_MAX_VECTOR_DEALS, help="Deals to play, two games each.")
-    ] = 33,
-    seed: Seed = DEFAULT_SEED,
-    jobs: Jobs = None,
+    out: Path | None = None, deals: int = 33, seed: int = DEFAULT_SEED, jobs: int | None = None
 ) -> None:
     """Write conformance vectors for a port of the rules and hint."""
+    if out is None:
+        raise InputError("vectors needs --out, the file to write")
     require_path(out)
     from pipeline._export.vectors import deal_vectors, write_vectors
 
@@ -285,7 +220,7 @@ def _print_pysol_games(numbers: range, as_json: bool) -> None:
         tell(f"PySolFC allows {PYSOL_REDEALS} redeals: play these with --redeals {PYSOL_REDEALS}.")
 
 
-def _played_by_hints(deal: Deal, hint: "Hint") -> Row:
+def _played_by_hints(deal: Deal, hint: Hint) -> Row:
     game = hint(Position.start(deal.board, deal.redeal_limit), deal.moves)
     return {"player": "hint", **_after(deal), **asdict(game)}
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, get_args
 
 import typer
@@ -13,10 +14,11 @@ from crescent_core.errors import InputError
 from pipeline._grading.audit import Audit, Rate, Standing, audited
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import LEVELS, PROMISES
+from pipeline._grading.measurements import Hint
 from pipeline._input import Deal
 from pipeline._interface import chosen_hint, graded
 from pipeline._messages import counted, printable, tell
-from pipeline._options import DEFAULT_REPORTS, DEFAULT_SEED, MAX_DEALS
+from pipeline._options import DEFAULT_REPORTS, DEFAULT_SEED
 from pipeline._site_hint.identity import fingerprint_of
 from pipeline._store.guard import require_own_files
 
@@ -30,29 +32,24 @@ from .inputs import (
     boards_alone,
     with_redeals,
 )
-from .options import Effort, HintCommand, Json, Reports, SeedIfGiven
+from .options import COMPARED_DEALS, Effort
 from .output import CHECK_FAILED, answers, print_answers, print_json, tell_counts, title
 
 if TYPE_CHECKING:
     from pipeline._grading.grader import Grader
-    from pipeline._grading.measurements import Hint
 
-_COMPARED_DEALS = 300
 _STANDINGS = {"held": "is kept", "broken": "is broken", "unsure": "has too few deals to tell"}
 
 
 def grade(
     file: FileOrDeal = None,
     *,
-    grader: Annotated[
-        int | None,
-        typer.Option(help="An older one gives its release's grades.", show_default="newest"),
-    ] = None,
-    hint_command: HintCommand = None,
+    grader: int | None = None,
+    hint_command: str | None = None,
     effort: Effort,
     skip_bad: SkipBad = False,
     source: Source,
-    as_json: Json = False,
+    as_json: bool = False,
 ) -> None:
     """Solve, play and grade deals, and store nothing.
 
@@ -86,11 +83,11 @@ def audit(
     file: DealsFile,
     *,
     redeals: OwnRedeals = None,
-    hint_command: HintCommand = None,
+    hint_command: str | None = None,
     effort: Effort,
     skip_bad: SkipBad = False,
     reader: Reader,
-    as_json: Json = False,
+    as_json: bool = False,
 ) -> None:
     """List the deals that break their claimed level's promise."""
     deals = with_redeals(reader.load(file, skip_bad, need_level=True), redeals)
@@ -109,31 +106,21 @@ def audit(
 
 
 def compare(
-    file: Annotated[
-        str | None, typer.Argument(metavar="FILE", help="Your own deals, instead of a seed's.")
-    ] = None,
+    file: Annotated[str | None, typer.Argument(metavar="FILE", help="Your own deals.")] = None,
     *,
-    seed: SeedIfGiven = None,
-    deals: Annotated[
-        int | None,
-        typer.Option(min=1, max=MAX_DEALS, help="How many.", show_default=str(_COMPARED_DEALS)),
-    ] = None,
-    reports: Reports = DEFAULT_REPORTS,
-    grader: Annotated[
-        int | None,
-        typer.Option(
-            min=1, help="The grader's version; 1 has no crowd.", show_default="the newest"
-        ),
-    ] = None,
+    seed: int | None = None,
+    deals: int | None = None,
+    reports: Path = DEFAULT_REPORTS,
+    grader: int | None = None,
     skip_bad: SkipBad = False,
     reader: Reader,
     effort: Effort,
-    as_json: Json = False,
+    as_json: bool = False,
 ) -> None:
     """Solve, play and grade the same deals under 3 and 4 redeals."""
     boards: Iterable[str]
     if file is None:
-        seed, count = DEFAULT_SEED if seed is None else seed, deals or _COMPARED_DEALS
+        seed, count = DEFAULT_SEED if seed is None else seed, deals or COMPARED_DEALS
         boards = map(partial(dealer.deal, seed), range(1, count + 1))
     elif seed is None and deals is None:
         boards = boards_alone(reader.load(file, skip_bad))
@@ -161,12 +148,12 @@ def compare(
     tell(f"Wrote {', '.join(map(str, write_comparison(figures, reports)))}")
 
 
-def _graded(graders: "dict[int, Grader]", nodes: int, hint: "Hint", deal: Deal) -> Row:
+def _graded(graders: "dict[int, Grader]", nodes: int, hint: Hint, deal: Deal) -> Row:
     row = graded(deal.board, graders[deal.redeal_limit], nodes, hint)
     return {"pack": None, "position": None, **row}
 
 
-def _audited(nodes: int, hint: "Hint", deal: Deal) -> Row:
+def _audited(nodes: int, hint: Hint, deal: Deal) -> Row:
     return audited(deal.board, deal.redeal_limit, nodes, hint)
 
 

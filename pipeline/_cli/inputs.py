@@ -3,6 +3,7 @@
 import os
 import re
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -11,6 +12,7 @@ from crescent_core.cards import PILE_SIZE
 from crescent_core.errors import IllegalMoveError, InputError, quoted
 from crescent_core.pysol import MAX_PYSOL_GAME, PYSOL_REDEALS, pysol_deal
 from crescent_core.rules import DEFAULT_REDEALS, MAX_REDEALS, Position
+from pipeline._catalog.lineup import Lineup
 from pipeline._catalog.resolver import Resolver
 from pipeline._input import Deal, Resolve, read_deals
 from pipeline._input.cards import CardOrder, arrange_board, count_cards, read_moves
@@ -18,7 +20,7 @@ from pipeline._input.references import is_reference, read_reference
 from pipeline._messages import counted, tell
 from pipeline._options import DEFAULT_DATA
 
-from .options import A_DEAL, Data, LineupOptions
+from .options import A_DEAL
 
 
 def _pysol_number(text: str) -> int:
@@ -124,12 +126,12 @@ class Source:
     redeals: OwnRedeals = None
     pysol: Pysol = None
     reader: Reader
-    data: Data = DEFAULT_DATA
-    seen: LineupOptions
+    data: Path = DEFAULT_DATA
+    seen: Lineup
 
     @property
     def resolve(self) -> Resolver:
-        return Resolver(self.data, self.seen.lineup)
+        return Resolver(self.data, self.seen)
 
     def deals(self, file: str | None, skip_bad: bool, *, need_moves: bool = False) -> list[Deal]:
         if file is not None and self.pysol is None:

@@ -1,107 +1,30 @@
-"""Options that several commands share. A dataclass is a group of them that come together."""
+"""What `--help` says of each option, and the groups of options that come together."""
 
-import datetime
-from dataclasses import dataclass, is_dataclass
-from pathlib import Path
-from typing import Annotated, Any
+from dataclasses import dataclass
+from typing import Any
 
-import typer
-
-from crescent_core.deals import MAX_SEED
-from crescent_core.rules import DEFAULT_REDEALS, MAX_REDEALS
-from crescent_core.solver import DEEP_NODES, DEFAULT_NODES, MAX_NODES
-from pipeline._catalog.lineup import Lineup, Order
-from pipeline._drawing.links import web_address
+from crescent_core.rules import DEFAULT_REDEALS
+from crescent_core.solver import DEEP_NODES, DEFAULT_NODES
+from pipeline import _options
 from pipeline._grading.levels import PACKS
+from pipeline._grading.measurements import PLAYERS
 from pipeline._jobs.workload import Workload
-from pipeline._options import (
-    DEFAULT_SEED,
-    MAX_DEALS,
-    MAX_JOBS,
-    RISING,
-    RISING_WEEK,
-    lineup_of,
-    node_budget,
-)
 
-DATE: dict[str, Any] = {"formats": ["%Y-%m-%d"], "metavar": "YYYY-MM-DD"}
 A_DEAL = "an id, a place such as hard:283, a day's date, or a link from the game"
-
-Data = Annotated[Path, typer.Option(file_okay=False, help="Folder of the packs and shards.")]
-Reports = Annotated[Path, typer.Option(file_okay=False, help="Folder of the report.")]
-Seed = Annotated[int, typer.Option(min=0, max=MAX_SEED, help="Which stream of deals.")]
-SeedIfGiven = Annotated[
-    int | None,
-    typer.Option(
-        min=0, max=MAX_SEED, help="Which stream of deals.", show_default=str(DEFAULT_SEED)
-    ),
-]
-Redeals = Annotated[int, typer.Option(min=0, max=MAX_REDEALS, help="Redeals that a game allows.")]
-Jobs = Annotated[
-    int | None, typer.Option(min=1, max=MAX_JOBS, help="Workers.", show_default="one a core")
-]
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
-JsonObject = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
-Nodes = Annotated[
-    int | None,
-    typer.Option(
-        min=1,
-        max=MAX_NODES,
-        help="Positions that the solver may try on one deal.",
-        show_default=f"{DEFAULT_NODES:,}",
-    ),
-]
-Deep = Annotated[
-    bool,
-    typer.Option(
-        "--deep", help=f"Raise the default of --nodes to {DEEP_NODES:,}; under 4 GB a worker."
-    ),
-]
-Site = Annotated[
-    str,
-    typer.Option(
-        metavar="URL",
-        envvar="CRESCENT_SITE",
-        callback=lambda text: web_address("--site", text),
-        help="Where the game is, for links to it.",
-    ),
-]
-FolderRedeals = Annotated[
-    int | None,
-    typer.Option(
-        min=0,
-        max=MAX_REDEALS,
-        help="Redeals that a game allows.",
-        show_default=f"the folder's own, or {DEFAULT_REDEALS}",
-    ),
-]
-FolderGrader = Annotated[
-    int | None,
-    typer.Option(
-        min=1,
-        help="The grader's version; 1 and 2 give earlier releases' packs, all of plain shuffles.",
-        show_default="the folder's own, or the newest",
-    ),
-]
-HintCommand = Annotated[
-    str | None,
-    typer.Option(
-        metavar="CMD", help="Your own hint: a program that takes the place of Crescent's."
-    ),
-]
+USUAL_GAMES, COMPARED_DEALS = 100, 300
 
 
 @dataclass(frozen=True)
 class Effort:
     """How far the solver searches, and on how many workers."""
 
-    nodes: Nodes = None
-    deep: Deep = False
-    jobs: Jobs = None
+    nodes: int | None = None
+    deep: bool = False
+    jobs: int | None = None
 
     @property
     def budget(self) -> int:
-        return node_budget(self.nodes, self.deep)
+        return _options.node_budget(self.nodes, self.deep)
 
     def workload(self, label: str, slow: bool = False) -> Workload:
         return Workload(label, self.jobs, slow or self.budget > DEFAULT_NODES)
@@ -111,63 +34,129 @@ class Effort:
 class Crew:
     """Who plays a folder's deals."""
 
-    hint_command: HintCommand = None
-    jobs: Jobs = None
-    scheduler: Annotated[
-        str | None,
-        typer.Option(metavar="ADDRESS", help="Work on this Dask scheduler's workers, not --jobs."),
-    ] = None
+    hint_command: str | None = None
+    jobs: int | None = None
+    scheduler: str | None = None
 
 
-@dataclass(frozen=True)
-class LineupOptions:
-    """What players see. `export` makes it so, and other commands read numbers by it."""
-
-    pack: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="PACK",
-            help=f"An exported pack: {', '.join(PACKS)} or all; may be repeated.",
-            show_default="all",
-            autocompletion=lambda: list(PACKS),
-        ),
-    ] = None
-    limit: Annotated[
-        int | None,
-        typer.Option(min=1, max=MAX_DEALS, help="Deals exported of each pack and collection."),
-    ] = None
-    order: Annotated[
-        Order | None,
-        typer.Option(
-            help="How players' numbers run; difficulty rises within each night of a level.",
-            show_default="position",
-        ),
-    ] = None
-    calendar: Annotated[
-        datetime.datetime | None, typer.Option(**DATE, help="The first day with a deal of the day.")
-    ] = None
-    week: Annotated[
-        str | None,
-        typer.Option(
-            metavar="LEVELS",
-            help=f"The calendar's levels from Monday on; {RISING} is {', '.join(RISING_WEEK)}.",
-            show_default="the levels in turn",
-            autocompletion=lambda: [RISING],
-        ),
-    ] = None
-    daily: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="The collection that fills the calendar, not the packs."),
-    ] = None
-
-    @property
-    def lineup(self) -> Lineup:
-        return lineup_of(**vars(self))
+def _help(text: str, unset: str | None = None, **settings: Any) -> dict[str, Any]:
+    """Typer's settings. `unset` says what applies where the parameter has no default to show."""
+    return {"help": text, "unset": unset, **settings}
 
 
-def passed_on(options: dict[str, Any]) -> dict[str, Any]:
-    """A command's `locals()` as the keywords of the Python function of its name."""
-    keywords = {"verbose": True}
-    for name, value in options.items():
-        keywords |= vars(value) if is_dataclass(value) else {name: value}
-    return {name: value for name, value in keywords.items() if name != "as_json"}
+_DATE: dict[str, Any] = {"formats": ["%Y-%m-%d"], "metavar": "YYYY-MM-DD"}
+_OWN_MOVES = "a saved game's own"
+_GRADER = "The grader's version. 1 and 2 give earlier releases' grades, and aim no deals."
+_ONE_OBJECT = ("build", "nightly", "export", "status", "verify")
+
+# By the name of the parameter, with its command before it where that has a meaning of its own.
+HELP = {
+    # Folders and output
+    "data": _help("Folder of the packs and shards.", file_okay=False),
+    "deal.data": _help("Aim with this folder's calibration.", file_okay=False),
+    "reports": _help("Folder of the report.", file_okay=False),
+    "export.out": _help("Required: the file to write, or the folder for web."),
+    "status.out": _help("The web export to look at too.", file_okay=False),
+    "train.out": _help("File for the weights.", dir_okay=False),
+    "vectors.out": _help("Required: the JSON file to write.", dir_okay=False),
+    "picture": _help("Also draw it, or a link's position: .png or .svg.", dir_okay=False),
+    "site": _help("Where the game is, for links to it.", metavar="URL", envvar="CRESCENT_SITE"),
+    "as_json": _help("Print one JSON object a line."),
+    **{f"{name}.as_json": _help("Print the result as one JSON object.") for name in _ONE_OBJECT},
+    # Which deals
+    "seed": _help("Which stream of deals.", str(_options.DEFAULT_SEED)),
+    "play.seed": _help("Another seed plays other games."),
+    "train.seed": _help("Seed of the self-play."),
+    "count": _help("How many boards."),
+    "difficulty": _help("From 10 to 99.5: the % of simulated players who are to lose.", "no aim"),
+    "deal.keep": _help("Grade the aimed deals into --data, in no pack."),
+    "date": _help("It picks the deals.", "today", **_DATE),
+    "build.deals": _help("Grade this many.", f"the folder's own size, or {_options.BUILD_DEALS:,}"),
+    "nightly.deals": _help("Grade this many.", f"{_options.NIGHT_DEALS:,}"),
+    "calibrate.deals": _help("Deals to learn from.", "60,000; under graders 1 and 2, 10,000"),
+    "compare.deals": _help("How many.", str(COMPARED_DEALS)),
+    "vectors.deals": _help("Deals to play, two games each."),
+    "build.per_level": _help(f"Fill each pack to this many: {_options.SIZES}.", metavar="K"),
+    "per_level": _help(f"Add exactly this many to each pack: {_options.SIZES}.", metavar="K"),
+    "nightly.daily": _help("Also add a new deal of each level to this collection.", metavar="NAME"),
+    "regenerate": _help("Start again; the packs are kept as an edition."),
+    "publish": _help("Also append the clear won deals to their packs."),
+    # Solving, playing and grading
+    "redeals": _help("Redeals that a game allows.", f"the folder's own, or {DEFAULT_REDEALS}"),
+    "nodes": _help("Positions that the solver may try on one deal.", f"{DEFAULT_NODES:,}"),
+    "deep": _help(f"Raise the default of --nodes to {DEEP_NODES:,}; under 4 GB a worker."),
+    "best": _help("Spend all the nodes on a win with the fewest of these."),
+    "solve.after": _help("Solve from here; if lost, find where.", _OWN_MOVES, metavar="MOVES"),
+    "hint.after": _help("The moves so far.", _OWN_MOVES, metavar="MOVES"),
+    "moves": _help("The moves to replay.", _OWN_MOVES, metavar="MOVES"),
+    "player": _help("; ".join(f"{name} {each.manner}" for name, each in PLAYERS.items()) + "."),
+    "undos": _help("Some of the crowd take rounds back, as in grader 3."),
+    "games": _help("Games a deal.", str(USUAL_GAMES)),
+    "hint_command": _help("Your own hint: a program in place of Crescent's.", metavar="CMD"),
+    "grader": _help(_GRADER, "the folder's own, or the newest"),
+    **{f"{name}.grader": _help(_GRADER, "the newest") for name in ("grade", "compare")},
+    "band": _help("A level's difficulties; may be repeated.", metavar="LEVEL=LOW..HIGH"),
+    "refit": _help("Fit the dealer's weights though it has some."),
+    "batches": _help("Batches of 200 games."),
+    "jobs": _help("Workers.", "one a core"),
+    "scheduler": _help("Work on this Dask scheduler's workers, not --jobs.", metavar="ADDRESS"),
+    "minutes": _help("Stop after this long; the next run finishes the date."),
+    # What players see
+    "format": _help(
+        "Required. web is a folder with a whole game; schema is the JSON Schema of json.",
+        case_sensitive=False,
+    ),
+    "pack": _help(
+        f"An exported pack: {', '.join(PACKS)} or all; may be repeated.",
+        "all",
+        metavar="PACK",
+        autocompletion=lambda: list(PACKS),
+    ),
+    "collection": _help("One to export, or all; without --pack, no pack goes out.", metavar="NAME"),
+    "limit": _help("Deals exported of each pack and collection."),
+    "order": _help("How numbers run; difficulty rises within each night of a level.", "position"),
+    "calendar": _help("The first day with a deal of the day.", **_DATE),
+    "week": _help(
+        f"The calendar's levels from Monday on; rising is {', '.join(_options.RISING_WEEK)}.",
+        "the levels in turn",
+        metavar="LEVELS",
+        autocompletion=lambda: [_options.RISING],
+    ),
+    "daily": _help("The collection that fills the calendar, not the packs.", metavar="NAME"),
+    "no_solutions": _help("Leave the solutions out."),
+    "results_url": _help("Where the web game sends its players' results.", metavar="URL"),
+    "renumber": _help("Let web move or drop the site's numbers and dates."),
+    "port": _help("0 takes any free port."),
+    # Looking after a site
+    "max_age": _help("Fail if the last night is older.", metavar="DAYS"),
+    "no_drift": _help("Fail if the last night has drifted."),
+    "min_days_left": _help("Fail if the calendar has fewer left.", metavar="DAYS"),
+    "repair": _help("First mend damaged and lost files."),
+    "night": _help("Every deal of this night; may be repeated.", **_DATE),
+    "reason": _help("Why; it is kept with them.", metavar="TEXT"),
+    "undo": _help("Bring them back, to their old places."),
+    # Finding, collecting and rating
+    "where": _help("A condition, like: level = 'hard' AND difficulty > 95", metavar="SQL"),
+    "find.order": _help(
+        "Lowest first; -COLUMN or 'COLUMN desc' for highest first; commas for several.",
+        "as graded",
+        metavar="COLUMN",
+    ),
+    "find.limit": _help("Only the first N.", metavar="N"),
+    "ramp": _help("N won deals of those found, with difficulty rising evenly.", metavar="N"),
+    "withdrawn": _help("Do not leave withdrawn deals out."),
+    "title": _help("In English.", "the name"),
+    "title_ru": _help("In Russian.", "the English one"),
+    "append": _help("Add the deals at its end; no step moves."),
+    "replace": _help("Put the deals in place of those that it holds."),
+    "remove": _help("Remove the collection."),
+    "listing": _help("List its deals, or without NAME the collections."),
+    "rate.keep": _help("Keep the ratings in the folder, in place of earlier ones."),
+    "forget": _help("Remove the kept ratings."),
+    "column": _help(
+        "Your log's name for player, deal, won, time, attempt or redeals. "
+        "With no NAME, that column is not used.",
+        metavar="FIELD=NAME",
+    ),
+    "rate.skip_bad": _help("Go on past wrong rows, and count them."),
+}

@@ -1,151 +1,55 @@
 """The commands that write a data folder's packs, and its report."""
 
-import datetime
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
-
-import typer
+from typing import TYPE_CHECKING, Any
 
 import pipeline
-from crescent_core.rules import DEFAULT_REDEALS
-from crescent_core.solver import DEEP_NODES, MAX_NODES
+from crescent_core.solver import DEEP_NODES
 from pipeline._drawing.links import LOCAL_SITE
 from pipeline._grading.columns import Row
-from pipeline._interface import (
-    renew_report,
-    require_report_folder,
-    working_in,
-)
+from pipeline._interface import renew_report, require_report_folder, working_in
 from pipeline._messages import counted, printable, tell
-from pipeline._options import (
-    BUILD_DEALS,
-    DEFAULT_DATA,
-    DEFAULT_REPORTS,
-    DEFAULT_SEED,
-    MAX_DEALS,
-    NIGHT_DEALS,
-    SIZES,
-    named_budget,
-)
+from pipeline._options import DEFAULT_DATA, DEFAULT_REPORTS, named_budget
 
-from .inputs import (
-    DealsFile,
-    Reader,
-    SkipBad,
-)
-from .options import (
-    DATE,
-    Crew,
-    Data,
-    Deep,
-    FolderGrader,
-    FolderRedeals,
-    Json,
-    JsonObject,
-    Nodes,
-    Redeals,
-    Reports,
-    Seed,
-    Site,
-    passed_on,
-)
+from .inputs import DealsFile, Reader, SkipBad
+from .options import Crew
 from .output import print_json
 
 if TYPE_CHECKING:
     from pipeline._factory.imports import Imported
 
 
-def build(
-    *,
-    data: Data = DEFAULT_DATA,
-    reports: Reports = DEFAULT_REPORTS,
-    seed: Seed = DEFAULT_SEED,
-    deals: Annotated[
-        int | None,
-        typer.Option(
-            min=1,
-            max=MAX_DEALS,
-            help="Grade this many deals.",
-            show_default=f"the folder's own size, or {BUILD_DEALS:,}",
-        ),
-    ] = None,
-    per_level: Annotated[
-        str | None, typer.Option(metavar="K", help=f"Fill each pack to this many: {SIZES}.")
-    ] = None,
-    redeals: Redeals = DEFAULT_REDEALS,
-    regenerate: Annotated[
-        bool, typer.Option("--regenerate", help="Start again; the packs are kept as an edition.")
-    ] = False,
-    nodes: Nodes = None,
-    deep: Deep = False,
-    grader: FolderGrader = None,
-    crew: Crew,
-    site: Site = LOCAL_SITE,
-    as_json: JsonObject = False,
-) -> None:
+def build(as_json: bool = False, **options: Any) -> None:
     """Deal, solve and grade, then write the packs and the report.
 
     Easy, Medium and Hard get deals aimed at their difficulty, and Any gets plain shuffles.
     The same command continues a stopped run, and a larger size adds to a finished one.
     """
-    _print_run(pipeline.build(**passed_on(locals())), as_json)
+    _print_run(pipeline.build(**options, verbose=True), as_json)
 
 
-def nightly(
-    *,
-    data: Data = DEFAULT_DATA,
-    reports: Reports = DEFAULT_REPORTS,
-    date: Annotated[
-        datetime.datetime | None,
-        typer.Option(**DATE, help="It picks the deals.", show_default="today"),
-    ] = None,
-    deals: Annotated[
-        int | None,
-        typer.Option(
-            min=1, max=MAX_DEALS, help="Grade this many.", show_default=f"{NIGHT_DEALS:,}"
-        ),
-    ] = None,
-    per_level: Annotated[
-        str | None, typer.Option(metavar="K", help=f"Add exactly this many to each pack: {SIZES}.")
-    ] = None,
-    daily: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="Also add a new deal of each level to this collection."),
-    ] = None,
-    minutes: Annotated[
-        float | None, typer.Option(help="Stop after this long; the next run finishes the date.")
-    ] = None,
-    redeals: FolderRedeals = None,
-    nodes: Nodes = None,
-    deep: Deep = False,
-    grader: FolderGrader = None,
-    crew: Crew,
-    site: Site = LOCAL_SITE,
-    as_json: JsonObject = False,
-) -> None:
+def nightly(as_json: bool = False, **options: Any) -> None:
     """Add one date's deals to the packs. Published deals never move.
 
     The folder's own --redeals and --nodes apply. A date that is already published adds nothing.
     """
-    _print_run(pipeline.nightly(**passed_on(locals())), as_json)
+    _print_run(pipeline.nightly(**options, verbose=True), as_json)
 
 
 def import_(
     file: DealsFile,
     *,
-    data: Data = DEFAULT_DATA,
-    publish: Annotated[
-        bool, typer.Option("--publish", help="Also append the clear won deals to their packs.")
-    ] = False,
+    data: Path = DEFAULT_DATA,
+    publish: bool = False,
     skip_bad: SkipBad = False,
     reader: Reader,
-    redeals: FolderRedeals = None,
-    nodes: Nodes = None,
-    deep: Deep = False,
-    grader: FolderGrader = None,
+    redeals: int | None = None,
+    nodes: int | None = None,
+    deep: bool = False,
+    grader: int | None = None,
     crew: Crew,
-    as_json: Json = False,
+    as_json: bool = False,
 ) -> None:
     """Grade your own deals into a data folder, keeping your name for each.
 
@@ -161,14 +65,7 @@ def import_(
     _print_imported(results, len(deals), data, as_json)
 
 
-def deepen(
-    *,
-    data: Data = DEFAULT_DATA,
-    nodes: Annotated[
-        int, typer.Option(min=1, max=MAX_NODES, help="Positions that the solver may try on a deal.")
-    ] = DEEP_NODES,
-    crew: Crew,
-) -> None:
+def deepen(*, data: Path = DEFAULT_DATA, nodes: int = DEEP_NODES, crew: Crew) -> None:
     """Search the stored unknown deals much further, and keep what is found.
 
     Newly won deals that are clear examples join their level's pack. Published deals do not change.
@@ -182,11 +79,11 @@ def deepen(
 
 def regrade(
     *,
-    data: Data = DEFAULT_DATA,
-    reports: Reports = DEFAULT_REPORTS,
-    grader: FolderGrader = None,
+    data: Path = DEFAULT_DATA,
+    reports: Path = DEFAULT_REPORTS,
+    grader: int | None = None,
     crew: Crew,
-    site: Site = LOCAL_SITE,
+    site: str = LOCAL_SITE,
 ) -> None:
     """Sort the stored deals into a new edition of the packs.
 
@@ -208,10 +105,10 @@ def regrade(
 
 
 def report(
-    data: Data = DEFAULT_DATA,
-    reports: Reports = DEFAULT_REPORTS,
-    site: Site = LOCAL_SITE,
-    as_json: Json = False,
+    data: Path = DEFAULT_DATA,
+    reports: Path = DEFAULT_REPORTS,
+    site: str = LOCAL_SITE,
+    as_json: bool = False,
 ) -> None:
     """Rebuild the difficulty report from stored deals."""
     from pipeline._report import write_report

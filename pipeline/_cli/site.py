@@ -1,97 +1,50 @@
 """The commands with which a site is put out and looked after."""
 
 import datetime
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 import pipeline
 from crescent_core.errors import InputError
+from pipeline._catalog.lineup import Contents, Lineup
 from pipeline._dates import describe_age
 from pipeline._drawing.links import DEFAULT_PORT, LOOPBACK
 from pipeline._errors import CheckError
 from pipeline._grading.columns import Row
-from pipeline._interface import (
-    working_in,
-)
+from pipeline._grading.levels import PACKS
+from pipeline._interface import working_in
 from pipeline._messages import counted, printable, storable, tell
-from pipeline._options import (
-    DEFAULT_DATA,
-    Format,
-    lineup_of,
-)
+from pipeline._options import DEFAULT_DATA
 
-from .options import (
-    A_DEAL,
-    DATE,
-    Data,
-    HintCommand,
-    Jobs,
-    Json,
-    JsonObject,
-    LineupOptions,
-    passed_on,
-)
+from .options import A_DEAL
 from .output import CHECK_FAILED, print_json
 
 if TYPE_CHECKING:
     from pipeline._catalog.withdrawals import Outcome
 
 _FAULTS_SHOWN = 100
-
-_Collections = Annotated[
-    list[str] | None,
-    typer.Option(metavar="NAME", help="One to export, or all; without --pack, no pack goes out."),
-]
-_NoSolutions = Annotated[bool, typer.Option("--no-solutions", help="Leave the solutions out.")]
+_SERVED = "A web export or a data folder; else --data."
+_EACH = f"Each is {A_DEAL}."
 
 
-def export(
-    *,
-    format: Annotated[
-        Format,
-        typer.Option(
-            case_sensitive=False,
-            help="web is a folder with a whole game; schema is the JSON Schema of json.",
-        ),
-    ],
-    out: Annotated[Path, typer.Option(help="The file to write, or the folder for web.")],
-    data: Data = DEFAULT_DATA,
-    collection: _Collections = None,
-    seen: LineupOptions,
-    no_solutions: _NoSolutions = False,
-    results_url: Annotated[
-        str | None,
-        typer.Option(metavar="URL", help="Where the web game sends its players' results."),
-    ] = None,
-    renumber: Annotated[
-        bool | None,
-        typer.Option("--renumber", help="Let web move or drop the site's numbers and dates."),
-    ] = None,
-    as_json: JsonObject = False,
-) -> None:
+def export(as_json: bool = False, **options: Any) -> None:
     """Write packs and collections for a game frontend."""
-    result = pipeline.export(**passed_on(locals()))
+    result = pipeline.export(**options, verbose=True)
     if as_json:
         print_json(result)
 
 
 def serve(
-    folder: Annotated[
-        Path | None,
-        typer.Argument(metavar="FOLDER", help="A web export or a data folder; else --data."),
-    ] = None,
+    folder: Annotated[Path | None, typer.Argument(metavar="FOLDER", help=_SERVED)] = None,
     *,
-    data: Data = DEFAULT_DATA,
-    collection: _Collections = None,
-    seen: LineupOptions,
-    no_solutions: _NoSolutions = False,
-    port: Annotated[
-        int, typer.Option(min=0, max=65535, help="0 takes any free port.")
-    ] = DEFAULT_PORT,
+    data: Path = DEFAULT_DATA,
+    contents: Contents,
+    port: int = DEFAULT_PORT,
 ) -> None:
     """Serve the web game to this machine.
 
@@ -99,43 +52,21 @@ def serve(
     """
     from pipeline._export.server import game_server
 
-    chosen = (
-        {"collection": collection}
-        if collection or seen.pack
-        else {"pack": "all", "collection": "all"}
-    )
-    lineup = lineup_of(**vars(seen) | chosen)
-    serving = game_server(folder or data, port, lineup, not no_solutions)
-    with serving as server, suppress(KeyboardInterrupt):
+    if not (contents.pack or contents.collection):
+        contents = replace(contents, pack=PACKS, collection=("all",))
+    with game_server(folder or data, port, contents) as server, suppress(KeyboardInterrupt):
         print(f"http://{LOOPBACK}:{server.server_port}/", flush=True)
         tell("Open that address to play. Ctrl-C stops the server.")
         server.serve_forever()
 
 
-def status(
-    *,
-    data: Data = DEFAULT_DATA,
-    max_age: Annotated[
-        int | None, typer.Option(min=0, metavar="DAYS", help="Fail if the last night is older.")
-    ] = None,
-    no_drift: Annotated[
-        bool, typer.Option("--no-drift", help="Fail if the last night has drifted.")
-    ] = False,
-    min_days_left: Annotated[
-        int | None, typer.Option(min=0, metavar="DAYS", help="Fail if the calendar has fewer left.")
-    ] = None,
-    out: Annotated[
-        Path | None, typer.Option(file_okay=False, help="The web export to look at too.")
-    ] = None,
-    seen: LineupOptions,
-    as_json: JsonObject = False,
-) -> None:
+def status(as_json: bool = False, **options: Any) -> None:
     """Say how a data folder is doing: exit 0 if all is well, else 1.
 
     It fails for a damaged file, an unfinished run that nobody is at work on, a withdrawn deal that
     the site still shows, and a missed limit. The calendar's options are those of `export`.
     """
-    state = pipeline.status(**passed_on(locals()))
+    state = pipeline.status(**options, verbose=True)
     if as_json:
         print_json(state)
     else:
@@ -146,18 +77,10 @@ def status(
         raise typer.Exit(CHECK_FAILED)
 
 
-def verify(
-    data: Data = DEFAULT_DATA,
-    repair: Annotated[
-        bool, typer.Option("--repair", help="First mend damaged and lost files.")
-    ] = False,
-    hint_command: HintCommand = None,
-    jobs: Jobs = None,
-    as_json: JsonObject = False,
-) -> None:
+def verify(as_json: bool = False, **options: Any) -> None:
     """Check the files, replay every solution and play every promise again."""
-    found = pipeline.verify(**passed_on(locals()))
-    faults = found["problems"]
+    found = pipeline.verify(**options, verbose=True)
+    data, faults = found["data"], found["problems"]
     if as_json:
         print_json(found)
     if found["in_packs"] is None:  # too damaged to be checked
@@ -166,7 +89,7 @@ def verify(
         tell(fault)
     if faults:
         shown = f"; the first {_FAULTS_SHOWN} are above" if len(faults) > _FAULTS_SHOWN else ""
-        advice = "" if repair else " `crescent verify --repair` mends damaged files."
+        advice = "" if options.get("repair") else " `crescent verify --repair` mends damaged files."
         raise CheckError(f"{data} has {counted(len(faults), 'fault')}{shown}.{advice}")
     shards = f"{found['in_shards']:,} in shards" if found["in_shards"] else "no shards"
     held = f"{counted(found['in_packs'], 'deal')} in packs, {shards}"
@@ -174,23 +97,14 @@ def verify(
 
 
 def withdraw(
-    deals: Annotated[
-        list[str] | None, typer.Argument(metavar="DEAL", help=f"Each is {A_DEAL}.")
-    ] = None,
+    deals: Annotated[list[str] | None, typer.Argument(metavar="DEAL", help=_EACH)] = None,
     *,
-    night: Annotated[
-        list[datetime.datetime] | None,
-        typer.Option(**DATE, help="Every deal of this night; may be repeated."),
-    ] = None,
-    data: Data = DEFAULT_DATA,
-    reason: Annotated[
-        str | None, typer.Option(metavar="TEXT", help="Why; it is kept with them.")
-    ] = None,
-    undo: Annotated[
-        bool, typer.Option("--undo", help="Bring them back, to their old places.")
-    ] = False,
-    seen: LineupOptions,
-    as_json: Json = False,
+    night: Sequence[datetime.date] = (),
+    data: Path = DEFAULT_DATA,
+    reason: str = "",
+    undo: bool = False,
+    seen: Lineup,
+    as_json: bool = False,
 ) -> None:
     """Take deals out of every later export. No other deal's number or date moves.
 
@@ -198,14 +112,14 @@ def withdraw(
     """
     if not deals and not night:
         raise InputError("name the deals, such as hard:283, or a whole --night")
-    reason = storable("--reason", reason or "").strip() or None
+    reason = storable("--reason", reason).strip()
     from pipeline._catalog import withdrawals
     from pipeline._catalog.lookup import find_withdrawable
 
     with working_in(data, None, 1, None, create=False) as run:
-        store, nights = run.store(), [each.date() for each in night or ()]
-        found = [find_withdrawable(store, text, seen.lineup, undo) for text in deals or ()]
-        outcome = withdrawals.withdraw(run, found, nights, reason, undo)
+        store = run.store()
+        found = [find_withdrawable(store, text, seen, undo) for text in deals or ()]
+        outcome = withdrawals.withdraw(run, found, night, reason or None, undo)
     _print_outcome(outcome, undo, as_json)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from crescent_core.errors import InputError
-from pipeline._catalog.lineup import Lineup
+from pipeline._catalog.lineup import Contents
 from pipeline._errors import CheckError
 from pipeline._grading.levels import ANY
 from pipeline._messages import counted, tell
@@ -26,8 +26,7 @@ def export(
     data: Path,
     out: Path,
     form: str,
-    lineup: Lineup,
-    solutions: bool = True,
+    contents: Contents,
     results_url: str | None = None,
     renumber: bool | None = None,
 ) -> int:
@@ -37,7 +36,7 @@ def export(
     """
     store = Store(data)
     require_output(out, data)
-    selection = Selection(store, lineup, solutions)
+    selection = Selection(store, contents)
     if form == "web" and not renumber and (changes := describe_changes(out, selection)):
         if renumber is False:
             raise InputError(
@@ -52,7 +51,7 @@ def export(
             _write_file(selection, out, form)
     except sqlite3.Error as error:
         raise CheckError(f"{out} could not be written: {error}") from None
-    tell("\n".join(_describe(selection, out, lineup.limit)))
+    tell("\n".join(_describe(selection, out, contents.limit)))
     return selection.total
 
 

@@ -24,7 +24,7 @@ from pipeline._catalog.collections import (
     held_rows,
     require_collection,
 )
-from pipeline._catalog.lineup import Lineup
+from pipeline._catalog.lineup import Contents
 from pipeline._catalog.numbering import numbered, release_spans
 from pipeline._catalog.stored_deals import RATING_COLUMNS, rating_table, with_ratings
 from pipeline._catalog.withdrawals import is_withdrawn, read_withdrawals
@@ -52,8 +52,8 @@ class Selection:
     `strays` has the positions of deals that go out only because they have a day.
     """
 
-    def __init__(self, store: Store, lineup: Lineup, solutions: bool = True) -> None:
-        self._store, self._lineup, self._solutions = store, lineup, solutions
+    def __init__(self, store: Store, lineup: Contents) -> None:
+        self._store, self._lineup = store, lineup
         self.withdrawn = read_withdrawals(store)
         self._ratings = rating_table(store)
         manifest = store.manifest
@@ -67,7 +67,7 @@ class Selection:
             "grader_version": manifest.grader_version,
         }
         self.packs = [pack for pack in PACKS if pack in lineup.packs]
-        self.collections = {each.key: each for each in _named(store, lineup.collections)}
+        self.collections = {each.key: each for each in _named(store, lineup.collection or ())}
         self.daily = require_collection(store, lineup.daily) if lineup.daily else None
         self.sizes = {
             pack: sum(map(len, release_spans(store, pack, lineup))) for pack in self.packs
@@ -118,7 +118,7 @@ class Selection:
         rows = self._pack_rows(key) if key in PACKS else self._collection_rows(key)
         present = (row for row in rows if row["id"] not in self.withdrawn)
         for row in with_ratings(present, self._ratings):
-            if not self._solutions:
+            if self._lineup.no_solutions:
                 row["solution"] = None
             yield {column: row[column] for column in self.columns}
 

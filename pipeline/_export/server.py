@@ -13,7 +13,7 @@ from typing import Any, BinaryIO
 from urllib.parse import unquote
 
 from crescent_core.errors import InputError
-from pipeline._catalog.lineup import USUAL_LINEUP, Lineup
+from pipeline._catalog.lineup import Contents
 from pipeline._drawing.links import LOOPBACK
 from pipeline._messages import telling
 
@@ -22,6 +22,7 @@ from .web_folder import is_web_export
 
 # Some systems map .js to text/plain, and browsers refuse to run such a module.
 _TYPES = {".js": "text/javascript", ".svg": "image/svg+xml", ".json": "application/json"}
+_PACKS = Contents()
 
 
 class _Handler(SimpleHTTPRequestHandler):
@@ -59,7 +60,7 @@ class _Server(ThreadingHTTPServer):
 
 @contextmanager
 def game_server(
-    folder: Path, port: int, lineup: Lineup = USUAL_LINEUP, solutions: bool = True
+    folder: Path, port: int, contents: Contents = _PACKS
 ) -> Iterator[ThreadingHTTPServer]:
     """A listening server for a web export, or for a data folder, which is exported on the spot."""
     with ExitStack() as resources:
@@ -67,7 +68,7 @@ def game_server(
         if not is_web_export(folder):
             site = Path(resources.enter_context(tempfile.TemporaryDirectory(prefix="crescent-")))
             with telling(False):
-                export(folder, site, "web", lineup, solutions)
+                export(folder, site, "web", contents)
         yield resources.enter_context(_listen(site, port))
 
 

@@ -3,13 +3,18 @@ import shutil
 import pytest
 
 from crescent_core import InputError
+from pipeline._catalog import lookup
 from pipeline._catalog.lineup import Lineup
-from pipeline._catalog.lookup import find_deal
 from pipeline._catalog.numbering import exported_number
+from pipeline._input.references import read_reference
 from pipeline._store.store import Store
 from tests.catalog.designed import collect, find, withdraw
 from tests.cli.running import crescent
 from tests.export.exported import read_rows
+
+
+def find_deal(store, text, lineup=None):
+    return lookup.find_deal(store, read_reference(text), lineup or Lineup())
 
 
 @pytest.mark.parametrize("order", ["position", "difficulty"])

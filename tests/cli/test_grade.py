@@ -4,7 +4,7 @@ from tests.cli.running import crescent
 
 def test_grade_agrees_with_the_store(graded, built):
     store = Store(built.data)
-    for row in graded[:8]:
+    for row in graded[3::4]:  # The other deals of the store are aimed.
         stored = store.find(row["id"]) | {"pack": None, "position": None}
         assert row == {column: stored[column] for column in row}
     assert {"level", "difficulty", "solution", "hint_won", "random_wins"} <= graded[0].keys()

@@ -1,7 +1,9 @@
 import pytest
 
 from crescent_core import InputError
-from pipeline._options import pack_sizes
+from pipeline._options import KINDS
+
+read = KINDS["per_level"].read
 
 
 @pytest.mark.parametrize(
@@ -13,7 +15,7 @@ from pipeline._options import pack_sizes
     ],
 )
 def test_sizes_are_read_as_people_type_them(typed, sizes):
-    assert pack_sizes(typed, None) == sizes
+    assert read("per_level", typed) == sizes
 
 
 @pytest.mark.parametrize(
@@ -32,4 +34,4 @@ def test_sizes_are_read_as_people_type_them(typed, sizes):
 )
 def test_a_wrong_size_is_named(typed, cause):
     with pytest.raises(InputError, match=cause):
-        pack_sizes(typed, None)
+        read("per_level", typed)

@@ -1,11 +1,14 @@
 import json
 import os
+from functools import wraps
 from pathlib import Path
 
 import pytest
 
 import pipeline
 from crescent_core import InputError
+from pipeline._cli.commands import COMMANDS, load
+from pipeline._config import OPTIONS, TABLES, keys_of
 from tests.cli.running import crescent
 from tests.site.conftest import SETTINGS
 from tests.site.published import published
@@ -49,31 +52,32 @@ def test_paths_are_relative_to_the_file(settings, tmp_path, monkeypatch, how):
 def test_python_takes_no_file_unasked(settings):
     assert pipeline.status()["calendar"] is None
     assert pipeline.status(config=settings)["calendar"] is not None
-    with pytest.raises(InputError, match="needs out and format"):
+    with pytest.raises(InputError, match="needs --out and --format"):
         pipeline.export()
 
 
 @pytest.mark.parametrize(
     ("text", "line", "expected"),
     [
-        ("[nightly]\nper-level = 10", "", {"per_level": "10", "deals": None}),
-        ("[nightly]\nper-level = 10", "--deals 5", {"per_level": None, "deals": 5}),
+        ("[nightly]\nper-level = 10", "", {"per_level": 10}),
+        ("[nightly]\nper-level = 10", "--deals 5", {"deals": 5}),
         (
             "deals = 9\n[nightly]\nper-level = {hard = 2}",
             "",
-            {"per_level": "hard=2", "deals": None},
+            {"per_level": {"hard": 2}},
         ),
-        ("jobs = 3\nnodes = 7\n[nightly]\njobs = 2", "--deep", {"jobs": 2, "nodes": None}),
-        ("jobs = 3\n[build]\njobs = 2\ndeep = true", "", {"jobs": 3, "deep": False}),
+        ("jobs = 3\nnodes = 7\n[nightly]\njobs = 2", "--deep", {"jobs": 2, "deep": True}),
+        ("jobs = 3\n[build]\njobs = 2\ndeep = true", "", {"jobs": 3}),
         ("[nightly]\njobs = 2\ndeep = true", "--jobs 1", {"jobs": 1, "deep": True}),
     ],
 )
 def test_the_command_line_wins_and_then_the_table(settings, monkeypatch, text, line, expected):
     settings.write_text(text)
     seen = {}
-    monkeypatch.setattr(pipeline, "nightly", lambda **keys: seen.update(keys) or {"report": None})
+    noting = wraps(pipeline.nightly)(lambda **keys: seen.update(keys) or {"report": None})
+    monkeypatch.setattr(pipeline, "nightly", noting)
     crescent("nightly", *line.split())
-    assert seen.items() >= expected.items()
+    assert seen == expected | {"verbose": True}
 
 
 def test_another_format_does_without_the_games_results_url(settings):
@@ -88,15 +92,15 @@ def test_another_format_does_without_the_games_results_url(settings):
         ("[nigthly]", "[nigthly]. Did you mean nightly?"),
         ("report = 'r'", "'report'. Did you mean reports?"),
         ("[nightly]\nper_level = 1", "'per_level'. Did you mean per-level?"),
-        ("[export]\norder = 'dificulty'", "[export] order: "),
-        ("[export]\nweek = 'risin'", "[export] week: --week takes rising"),
-        ("[export]\npack = ['hrad']", "[export] pack: "),
+        ("[export]\norder = 'dificulty'", "not 'dificulty'. Did you mean difficulty?"),
+        ("[export]\nweek = 'risin'", "Did you mean rising?"),
+        ("[export]\npack = ['hrad']", "Did you mean hard?"),
         ("[export]\ncalendar = 20270104", "[export] calendar: "),
         ("[export]\nout = 3", "[export] out: "),
         ("[export]\nno-solutions = 'yes'", "true or false"),
         ("[nightly]\nper-level = 0", "[nightly] per-level: "),
         ("[nightly]\njobs = true", "[nightly] jobs: "),
-        ("[nightly]\njobs = [1]", "one value"),
+        ("[nightly]\njobs = [1]", "[nightly] jobs: jobs must be a whole number"),
         ("max-age = -1", ": max-age: "),
         ("data = site", "line 1"),
         ("data = 'é'", "UTF-8"),
@@ -112,9 +116,18 @@ def test_a_fault_in_the_file_is_named(settings, text, told):
         pipeline.status(config=settings)
 
 
+def test_the_file_knows_every_command_and_option_of_the_command_line():
+    flags = {flag for name in COMMANDS for each in load(name).params for flag in each.opts}
+    keys = {f"--{key}" for name in OPTIONS for key in keys_of(name)}
+    assert (TABLES, keys) == (tuple(COMMANDS), {flag for flag in flags if flag.startswith("--")})
+
+
 def test_a_named_file_must_exist(settings):
     assert "typo.toml" in crescent("--config", "typo.toml", "status", status=2).err
     assert crescent("--config", os.devnull, "status").err == ""
+    crescent("export")
+    line = "export --format web --out site"
+    assert crescent("--config", os.devnull, *line.split()).err.startswith("Warning: ")
 
 
 def test_a_program_is_run_only_from_a_file_that_was_named(settings):
