@@ -82,6 +82,18 @@ def test_an_export_of_one_pack_without_solutions_offers_just_that(desktop, publi
     expect(desktop.page.locator("#show-solution")).to_be_disabled()
 
 
+def test_difficulty_is_a_share_of_losers_only_under_a_grader_that_says_so(desktop, publish, built):
+    facts = desktop.page.locator("#deal-facts")
+    desktop.open()
+    desktop.menu()
+    expect(facts).to_contain_text("out of 100. Par")
+    desktop.site = publish(data=built.data)
+    difficulty = int(desktop.site.deals("easy")[0]["difficulty"] + 0.5)
+    desktop.open()
+    desktop.menu()
+    expect(facts).to_contain_text(f"out of 100. About {difficulty}% of simulated players lose it.")
+
+
 def test_promises_about_a_sites_own_hint_are_not_passed_off_as_ours(desktop, publish):
     desktop.site = publish()
     for file in (desktop.site.folder / "data").rglob("*.json"):

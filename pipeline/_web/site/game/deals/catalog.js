@@ -87,6 +87,8 @@ export class Catalog {
     this.chunkSize = Number(index.chunk_size);
     /** Whether the levels were set for this game's hint, and not for a site's own. */
     this.promisesHold = index.hint_version === HINT_VERSION;
+    /** Whether a deal's difficulty is the share of simulated players who lose it, or only a rank. */
+    this.countsLosers = index.grader_version >= 3;
     this.resultsAddress = index.results_url ? new URL(index.results_url, location.href) : null;
   }
 

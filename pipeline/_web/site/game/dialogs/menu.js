@@ -1,5 +1,6 @@
 // The menu: the settings, the progress file, and what can be done with the present deal.
 
+import { knownCatalog } from "../deals/catalog.js";
 import { nameOf } from "../deals/choice.js";
 import { linkToPosition } from "../deals/links.js";
 import { follow } from "../deals/lookup.js";
@@ -68,7 +69,11 @@ function describeDeal() {
   const { choice, game, save } = saved;
   const { deal } = choice;
   const facts = [`${nameOf(save)(texts())}.`, texts().redealLimit(choice.redeals)];
-  if (deal && deal.difficulty !== null) facts.push(texts().difficulty(Math.round(deal.difficulty)));
+  if (deal && deal.difficulty !== null) {
+    const difficulty = Math.round(deal.difficulty);
+    facts.push(texts().difficulty(difficulty));
+    if (knownCatalog()?.countsLosers) facts.push(texts().losers(difficulty));
+  }
   if (deal?.solution_moves) facts.push(texts().parOfDeal(deal.solution_moves));
   if (!deal?.solution) facts.push(texts().messages.noSolution);
   byId("deal-facts").textContent = facts.join(" ");

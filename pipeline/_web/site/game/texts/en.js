@@ -21,6 +21,7 @@ const placeName = (place) =>
 const counted = (count, thing) => `${count} ${thing}${count === 1 ? "" : "s"}`;
 
 const ANY = "A plain shuffle. It may be lost from the start.";
+const NO_DAILY = "There is no deal of the day for today.";
 
 export const english = {
   language: /** @type {"en" | "ru"} */ ("en"),
@@ -50,7 +51,7 @@ export const english = {
     playNext: "Play the next one",
     daily: "Deal of the day",
     dailyWon: "Deal of the day: won ✓",
-    noDaily: "There is no deal of the day for today.",
+    noDaily: NO_DAILY,
     earlierDeals: "Earlier deals",
     laterDeals: "Later deals",
     notExported: "No deals here",
@@ -191,7 +192,7 @@ export const english = {
     notLoaded: "The deals could not be loaded. Check the connection.",
     unusable: "These deals do not fit this version of the game.",
     noSuchDeal: "There is no such deal here.",
-    noDaily: "There is no deal of the day for today.",
+    noDaily: NO_DAILY,
     noSuchDay: "There is no deal of the day for that date.",
     noDeals: "There are no deals at this level.",
     noSuchNumber: "There is no deal with that number here.",
@@ -227,6 +228,9 @@ export const english = {
   redealLimit: (redeals) => `It allows ${counted(redeals, "redeal")}.`,
   /** @type {(difficulty: number) => string} */
   difficulty: (difficulty) => `Its difficulty is ${difficulty} out of 100.`,
+  /** @type {(percent: number) => string} */
+  losers: (percent) =>
+    `${percent > 99 ? "Nearly all" : `About ${percent}% of`} simulated players lose it.`,
   /** @type {(moves: number) => string} */
   parOfDeal: (moves) => `Par is ${counted(moves, "move")}.`,
   /** @type {(count: number) => string} */

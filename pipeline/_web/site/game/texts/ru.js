@@ -31,6 +31,7 @@ const DAYS = { one: "день", few: "дня", many: "дней" };
 const REDEALS = { one: "пересдача", few: "пересдачи", many: "пересдач" };
 
 const ANY = "Случайный расклад. Может и не сойтись.";
+const NO_DAILY = "На сегодня расклада дня нет.";
 
 /** @type {Texts} */
 export const russian = {
@@ -62,7 +63,7 @@ export const russian = {
     playNext: "Играть следующий",
     daily: "Расклад дня",
     dailyWon: "Расклад дня выигран ✓",
-    noDaily: "На сегодня расклада дня нет.",
+    noDaily: NO_DAILY,
     earlierDeals: "Предыдущие расклады",
     laterDeals: "Следующие расклады",
     notExported: "Раскладов нет",
@@ -200,7 +201,7 @@ export const russian = {
     notLoaded: "Не удалось загрузить расклады. Проверьте связь.",
     unusable: "Эти расклады не подходят к этой версии игры.",
     noSuchDeal: "Такого расклада здесь нет.",
-    noDaily: "На сегодня расклада дня нет.",
+    noDaily: NO_DAILY,
     noSuchDay: "На эту дату расклада дня нет.",
     noDeals: "На этом уровне нет раскладов.",
     badBoard: "Это не расклад «Полумесяца».",
@@ -226,10 +227,12 @@ export const russian = {
     return `${name}: ${topFirst.map(cardName).join(", ") || "пусто"}`;
   },
   step: (step, steps) => `Ход ${step} из ${steps}.`,
-  tally: (played, won, count) => `Начато ${played} из ${count}, побед: ${won}`,
+  tally: (played, won, count) => `Начато ${played} из ${count}, побед:\u00a0${won}`,
   range: (first, last, count) => `${first}–${last} из ${count}`,
   redealLimit: (redeals) => `В нём ${counted(redeals, REDEALS)}.`,
   difficulty: (difficulty) => `Сложность — ${difficulty} из 100.`,
+  losers: (percent) =>
+    `Его проигрывают ${percent > 99 ? "почти все компьютерные игроки" : `около ${percent}% компьютерных игроков`}.`,
   parOfDeal: (moves) => `Норма — ${counted(moves, MOVES)}.`,
   par: (count) => `норма ${count}`,
   againstPar: (over) =>
