@@ -1,5 +1,7 @@
 """Real exports on a plain static host, and real Chromium at two widths."""
 
+from __future__ import annotations
+
 import shutil
 import threading
 from functools import cache, partial
@@ -55,6 +57,8 @@ class Host(NamedTuple):
     folder: Path
     url: str
     is_down: threading.Event
+    # Requests for chunks wait while a test holds it.
+    gate: threading.Lock
 
 
 class CachedFiles(SimpleHTTPRequestHandler):
@@ -62,6 +66,9 @@ class CachedFiles(SimpleHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def do_GET(self):
+        if "/packs/" in self.path:
+            with self.server.gate:
+                pass
         if self.server.is_down.is_set():
             self.close_connection = True
         else:
@@ -75,13 +82,18 @@ class CachedFiles(SimpleHTTPRequestHandler):
         pass
 
 
+class StaticHost(ThreadingHTTPServer):
+    # A page asks for all its modules at once, and a connection that finds no room waits a second.
+    request_queue_size = 64
+
+
 @pytest.fixture(scope="session")
 def host(tmp_path_factory):
     folder = tmp_path_factory.mktemp("host")
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(CachedFiles, directory=folder)) as server:
-        server.is_down = threading.Event()
+    with StaticHost(("127.0.0.1", 0), partial(CachedFiles, directory=folder)) as server:
+        server.is_down, server.gate = threading.Event(), threading.Lock()
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield Host(folder, f"http://127.0.0.1:{server.server_port}", server.is_down)
+        yield Host(folder, f"http://127.0.0.1:{server.server_port}", server.is_down, server.gate)
         server.shutdown()
 
 

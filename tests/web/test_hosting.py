@@ -8,7 +8,10 @@ from playwright.sync_api import expect
 
 from tests.web.site import HEARTS
 
-KEPT = "async (paths) => (await Promise.all(paths.map((one) => caches.match(one)))).every(Boolean)"
+KEPT = """async (paths) => {
+    const copies = paths.map((path) => caches.match(path, {ignoreSearch: true}));
+    return (await Promise.all(copies)).every(Boolean);
+}"""
 
 
 @pytest.fixture
@@ -64,6 +67,20 @@ def test_after_one_visit_it_deals_offline_and_still_takes_a_new_release(
     game.page.goto("about:blank")
     game.open()
     assert game.page.evaluate("window.release") == "next"
+
+
+def test_on_a_slow_network_the_copy_of_an_earlier_export_hides_no_new_deal(visit, publish, host):
+    game = visit(offline_copy=True)
+    game.site = site = publish("--limit", "1")
+    game.open()
+    game.wait_until(KEPT, ["data/index.json", "data/packs/hard/0.json"])
+    publish(over=site)
+    game.press("#open-picker")
+    expect(game.page.locator("#levels [value=hard]")).to_contain_text("0 of 4")
+    with host.gate:
+        game.type_in_picker("hard 2")
+        expect(game.page.locator("#picker-error")).to_contain_text("taking a long time")
+    game.assert_shows_deal(site.deals("hard")[1])
 
 
 def test_a_cached_page_and_its_scripts_give_way_to_a_new_release(desktop, publish, next_release):

@@ -22,8 +22,10 @@ worker.onfetch = (/** @type {any} */ event) => {
     event.respondWith(orKept(fetch(request, { cache: "no-cache" }), HOME, CACHE));
   } else if (/^data\/.*\.json$/.test(path)) {
     const coming = fetch(request);
-    event.waitUntil(coming.then((response) => keepData(address, response.clone())).catch(() => {}));
-    event.respondWith(orKept(coming, address, DATA_CACHE));
+    event.waitUntil(
+      coming.then((response) => keepData(request.url, response.clone())).catch(() => {}),
+    );
+    event.respondWith(orKept(coming, request.url, DATA_CACHE));
   } else if (FILES.includes(path)) {
     event.respondWith(kept(address, CACHE).then((response) => response ?? fetch(request)));
   }
@@ -45,23 +47,28 @@ async function activate() {
   await worker.clients.claim();
 }
 
-/** @type {(address: string, cacheName: string) => Promise<Response | undefined>} */
-const kept = (address, cacheName) =>
-  caches.match(address, { cacheName, ignoreVary: true }).catch(() => undefined);
+/** @type {(address: string, cacheName: string, ignoreSearch?: boolean) => Promise<Response | undefined>} */
+const kept = (address, cacheName, ignoreSearch = false) =>
+  caches.match(address, { cacheName, ignoreSearch, ignoreVary: true }).catch(() => undefined);
 
 /**
  * A network that asks for a login answers every request with a page, which must not be kept.
- * @param {string} address Without the export's stamp, so that each file is kept once.
+ * @param {string} address With the export's stamp. A copy with another stamp gives way.
  * @param {Response} response
  */
 async function keepData(address, response) {
   const content = await response.json();
-  if (response.ok)
-    await (await caches.open(DATA_CACHE)).put(address, new Response(JSON.stringify(content)));
+  if (!response.ok) return;
+  const cache = await caches.open(DATA_CACHE);
+  await cache.put(address, new Response(JSON.stringify(content)));
+  for (const copy of await cache.keys(address, { ignoreSearch: true })) {
+    if (copy.url !== address) await cache.delete(copy);
+  }
 }
 
 /**
- * The kept copy stands in if the network fails or is slow, but not for a file that is gone.
+ * The kept copy stands in if the network fails or is slow, but not for a file that is gone. That of
+ * an earlier export may lack deals, so it stands in only if the network fails.
  * @param {Promise<Response>} coming
  * @param {string} address
  * @param {string} cacheName
@@ -69,8 +76,15 @@ async function keepData(address, response) {
 async function orKept(coming, address, cacheName) {
   /** @type {Promise<void>} */
   const patience = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
-  const response = await Promise.race([coming.catch(() => {}), patience]);
-  return response && response.status < 500
-    ? response
-    : ((await kept(address, cacheName)) ?? coming);
+  const answer = coming.then(
+    (response) => (response.status < 500 ? response : null),
+    () => null,
+  );
+  return (
+    (await Promise.race([answer, patience])) ??
+    (await kept(address, cacheName)) ??
+    (await answer) ??
+    (await kept(address, cacheName, true)) ??
+    coming
+  );
 }
