@@ -71,10 +71,14 @@ def test_a_look_at_a_later_deal_does_not_move_the_players_place(desktop, edited,
     expect(desktop.name).to_have_text(f"{name} · No. 2")
 
 
-def test_a_first_visit_starts_with_the_first_games(desktop, edited_data, publish):
-    desktop.site = publish("--pack", "all", "--collection", "first-games", data=edited_data)
-    desktop.open()
-    expect(desktop.name).to_have_text("first-games · No. 1")
+def test_a_first_visit_starts_with_the_first_games(phone, edited_data, publish):
+    phone.site = publish("--pack", "all", "--collection", "all", data=edited_data)
+    phone.resize(320, 568)
+    phone.open()
+    expect(phone.name).to_have_text("first-games · No. 1")
+    # Seven lists are more than the screen holds.
+    phone.press("#open-picker")
+    expect(phone.page.locator("#play-next")).to_be_in_viewport(ratio=1)
 
 
 def test_the_calendar_may_have_deals_that_stand_in_no_list(visit, edited_data, publish):
