@@ -94,11 +94,13 @@ more.addEventListener("click", () => {
   draw();
 });
 
-// Back from a deal finds the table as it was left. A browser would restore the fields alone, and late.
-section.addEventListener("click", () => {
-  const fields = Object.fromEntries(new FormData(form));
-  history.replaceState({ fields, sortedBy, direction, shown }, "");
-});
+// Back finds the table as it was left. A browser would restore the fields alone, and late.
+for (const type of ["click", "change"]) {
+  addEventListener(type, () => {
+    const fields = Object.fromEntries(new FormData(form));
+    history.replaceState({ fields, sortedBy, direction, shown }, "");
+  });
+}
 const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
   performance.getEntriesByType("navigation")
 );
