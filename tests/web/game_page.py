@@ -132,6 +132,10 @@ class GamePage:
     def set_date(self, date):
         self.page.clock.set_fixed_time(f"{date}T12:00:00Z")
 
+    def stop_clock(self):
+        """From now on only the test lets time pass, however busy the machine is."""
+        self.page.clock.pause_at(time.time() + PATIENCE)
+
     def second_tab(self):
         return GamePage(self.page.context.new_page(), self.site, self.touch)
 

@@ -57,6 +57,21 @@ def test_a_streak_grows_and_each_morning_offers_the_new_deal(player):
     assert streaks(player) == [0, 4, 7]
 
 
+def test_an_open_tab_offers_a_deal_that_is_exported_after_midnight(player, publish, monkeypatch):
+    site = publish("--calendar", "2031-01-30", "--limit", "1")
+    monkeypatch.setattr(player, "site", site)
+    player.set_date("2031-02-01")
+    player.open("#daily")
+    player.page.clock.set_fixed_time("2031-02-02T00:01:00+10:00")
+    expect(player.message).to_have_text("This is the deal of an earlier day.")
+    publish("--calendar", "2031-01-30", over=site)
+    player.page.clock.set_fixed_time("2031-02-02T07:00:00+10:00")
+    expect(player.message).to_have_text("A new deal of the day is ready.")
+    # The offer outlasts a look at the solution.
+    player.menu("#show-solution", "#replay-close", TODAY)
+    player.assert_shows_deal(site.deals("easy")[1])
+
+
 def test_a_deal_won_in_its_level_has_to_be_won_again_on_its_day(player):
     deal = player.site.deals("easy")[1]
     player.set_date("2031-01-01")

@@ -59,7 +59,8 @@ def test_undo_can_be_pressed_fast_but_stops_at_the_start_of_the_game(desktop):
         desktop.assert_shows(moves)
 
 
-def test_a_held_key_acts_once(desktop):
+def test_a_held_key_acts_once(visit):
+    desktop = visit()
     desktop.open_board(HEARTS)
     for selector, key, moves in [
         (slot(1), "Enter", "1>A"),
@@ -72,20 +73,25 @@ def test_a_held_key_acts_once(desktop):
         desktop.assert_shows(moves)
     desktop.menu("#restart")
     desktop.click(1, 2)
+    desktop.stop_clock()
     for moves in ["", "1>A R R R"]:
-        desktop.page.wait_for_timeout(900)
+        desktop.page.clock.run_for(900)
         desktop.hold_key("u")
         desktop.assert_shows(moves)
 
 
-def test_a_held_or_quick_enter_does_not_skip_the_win_screen(desktop):
-    deal = desktop.site.deals("easy")[0]
-    desktop.page.focus(slot(desktop.near_win(deal)))
-    desktop.hold_key("Enter")
-    desktop.page.wait_for_timeout(450)
-    desktop.page.keyboard.press("Enter")
-    expect(desktop.page.locator("#win-next")).to_be_focused()
-    desktop.assert_shows(deal["solution"])
+def test_a_held_or_quick_enter_does_not_skip_the_win_screen(visit):
+    game = visit()
+    deal = game.site.deals("easy")[0]
+    game.page.focus(slot(game.near_win(deal)))
+    game.stop_clock()
+    game.hold_key("Enter")
+    for _ in range(4):
+        game.page.clock.run_for(450)
+        game.page.keyboard.press("Enter")
+    game.page.clock.run_for(1500)
+    expect(game.page.locator("#win-next")).to_be_focused()
+    game.assert_shows(deal["solution"])
 
 
 def test_a_double_click_does_not_skip_the_win_screen(game):

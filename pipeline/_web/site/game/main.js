@@ -1,6 +1,6 @@
 // Starts the game and connects its parts.
 
-import { doubtCatalog, onCatalogChange, openCatalog } from "./deals/catalog.js";
+import { doubtCatalog, knownCatalog, onCatalogChange, openCatalog } from "./deals/catalog.js";
 import { today } from "./deals/days.js";
 import { dealAfter } from "./deals/next.js";
 import { closeDialogs, openRules } from "./dialogs/dialogs.js";
@@ -27,6 +27,8 @@ import { onSettingsChange, reloadSettings } from "./storage/settings.js";
 import { readShelf } from "./storage/shelf.js";
 import { watchOtherTabs } from "./storage/storage.js";
 import { watchScrolling } from "./table/viewport.js";
+
+const HOUR_MS = 3_600_000;
 
 function showSettings() {
   translatePage();
@@ -77,7 +79,7 @@ function showSolution() {
 }
 
 function connectGame() {
-  onClick("undo", () => playing().undo());
+  byId("undo").addEventListener("click", ({ timeStamp }) => playing().undo(timeStamp));
   onClick("hint", () => playing().hint());
   onClick("can-win", () => playing().askIfWinnable());
   onClick("redeal", () => playing().redeal());
@@ -131,23 +133,32 @@ function connectStorage() {
   addEventListener("pagehide", leave);
 }
 
-/** A tab may stay open for days, and a sleeping one misses its timers. */
+/**
+ * A tab may stay open for days, and a sleeping one misses its timers. The export that brings a day's
+ * deal may come hours after the player's midnight.
+ */
 function watchTheClock() {
-  let day = today();
-  async function catchUp() {
-    const isNewDay = day !== today();
-    day = today();
+  const hasTodaysDeal = () => knownCatalog()?.hasDay(today());
+  let [day, hadDeal, askedAt] = [today(), hasTodaysDeal(), Date.now()];
+  function askTheHost() {
+    askedAt = Date.now();
     doubtCatalog();
-    await openCatalog().catch(asProblem);
-    reloadIfOutdated();
-    if (!isNewDay) return;
+    return openCatalog().catch(asProblem);
+  }
+  function look() {
+    const [isNewDay, hasCome] = [day !== today(), hadDeal === false && hasTodaysDeal()];
+    [day, hadDeal] = [today(), hasTodaysDeal()];
+    if (isNewDay || Date.now() - askedAt > HOUR_MS) askTheHost();
+    if (!isNewDay && !hasCome) return;
     presentSession()?.greetNewDay();
     showMenu();
     refreshPicker();
     showStatistics();
   }
-  setInterval(() => day === today() || catchUp(), 1000);
-  document.addEventListener("visibilitychange", () => document.hidden || catchUp());
+  setInterval(look, 1000);
+  document.addEventListener("visibilitychange", () => {
+    if (!document.hidden) askTheHost().then(reloadIfOutdated);
+  });
 }
 
 readRecord();

@@ -76,22 +76,24 @@ export class Session {
     scrollToTop();
   }
 
-  /** Midnight has passed with the page open. */
+  /** Midnight has passed, or today's deal has come, with the page open. */
   greetNewDay() {
-    const offers = todayOffers(this.saved.save);
     if (isReplaying()) return;
+    const { save } = this.saved;
+    const offers = todayOffers(save);
     this.#show();
-    if (offers.length || this.saved.save.date) {
+    if (offers.length || save.date) {
       closeWin();
-      say(message(offers.length ? "newDay" : "pastDay"), ...offers);
+      say(offers.length ? message("newDay") : greeting(this.saved), ...offers);
     }
   }
 
   /** Put the game back on the table after a replay. */
   resume() {
     showBar("play");
+    const offers = todayOffers(this.saved.save);
     this.#show();
-    say(null);
+    say(offers.length ? greeting(this.saved) : null, ...offers);
   }
 
   /** Another deal takes the table. */
@@ -149,15 +151,18 @@ export class Session {
     this.#changed(null);
   }
 
-  /** At the start of a game it undoes starting again, but no run of presses crosses between games. */
-  undo() {
+  /**
+   * At the start of a game it undoes starting again, but no run of presses crosses between games.
+   * @param {number} time Of the press, which a busy page learns of late.
+   */
+  undo(time) {
     if (this.followOtherTab()) return;
-    const isInRun = performance.now() - this.#undoneAt < RUN_MS;
+    const isInRun = time - this.#undoneAt < RUN_MS;
     const isAtStart = !this.saved.game.moves.length;
     this.#hasRunEnded = isAtStart || (isInRun && this.#hasRunEnded);
     if (!this.#hasRunEnded) this.takeBack(1, null);
     else if (!isInRun) this.takeUpEarlier();
-    this.#undoneAt = performance.now();
+    this.#undoneAt = time;
   }
 
   /**

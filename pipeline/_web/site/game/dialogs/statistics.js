@@ -1,6 +1,6 @@
 // The player's statistics: by level and collection, and the streak of deals of the day.
 
-import { openCatalog } from "../deals/catalog.js";
+import { knownCatalog, openCatalog } from "../deals/catalog.js";
 import { listsIn, PACKS, titleOf } from "../deals/list.js";
 import { buttonById, byId, download, figure, html, onClick } from "../page/dom.js";
 import { texts } from "../page/language.js";
@@ -11,28 +11,23 @@ import { isOpen, openDialog } from "./dialogs.js";
 /** @import { List } from "../deals/list.js" */
 
 /** Until the catalog has come, the levels are all that is known. */
-let lists = listsIn({ packs: Object.fromEntries(PACKS.map((pack) => [pack, Infinity])) });
+const LEVELS = listsIn({ packs: Object.fromEntries(PACKS.map((pack) => [pack, Infinity])) });
 
 export function listenToStatistics() {
   for (const button of ["open-statistics", "win-statistics"]) {
     onClick(button, () => {
       openDialog("statistics");
       showStatistics();
-      openCatalog().then(showLists, asProblem);
+      openCatalog().then(showStatistics, asProblem);
     });
   }
   onClick("download-results", () => download("results", "csv", resultsAsCsv()));
 }
 
-/** @param {{ lists: List[] }} catalog */
-function showLists(catalog) {
-  lists = catalog.lists;
-  showStatistics();
-}
-
 export function showStatistics() {
   if (!isOpen("statistics")) return;
   const { labels } = texts();
+  const lists = knownCatalog()?.lists ?? LEVELS;
   const shown = lists.filter(({ key, count }) => count || progressIn(key).played.size);
   byId("statistics-rows").replaceChildren(...shown.map(row));
   const { present, longest, total } = streaks();
