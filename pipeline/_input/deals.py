@@ -185,7 +185,7 @@ def _in_references(document: Document, resolve: Resolve) -> Iterator[Finding | D
 class _DealTable(Table):
     """A frame's columns are called by their headings, or `board N HEADING` or `pile N HEADING`."""
 
-    noun, most_rows, comment = "deals", MAX_DEALS_READ, COMMENT
+    noun, lack, most_rows, comment = "deals", "the board is empty", MAX_DEALS_READ, COMMENT
     holds = staticmethod(looks_like_board)
     _limit_above = ""
 

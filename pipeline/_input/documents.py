@@ -1,4 +1,4 @@
-"""Opens an input, tells its format by what it holds, and gives its lines or its JSON values."""
+"""Opens an input, tells its format by what it holds, and gives its lines."""
 
 import codecs
 import io
@@ -6,28 +6,24 @@ import re
 import shutil
 import sys
 import tempfile
-import zipfile
-import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import IO, Any, Generic, Literal, NamedTuple, TypeVar
+from typing import IO, Any, Literal
 
 from crescent_core.errors import InputError, quoted
 
 from . import limits
 from .cards import count_cards
-from .json_cursor import JsonCursor
-from .notes import Fault, Line, Notes, UnreadableError
+from .notes import Line, Notes, UnreadableError
 
 Format = Literal["text", "json", "json lines", "parquet", "sqlite", "sheet"]
-Reduced = TypeVar("Reduced")
 
 _DATABASES: dict[bytes, Format] = {b"PAR1": "parquet", b"SQLite format 3\0": "sqlite"}
-_ZIP, _OLD_WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _FOREIGN = {
     b"\x1f\x8b": "this file is compressed: unpack it first",
     b"%PDF": "this is a PDF document: save it as text",
@@ -36,21 +32,13 @@ _FOREIGN = {
 _START_BYTES = 1024
 _MOST_OPENING_LINES = 10_000
 _JSON_OPENING = re.compile(r'\s*(\{\s*(["\'}]|//|/\*|$)|\[\s*(["\[\]{]|//|/\*|$))')
-_WHOLE_JSON_LINE = re.compile(r"\s*+(\{.*\}|\[.*\])[\s,]*+")
+JSON_STRING = r'"(?:[^"\\]++|\\.)*+"'
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
-# Each pattern's first group opens a comment. What else it matches hides such marks.
 _AT_LINE_START = re.compile(r"^\s*+(/\*|<!--)")
-_IN_JSON = re.compile(r'"(?:[^"\\]++|\\.)*+"|(//|/\*|#)')
 _CLOSERS = {"/*": "*/", "<!--": "-->"}
 # Or the code fence that comes along with text copied from a chat. `#7` is a label.
 COMMENT = re.compile(r"\s*+(#(?!\d)|//|```)")
-
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
-_NO_SHEETS = ("xl/theme/", "xl/media/", "xl/styles.xml")
-_FILLED_CELL = re.compile(rb"""\sr=["']([A-Za-z]{1,7})(\d{1,10})["'][^<>]*+(?<!/)>""")
-_NEEDS_QUOTES = re.compile('[\t\n\r"]')
-_DAY_OF_BARE_TIMES = "1899-12-31 "
 
 
 @dataclass
@@ -101,22 +89,16 @@ def open_documents(file: str | Path, notes: Notes) -> Iterator[Document]:
         for magic, advice in _FOREIGN.items():
             if start.startswith(magic):
                 raise UnreadableError(advice)
-        if database := next((kind for key, kind in _DATABASES.items() if start.startswith(key)), 0):
+        if kinds := [kind for magic, kind in _DATABASES.items() if start.startswith(magic)]:
             if not (path and path.is_file()):
                 path = Path(resources.enter_context(tempfile.TemporaryDirectory())) / "input"
                 with path.open("wb") as copy:
                     shutil.copyfileobj(whole, copy)
-            yield replace(document, format=database, path=path)
-        elif start.startswith((_ZIP, _OLD_WORKBOOK)):
+            yield replace(document, format=kinds[0], path=path)
+        elif start.startswith(_WORKBOOKS):
             yield from _sheets(document, whole.read())
         else:
             yield _text_document(document, comments_apart(_lines(whole, start), _AT_LINE_START))
-
-
-def require_unpacked(what: str, size: float, packed: int, limit: int) -> None:
-    if size > max(limit, limits.MAX_GROWTH * packed):
-        most = f"{limit:,} bytes, or {limits.MAX_GROWTH} times the size of the file"
-        raise UnreadableError(f"{what} may unpack to at most {most}")
 
 
 def _lines(stream: IO[bytes], start: bytes) -> Iterator[Line]:
@@ -174,15 +156,23 @@ def _text_document(document: Document, lines: Iterator[Line]) -> Document:
     if not opening or not _JSON_OPENING.match(first := opening[0]):
         return replace(document, lines=_short_lines(chain(head, lines)))
     # In JSON Lines the first line, or the second after a broken first, is a value by itself.
-    candidates = [first] if first.endswith(("[", "{", ",", ":")) else opening
-    is_open_list = first.startswith("[") and not first.endswith("]")
-    are_values = not is_open_list and any(map(_WHOLE_JSON_LINE.fullmatch, candidates))
+    goes_on = first.startswith("[") or first.endswith(("[", "{", ",", ":"))
+    are_values = any(map(_is_whole_value, opening[: 1 if goes_on else 2]))
     lines = _short_lines(chain(head, lines), limits.MAX_JSON_LINE)
     return replace(document, format="json lines" if are_values else "json", lines=lines)
 
 
+def _is_whole_value(line: str) -> bool:
+    code = re.sub(JSON_STRING, "", line).rstrip(", \t")
+    is_closed = code.count("{") + code.count("[") <= code.count("}") + code.count("]")
+    return is_closed and code[:1] + code[-1:] in ("{}", "[]")
+
+
 def comments_apart(lines: Iterable[Line], openers: re.Pattern[str]) -> Iterator[Line]:
-    """The lines without their comments, each line of which comes first, behind `//`."""
+    """The lines without their comments, each line of which comes first, behind `//`.
+
+    The first group of `openers` opens a comment. What else it matches hides such marks.
+    """
     following = iter(lines)
     for line in following:
         number, text = line
@@ -205,111 +195,12 @@ def comments_apart(lines: Iterable[Line], openers: re.Pattern[str]) -> Iterator[
         yield line[0] if "".join(kept).strip() else number, " ".join([*kept, text[start:]])
 
 
-class JsonNode(NamedTuple, Generic[Reduced]):
-    """A value that is being read. The members of an object or list must all be taken."""
+def _sheets(workbook: Document, content: bytes) -> Iterator[Document]:
+    from .workbooks import read_sheets
 
-    line: int
-    opening: str  # `[` or `{`, and nothing for a scalar, which has a `text`.
-    key: str | None  # The nearest one above it.
-    is_item: bool
-    members: Iterator[tuple[str, Reduced]]
-    text: str = ""
-
-
-def json_values(
-    lines: Iterable[Line],
-    format: Format,
-    reduce: Callable[[JsonNode[Reduced]], Reduced],
-    take_comment: Callable[[int, str], object],
-) -> Iterator[Reduced | Fault]:
-    """Each value of the top level, reduced from the inside out while it is read."""
-
-    def code() -> Iterator[Line]:
-        for line in comments_apart(lines, _IN_JSON):
-            if COMMENT.match(line[1]):
-                take_comment(*line)
-            else:
-                yield line
-
-    def value(key: str | None, is_item: bool) -> Reduced:
-        line, opening = cursor.line, cursor.peek()
-        if opening == "{":
-            members = ((own, value(own, False)) for own in cursor.members())
-        elif opening == "[":
-            members = (("", value(key, True)) for _ in cursor.items())
+    for name, is_shown, lines in read_sheets(content):
+        sheet = replace(workbook, format="sheet", lines=_short_lines(lines), sheet=name)
+        if is_shown:
+            yield sheet
         else:
-            return reduce(JsonNode(line, "", key, is_item, iter(()), cursor.scalar()))
-        return reduce(JsonNode(line, opening, key, is_item, members))
-
-    for part in zip(code(), strict=True) if format == "json lines" else [code()]:
-        cursor = JsonCursor(part)
-        try:
-            yield from [value(None, False) for _ in cursor.documents()]
-        except UnreadableError as error:
-            if format == "json":
-                raise
-            yield Fault(error.number, str(error))  # A broken line spoils no other.
-
-
-def _sheets(document: Document, content: bytes) -> Iterator[Document]:
-    """As lines of tab-separated text, so that a sheet reads as any text does."""
-    import fastexcel
-
-    try:
-        if content.startswith(_ZIP):
-            _require_workbook_size(content)
-        workbook = fastexcel.read_excel(content)
-        for name in workbook.sheet_names:
-            sheet = workbook.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
-            if sheet.width and sheet.visible != "visible":
-                replace(document, sheet=name).remark(0, "passed over, as it is hidden")
-            elif sheet.width:
-                lines = _short_lines(_sheet_lines(*sheet.to_arrow_with_errors()))
-                yield replace(document, format="sheet", lines=lines, sheet=name)
-    except (fastexcel.FastExcelError, *_ZIP_ERRORS):
-        cause = "this is no workbook, or one that is damaged or has a password: save it as CSV"
-        raise UnreadableError(cause) from None
-
-
-def _require_workbook_size(content: bytes) -> None:
-    """One stray value in a sheet's last cell would otherwise ask for hundreds of gigabytes."""
-    archive = zipfile.ZipFile(io.BytesIO(content))
-    size = sum(part.file_size for part in archive.infolist())
-    require_unpacked("a workbook", size, len(content), limits.MAX_BYTES_AT_ONCE)
-    if size > (most := limits.MAX_WORKBOOK_BYTES):
-        raise UnreadableError(f"a workbook may unpack to at most {most:,} bytes")
-    for part in (name for name in archive.namelist() if not name.startswith(_NO_SHEETS)):
-        columns, height, filled, tail = {b"A"}, 0, 0, b""
-        with archive.open(part) as stream:
-            while block := stream.read(2**22):
-                if cells := _FILLED_CELL.findall(tail + block):
-                    letters, rows = zip(*cells, strict=True)
-                    columns.update(letters)
-                    height, filled = max(height, *map(int, set(rows))), filled + len(cells)
-                tail = block[-200:]
-        last = max((column.upper() for column in columns), key=lambda own: (len(own), own))
-        width = sum((letter - 64) * 26**power for power, letter in enumerate(last[::-1]))
-        most = min(limits.MAX_SHEET_CELLS, limits.MAX_EMPTY_CELLS + 11 * filled)
-        if width * height > most:
-            raise UnreadableError(
-                f"a sheet reaches to cell {last.decode()}{height}, and may have at most "
-                f"{most:,} cells, the empty ones included: delete those beyond its data"
-            )
-
-
-def _sheet_lines(table: Any, errors: Any) -> Iterator[Line]:
-    columns = [column.to_pylist() for column in table.columns]
-    for error in errors.errors if errors else []:
-        row, column = error.offset_position
-        columns[column][row] = "#ERROR!"
-    for number, cells in enumerate(zip(*columns, strict=True), 1):
-        if len(cells) == 1:
-            # Text that was pasted into a single column keeps its own separators and line ends.
-            yield from ((number, text) for text in (cells[0] or "").split("\n"))
-        else:
-            yield number, "\t".join(map(_sheet_cell, cells)).rstrip("\t")
-
-
-def _sheet_cell(value: str | None) -> str:
-    text = (value or "").removeprefix(_DAY_OF_BARE_TIMES)
-    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+            sheet.remark(0, "passed over, as it is hidden")

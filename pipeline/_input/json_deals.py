@@ -11,8 +11,9 @@ from crescent_core.errors import quoted
 
 from . import cards, entries
 from .cards import count_cards, looks_like_board, looks_like_piles, numbered
-from .documents import Document, JsonNode, json_values
+from .documents import Document
 from .entries import FIELDS, HEADINGS, Entry, Finding, first_of, level_named, note_cells
+from .json_values import JsonNode, json_values
 from .limits import MAX_DEALS_READ
 from .notes import Fault, UnreadableError
 from .tables import heading_of
@@ -155,9 +156,8 @@ def _reduce_object(document: Document, line: int, members: _Members, among_deals
 def _deals_apart(line: int, members: _Members, has_board: bool) -> tuple[_Members, _Members]:
     """The members that hold deals, each with its findings, and the others."""
     small = [] if has_board else [m for m in members if 0 < m[1].cards <= _MOST_CARDS_OF_A_PILE]
-    if (
-        len(piles := [m for m in small if not _is_foundations(*m)]) >= PILES // 2
-    ):  # {"1": […], "10": […], …}
+    piles = [member for member in small if not _is_foundations(*member)]
+    if len(piles) >= PILES // 2:  # {"1": […], "10": […], …}
         board = "\n".join(numbered(key, value.text) for key, value in piles)
         holders = [(key, value) for key, value in members if value.findings is not None]
         rest = [m for m in members if m[1].findings is None and not m[1].cards]

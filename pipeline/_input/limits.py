@@ -1,5 +1,7 @@
 """Limits on input: far above what users bring, and low enough to refuse a wrong file quickly."""
 
+from .notes import UnreadableError
+
 MAX_LINE = 100_000
 MAX_JSON_LINE = 64_000_000  # A minified JSON file is a single line.
 MAX_NESTING = 32
@@ -13,8 +15,13 @@ MAX_GAMES_READ = 200_000_000
 MAX_GROWTH = 100
 MAX_BYTES_AT_ONCE = 200_000_000  # A workbook, or a row group of a Parquet file.
 MAX_TABLE_BYTES = 1_000_000_000
-MAX_WORKBOOK_BYTES = 2_000_000_000
-MAX_SHEET_CELLS = 50_000_000  # From the first to the last: the empty ones take memory too.
-MAX_EMPTY_CELLS = 10_000_000  # And ten more for each filled one.
+MAX_WORKBOOK_MEMORY = 600_000_000
+MAX_WORKBOOK_GROWTH = 40  # So many times the size of the file comes on top.
 MAX_SQLITE_VALUE = 500_000
 MAX_VIEW_SECONDS = 4  # And one more for each megabyte of the database.
+
+
+def require_unpacked(what: str, size: float, packed: int, limit: int) -> None:
+    if size > max(limit, MAX_GROWTH * packed):
+        most = f"{limit:,} bytes, or {MAX_GROWTH} times the size of the file"
+        raise UnreadableError(f"{what} may unpack to at most {most}")

@@ -15,7 +15,8 @@ from crescent_core.errors import InputError, quoted
 from crescent_core.rules import MAX_REDEALS
 
 from . import times
-from .documents import Document, JsonNode, json_values, open_documents
+from .documents import Document, open_documents
+from .json_values import JsonNode, json_values
 from .limits import MAX_GAMES_READ, MAX_LINE
 from .notes import MOST_NOTES, Fault, Line, Notes, UnreadableError, listed
 from .tables import FAULT, LINE, LOT, NOTHING, Header, Row, Table, frame_of, heading_of
@@ -62,7 +63,8 @@ _PADDING = " \t\n\r\0\xa0\u200b\ufeff"
 _ROUNDED = r"^\d([.,]\d+)?[eE]\+(1[1-9]|[2-9]\d)$"
 _ODD_NUMBER = r"^([0-9]+[.,]0*|[0-9]([.,][0-9]+)?[eE]\+(0?[0-9]|10)|[０-９]+)$"
 _NOBODY = (
-    r"(?i)^([(<\[].*[)>\]]|guest|anon(ymous)?|unknown|none|nil|гость|аноним|[-?]1?|0{4}[-0]+)$"
+    r"(?i)^([(<\[].*[)>\]]|[\p{P}␀]+|[-0]+|-1|guest|anon(ymous)?|unknown|undefined|not.?set|n/?a"
+    r"|none|nil|null|false|гость|аноним)$"
 )
 _DEAL_ID = re.compile(r"\bd[0-9a-f]{20}\b", re.IGNORECASE)
 _COUNTS = re.compile("stat[si]|total", re.IGNORECASE)  # Their redeals are no limit.
@@ -92,7 +94,7 @@ def read_games(log: str | Path, columns: Iterable[str], notes: Notes) -> Iterato
 class _Log(Table):
     """A frame's columns keep the log's own names. `named` has an empty name for none."""
 
-    noun, most_rows = "games", MAX_GAMES_READ
+    noun, lack, most_rows = "games", "the deal is missing", MAX_GAMES_READ
     # Unlike a deal's line, a game's may well start with a player called #anna.
     comment = re.compile(rf"\s*(#+\s|//|```|#(?!.*{_DEAL_ID.pattern}))", re.IGNORECASE)
 
@@ -152,13 +154,14 @@ class _Log(Table):
             return "a log needs the columns player, deal and won, parted by , ; | or tabs"
         if names and names == sample:
             return "the log has no header: put a line such as player,deal,won above it"
-        needed = self.needed_among(names)
-        with_ids = [cell for cell in sample if self.holds(cell)]
-        is_nested = with_ids and all(cell.startswith(("[", "{")) for cell in with_ids)
+        # Naming a column helps only if one is free, and if the deal's id has a cell to itself.
+        free = {*filter(str.strip, names)} - {*chain(*self.fields_among(*names).values())}
+        has_id = not sample or any(_DEAL_ID.fullmatch(cell.strip(_PADDING)) for cell in sample)
         advice = "flatten the log to a game a row, with columns for player, deal and won"
-        if not needed or (len(names) > len(needed) and not is_nested):
-            whose = f"it with --column {field}" if needed else "each with --column FIELD"
-            advice = f"name {whose}=NAME, or else {advice}"
+        if field in self.named:
+            advice = f"give one of them to --column {field}="
+        elif has_id and any(not name.endswith(_LIST) for name in free):
+            advice = f"name it with --column {field}=NAME, or else {advice}"
         there = listed(sorted(filter(str.strip, names), key=lambda name: name.count("."))) or "none"
         wanted = quoted(self.named.get(field, field))
         return f"no column is called {wanted}; there are {there}: {advice}"
@@ -239,7 +242,7 @@ class _Log(Table):
         causes = {
             "player": "the player is missing (--skip-bad leaves such games out)",
             "rounded": "a spreadsheet has rounded the player's id: save that column as text",
-            "deal": "the deal is missing",
+            "deal": self.lack,
             "won": f"won must say yes or no, true or false, 1 or 0, not {text} {column}",
             "redeals": f"the limit of redeals must be from 0 to {MAX_REDEALS}, not {text} {column}",
             "time": f"{text} is not a time such as {times.EXAMPLE}",
@@ -325,9 +328,8 @@ class _JsonLog(_Log):
     """A game is an object. Games stand one a line, in lists, or under keys of their own."""
 
     def frames(self) -> Iterator[pl.DataFrame]:
-        self.required = [
-            field for field in self.required if field != "redeals"
-        ]  # It may be outside.
+        # The limit may stand outside the games.
+        self.required = [field for field in self.required if field != "redeals"]
         lines = (line for line in self.document.lines if line[1])
         lot = [*islice(lines, LOT)]
         if self.document.format == "json" or len(lot) == 1:  # One line is a minified document.
@@ -418,8 +420,12 @@ class _JsonLog(_Log):
     def _frame(self, numbers: Sequence[int], rows: list[_Object]) -> pl.DataFrame:
         shapes, names, causes = [*map(tuple, rows)], dict[str, int](), {}
         for shape, row in dict(zip(shapes, rows, strict=True)).items():
+            # An object without any field may wrap games whose own names the user needs to hear.
+            items = (_row(value[0]) for value in row.values() if type(value) is list)
+            unknown = (item for item in items if item and len(self.needed_among(item)) < 2)
+            shown = row if self.needed_among(shape) else next(unknown, row)
             try:
-                names |= self.columns([*shape], [*map(str, row.values())])
+                names |= self.columns([*shown], [*map(str, shown.values())])
             except UnreadableError as error:
                 causes[shape] = str(error)
         columns = {name: [row.get(name) for row in rows] for name in names}

@@ -14,12 +14,15 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from functools import lru_cache
 from itertools import chain, islice, product
-from operator import length_hint
+from operator import length_hint, methodcaller
 from typing import TYPE_CHECKING, Any, NamedTuple
+
+from crescent_core.errors import quoted
 
 from . import limits
 from .cards import count_cards
-from .documents import Document, require_unpacked
+from .documents import Document
+from .limits import require_unpacked
 from .notes import Line, UnreadableError, listed
 
 if TYPE_CHECKING:
@@ -33,7 +36,8 @@ _EMPTY_CELLS = (
     "[null],[NULL],(null),(NULL),(none),(not set),(empty),(blank),(unknown),(не задано),(пусто)"
 )
 NOTHING = frozenset(_EMPTY_CELLS.split(","))
-ROW_COUNT = re.compile(r"(?i)\W*(\d[\d ,]* (row|record|строк|запис)|(rows|строк): *\d)[^/]*")
+_COUNTED = "total|count|(total )?rows|всего|итого|строк"
+ROW_COUNT = re.compile(rf"(?i)\W*(\d[\d ,]* (row|record|строк|запис)|({_COUNTED}): *\d)[^/]*")
 _TOTALS = ("total", "totals", "grandtotal", "sum", "итого", "всего")
 _BACKSLASHES = 'a backslash escapes nothing here, so quote the cell and write \\" in it as ""'
 _PARQUET_BYTES = 16_000_000
@@ -63,6 +67,7 @@ class Table(ABC):
     """A document as a table. A subclass says what its rows are: deals, or games."""
 
     noun: str
+    lack: str  # What is said of a row without its deal.
     most_rows: int
     comment: re.Pattern[str]
 
@@ -198,8 +203,8 @@ class _TextRows:
             rows, unread = [], iter(lot)
             # The last row may go on in a quoted cell, into the lines that follow.
             for number, cells in _split(chain(unread, lines), self._mark, self._is_prose):
-                cells += [""] * (width - len(cells))
-                if fault := self._fault(number, cells):
+                written, cells = len(cells), cells + [""] * (width - len(cells))
+                if fault := self._fault(number, cells, written):
                     rows.append([number, fault, *[None] * len(self._places)])
                 elif not self._is_furniture(number, cells):
                     rows.append([number, None, *(cells[at] for at in self._places.values())])
@@ -235,7 +240,7 @@ class _TextRows:
             self._table.take_prose(number, text)
         return is_prose
 
-    def _fault(self, number: int, cells: list[str]) -> str:
+    def _fault(self, number: int, cells: list[str], written: int) -> str:
         mark, width = self._mark, len(self._headings)
         # A cell may hold a grid or a note of several lines, but not the rows that follow.
         for line in (line for cell in cells if "\n" in cell for line in cell.split("\n")[1:]):
@@ -243,8 +248,11 @@ class _TextRows:
                 raise _open_quote(number, self._row_start)
         if not self._header.is_written:
             cells[width - 1 :] = [" ".join(cells[width - 1 :])]
-        if not "".join(cells[width:]).strip() or self._is_furniture(number, cells):
+        is_short = written <= self._key and self._header.is_written
+        if not (is_short or "".join(cells[width:]).strip()) or self._is_furniture(number, cells):
             return ""
+        if is_short:
+            return f"{self._table.lack}: {quoted(self._row_start)} is no row of {width} cells"
         is_escaped = '\\"' in self._row_start or "\\" + mark in self._row_start
         advice = _BACKSLASHES if is_escaped else f"put quotes around a cell that holds {mark!r}"
         return f"the row has {len(cells)} cells and the header {width}: {advice}"
@@ -335,7 +343,7 @@ def _sqlite_frames(table: Table) -> Iterator["DataFrame"]:
     uri, first = f"{table.document.path.resolve().as_uri()}?mode=ro", 1
     try:
         with closing(sqlite3.connect(uri, uri=True)) as database:
-            database.text_factory = lambda data: data.decode(errors="backslashreplace")
+            database.text_factory = methodcaller("decode", "utf-8", "backslashreplace")
             name, kind, columns = _sqlite_table(table, database)
             database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, limits.MAX_SQLITE_VALUE)
             source, *read = ('"' + n.replace('"', '""') + '"' for n in (name, *columns.values()))
@@ -343,7 +351,7 @@ def _sqlite_frames(table: Table) -> Iterator["DataFrame"]:
                 _try_view(table, database, source, read)
             # In the table's own order, which an index that covers these columns would change.
             rows = database.execute(f"SELECT {', '.join(read)} FROM {source} NOT INDEXED")
-            while lot := rows.fetchmany(LOT):
+            while lot := rows.fetchmany(5 * LOT):
                 values = dict(zip(columns, zip(*lot, strict=True), strict=True))
                 yield frame_of(range(first, first := first + len(lot)), values)
     except sqlite3.DataError:

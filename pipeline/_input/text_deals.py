@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from statistics import median_high
-from typing import NamedTuple
 
 from crescent_core.cards import DEALT, PILE_SIZE, PILES
 from crescent_core.errors import BoardError, quoted
@@ -21,17 +20,6 @@ _PILE_HEADING = re.compile(rf"\s*(?:{cards.PILE_WORDS}) ?#?\d\d?\W*", re.IGNOREC
 _COLUMN_WORD = re.compile(rf"({cards.PILE_WORDS}|row|card|bottom|top)s?\d*|[a-z]\d?")
 _MOST_CARDS_OF_A_ROW = PILES + 4
 _MOST_SLASHES_OF_A_TITLE = 4
-
-
-class _Words(NamedTuple):
-    number: int
-    text: str
-
-
-class _Stated(NamedTuple):
-    number: int
-    field: str
-    value: str
 
 
 class _Grid(list[tuple[int, str, str, int]]):
@@ -75,100 +63,96 @@ class _Grid(list[tuple[int, str, str, int]]):
         return Entry(first, "\n".join([*lines, *map(numbered, labels, texts)]), name)
 
 
-_Block = Finding | _Grid | _Words | _Stated
-
-
 def read_text(document: Document) -> Iterator[Finding]:
-    page, held = _Page(document), _Grid()
-    for block in _blocks(document):
-        if held and isinstance(block, _Grid) and held.may_go_on_with(block):
-            held += block
-            continue
-        if held:
-            yield from page.take_deal(held)
-        held = block if isinstance(block, _Grid) else _Grid()
-        if isinstance(block, _Words):
-            yield from page.take_words(block)
-        elif isinstance(block, _Stated):
-            yield from page.take_field(block)
-        elif not held:
-            yield from page.take_deal(block)
-    if held:
-        yield from page.take_deal(held)
-    yield from page.close(are_titles=False)
-
-
-def _blocks(document: Document) -> Iterator[_Block]:
-    grid, heading = _Grid(), ""
+    page, heading = _Page(document), ""
     for number, line in comments_apart(document.lines, _COMMENT_OPENERS):
         if COMMENT.match(line):
             note_prose(document, number, line)
-            continue
-        # A line such as `Pile 3` labels the next one that is not empty.
-        if not heading and _PILE_HEADING.fullmatch(line):
-            heading = f"{line.strip()}: "
-            continue
-        text, heading = (heading + line, "") if line.strip() else (line, heading)
-        if text.count("/") < PILES - 1 and cards.is_foundations(text):
-            if fault := cards.foundations_fault(text):
-                yield Fault(number, fault)
-            continue
-        block = None if is_blank(text) else _block(number, text)
-        # Words in the middle of a grid are a mistyped pile, not the heading of the next grid.
-        if isinstance(block, _Grid) or (grid and isinstance(block, _Words)):
-            block, (label, rest) = None, split_label(text)
-            grid.append((number, label, rest, count_cards(rest)))
-            if len(grid) < grid.height:
-                continue
-        yield from filter(None, (grid, block))
-        grid = _Grid()
-    if grid:
-        yield grid
-
-
-def _block(number: int, text: str) -> _Block:
-    """An empty grid stands for a line of one."""
-    is_board = cards.looks_like_board(text)
-    if not is_board and (stated := entries.stated_field(text)):
-        return _Stated(number, *stated)
-    if not is_board and cards.looks_like_moves(text):
-        return _Stated(number, "moves", text)
-    label, rest = split_label(text)
-    count = 0 if is_board else count_cards(rest)
-    has_piles = count and "/" in rest.strip().strip("/")
-    has_slashes = rest.count("/") > _MOST_SLASHES_OF_A_TITLE
-    if is_board or has_piles or has_slashes or count > _MOST_CARDS_OF_A_ROW:
-        return Entry(number, rest, "" if heading_of(label) in FIELDS else label)
-    return _Grid() if count else _Words(number, text)
+        elif not heading and _PILE_HEADING.fullmatch(line):
+            heading = f"{line.strip()}: "  # `Pile 3` labels the next line that is not empty.
+        else:
+            text, heading = (heading + line, "") if line.strip() else (line, heading)
+            page.take_line(number, text)
+            yield from page.found
+            page.found.clear()
+    page.end_grids()
+    page.close(are_titles=False)
+    yield from page.found
 
 
 class _Page:
     """Words name the grid below them. Others are a title above the first deal, else a mistake."""
 
     def __init__(self, document: Document) -> None:
+        self.found: list[Finding] = []
         self._document = document
         self._words: list[Line] = []
         self._at_top = True
         self._header = self._limit_above = ""
+        # The lines of cards since the last empty one, and those above that they may continue.
+        self._grid, self._grid_above = _Grid(), _Grid()
         # A deal waits here for the moves and the limit that may follow it.
         self._last: Finding | None = None
 
-    def take_words(self, words: _Words) -> Iterator[Finding]:
-        cells = [heading_of(cell) for cell in re.split(r"[,;|\t]", words.text) if cell.strip()]
-        are_headings = all(cell in FIELDS or _COLUMN_WORD.fullmatch(cell) for cell in cells)
-        if cards.is_pile_header(words.text):
-            self._header = " ".join(re.findall(r"\d+", words.text))
-        elif are_headings and (len(cells) > 1 or len(words.text.strip()) > 2):
-            if "board" in map(FIELDS.get, cells) and not words.text.rstrip().endswith(":"):
-                yield from self.close(self._at_top)
+    def take_line(self, number: int, text: str) -> None:
+        is_board, (label, rest) = cards.looks_like_board(text), split_label(text)
+        count = 0 if is_board else count_cards(rest)
+        has_piles = count and "/" in rest.strip().strip("/")
+        has_slashes = rest.count("/") > _MOST_SLASHES_OF_A_TITLE
+        if text.count("/") < PILES - 1 and cards.is_foundations(text):
+            if fault := cards.foundations_fault(text):
+                self._end_grid_above()
+                self._take_deal(Fault(number, fault))
+        elif is_blank(text):
+            self._end_grid()
+        elif not is_board and (stated := entries.stated_field(text)):
+            self._take_field(number, *stated)
+        elif not is_board and cards.looks_like_moves(text):
+            self._take_field(number, "moves", text)
+        elif is_board or has_piles or has_slashes or count > _MOST_CARDS_OF_A_ROW:
+            self.end_grids()
+            self._take_deal(Entry(number, rest, "" if heading_of(label) in FIELDS else label))
+        # Words in the middle of a grid are a mistyped pile, not the heading of the next grid.
+        elif count or self._grid:
+            self._grid.append((number, label, rest, count))
+            if len(self._grid) >= self._grid.height:
+                self._end_grid()
         else:
-            self._words.append(words)
-            if len(self._words) > MAX_TITLE_LINES:
-                yield from self.close(are_titles=False)
+            self._take_words(number, text)
 
-    def take_field(self, stated: _Stated) -> Iterator[Finding]:
+    def end_grids(self) -> None:
+        self._end_grid()
+        self._end_grid_above()
+
+    def _end_grid(self) -> None:
+        if self._grid and self._grid_above and not self._grid_above.may_go_on_with(self._grid):
+            self._end_grid_above()
+        self._grid_above += self._grid
+        self._grid.clear()
+
+    def _end_grid_above(self) -> None:
+        if self._grid_above:
+            self._take_deal(self._grid_above)
+            self._grid_above.clear()
+
+    def _take_words(self, number: int, text: str) -> None:
+        self.end_grids()
+        cells = [heading_of(cell) for cell in re.split(r"[,;|\t]", text) if cell.strip()]
+        are_headings = all(cell in FIELDS or _COLUMN_WORD.fullmatch(cell) for cell in cells)
+        if cards.is_pile_header(text):
+            self._header = " ".join(re.findall(r"\d+", text))
+        elif are_headings and (len(cells) > 1 or len(text.strip()) > 2):
+            if "board" in map(FIELDS.get, cells) and not text.rstrip().endswith(":"):
+                self.close(self._at_top)
+        else:
+            self._words.append((number, text))
+            if len(self._words) > MAX_TITLE_LINES:
+                self.close(are_titles=False)
+
+    def _take_field(self, number: int, field: str, value: str) -> None:
         """A file that starts with a limit has each above its deals; any other has them below."""
-        (number, field, value), last = stated, self._last
+        self.end_grids()
+        last = self._last
         if field == "redeals" and (self._limit_above or last is None):
             self._limit_above = value
         elif isinstance(last, Entry) and field == "moves":
@@ -177,23 +161,24 @@ class _Page:
             last.redeals = f"{last.redeals} or {value}" if last.redeals else value
             self._document.remark(number, "this line is taken for the limit of the deal above")
         elif last is None:
-            yield Fault(number, "moves must stand below the board that they were played on")
+            cause = "moves must stand below the board that they were played on"
+            self.found.append(Fault(number, cause))
 
-    def take_deal(self, block: Finding | _Grid) -> Iterator[Finding]:
+    def _take_deal(self, block: Finding | _Grid) -> None:
         above = self._words[-1][1].strip(" \t,;:") if self._words else ""
         is_labelled = isinstance(block, Entry) and not block.name and above.startswith("#")
         if name := above if is_labelled or isinstance(block, _Grid) else "":
             self._words.pop()
-        yield from self.close(self._at_top)
+        self.close(self._at_top)
         self._last = deal = block.finding(name, self._header) if isinstance(block, _Grid) else block
         if isinstance(deal, Entry):
             deal.name, deal.redeals = deal.name or name, self._limit_above
             if deal.name:
                 note_prose(self._document, deal.number, deal.name, "a name")
 
-    def close(self, are_titles: bool) -> Iterator[Finding]:
+    def close(self, are_titles: bool) -> None:
         if self._last:
-            yield self._last
+            self.found.append(self._last)
         for number, text in self._words:
             if are_titles:
                 entries.note_title(self._document, number, text)
@@ -201,5 +186,5 @@ class _Page:
                 cause = f"{quoted(text)} labels no board, and is taken for a comment"
                 self._document.remark(number, cause)
             elif not ROW_COUNT.fullmatch(text):
-                yield Entry(number, text)
+                self.found.append(Entry(number, text))
         self._last, self._words, self._at_top = None, [], False

@@ -16,14 +16,22 @@ from tests.input.samples import BOARDS, boards_of, workbook_bytes
 BOARD = BOARDS[0]
 
 
-def test_a_far_cell_is_found_in_a_sheet_that_does_not_state_its_size(read):
+@pytest.mark.parametrize("cell", [b'<c r="WQK10001"', b"<c/>" * 16_000 + b"<c"], ids=range(2))
+def test_a_far_cell_is_refused_in_a_sheet_that_does_not_state_its_size(read, cell):
     whole = workbook_bytes({"Sheet": [[BOARD], *[[]] * 9_999, [*[None] * 16_000, "x"]]})
     stream = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(whole)) as source, zipfile.ZipFile(stream, "w") as copy:
         for name in source.namelist():
-            copy.writestr(name, re.sub(b"<dimension[^>]*>", b"", source.read(name)))
-    with pytest.raises(InputError, match="a sheet reaches to cell WQK10001"):
+            part = re.sub(b"<dimension[^>]*>", b"", source.read(name))
+            copy.writestr(name, part.replace(b'<c r="WQK10001"', cell))
+    with pytest.raises(InputError, match=r"bytes of memory.*delete those beyond its data"):
         read(stream.getvalue())
+
+
+def test_a_text_that_many_cells_share_may_not_unpack_without_bound(read, monkeypatch):
+    monkeypatch.setattr("pipeline._input.limits.MAX_WORKBOOK_MEMORY", 200_000_000)
+    with pytest.raises(InputError, match="bytes of memory"):
+        read(workbook_bytes({"Sheet": [["x" * 30_000, BOARD]] * 10_000}))
 
 
 @pytest.mark.parametrize(

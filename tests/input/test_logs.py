@@ -107,6 +107,7 @@ FORMS = {
         [*GAMES[:3], *({"Won": g["won"], "uid": g["player"], "deal": g["deal"]} for g in GAMES[3:])]
     ),
     "json lines with lists": json_lines([g | {"log": [{"from": 1}]} for g in GAMES]) + " // x",
+    "json lines of batches": json_lines({"n": 1, "log": some} for some in (GAMES[:3], GAMES[3:])),
     "json list": json.dumps(GAMES, default=str, indent=1),
     "json document": json.dumps({"site": {"tags": [1]}, "sessions": GAMES}, default=str),
     "parquet": parquet_bytes(GAMES),
@@ -309,6 +310,11 @@ def test_games_under_keys_of_their_own_are_all_read(count, log, indent):
     assert count(json.dumps(log, indent=indent))[0] == RESULTS
 
 
+@pytest.mark.parametrize("log", [KEYED, {"games": PLAIN}], ids=["keys", "list"])
+def test_a_document_with_a_game_a_line_is_not_taken_for_json_lines(count, log):
+    assert count(json.dumps(log).replace("}, ", "},\n"))[0] == RESULTS
+
+
 @pytest.mark.parametrize("indent", [None, 1])
 @pytest.mark.parametrize("order", [list, reversed])
 @pytest.mark.parametrize("limit", [("redeals", 3), ("rules", {"maxRedeals": 3})])
@@ -339,7 +345,10 @@ NOTED = {
         table().replace("007", "Anna."),
         "line 3: 'Anna.' is spelled in several ways",
     ),
-    "guest": (table().replace("007", "Guest"), "line 3: all games of 'Guest' count as one"),
+    **{
+        name: (table().replace("007", name), f"line 3: all games of '{name}' count as one")
+        for name in ("Guest", "not set", "—", "0", "false")
+    },
 }
 
 
@@ -357,7 +366,7 @@ def test_the_advice_on_an_object_works(count):
 
 
 @pytest.mark.parametrize(
-    "footer", ["(5 rows)", "(5 rows affected)", "5 rows in set (0.00 sec)", "(5 строк)", "Rows: 5"]
+    "footer", ["(5 rows)", "(5 rows affected)", "5 rows in set (0.00 sec)", "(5 строк)", "Total: 5"]
 )
 def test_a_count_of_rows_is_no_game(count, footer):
     assert count(table("|") + footer)[0] == RESULTS
@@ -370,7 +379,10 @@ REFUSED = {
     "below a title": ("Our log\n" + table(header="a,b,c,d"), "line 2: .*there are 'a', 'b'"),
     "in a cell": (f'uid,ts,properties\n1,2,"{{""deal"": ""{A}""}}"', "'properties': flatten"),
     "player as a key": (json.dumps(BY_PLAYER), "there are 'deal', 'won': flatten"),
-    "names of its own": (json.dumps({"log": [{"a": 1, "b": A, "c": 1}]}), "each with --column"),
+    "names of its own": (json.dumps({"log": [{"a": 1, "b": A, "c": 1}]}), "'c': name it with"),
+    "deal as a key": (json.dumps({A: {"uid": 1, "won": 1, "n": 2}}), "'n'.*: flatten"),
+    "no column to spare": (f"deal,won,time\n{A},1,{DAY}", "'time': flatten"),
+    "a footer of another kind": (table() + "Time: 4 ms", "'Time: 4 ms' is no row of 4 cells"),
     "wrong column": (f"player,deal,status\nx,{A},active", r"'active' \(in 'status'; --column won="),
     "zone": (table().replace("10:30:00", "10:30 EST", 1), "line 2: .*EST' is not a time.*zone"),
     "escaped quote": (table().replace("007", r'"5\""'), "line 3: .*backslash"),

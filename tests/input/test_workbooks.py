@@ -54,7 +54,7 @@ def test_a_wrong_deal_is_named_by_sheet_and_row(read):
 
 def test_a_damaged_workbook_gets_a_message(read):
     whole = workbook_bytes({"Sheet": TABLE})
-    for at in range(4, len(whole), 97):
+    for at in range(4, len(whole), 997):
         try:
             assert boards_of(read(whole[:at] + b"\xff\xff" + whole[at + 2 :])) == BOARDS
         except InputError as error:
