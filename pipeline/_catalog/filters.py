@@ -1,70 +1,71 @@
 """A user's SQL condition and sort order, checked before any deal is read."""
 
 import difflib
-import math
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from itertools import pairwise
+from functools import partial
+from tempfile import NamedTemporaryFile
 from typing import NamedTuple
 
 import polars as pl
 
 from crescent_core.errors import InputError, quoted
+from pipeline._jobs.memory import within_memory
 
 # A chain of some thousands overflows the stack in Polars. Values in a list do not count.
 MAX_TERMS = 200
 # Polars copies the operands of some functions and operators, so each layer multiplies its work.
 MAX_LAYERS = 6
-# What a condition's functions may make of the deals that are in memory at once.
-MAX_BYTES_MADE = 50_000_000
-DEALS_AT_ONCE = 5_000
+MAX_MEMORY = 600_000_000
+_DEALS_AT_ONCE = 5_000
 
 # Polars opens the file of a table function while it parses, so it gets only these words.
 _KEYWORDS = """
     all and any array as asc at between both by case cast current desc distinct else end false
-    filter following group groups ilike in interval is lambda leading like nfc nfd nfkc nfkd not
-    null nulls or order over partition position preceding regexp rlike row rows safe_cast some then
-    to trailing true try_cast unbounded when within without with zone
-    bigint binary blob bool boolean bytea bytes char character dec decimal double float float4
-    float8 hugeint int int2 int4 int8 integer mediumint numeric precision real smallint string text
-    tinyint ubigint uhugeint uint1 uint2 uint4 uint8 unsigned usmallint utinyint uuid varbinary
-    varchar varying days hours minutes months seconds weeks years"""
+    filter following group groups ilike in interval is lambda leading like limit nfc nfd nfkc nfkd
+    not null nulls or order over partition position preceding regexp rlike row rows safe_cast some
+    then to trailing true try_cast unbounded when where within without with zone
+    characters int integer precision unsigned varying
+    days hours microsecond millisecond minutes months nanosecond seconds weeks years"""
 _FUNCTIONS = """
-    abs acos acosd any_value apply approx_count_distinct approx_quantile arg_max arg_min array_agg
-    array_apply array_contains array_dot_product array_filter array_get array_inner_product
-    array_length array_lower array_mean array_reverse array_sum array_to_string array_transform
-    array_unique array_upper asin asind atan atan2 atan2d atand avg bit_and bit_count bit_length
-    bit_not bit_or bit_xor bitand bitcount bitnot bitor bitxor bool_and bool_or cardinality cbrt
-    ceil ceiling char_length character_length chr coalesce columns concat concat_ws corr cos cosd
-    cot cotd count count_if countif covar covar_pop covar_samp cume_dist current_date current_time
-    current_timestamp date date_diff date_part date_trunc datediff datetime day dayofmonth
-    dayofweek dayofyear degrees dense_rank div ends_with erf erfc every exp first first_value floor
-    format generate_series greatest group_concat hour if ifnull initcap json_extract_path
-    json_extract_path_text lag last last_value lead least left length list_apply list_filter
-    list_transform listagg ln localtime localtimestamp log log10 log1p log2 lower lpad ltrim
-    make_date max max_by median min min_by minute mod month normalize now nth_value ntile nullif
-    octet_length percent_rank percentile_cont percentile_disc pi pow power printf quantile_cont
-    quantile_disc quarter radians random range rank regexp_extract regexp_like regexp_matches
-    regexp_replace regexp_substr repeat replace reverse right round row_number rpad rtrim second
-    sign sin sind split_part sqrt starts_with stddev stddev_samp stdev stdev_samp strftime
-    string_agg string_to_array strpos strptime struct substr substring sum tan tand time timestamp
-    to_char to_date to_timestamp total trim trunc truncate try_strptime typeof unnest upper var
-    var_samp variance week xor year"""
+    abs acos acosd any_value apply approx_count_distinct approx_quantile arg_max arg_min
+    array_agg array_apply array_contains array_dot_product array_filter array_get
+    array_inner_product array_length array_lower array_mean array_reverse array_sum
+    array_to_string array_transform array_unique array_upper asin asind atan atan2 atan2d atand
+    avg bit_and bit_count bit_length bit_not bit_or bit_xor bitand bitcount bitnot bitor bitxor
+    bool_and bool_or cardinality cbrt ceil ceiling char_length character_length chr coalesce
+    columns concat concat_ws corr cos cosd cot cotd count count_if countif covar covar_pop
+    covar_samp cume_dist current_date current_time current_timestamp date date_diff date_part
+    date_trunc datediff datetime day dayofmonth dayofweek dayofyear degrees dense_rank div
+    ends_with erf erfc every exp extract first first_value floor format generate_series greatest
+    group_concat hour if ifnull initcap json_extract_path json_extract_path_text lag last
+    last_value lead least left length list_apply list_filter list_transform listagg ln localtime
+    localtimestamp log log10 log1p log2 lower lpad ltrim make_date max max_by median min min_by
+    minute mod month normalize now nth_value ntile nullif octet_length percent_rank
+    percentile_cont percentile_disc pi pow power printf quantile_cont quantile_disc quarter
+    radians random range rank regexp_extract regexp_like regexp_matches regexp_replace
+    regexp_substr repeat replace reverse right round row_number rpad rtrim second sign sin sind
+    split_part sqrt starts_with stddev stddev_samp stdev stdev_samp strftime string_agg
+    string_to_array strpos strptime struct substr substring sum tan tand time timestamp to_char
+    to_date to_timestamp total trim trunc truncate try_strptime typeof unnest upper var var_samp
+    variance week xor year"""
 _WORDS = frozenset(f"{_KEYWORDS} {_FUNCTIONS}".split())
+# What can give much more than it takes.
+_GROWING = re.compile(
+    r"(?i)\|\||pad|repeat|replace|concat|format|printf|agg|array|list|apply|range|series|unnest"
+)
 _TOKEN = re.compile(
     r"""(?P<comment>--[^\n]*|/\*.*?\*/)
     |(?P<value>[eE]'(?:[^'\\]|\\.|'')*+'|[xXbB]?'(?:[^']|'')*+'|\$\$[^$]*\$\$
         |0x[0-9a-fA-F]+|(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)
     |(?P<word>\w+|"[^"]*"|`[^`]*`)
-    |(?P<sign>[(),\[\]{}]|(?:(?!--|/\*)[-+*/%<>=!~^@&|:])+)
+    |(?P<sign>[(),\[\]{}]|(?:(?!--|/\*)[-+*/%<>=!~^@&|:#])+)
     |\S""",
     re.VERBOSE | re.DOTALL,
 )
 _LAMBDA = re.compile(r"\blambda\s([\w\s,]{1,100}):", re.IGNORECASE)
 _OPENING = re.compile(r"\s*\(")
-_AGGREGATES = ("string_agg", "group_concat", "listagg", "array_agg")
-_LONG_TEXT = 250  # More than a board, which a list may hold by the thousand.
 _SORT_KEY = re.compile(r"([-+]?)\s*(\w+)(?:[\s:]+(asc|desc))?", re.IGNORECASE)
 
 Scan = Callable[[list[str]], pl.LazyFrame]
@@ -84,12 +85,14 @@ def read_condition(sql: str, schema: pl.Schema, scan: Scan) -> pl.Expr:
             f"--where may have functions, BETWEEN, IN and CASE at most {MAX_LAYERS} deep in one "
             "another: join conditions with AND or OR"
         )
-    _require_modest_growth(tokens, scan)
     with explained_sql():
         # Put together again, so that Polars cannot part it in another way than was checked.
-        condition = pl.sql_expr(" ".join(tokens))
-        _require_columns("--where", condition.meta.root_names(), schema)
-        if pl.DataFrame(schema=schema).select(condition).dtypes != [pl.Boolean]:
+        condition = pl.sql_expr(checked := " ".join(tokens))
+        _require_columns("--where", named := condition.meta.root_names(), schema)
+        if _GROWING.search(checked):
+            read = schema.names() if "columns" in checked.lower() or not named else [*{*named}]
+            _try_out(condition, scan(read).select(read))
+        if pl.LazyFrame(schema=schema).select(condition).collect().dtypes != [pl.Boolean]:
             raise InputError("--where must be true or false of a deal, like difficulty > 90")
     return condition
 
@@ -120,6 +123,7 @@ def _allowed_tokens(sql: str, schema: pl.Schema) -> list[str]:
     terms, variables = 0, re.findall(r"\w+", " ".join(_LAMBDA.findall(sql)))
     for token in _TOKEN.finditer(sql):
         kind, text, is_call = token.lastgroup, token[0], _OPENING.match(sql, token.end())
+        is_type = bool(tokens) and tokens[-1].lower() in ("::", "as")
         if kind is None:
             raise InputError(f"--where: {quoted(sql[token.start() :])} is not understood")
         if text.lower() in ("select", "values", "from"):
@@ -128,7 +132,7 @@ def _allowed_tokens(sql: str, schema: pl.Schema) -> list[str]:
                     "--where takes a condition on a deal's own columns, like difficulty > 90. It "
                     "reads nothing but the deals, so queries and table functions are not allowed"
                 )
-        elif kind == "word" and text.lower() not in _WORDS:
+        elif kind == "word" and text.lower() not in _WORDS and not is_type:
             if is_call:
                 raise InputError(f"--where: unsupported function {quoted(text)}")
             if text not in variables:
@@ -143,72 +147,17 @@ def _allowed_tokens(sql: str, schema: pl.Schema) -> list[str]:
     return tokens
 
 
-def _require_modest_growth(tokens: list[str], scan: Scan) -> None:
-    """Measures what each call would make of the deals before it runs, the inner calls first."""
-    made, opened = 0.0, [[0]]
-    for at, token in enumerate(map(str.lower, tokens)):
-        size, deals = None, pl.len().clip(1, DEALS_AT_ONCE)
-        if token in ("(", "[", "{"):
-            opened.append([at])
-        elif token in (",", "order"):
-            opened[-1].append(at)
-        elif token in (")", "]", "}") and opened[1:]:
-            marks = [*opened.pop(), at]
-            name = tokens[marks[0] - 1].lower()
-            size = _size_made(name, [" ".join(tokens[a + 1 : b]) for a, b in pairwise(marks)])
-            if size is not None and any(tokens[own[-1] + 1].lower() == "lambda" for own in opened):
-                raise InputError(f"--where: {name} may not stand in a lambda")
-            if name in _AGGREGATES and "||" not in tokens:
-                deals = pl.lit(1)  # It is made once, unless it is joined to each deal's text.
-        elif len(token) > _LONG_TEXT and "||" in tokens:
-            size = pl.lit(len(token) * tokens.count("||"))
-        if size is not None:
-            most = scan(size.meta.root_names()).select(size.max().cast(pl.Float64) * deals)
-            made += most.collect(engine="streaming").fill_nan(math.inf).item() or 0
-        if made > MAX_BYTES_MADE:
-            raise InputError(
-                f"--where makes too much text or too long lists: the limit is {MAX_BYTES_MADE:,} "
-                f"bytes for every {DEALS_AT_ONCE:,} deals"
-            )
-
-
-def _size_made(function: str, arguments: list[str]) -> pl.Expr | None:
-    """At most so many bytes for a deal, if the function can give much more than it takes."""
-
-    def value(at: int, otherwise: str) -> pl.Expr:
-        sql = arguments[at] if at < len(arguments) else otherwise
-        return pl.sql_expr(re.sub(r"(?i)^(distinct|all) ", "", sql))
-
-    def number(at: int, otherwise: str = "0") -> pl.Expr:
-        return value(at, otherwise).to_physical().cast(pl.Float64).abs()
-
-    def length(at: int) -> pl.Expr:
-        return value(at, "''").cast(pl.String).str.len_bytes().cast(pl.Float64).fill_null(0) + 1
-
-    match function:
-        case "lpad" | "rpad":
-            return number(1)
-        case "repeat":
-            return length(0) * number(1)
-        case "replace":
-            return length(0) * (length(2) / length(1)).ceil()
-        case "regexp_replace":
-            return length(0) * length(2)
-        case "concat" | "concat_ws" | "format" | "printf":
-            widths = re.findall(r"\d+", arguments[0]) if "concat" not in function else []
-            longest = pl.max_horizontal(map(length, range(len(arguments))))
-            return longest * len(arguments) + sum(map(float, widths))
-        case _ if function in _AGGREGATES:
-            return (length(0) + len("".join(arguments[1:]))).sum()
-        case "string_to_array":
-            return length(0) * 16
-        case "array_to_string":
-            return value(0, "").list.len() * (length(1) + length(2))
-        case "apply" | "array_apply" | "array_transform" | "list_apply" | "list_transform":
-            return value(0, "").list.len().cast(pl.Float64) * len(arguments[-1])
-        case "range" | "generate_series":
-            return (number(0) + number(1)) / number(2, "1").clip(1) * 8
-    return None
+def _try_out(condition: pl.Expr, deals: pl.LazyFrame) -> None:
+    with NamedTemporaryFile() as copy:
+        deals.sink_parquet(copy.name, compression="lz4", row_group_size=_DEALS_AT_ONCE)
+        query = pl.scan_parquet(copy.name, glob=False).select(condition)
+        try:
+            within_memory(partial(query.collect, engine="streaming"), MAX_MEMORY)
+        except ChildProcessError:
+            return  # Its real run will tell what is wrong with it.
+        except MemoryError:
+            cause = f"it may take at most {MAX_MEMORY:,} bytes of memory"
+            raise InputError(f"--where makes too much text or too long lists: {cause}") from None
 
 
 def _layers(tokens: Iterator[str]) -> int:

@@ -7,6 +7,11 @@ from pipeline._catalog.filters import MAX_TERMS, read_condition, read_order
 DEALS = pl.DataFrame({"name": ["from home", "it's", None], "difficulty": [1.0, 50.0, 99.0]})
 
 
+@pytest.fixture(autouse=True)
+def _little_memory(monkeypatch):
+    monkeypatch.setattr("pipeline._catalog.filters.MAX_MEMORY", 300_000_000)
+
+
 def read(sql):
     return read_condition(sql, DEALS.schema, lambda _: DEALS.lazy())
 
@@ -24,6 +29,7 @@ def read(sql):
         ("name = 'a\\' OR \"name\" = E'it\\'s' /* ' */ OR name = $$select$$", [50]),
         ("CAST(difficulty AS integer) % 2 = 0 OR difficulty::int >=-5 AND name ~* '^F'", [1, 50]),
         ("lpad(name, length(name) + 1, '-') = replace('_it''s', '_', '-')", [50]),
+        ("count(*) FILTER (WHERE difficulty::int32 > 10) = 2", [1, 50, 99]),
         ("rank() OVER (ORDER BY difficulty DESC) = 1", [99]),
         ("string_agg(DISTINCT name, ',' ORDER BY name) LIKE name || '%'", [1]),
         ("array_length(list_filter(string_to_array(name, ' '), lambda w: w > 'g')) = 1", [1, 50]),
@@ -63,10 +69,8 @@ def test_a_subquery_never_reaches_polars(sql, monkeypatch):
         ("read_csv('other.csv')", "unsupported function"),
         ("name IN (TABLE other)", "no column 'TABLE'"),
         ("lpad(name, 1e9, 'x') = ''", "too much text"),
-        ("repeat(name, CAST(difficulty AS int) * 1000000) = ''", "too much text"),
-        ("printf('%999999999d', 1) = ''", "too much text"),
+        ("repeat(name, CAST(difficulty AS int) * 100000000) = ''", "too much text"),
         ("array_length(range(1e10)) = 1", "too much text"),
-        ("array_length(list_transform([1], lambda x: range(x))) = 1", "not stand in a lambda"),
         pytest.param(
             "replace(" * 4 + "name" + f", 'o', '{'o' * 500}')" * 4 + "= ''", "too much", id="o"
         ),
@@ -82,6 +86,12 @@ def test_a_subquery_never_reaches_polars(sql, monkeypatch):
 def test_a_wrong_condition_is_explained(sql, cause):
     with pytest.raises(InputError, match=cause):
         read(sql)
+
+
+def test_the_moves_of_many_long_solutions_can_be_counted():
+    deals = pl.DataFrame({"solution": ["12>13 " * 300 + "R"] * 5_000})
+    sql = "array_length(string_to_array(solution, ' ')) = 301"
+    assert len(deals.filter(read_condition(sql, deals.schema, lambda _: deals.lazy()))) == 5_000
 
 
 def test_orders():
