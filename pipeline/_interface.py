@@ -20,11 +20,12 @@ from crescent_core.rules import DEFAULT_REDEALS, Position
 from crescent_core.solver import DEFAULT_NODES
 from pipeline import _dates, _options
 from pipeline._catalog.lineup import Contents, Lineup, Order
-from pipeline._config import OPTIONS, Config
+from pipeline._config import OPTIONS, TABLES, Config
 from pipeline._drawing.links import LOCAL_SITE
 from pipeline._errors import own_errors, reading_errors, require_posix
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import PACKS
+from pipeline._grading.measurements import Hint
 from pipeline._jobs.workload import Workload
 from pipeline._messages import tell, telling
 from pipeline._options import KINDS, Format, Names, kind_of, named_budget, node_budget
@@ -37,7 +38,6 @@ if TYPE_CHECKING:
     from pipeline._factory.packer import Size
     from pipeline._factory.run import Run
     from pipeline._grading.grader import Grader
-    from pipeline._grading.measurements import Hint
     from pipeline._store.manifest import Manifest
 
 AnyPath = str | os.PathLike[str]
@@ -48,7 +48,8 @@ Group = TypeVar("Group", bound=Lineup)
 
 # The columns that only a stored deal has.
 _PLACES = ("pack", "position", "source", "number", "name")
-_RUN_HERE: dict[str, set[str]] = {}
+# What a settings file may say in each table: any option, for a command that Python does not run.
+_OPTIONS_OF = dict.fromkeys(TABLES, OPTIONS)
 
 
 def _as_a_command(function: Callable[Options, Result]) -> Callable[Options, Result]:
@@ -65,17 +66,13 @@ def _as_a_command(function: Callable[Options, Result]) -> Callable[Options, Resu
         with own_errors(), telling(given.get("verbose", False)):
             require_posix()
             if "config" in given:
-                given = Config(given["config"], True, _options_of).beside(command, given)
+                settings = Config(given["config"], True, _OPTIONS_OF.__getitem__)
+                given = settings.beside(command, given)
             given.pop("as_json", None)
             return function(**given)  # type: ignore[call-arg]
 
-    _RUN_HERE[function.__name__] = {"as_json", *signature(function).parameters} & OPTIONS
+    _OPTIONS_OF[function.__name__] = {"as_json", *signature(function).parameters} & OPTIONS
     return call
-
-
-def _options_of(command: str) -> set[str]:
-    """The table of a command that Python does not run may name any option."""
-    return _RUN_HERE.get(command, OPTIONS)
 
 
 def grade(
@@ -219,16 +216,15 @@ def nightly(
     night = cast(datetime.date, date or _dates.today())
     size = _size(deals if deals or per_level else _options.NIGHT_DEALS, per_level)
     require_report_folder(Path(reports))
-    from pipeline._catalog.collections import Labels, stored_name
+    from pipeline._catalog.collections import collection_name, stored_name
     from pipeline._factory import builds
     from pipeline._factory.settings import NamedSettings
 
-    labels = Labels(daily) if daily else None
+    daily = daily and collection_name(daily)
     named = NamedSettings(redeals, named_budget(nodes, deep), grader)
     with working_in(Path(data), hint_command, jobs, scheduler, deadline) as run:
         before = run.read_manifest()
-        collection = stored_name(before, labels) if labels else None
-        finished = builds.nightly(run, night, size, named, collection)
+        finished = builds.nightly(run, night, size, named, daily and stored_name(before, daily))
         return _close_run(run, before, Path(reports), site, finished)
 
 
@@ -303,24 +299,20 @@ def export(
     if results_url is not None and format != "web":
         raise InputError("--results-url is for the game: it needs --format web")
     contents = _gathered(Contents, locals())
-    require_path(out := Path(out))
     from pipeline._export import exports
 
-    if format == "schema":
-        exports.export_schema(out)
-        return {"out": str(out), "deals": 0}
-    deals = exports.export(Path(data), out, format, contents, results_url, renumber)
+    deals = exports.export(Path(data), Path(out), format, contents, results_url, renumber)
     return {"out": str(out), "deals": deals}
 
 
 # The steps that other commands share with these.
 
 
-def graded(board: str, grader: "Grader", nodes: int, hint: "Hint" = play_hints) -> Row:
+def graded(board: str, grader: "Grader", nodes: int, hint: Hint = play_hints) -> Row:
     return grader.grade(grader.measure(Position.start(board, grader.redeals), nodes, hint=hint))
 
 
-def chosen_hint(command: str | None, *, fingerprinted: bool = True) -> "Hint":
+def chosen_hint(command: str | None, *, fingerprinted: bool = True) -> Hint:
     """Whatever touches a folder or a calibration needs the fingerprint."""
     if command is None:
         return play_hints
@@ -349,11 +341,6 @@ def working_in(
     return running(
         data, Workers(jobs, scheduler), repair, deadline, chosen_hint(hint_command), create
     )
-
-
-def require_path(out: Path) -> None:
-    if str(out) == "-":
-        raise InputError("--out takes the name of a file or a folder, not -")
 
 
 def require_report_folder(reports: Path) -> None:

@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 
-from crescent_core.errors import InputError, quoted
-
 # Controls, line and paragraph separators, and the marks that reverse the direction of text.
 _UNSAFE_CATEGORIES = {"Cc", "Cs", "Zl", "Zp"}
 _DIRECTION_MARKS = set("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
@@ -29,12 +27,6 @@ def printable(text: str) -> str:
 def is_utf8(text: str) -> bool:
     """Python keeps the other bytes of a path or an argument as lone surrogates."""
     return text.isascii() or not any("\ud800" <= character <= "\udfff" for character in text)
-
-
-def storable(option: str, text: str) -> str:
-    if not is_utf8(text):
-        raise InputError(f"{option} is not UTF-8 text: {quoted(text, 80)}")
-    return text
 
 
 @contextmanager

@@ -28,16 +28,11 @@ def solved(game: Deal, nodes: int, midgame: bool, best: Goal | None) -> Row:
         return solve_position(position, budget, best if played == len(moves) else None)
 
     prospect = assess(len(moves), nodes, solve_after)
-    last = prospect.last_winnable
-    won_from = start.after(" ".join(moves[: last or 0]))
-    return {
-        "after": game.moves,
-        **asdict(prospect.now),
-        "last_winnable": prospect.last_winnable,
-        "last_solution": prospect.last_solution,
-        "lost_from": prospect.lost_from,
-        "next_moves": None if last is None else _in_words(won_from, prospect.last_solution or ""),
-    }
+    found, next_moves = asdict(prospect), None
+    if prospect.last_solution is not None:
+        won_from = start.after(" ".join(moves[: prospect.last_winnable]))
+        next_moves = _in_words(won_from, prospect.last_solution)
+    return {"after": game.moves, **found.pop("now"), **found, "next_moves": next_moves}
 
 
 def _in_words(position: Position, solution: str) -> list[str]:

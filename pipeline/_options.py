@@ -24,6 +24,7 @@ from pipeline._catalog.lineup import Order
 from pipeline._drawing.links import results_address, web_address
 from pipeline._grading.levels import EASY, HARD, LEVELS, MEDIUM, PACKS
 from pipeline._grading.measurements import PLAYERS
+from pipeline._messages import is_utf8
 
 Format = Literal["json", "jsonl", "csv", "parquet", "sqlite", "web", "schema"]
 Names = str | Iterable[str]
@@ -145,6 +146,8 @@ def _minutes(name: str, value: object) -> float:
 
 
 def _path(name: str, value: Any) -> Path:
+    if name == "out" and str(value) == "-":
+        raise InputError("--out takes the name of a file or a folder, not -")
     with suppress(TypeError, UnicodeError):
         if b"\0" not in os.fsencode(value):
             return Path(os.fsdecode(value))
@@ -161,6 +164,12 @@ def _text(name: str, value: object) -> str:
     if not isinstance(value, str) or "\0" in value:
         raise InputError(f"{name} must be a text, not {shown(value)}")
     return value
+
+
+def _reason(name: str, value: object) -> str:
+    if not is_utf8(text := _text(name, value)):
+        raise InputError(f"--reason is not UTF-8 text: {quoted(text, 80)}")
+    return text
 
 
 def _name(name: str, value: object) -> str:
@@ -205,7 +214,7 @@ KINDS = {
     **_each("as_json verbose skip_bad top_first dealing_order deep regenerate", Kind(_flag, bool)),
     **_each("publish repair refit no_drift no_solutions renumber withdrawn", Kind(_flag, bool)),
     **_each("keep forget undo undos append replace remove listing", Kind(_flag, bool)),
-    **_each("hint_command scheduler after moves reason title title_ru", Kind(_text)),
+    **_each("hint_command scheduler after moves title title_ru", Kind(_text)),
     **_each("where find.order", Kind(_text)),
     **_each("collection column", Kind(_texts, list[str])),
     **_each("date calendar", Kind(_date, datetime.datetime)),
@@ -236,6 +245,7 @@ KINDS = {
     ),
     "pack": Kind(_packs, list[str]),
     "per_level": Kind(_sizes),
+    "reason": Kind(_reason),
     "results_url": Kind(lambda name, value: results_address(_text(name, value))),
     "site": Kind(lambda name, value: web_address("--site", _text(name, value))),
     "week": Kind(_week),

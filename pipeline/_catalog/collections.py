@@ -64,7 +64,7 @@ def require_collection(store: Store, name: str) -> Collection:
     if collection := find_collection(store, name):
         return collection
     names = ", ".join(quoted(each.name, 100) for each in collections_of(store))
-    others = f"It has {names}." if names else "`crescent collect` makes one."
+    others = f"It has {names}." if names else "`crescent collect` or `nightly --daily` makes one."
     raise InputError(f"{store.data} has no collection {quoted(name, 100)}. {others}")
 
 
@@ -85,31 +85,19 @@ def collection_deals(store: Store, collection: Collection) -> pl.DataFrame:
     )
 
 
-def steps_of(store: Store, deal_id: str) -> dict[str, int]:
-    """The deal's step in each collection that holds it, by the collection's name."""
-    found = {c.name: held_rows(store, c)["id"].index_of(deal_id) for c in collections_of(store)}
-    return {name: index + 1 for name, index in found.items() if index is not None}
+def collection_name(text: str) -> str:
+    if pack_named(name := _label("name", text)):
+        raise InputError(f"{quoted(name)} is the name of a pack: choose another")
+    return name
 
 
-@dataclass(frozen=True)
-class Labels:
-    """A collection's name, and the titles that are to change."""
-
-    name: str
-    title_en: str | None = None
-    title_ru: str | None = None
-
-    def __post_init__(self) -> None:
-        for field, called in (("name", "name"), ("title_en", "title"), ("title_ru", "title")):
-            if (text := getattr(self, field)) is not None:
-                object.__setattr__(self, field, _label(called, text))
-        if pack_named(self.name):
-            raise InputError(f"{quoted(self.name)} is the name of a pack: choose another")
-
-
-def keep_collection(folder: Publisher, labels: Labels, deals: list[Deal], mode: Mode) -> Collection:
-    store = folder.store()
-    old = (require_collection if mode == "append" else find_collection)(store, labels.name)
+def keep_collection(
+    folder: Publisher, name: str, deals: list[Deal], mode: Mode, **titles: str | None
+) -> Collection:
+    """A title that is None stays as it was."""
+    store, name = folder.store(), collection_name(name)
+    new = {key: _label("title", title) for key, title in titles.items() if title is not None}
+    old = (require_collection if mode == "append" else find_collection)(store, name)
     held = held_rows(store, old) if old else None
     kept_ids = held["id"].to_list() if held is not None and mode == "append" else []
     added = _first_of_each(deals, kept_ids)
@@ -121,10 +109,9 @@ def keep_collection(folder: Publisher, labels: Labels, deals: list[Deal], mode: 
         )
     parts = [held] if held is not None and mode == "append" else []
     parts.append(_stored_rows(store, added))
-    name = old.name if old else labels.name
+    name = old.name if old else name
     notes = next((kept.notes for kept in store.attachments(KIND) if kept.name == name), {})
-    titles = {key: title for key in ("title_en", "title_ru") if (title := getattr(labels, key))}
-    folder.attach(KIND, pl.concat(parts), name=name, notes={**notes, **titles})
+    folder.attach(KIND, pl.concat(parts), name=name, notes={**notes, **new})
     return require_collection(folder.store(), name)
 
 
@@ -179,7 +166,7 @@ def _stored_rows(store: Store, deals: dict[str, Deal]) -> pl.DataFrame:
     return rows.select(store.columns)
 
 
-def stored_name(manifest: Manifest | None, labels: Labels) -> str:
+def stored_name(manifest: Manifest | None, name: str) -> str:
     """As the folder spells it, if it has that collection."""
     names = (each.name for each in manifest.attachments if each.kind == KIND) if manifest else ()
-    return next((name for name in names if folded(name) == folded(labels.name)), labels.name)
+    return next((own for own in names if folded(own) == folded(name)), name)

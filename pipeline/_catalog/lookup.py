@@ -5,20 +5,13 @@ import datetime
 from crescent_core.errors import InputError, quoted
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import PACKS
-from pipeline._input.references import (
-    Place,
-    Reference,
-    is_reference,
-    pack_named,
-    read_reference,
-)
+from pipeline._input.references import Place, Reference, is_reference, pack_named, read_reference
 from pipeline._messages import counted, printable
 from pipeline._store.store import Store
 
-from .calendar import Day, calendar_days
 from .collections import collection_deals, collections_of, find_collection
 from .lineup import Lineup
-from .numbering import exported_number, position_of
+from .numbering import Day, calendar_days, exported_number, numbered
 from .stored_deals import StoredDeals
 from .withdrawals import read_withdrawals
 
@@ -77,7 +70,9 @@ def _at_place(store: Store, place: Place, lineup: Lineup) -> Row:
         return _in_collection(store, place)
     count = store.manifest.packs[pack].count
     _require_within(place, min(count, lineup.limit or count), f"the {pack} pack")
-    position = position_of(store, pack, place.number, lineup)
+    position = place.number
+    if lineup.sorts(pack):
+        position = numbered(store, pack, lineup)["position"][place.number - 1]
     row = next(store.pack_rows(pack, range(position, position + 1)))
     return _with_id(store, row["id"]) if row["verdict"] == "unknown" else row
 

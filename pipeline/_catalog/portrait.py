@@ -1,7 +1,6 @@
 """All that `show` tells of one stored deal."""
 
 from contextlib import suppress
-from typing import TypedDict
 
 from crescent_core.errors import IllegalMoveError, InputError
 from crescent_core.rules import Position
@@ -13,11 +12,10 @@ from pipeline._input.references import Reference
 from pipeline._messages import counted
 from pipeline._store.store import Store
 
-from .calendar import calendar_days
-from .collections import steps_of
+from .collections import collections_of, held_rows
 from .lineup import Lineup
 from .lookup import find_deal
-from .numbering import exported_number
+from .numbering import calendar_days, exported_number
 from .stored_deals import rating_table, with_ratings
 
 
@@ -25,13 +23,13 @@ def portrait(store: Store, reference: Reference, site: str, lineup: Lineup) -> R
     """The stored columns and more. If the lineup has an order, `number` is the players'."""
     found = find_deal(store, reference, lineup)
     (row,) = with_ratings(iter([found]), rating_table(store))
-    board, solution, redeals = row["board"], row["solution"], row["redeals"]
+    solution, redeals = row["solution"], row["redeals"]
     if reference.redeals not in (None, redeals):
         raise InputError(
             f"the link's game allows {counted(reference.redeals or 0, 'redeal')}, and the stored "
             f"deal was graded with {redeals}: `crescent grade` grades it as the link has it"
         )
-    start = Position.start(board, redeals)
+    start = Position.start(row["board"], redeals)
     game = _game(start, reference.moves)
     withdrawal = read_withdrawals(store).get(row["id"])
     if lineup.order:
@@ -42,14 +40,14 @@ def portrait(store: Store, reference: Reference, site: str, lineup: Lineup) -> R
             for date, day in calendar_days(store, lineup).items():
                 if day.shown and day.shown.id == row["id"]:
                     row["date"] = str(date)
+    steps = {c.name: held_rows(store, c)["id"].index_of(row["id"]) for c in collections_of(store)}
     return row | {
-        "grader_version": store.manifest.grader_version,
-        "collections": steps_of(store, row["id"]),
+        "collections": {name: index + 1 for name, index in steps.items() if index is not None},
         "withdrawn": withdrawal is not None,
         "withdrawal_reason": withdrawal and withdrawal.reason,
         "reason": store.manifest.calibration.explain(row),
         "why": _why(start, store.manifest.calibration.crowd_undoes),
-        "rounds": solution_rounds(board, solution, redeals) if solution else None,
+        "rounds": _rounds(start, solution) if solution else None,
         "game": game,
         # No export holds a withdrawn deal, so its link has to bring the board.
         "link": game_link(site, row | {"pack": None} if withdrawal else row),
@@ -82,16 +80,9 @@ def _game(start: Position, moves: str) -> Row | None:
     return {"moves": moves, "cards_left": now.cards_left, "redeals_left": now.redeals_left}
 
 
-class Round(TypedDict):
-    """A round's moves, with the redeal that ends it, and the cards then left in the piles."""
-
-    moves: str
-    cards_left: int
-
-
-def solution_rounds(board: str, solution: str, redeals: int) -> list[Round]:
-    position = Position.start(board, redeals)
-    rounds: list[Round] = []
+def _rounds(position: Position, solution: str) -> list[Row]:
+    """Each round's moves, with the redeal that ends it, and the cards then left in the piles."""
+    rounds = []
     for moves in filter(None, solution.replace("R", "R\n").split("\n")):
         position = position.after(moves)
         rounds.append({"moves": moves.strip(), "cards_left": position.cards_left})

@@ -87,7 +87,7 @@ def withdraw(
     nights = {str(date): _deals_of_night(store, date) for date in dates}
     named = {deal["id"]: deal for deal in deals}
     # Exports may have chosen stand-ins since the last change, and those must stand too.
-    entries = _with_stand_ins(store, before, recorded_basis(store))
+    entries = _with_stand_ins(store, before)
     if undo:
         entries = {
             key: entry
@@ -141,13 +141,9 @@ def _enter(
 
 
 def _deal_row(deal: Row, entry: Withdrawal | None, changed: bool) -> Row:
-    return {
-        **{key: deal[key] for key in ("id", "pack", "position", "number")},
-        "withdrawn": entry is not None,
-        "changed": changed,
-        "reason": entry.reason if entry else None,
-        "stand_in": entry.stand_in if entry else None,
-    }
+    place = {key: deal[key] for key in ("id", "pack", "position", "number")}
+    kept = {key: getattr(entry, key, None) for key in ("reason", "stand_in")}
+    return place | {"withdrawn": entry is not None, "changed": changed} | kept
 
 
 def _deals_of_night(store: Store, night: datetime.date) -> list[str]:
@@ -170,7 +166,7 @@ def _deals_of_night(store: Store, night: datetime.date) -> list[str]:
 
 
 def _with_stand_ins(
-    store: Store, entries: dict[str, Withdrawal], chosen_from: dict[str, int]
+    store: Store, entries: dict[str, Withdrawal], chosen_from: dict[str, int] | None = None
 ) -> dict[str, Withdrawal]:
     places = stand_ins(store, entries, chosen_from).items()
     chosen = {place.id: stand_in.id for place, stand_in in places if stand_in}
@@ -188,17 +184,15 @@ def _basis(store: Store) -> dict[str, int]:
     return {"edition": store.manifest.edition, "any": store.manifest.packs[ANY].count}
 
 
-def recorded_basis(store: Store) -> dict[str, int]:
-    notes = next((each.notes for each in store.attachments(KIND)), {})
-    return _basis(store) | {key: value for key, value in notes.items() if isinstance(value, int)}
-
-
 def stand_ins(
-    store: Store, withdrawals: Mapping[str, Withdrawal], chosen_from: Mapping[str, int]
+    store: Store, withdrawals: Mapping[str, Withdrawal], chosen_from: dict[str, int] | None = None
 ) -> dict[WonDeal, WonDeal | None]:
     """A stand-in for each withdrawn deal that may have a day, or None if none is left."""
     if not withdrawals:
         return {}
+    if chosen_from is None:
+        notes = next((each.notes for each in store.attachments(KIND)), {})
+        chosen_from = _basis(store) | {k: v for k, v in notes.items() if isinstance(v, int)}
     withdrawn = pl.col("id").is_in(list(withdrawals))
     in_levels = pl.concat(store.scan_pack(level) for level in LEVELS).filter(withdrawn)
     # A low position has an early day, whose need is the most pressing.

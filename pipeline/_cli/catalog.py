@@ -113,7 +113,7 @@ def collect(
         raise InputError("do one thing at a time: list, remove, append or replace")
     if (name is None and (changes or remove)) or ((append or replace) and not files):
         raise InputError("give the collection's NAME" + ("" if remove else ", then a FILE"))
-    from pipeline._catalog.collections import Labels, Mode, keep_collection, remove_collection
+    from pipeline._catalog.collections import Mode, keep_collection, remove_collection
     from pipeline._cli.listings import print_collection, print_collections
     from pipeline._store.publisher import holding
     from pipeline._store.store import Store
@@ -125,12 +125,11 @@ def collect(
             removed = remove_collection(folder, name)
         tell(f"Removed the collection {quoted(removed.name, 100)}.")
     elif changes:
-        labels = Labels(name, title, title_ru)
         resolve = Resolver(data, seen)
         deals = [deal for file in files or () for deal in reader.load(file, resolve=resolve)]
         with holding(data) as folder:
             mode: Mode = "replace" if replace else "new" if files and not append else "append"
-            kept = keep_collection(folder, labels, deals, mode)
+            kept = keep_collection(folder, name, deals, mode, title_en=title, title_ru=title_ru)
         tell(f"The collection {quoted(kept.name, 100)} holds {counted(kept.count, 'deal')}.")
         if as_json:
             print_collection(Store(data), name, as_json)

@@ -26,13 +26,13 @@ BY_READER = {
     ),
     "Design levels": (
         *("catalog.find", "catalog.show", "catalog.collect", "catalog.rate", "runs.import"),
-        *("grades.grade", "grades.audit", "grades.compare", "tuning.calibrate"),
+        *("grades.grade", "grades.audit", "grades.compare", "grades.calibrate"),
     ),
     "Build a frontend": (
         *("games.deal", "games.solve", "games.play", "games.hint", "games.check"),
         "games.vectors",
     ),
-    "Work on the code": ("tuning.train",),
+    "Work on the code": ("grades.train",),
 }
 COMMANDS = {path.partition(".")[2]: path for paths in BY_READER.values() for path in paths}
 

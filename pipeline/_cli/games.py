@@ -1,7 +1,6 @@
 """The commands that deal and play single games."""
 
 from collections import Counter
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict
 from functools import partial
@@ -22,24 +21,16 @@ from pipeline._drawing.links import LOCAL_SITE, position_link, web_address
 from pipeline._grading.columns import Row
 from pipeline._grading.measurements import CROWD, HINT, Hint
 from pipeline._input import Deal
-from pipeline._interface import chosen_hint, require_path, working_in
+from pipeline._interface import chosen_hint, working_in
 from pipeline._jobs.workload import Workload
 from pipeline._messages import counted, percent, tell
 from pipeline._midgame import solved
 from pipeline._options import DEFAULT_DATA, DEFAULT_SEED
 
-from .inputs import (
-    BoardOrDeal,
-    FileOrDeal,
-    Pysol,
-    SkipBad,
-    Source,
-    pysol_game,
-    require_legal_moves,
-    with_moves,
-)
+from . import inputs
+from .inputs import BoardOrDeal, FileOrDeal, Pysol, SkipBad, Source
 from .options import USUAL_GAMES, Crew, Effort
-from .output import CHECK_FAILED, answers, identity, print_answers, print_json, tell_counts
+from .output import CHECK_FAILED, answer, answers, identity, print_answers, tell_counts
 
 _MANY_GAMES = 10_000
 
@@ -72,12 +63,16 @@ def deal(
             stock(run, difficulty, seed, count, NamedSettings(redeals))
     elif pysol is not None:
         _print_pysol_games(range(pysol, pysol + count), as_json)
-    elif difficulty is None:
-        _print_stream(dealer.deal, seed, count, {}, as_json)
     else:
-        aiming = _dealer(DEFAULT_REDEALS if redeals is None else redeals, data)
-        aimed = {"aim": aiming.require_aim(difficulty), "redeals": aiming.redeals}
-        _print_stream(partial(aiming.deal, difficulty=difficulty), seed, count, aimed, as_json)
+        board_of, aimed = partial(dealer.deal, seed), {}
+        if difficulty is not None:
+            aiming = _dealer(DEFAULT_REDEALS if redeals is None else redeals, data)
+            aimed = {"aim": aiming.require_aim(difficulty), "redeals": aiming.redeals}
+            board_of = partial(aiming.deal, seed, difficulty=difficulty)
+        for number in range(1, count + 1):
+            board = board_of(number)
+            row = {"id": dealer.deal_id(board), "board": board, "seed": seed, "number": number}
+            answer(row | aimed, board, as_json)
 
 
 def solve(
@@ -95,8 +90,8 @@ def solve(
 
     For a game in progress it gives a link to the latest winnable position, and the next moves.
     """
-    deals = with_moves(source.deals(file, skip_bad, need_moves=after is None), after)
-    require_legal_moves(deals)
+    deals = inputs.with_moves(source.deals(file, skip_bad, need_moves=after is None), after)
+    inputs.require_legal_moves(deals)
     question = partial(solved, nodes=effort.budget, midgame=after is not None, best=best)
     found = answers(effort.workload("Solving", slow=bool(best)), question, deals)
     if site == LOCAL_SITE:
@@ -128,7 +123,7 @@ def play(
     if player != CROWD and undos:
         raise InputError(f"--undos is for --player {CROWD}")
     deals = source.deals(file, skip_bad)
-    require_legal_moves(deals)
+    inputs.require_legal_moves(deals)
     if player == HINT:
         games, describe, won = 1, _describe_hint_game, "won"
         question = partial(_played_by_hints, hint=chosen_hint(hint_command, fingerprinted=False))
@@ -138,7 +133,8 @@ def play(
     found = answers(Workload("Playing", jobs, slow=games >= _MANY_GAMES), question, deals)
     wins = sum(row[won] for row in print_answers(found, as_json, describe))
     if len(deals) > 1:
-        tell(f"{counted(len(deals), 'deal')}: {_describe_wins(player, wins, games * len(deals))}.")
+        (total,) = _describe_games({"player": player, "wins": wins, "games": games * len(deals)})
+        tell(f"{counted(len(deals), 'deal')}: {total}.")
 
 
 def hint(
@@ -147,10 +143,7 @@ def hint(
     """Print the next hinted move, or none."""
     game = source.game(board, after)
     move = next_hint(Position.start(game.board, game.redeal_limit), game.moves)
-    if as_json:
-        print_json({**identity(game), "after": game.moves, "hint": move})
-    else:
-        print(move or "none")
+    answer({**identity(game), "after": game.moves, "hint": move}, move or "none", as_json)
 
 
 def check(
@@ -166,10 +159,8 @@ def check(
     except IllegalMoveError as error:
         illegal = str(error)
     won = cards_left == 0
-    if as_json:
-        print_json({**identity(game), "won": won, "cards_left": cards_left, "illegal": illegal})
-    else:
-        print(_describe_replay(game.moves, cards_left, illegal))
+    row = {**identity(game), "won": won, "cards_left": cards_left, "illegal": illegal}
+    answer(row, _describe_replay(game.moves, cards_left, illegal), as_json)
     if not won:
         raise typer.Exit(CHECK_FAILED)
 
@@ -180,7 +171,6 @@ def vectors(
     """Write conformance vectors for a port of the rules and hint."""
     if out is None:
         raise InputError("vectors needs --out, the file to write")
-    require_path(out)
     from pipeline._export.vectors import deal_vectors, write_vectors
 
     record, numbers = partial(deal_vectors, seed), range(1, deals + 1)
@@ -196,26 +186,11 @@ def _dealer(redeals: int, data: Path | None) -> Dealer:
     return dealer_in(data, redeals)
 
 
-def _print_stream(
-    board_of: Callable[[int, int], str], seed: int, count: int, more: Row, as_json: bool
-) -> None:
-    for number in range(1, count + 1):
-        board = board_of(seed, number)
-        if as_json:
-            row = {"id": dealer.deal_id(board), "board": board, "seed": seed, "number": number}
-            print_json(row | more)
-        else:
-            print(board)
-
-
 def _print_pysol_games(numbers: range, as_json: bool) -> None:
     if numbers.stop - 1 > MAX_PYSOL_GAME:
         raise InputError(f"PySolFC's game numbers end at {MAX_PYSOL_GAME}")
-    for game in map(pysol_game, numbers):
-        if as_json:
-            print_json(identity(game))
-        else:
-            print(game.board)
+    for game in map(inputs.pysol_game, numbers):
+        answer(identity(game), game.board, as_json)
     if not as_json:
         tell(f"PySolFC allows {PYSOL_REDEALS} redeals: play these with --redeals {PYSOL_REDEALS}.")
 
@@ -232,13 +207,8 @@ def _played(deal: Deal, player: str, games: int, seed: int, undos: bool) -> Row:
         if player == CROWD
         else play_games(start, player, games, seed)
     )
-    return {
-        "player": player,
-        **_after(deal),
-        "games": played.games,
-        "wins": played.wins,
-        "solution": played.solution,
-    }
+    results = {"games": played.games, "wins": played.wins, "solution": played.solution}
+    return {"player": player, **_after(deal), **results}
 
 
 def _after(deal: Deal) -> Row:
@@ -254,12 +224,8 @@ def _describe_hint_game(row: Row) -> list[str]:
 
 
 def _describe_games(row: Row) -> list[str]:
-    return [_describe_wins(row["player"], row["wins"], row["games"])]
-
-
-def _describe_wins(player: str, wins: int, games: int) -> str:
-    share = percent(wins / games)
-    return f"the {player} player wins {wins:,} of {counted(games, 'game')} ({share})"
+    wins, games, share = row["wins"], counted(row["games"], "game"), row["wins"] / row["games"]
+    return [f"the {row['player']} player wins {wins:,} of {games} ({percent(share)})"]
 
 
 def _describe_replay(moves: str, cards_left: int | None, illegal: str | None) -> str:

@@ -1,4 +1,4 @@
-"""The commands that grade deals and store none of them."""
+"""The commands that grade deals, or tune what grades them, and store no deal."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -11,33 +11,29 @@ import typer
 
 from crescent_core import deals as dealer
 from crescent_core.errors import InputError
+from crescent_core.rules import DEFAULT_REDEALS
 from pipeline._grading.audit import Audit, Rate, Standing, audited
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import LEVELS, PROMISES
 from pipeline._grading.measurements import Hint
 from pipeline._input import Deal
 from pipeline._interface import chosen_hint, graded
+from pipeline._jobs.progress import Progress
+from pipeline._jobs.workload import Workload
 from pipeline._messages import counted, printable, tell
-from pipeline._options import DEFAULT_REPORTS, DEFAULT_SEED
-from pipeline._site_hint.identity import fingerprint_of
-from pipeline._store.guard import require_own_files
+from pipeline._options import DEFAULT_DATA, DEFAULT_REPORTS, DEFAULT_SEED
+from pipeline._site_hint.identity import fingerprint_of, option_for
+from pipeline._store.guard import replacing_output, require_own_files
 
-from .inputs import (
-    DealsFile,
-    FileOrDeal,
-    OwnRedeals,
-    Reader,
-    SkipBad,
-    Source,
-    boards_alone,
-    with_redeals,
-)
+from . import inputs
+from .inputs import DealsFile, FileOrDeal, OwnRedeals, Reader, SkipBad, Source
 from .options import COMPARED_DEALS, Effort
 from .output import CHECK_FAILED, answers, print_answers, print_json, tell_counts, title
 
 if TYPE_CHECKING:
     from pipeline._grading.grader import Grader
 
+_CALIBRATION_SEED = 7_000_000_000_001
 _STANDINGS = {"held": "is kept", "broken": "is broken", "unsure": "has too few deals to tell"}
 
 
@@ -90,7 +86,7 @@ def audit(
     as_json: bool = False,
 ) -> None:
     """List the deals that break their claimed level's promise."""
-    deals = with_redeals(reader.load(file, skip_bad, need_level=True), redeals)
+    deals = inputs.with_redeals(reader.load(file, skip_bad, need_level=True), redeals)
     question = partial(_audited, effort.budget, chosen_hint(hint_command, fingerprinted=False))
     findings = Audit()
     for deal, row in answers(effort.workload("Auditing"), question, deals):
@@ -123,18 +119,15 @@ def compare(
         seed, count = DEFAULT_SEED if seed is None else seed, deals or COMPARED_DEALS
         boards = map(partial(dealer.deal, seed), range(1, count + 1))
     elif seed is None and deals is None:
-        boards = boards_alone(reader.load(file, skip_bad))
+        boards = inputs.boards_alone(reader.load(file, skip_bad))
         count = len(boards)
     else:
         raise InputError("give either FILE or --seed and --deals, not both")
-    from pipeline._report.files import COMPARISON_MARKS
-
-    require_own_files(reports, COMPARISON_MARKS, "--reports")
-
     from pipeline._report.comparison import Comparison, grade_under_both, graders_for_both
-    from pipeline._report.files import write_comparison
+    from pipeline._report.files import COMPARISON_MARKS, write_comparison
     from pipeline._report.headlines import describe_comparison
 
+    require_own_files(reports, COMPARISON_MARKS, "--reports")
     graders, budget = graders_for_both(grader), effort.budget
     comparison = Comparison(seed, budget, graders)
     measure = partial(grade_under_both, graders=graders, nodes=budget)
@@ -146,6 +139,50 @@ def compare(
     figures = comparison.figures()
     (tell if as_json else print)(describe_comparison(figures))
     tell(f"Wrote {', '.join(map(str, write_comparison(figures, reports)))}")
+
+
+def calibrate(
+    data: Path = DEFAULT_DATA,
+    redeals: int = DEFAULT_REDEALS,
+    deals: int | None = None,
+    band: dict[str, tuple[float, float]] | None = None,
+    refit: bool = False,
+    seed: int = _CALIBRATION_SEED,
+    grader: int | None = None,
+    hint_command: str | None = None,
+    jobs: int | None = None,
+) -> None:
+    """Set the levels up for a redeal limit, a hint or bands of your own, in the data folder.
+
+    It fits the dealer's weights if the limit has none, and tries whether each level can be filled.
+    """
+    from pipeline._factory.calibrations import calibrate_folder
+    from pipeline._grading.grader import Sample
+
+    workload = Workload("Measuring", jobs, slow=True)
+    sample = Sample(redeals, seed, deals or 0, workload.map, band or {}, refit)
+    calibration, path = calibrate_folder(data, sample, grader, chosen_hint(hint_command))
+    print("\n".join(calibration.describe_levels()))
+    regrade = f"crescent regrade{option_for(calibration.hint_fingerprint)}"
+    print(printable(f"Written to {path}. Published packs change only with `{regrade}`."))
+
+
+def train(out: Path = Path("weights.npz"), seed: int = 1, batches: int = 800) -> None:
+    """Train the solver's evaluation by self-play. The defaults give the shipped weights."""
+    from crescent_core import training
+
+    games = batches * training.GAMES_A_BATCH
+    # Opened first, so that a path that cannot be written is refused before the work.
+    with replacing_output(out) as temporary, Progress("Training", games) as progress:
+        temporary.touch()
+        for checkpoint in training.train(seed, batches):
+            progress.advance(training.GAMES_A_BATCH)
+            latest = checkpoint
+        trained = training.weights_to_bytes(latest.weights)
+        temporary.write_bytes(trained)
+    same = trained == training.weights_to_bytes(training.shipped_weights())
+    print(f"The last batch won {latest.win_rate:.0%} of its games.")
+    print(f"Written to {out}: {'the same as' if same else 'not'} the shipped weights.")
 
 
 def _graded(graders: "dict[int, Grader]", nodes: int, hint: Hint, deal: Deal) -> Row:

@@ -17,6 +17,14 @@ def print_json(row: Mapping[str, object]) -> None:
     print(json.dumps(row), flush=True)
 
 
+def answer(row: Mapping[str, object], text: str, as_json: bool) -> None:
+    print(json.dumps(row) if as_json else text, flush=True)
+
+
+def place_of(deal: Row) -> str:
+    return f"{deal['pack']}, position {deal['position']}" if deal["pack"] else "in no pack"
+
+
 def tell_counts(counts: Counter[str], order: Iterable[str]) -> None:
     """The closing line of a command that answered for several deals."""
     if counts.total() > 1:
@@ -42,8 +50,8 @@ def title(deal: Deal) -> str:
 def answers(
     workload: Workload, question: Callable[[Deal], Row], deals: list[Deal]
 ) -> Iterator[tuple[Deal, Row]]:
-    for deal, answer in zip(deals, workload.map(question, deals, len(deals)), strict=True):
-        yield deal, identity(deal) | answer
+    for deal, row in zip(deals, workload.map(question, deals, len(deals)), strict=True):
+        yield deal, identity(deal) | row
 
 
 def print_answers(
@@ -51,8 +59,5 @@ def print_answers(
 ) -> Iterator[Row]:
     """Prints each answer and passes it on. `describe` gives a headline, then any further lines."""
     for deal, row in answers:
-        if as_json:
-            print_json(row)
-        else:
-            print(f"{title(deal)}: " + "\n  ".join(describe(row)), flush=True)
+        answer(row, f"{title(deal)}: " + "\n  ".join(describe(row)), as_json)
         yield row

@@ -1,6 +1,5 @@
 """The commands that write a data folder's packs, and its report."""
 
-from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +13,7 @@ from pipeline._options import DEFAULT_DATA, DEFAULT_REPORTS, named_budget
 
 from .inputs import DealsFile, Reader, SkipBad
 from .options import Crew
-from .output import print_json
+from .output import answer, place_of, print_json
 
 if TYPE_CHECKING:
     from pipeline._factory.imports import Imported
@@ -62,7 +61,12 @@ def import_(
     named = NamedSettings(redeals, named_budget(nodes, deep), grader)
     with working_in(data, **vars(crew)) as run:
         results = import_deals(run, deals, named, publish)
-    _print_imported(results, len(deals), data, as_json)
+    duplicates = 0
+    for result in results:
+        duplicates += bool(result.duplicate)
+        _print_imported(result, as_json)
+    imported = counted(len(deals) - duplicates, "deal")
+    tell(f"Imported {imported} into {data}, skipped {counted(duplicates, 'duplicate')}.")
 
 
 def deepen(*, data: Path = DEFAULT_DATA, nodes: int = DEEP_NODES, crew: Crew) -> None:
@@ -117,11 +121,8 @@ def report(
 
     require_report_folder(reports)
     summary = write_report(data, reports, site)
-    if as_json:
-        print_json(summary)
-    else:
-        print(describe_report(summary))
-        print(f"Report: {printable(str(reports / PAGE_FILE))}")
+    page = printable(str(reports / PAGE_FILE))
+    answer(summary, f"{describe_report(summary)}\nReport: {page}", as_json)
 
 
 def _print_run(result: Row, as_json: bool) -> None:
@@ -139,37 +140,18 @@ def _print_folder(data: Path, page: str | None) -> None:
     print("\n".join(map(printable, lines)))
 
 
-def _print_imported(results: "Iterable[Imported]", deals: int, data: Path, as_json: bool) -> None:
-    duplicates = 0
-    for result in results:
-        if result.duplicate:
-            duplicates += 1
-            tell(f"{result.deal.place}: duplicate of {result.row['id']}, {result.duplicate}")
-        if twin := result.twin:
-            where = ("{pack}, position {position}" if twin["pack"] else "of {source}").format(
-                **twin
-            )
-            rule = ", so it is not published too" if twin["pack"] else ""
-            tell(f"{result.deal.place}: the same puzzle as its twin {twin['id']} ({where}){rule}")
-        if result.unclear:
-            tell(
-                f"{result.deal.place}: {result.row['id']} is not published: it is unclear, "
-                f"no clear example of {result.row['level']}"
-            )
-        if as_json:
-            name = result.deal.name or result.row["name"]
-            notes = {"duplicate": bool(result.duplicate), "twin": twin["id"] if twin else None}
-            print_json(result.row | {"name": name} | notes)
-        else:
-            print(_imported_line(result))
-    tell(
-        f"Imported {counted(deals - duplicates, 'deal')} into {data}, "
-        f"skipped {counted(duplicates, 'duplicate')}."
-    )
-
-
-def _imported_line(result: "Imported") -> str:
-    row = result.row
-    place = f"{row['pack']}, position {row['position']}" if row["pack"] else "in no pack"
-    name = printable(result.deal.name or result.deal.place)
-    return f"{row['id']}  {row['level'] or row['verdict']:<10}  {place:<24}  {name}"
+def _print_imported(result: "Imported", as_json: bool) -> None:
+    deal, row, twin = result.deal, result.row, result.twin
+    if result.duplicate:
+        tell(f"{deal.place}: duplicate of {row['id']}, {result.duplicate}")
+    if twin:
+        where = place_of(twin) if twin["pack"] else f"of {twin['source']}"
+        rule = ", so it is not published too" if twin["pack"] else ""
+        tell(f"{deal.place}: the same puzzle as its twin {twin['id']} ({where}){rule}")
+    if result.unclear:
+        cause = f"it is unclear, no clear example of {row['level']}"
+        tell(f"{deal.place}: {row['id']} is not published: {cause}")
+    notes = {"duplicate": bool(result.duplicate), "twin": twin["id"] if twin else None}
+    name = printable(deal.name or deal.place)
+    line = f"{row['id']}  {row['level'] or row['verdict']:<10}  {place_of(row):<24}  {name}"
+    answer(row | {"name": deal.name or row["name"]} | notes, line, as_json)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -18,14 +18,11 @@ from pipeline._errors import CheckError
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import PACKS
 from pipeline._interface import working_in
-from pipeline._messages import counted, printable, storable, tell
+from pipeline._messages import counted, printable, tell
 from pipeline._options import DEFAULT_DATA
 
 from .options import A_DEAL
-from .output import CHECK_FAILED, print_json
-
-if TYPE_CHECKING:
-    from pipeline._catalog.withdrawals import Outcome
+from .output import CHECK_FAILED, answer, place_of, print_json
 
 _FAULTS_SHOWN = 100
 _SERVED = "A web export or a data folder; else --data."
@@ -67,12 +64,9 @@ def status(as_json: bool = False, **options: Any) -> None:
     the site still shows, and a missed limit. The calendar's options are those of `export`.
     """
     state = pipeline.status(**options, verbose=True)
-    if as_json:
-        print_json(state)
-    else:
-        facts = [f"{label and label + ':':<14}{text}" for label, text in _facts(state)]
-        verdict = [f"Problem: {problem}" for problem in state["problems"]] or ["All is well."]
-        print("\n".join(map(printable, [*facts, "", *verdict])))
+    facts = [f"{label and label + ':':<14}{text}" for label, text in _facts(state)]
+    verdict = [f"Problem: {problem}" for problem in state["problems"]] or ["All is well."]
+    answer(state, "\n".join(map(printable, [*facts, "", *verdict])), as_json)
     if not state["ok"]:
         raise typer.Exit(CHECK_FAILED)
 
@@ -112,15 +106,25 @@ def withdraw(
     """
     if not deals and not night:
         raise InputError("name the deals, such as hard:283, or a whole --night")
-    reason = storable("--reason", reason).strip()
     from pipeline._catalog import withdrawals
     from pipeline._catalog.lookup import find_withdrawable
 
     with working_in(data, None, 1, None, create=False) as run:
         store = run.store()
         found = [find_withdrawable(store, text, seen, undo) for text in deals or ()]
-        outcome = withdrawals.withdraw(run, found, night, reason or None, undo)
-    _print_outcome(outcome, undo, as_json)
+        outcome = withdrawals.withdraw(run, found, night, reason.strip() or None, undo)
+    for row in outcome.deals:
+        answer(row, _deal_line(row, undo), as_json)
+    for row in outcome.nights:
+        answer(row, _night_line(row, undo), as_json)
+    if outcome.changed:
+        done = f"{'Brought back' if undo else 'Withdrew'} {counted(outcome.changed, 'deal')}"
+        tell(f"{done}. The site changes with the next `crescent export`.")
+    if outcome.without_stand_in:
+        tell(
+            f"The Any pack has no stand-in left for {counted(outcome.without_stand_in, 'deal')}. "
+            "In a calendar, such a deal's day stays empty until a night brings more."
+        )
 
 
 def _facts(state: Row) -> Iterator[tuple[str, str]]:
@@ -174,32 +178,14 @@ def _days_left(calendar: Row) -> str:
     return f"{counted(calendar['days_left'], 'day')} left, to {calendar['last_day']}"
 
 
-def _print_outcome(outcome: "Outcome", undo: bool, as_json: bool) -> None:
-    for rows, describe in ((outcome.deals, _deal_line), (outcome.nights, _night_line)):
-        for row in rows:
-            if as_json:
-                print_json(row)
-            else:
-                print(describe(row, undo))
-    if outcome.changed:
-        done = f"{'Brought back' if undo else 'Withdrew'} {counted(outcome.changed, 'deal')}"
-        tell(f"{done}. The site changes with the next `crescent export`.")
-    if outcome.without_stand_in:
-        tell(
-            f"The Any pack has no stand-in left for {counted(outcome.without_stand_in, 'deal')}. "
-            "In a calendar, such a deal's day stays empty until a night brings more."
-        )
-
-
 def _deal_line(row: Row, undo: bool) -> str:
-    place = f"{row['pack']}, position {row['position']}" if row["pack"] else "in no pack"
     number = f", number {row['number']}" if row["number"] else ""
     if undo:
         state = "brought back" if row["changed"] else "was not withdrawn"
     else:
         state = "withdrawn" if row["changed"] else "was already withdrawn"
     stand_in = f"; {row['stand_in']} takes its day in a calendar" if row["stand_in"] else ""
-    return f"{row['id']} ({place}{number}): {state}{stand_in}"
+    return f"{row['id']} ({place_of(row)}{number}): {state}{stand_in}"
 
 
 def _night_line(row: Row, undo: bool) -> str:

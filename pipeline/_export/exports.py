@@ -12,14 +12,12 @@ from pipeline._messages import counted, tell
 from pipeline._store.guard import replacing_output, require_output
 from pipeline._store.store import Store
 
-from .files import write_csv, write_json, write_json_lines, write_parquet, write_sqlite
+from .files import WRITERS
 from .published import describe_changes
 from .selection import Selection
 from .web_folder import write_web
 
 _SCHEMA = Path(__file__).with_name("deals.schema.json")
-_BINARY_WRITERS = {"sqlite": write_sqlite, "parquet": write_parquet}
-_TEXT_WRITERS = {"json": write_json, "jsonl": write_json_lines, "csv": write_csv}
 
 
 def export(
@@ -34,6 +32,11 @@ def export(
 
     `renumber` says whether a site's published numbers and dates may change. None only warns.
     """
+    if form == "schema":
+        with replacing_output(out) as temporary:
+            temporary.write_bytes(_SCHEMA.read_bytes())
+        tell(f"Wrote the JSON Schema to {out}.")
+        return 0
     store = Store(data)
     require_output(out, data)
     selection = Selection(store, contents)
@@ -48,27 +51,12 @@ def export(
         if form == "web":
             write_web(selection, out, results_url)
         else:
-            _write_file(selection, out, form)
+            with replacing_output(out) as temporary:
+                WRITERS[form](selection, temporary)
     except sqlite3.Error as error:
         raise CheckError(f"{out} could not be written: {error}") from None
     tell("\n".join(_describe(selection, out, contents.limit)))
     return selection.total
-
-
-def export_schema(out: Path) -> None:
-    """Write the JSON Schema of the `json` export and of the web game's chunks."""
-    with replacing_output(out) as temporary:
-        temporary.write_bytes(_SCHEMA.read_bytes())
-    tell(f"Wrote the JSON Schema to {out}.")
-
-
-def _write_file(selection: Selection, out: Path, form: str) -> None:
-    with replacing_output(out) as temporary:
-        if form in _BINARY_WRITERS:
-            _BINARY_WRITERS[form](selection, temporary)
-        else:
-            with temporary.open("w", encoding="utf-8", newline="") as stream:
-                _TEXT_WRITERS[form](selection, stream)
 
 
 def _describe(selection: Selection, out: Path, limit: int | None) -> Iterator[str]:

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
-from typing import TextIO
 
 import polars as pl
 import pyarrow as pa
@@ -42,48 +41,44 @@ def compact_json(value: object) -> str:
     return json.dumps(value, separators=(",", ":"), allow_nan=False)
 
 
-def write_json(selection: Selection, stream: TextIO) -> None:
+def _write_json(selection: Selection, path: Path) -> None:
     """One document with a deal a line, written as the rows come."""
     packs = {pack: selection.counts[pack] for pack in selection.packs}
     if ANY in selection.strays:
         packs[ANY] = packs.get(ANY, 0) + len(selection.strays[ANY])
     head = {"format": DEALS_FORMAT, **selection.versions, "packs": packs}
     head["collections"] = [selection.described(key) for key in selection.collections]
-    stream.write(compact_json(head).removesuffix("}") + ',"deals":[')
-    for index, row in enumerate(selection.rows()):
-        stream.write(f"{',' if index else ''}\n{compact_json(row)}")
-    stream.write(f'\n],"calendar":{compact_json(selection.calendar or None)}}}\n')
+    with path.open("w", encoding="utf-8") as stream:
+        stream.write(compact_json(head).removesuffix("}") + ',"deals":[')
+        for index, row in enumerate(selection.rows()):
+            stream.write(f"{',' if index else ''}\n{compact_json(row)}")
+        stream.write(f'\n],"calendar":{compact_json(selection.calendar or None)}}}\n')
 
 
-def write_json_lines(selection: Selection, stream: TextIO) -> None:
-    stream.writelines(f"{compact_json(row)}\n" for row in _versioned_rows(selection))
+def _write_json_lines(selection: Selection, path: Path) -> None:
+    with path.open("w", encoding="utf-8") as stream:
+        stream.writelines(f"{compact_json(row)}\n" for row in _versioned_rows(selection))
 
 
-def write_parquet(selection: Selection, path: Path) -> None:
+def _write_parquet(selection: Selection, path: Path) -> None:
     versions = {name: int if name.endswith("_version") else str for name in selection.versions}
-    schema, rows = selection.columns | versions, _versioned_rows(selection)
-
-    def next_group() -> pa.Table:
-        group = pl.DataFrame(list(islice(rows, _GROUP_ROWS)), schema)
-        return group.to_arrow(compat_level=pl.CompatLevel.oldest())
-
-    group = next_group()
-    with path.open("wb") as file, pq.ParquetWriter(file, group.schema, compression="zstd") as out:
-        while len(group):
-            out.write_table(group)
-            group = next_group()
+    empty, rows = pl.DataFrame(schema=selection.columns | versions), _versioned_rows(selection)
+    schema = empty.to_arrow(compat_level=pl.CompatLevel.oldest()).schema
+    with path.open("wb") as file, pq.ParquetWriter(file, schema, compression="zstd") as out:
+        while group := list(islice(rows, _GROUP_ROWS)):
+            out.write_table(pa.Table.from_pylist(group, schema))
 
 
-def write_csv(selection: Selection, stream: TextIO) -> None:
-    # Without the byte-order mark, Excel reads UTF-8 names in the local code page.
-    stream.write("\ufeff")
-    writer = csv.DictWriter(stream, [*selection.columns, *selection.versions])
-    writer.writeheader()
+def _write_csv(selection: Selection, path: Path) -> None:
     flags = [name for name, kind in selection.columns.items() if kind is bool]
-    for row in _versioned_rows(selection):
-        cells = {name: compact_json(row[name]) for name in flags}
-        cells |= {name: _kept_as_text(row[name] or "") for name in ("name", "collection")}
-        writer.writerow(row | cells)
+    # Without the byte-order mark, Excel reads UTF-8 names in the local code page.
+    with path.open("w", encoding="utf-8-sig", newline="") as stream:
+        writer = csv.DictWriter(stream, [*selection.columns, *selection.versions])
+        writer.writeheader()
+        for row in _versioned_rows(selection):
+            cells = {name: compact_json(row[name]) for name in flags}
+            cells |= {name: _kept_as_text(row[name] or "") for name in ("name", "collection")}
+            writer.writerow(row | cells)
 
 
 def _versioned_rows(selection: Selection) -> Iterator[Row]:
@@ -96,7 +91,7 @@ def _kept_as_text(name: str) -> str:
     return f"'{name}" if name and not name[0].isalpha() else name
 
 
-def write_sqlite(selection: Selection, path: Path) -> None:
+def _write_sqlite(selection: Selection, path: Path) -> None:
     meta = {"format": DEALS_FORMAT, **selection.versions}
     columns = ", ".join(f"{name} {_SQL_TYPES[kind]}" for name, kind in selection.columns.items())
     values = ", ".join(f":{name}" for name in selection.columns)
@@ -112,3 +107,7 @@ def write_sqlite(selection: Selection, path: Path) -> None:
         database.commit()
         # A deal has a row in its pack, and one in each collection that holds it.
         database.executescript(_INDEXES.format(unique="" if selection.collections else "UNIQUE"))
+
+
+WRITERS = {"json": _write_json, "jsonl": _write_json_lines, "csv": _write_csv}
+WRITERS |= {"parquet": _write_parquet, "sqlite": _write_sqlite}

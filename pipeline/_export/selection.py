@@ -14,18 +14,9 @@ from itertools import chain
 import polars as pl
 
 from crescent_core.errors import InputError
-from pipeline._catalog.calendar import calendar_days
-from pipeline._catalog.collections import (
-    Collection,
-    collection_deals,
-    collections_of,
-    find_collection,
-    folded,
-    held_rows,
-    require_collection,
-)
+from pipeline._catalog import collections
 from pipeline._catalog.lineup import Contents
-from pipeline._catalog.numbering import numbered, release_spans
+from pipeline._catalog.numbering import calendar_days, numbered, release_spans
 from pipeline._catalog.stored_deals import RATING_COLUMNS, rating_table, with_ratings
 from pipeline._catalog.withdrawals import is_withdrawn, read_withdrawals
 from pipeline._grading.calibration import grader_class
@@ -68,13 +59,15 @@ class Selection:
         }
         self.packs = [pack for pack in PACKS if pack in lineup.packs]
         self.collections = {each.key: each for each in _named(store, lineup.collection or ())}
-        self.daily = require_collection(store, lineup.daily) if lineup.daily else None
+        self.daily = collections.require_collection(store, lineup.daily) if lineup.daily else None
         self.sizes = {
             pack: sum(map(len, release_spans(store, pack, lineup))) for pack in self.packs
         }
         for key, collection in self.collections.items():
             self.sizes[key] = min(collection.count, lineup.limit or collection.count)
-        self.counts = {key: size - self._count_withdrawn(key) for key, size in self.sizes.items()}
+        self.counts = dict(self.sizes)
+        for key in self.sizes if self.withdrawn else ():
+            self.counts[key] -= len(self.numbers(key).filter(is_withdrawn(store)))
         self.days = calendar_days(store, lineup)
         if lineup.calendar and not self.days:
             level = lineup.week[lineup.calendar.weekday()] if lineup.week else None
@@ -103,7 +96,7 @@ class Selection:
         """Each `number` and its `id`, even if that is withdrawn."""
         if key in self.packs:
             return numbered(self._store, key, self._lineup).select("number", "id")
-        ids = held_rows(self._store, self.collections[key]).select("id")
+        ids = collections.held_rows(self._store, self.collections[key]).select("id")
         return ids.head(self.sizes[key]).with_row_index("number", offset=1)
 
     def described(self, key: str) -> dict[str, object]:
@@ -137,12 +130,13 @@ class Selection:
         assert collection
         step = pl.col("step")
         goes_out = (step <= self.sizes.get(key, 0)) | step.is_in(self.strays.get(key, []))
-        for row in collection_deals(self._store, collection).filter(goes_out).iter_rows(named=True):
+        for row in (
+            collections.collection_deals(self._store, collection)
+            .filter(goes_out)
+            .iter_rows(named=True)
+        ):
             date = self._dates.get((key, row["step"]))
             yield row | {"number": row["step"], "date": date, "collection": collection.name}
-
-    def _count_withdrawn(self, key: str) -> int:
-        return len(self.numbers(key).filter(is_withdrawn(self._store))) if self.withdrawn else 0
 
     def _in_order(self, pack: str) -> Iterator[Row]:
         stored = iter(self._store.pack_rows(pack, range(1, self.sizes[pack] + 1)))
@@ -152,12 +146,12 @@ class Selection:
         return _by_number(zip(numbers, map(json.dumps, stored), strict=True))
 
 
-def _named(store: Store, names: Iterable[str]) -> Iterator[Collection]:
+def _named(store: Store, names: Iterable[str]) -> Iterator[collections.Collection]:
     for name in names:
-        if folded(name) == "all" and not find_collection(store, name):
-            yield from collections_of(store)
+        if collections.folded(name) == "all" and not collections.find_collection(store, name):
+            yield from collections.collections_of(store)
         else:
-            yield require_collection(store, name)
+            yield collections.require_collection(store, name)
 
 
 def _by_number(rows: Iterable[tuple[int, str]]) -> Iterator[Row]:

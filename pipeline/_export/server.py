@@ -18,7 +18,7 @@ from pipeline._drawing.links import LOOPBACK
 from pipeline._messages import telling
 
 from .exports import export
-from .web_folder import is_web_export
+from .web_folder import web_index
 
 # Some systems map .js to text/plain, and browsers refuse to run such a module.
 _TYPES = {".js": "text/javascript", ".svg": "image/svg+xml", ".json": "application/json"}
@@ -26,8 +26,7 @@ _PACKS = Contents()
 
 
 class _Handler(SimpleHTTPRequestHandler):
-    def guess_type(self, path: Any) -> str:
-        return _TYPES.get(Path(path).suffix) or super().guess_type(path)
+    extensions_map = _TYPES
 
     def send_head(self) -> BinaryIO | None:
         # An export may share its folder with .git and the like.
@@ -65,7 +64,7 @@ def game_server(
     """A listening server for a web export, or for a data folder, which is exported on the spot."""
     with ExitStack() as resources:
         site = folder
-        if not is_web_export(folder):
+        if not web_index(folder):
             site = Path(resources.enter_context(tempfile.TemporaryDirectory(prefix="crescent-")))
             with telling(False):
                 export(folder, site, "web", contents)

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from crescent_core.errors import InputError
 from crescent_core.hints import HINT_VERSION
 from pipeline._site_hint.identity import SITE_HINT_VERSION
-from pipeline._store.atomic import LEFTOVERS, temporary_in
+from pipeline._store.atomic import LEFTOVERS, temporary_in, write_bytes
 from pipeline._store.guard import real_path, require_output
 
 from .selection import Selection
@@ -24,11 +24,8 @@ _POLICY = "default-src 'self'"
 _GAME_FOLDERS = "game-" + "[0-9a-f]" * 12
 
 
-def is_web_export(folder: Path) -> bool:
-    return bool(_index(folder))
-
-
-def _index(folder: Path) -> dict[str, object]:
+def web_index(folder: Path) -> dict[str, object]:
+    """Empty if the folder is no web export."""
     data = folder / _DATA
     # The second place is where a run that was killed in mid-swap leaves the old data.
     for path in [data / "index.json", *real_path(data).parent.glob(f"{LEFTOVERS}/*/index.json")]:
@@ -48,7 +45,7 @@ def write_web(selection: Selection, out: Path, results_url: str | None) -> None:
     _require_ours(out)
     require_output(out / _DATA)
     game, files = _game_files(results_url)
-    earlier_game = _index(out).get("game")
+    earlier_game = web_index(out).get("game")
     folder = out if out.is_dir() else temporary_in(out.parent)
     # A rename works only within one file system, and `data` may be a link to another.
     data = real_path(folder / _DATA)
@@ -110,7 +107,7 @@ def _require_ours(out: Path) -> None:
         return
     if not out.is_dir():
         raise InputError(f"{out} is a file, and the web export is a folder")
-    if not is_web_export(out) and any(not path.match(LEFTOVERS) for path in out.iterdir()):
+    if not web_index(out) and any(not path.match(LEFTOVERS) for path in out.iterdir()):
         raise InputError(f"{out} holds other files and is not a web export: choose a new folder")
     data = out / _DATA
     ours = {path for pattern in DATA_FILES for path in data.glob(pattern)}
@@ -129,17 +126,8 @@ def _replace(path: Path, content: bytes, undo: ExitStack) -> None:
     elif (earlier := path.read_bytes()) == content:
         return
     else:
-        undo.callback(_write, path, earlier)
-    _write(path, content)
-
-
-def _write(path: Path, content: bytes) -> None:
-    temporary = temporary_in(path.parent)
-    try:
-        temporary.write_bytes(content)
-        temporary.replace(path)
-    finally:
-        temporary.unlink(missing_ok=True)
+        undo.callback(write_bytes, path, earlier)
+    write_bytes(path, content)
 
 
 def _swap_data(data: Path, staging: Path) -> None:

@@ -10,8 +10,8 @@ from pydantic import BaseModel
 
 from crescent_core.errors import InputError
 from pipeline import _dates
-from pipeline._catalog.calendar import calendar_days
 from pipeline._catalog.lineup import Lineup
+from pipeline._catalog.numbering import calendar_days
 from pipeline._catalog.withdrawals import count_withdrawn, read_withdrawals
 from pipeline._dates import FAR_DAYS, days_ago, describe_age
 from pipeline._export.published import read_site
