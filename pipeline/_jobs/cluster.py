@@ -9,6 +9,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -59,7 +60,7 @@ class Cluster:
                 if not (parcel := list(islice(upcoming, size))):
                     break
                 with _failures_explained():
-                    future = self._client.submit(_Parcel(function, parcel).answer, pure=False)
+                    future = self._client.submit(partial(_answer, function, parcel), pure=False)
                 sent.append((future, len(parcel)))
                 running.add(future)
                 ahead += len(parcel)
@@ -112,23 +113,18 @@ class _Client(Client):
         """Dask's finalizer holds up the exit for a long time if the client never connected."""
 
 
-class _Parcel:
-    """Not a tuple or a list, in which Dask would look for tasks of its own."""
-
-    def __init__(self, function: Callable[[Any], Any], items: list[Any]) -> None:
-        self._function, self._items = function, items
-
-    def answer(self) -> _Answers:
-        results, failure = [], None
-        # A Dask worker may have many threads, but the memory limit is for one search a process.
-        with _ONE_TASK_A_PROCESS:
-            start = time.monotonic()
-            try:
-                for item in self._items:
-                    results.append(self._function(item))
-            except Exception as error:
-                failure = error
-            return _Answers(results, time.monotonic() - start, failure)
+def _answer(function: Callable[[Any], Any], parcel: list[Any]) -> _Answers:
+    """Sent with its arguments bound, or Dask would look in the parcel for tasks of its own."""
+    results, failure = [], None
+    # A Dask worker may have many threads, but the memory limit is for one search a process.
+    with _ONE_TASK_A_PROCESS:
+        start = time.monotonic()
+        try:
+            for item in parcel:
+                results.append(function(item))
+        except Exception as error:
+            failure = error
+        return _Answers(results, time.monotonic() - start, failure)
 
 
 def _answers_if_ready(first: Future[_Answers], running: set[Future[_Answers]]) -> _Answers | None:

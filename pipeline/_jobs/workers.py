@@ -20,11 +20,7 @@ from joblib import Parallel, cpu_count, delayed
 
 from crescent_core.errors import InputError
 from pipeline._errors import CheckError
-from pipeline._jobs.loky_internals import (
-    allow_memory_growth,
-    is_shutdown_error,
-    start_resource_tracker,
-)
+from pipeline._jobs import loky_internals
 from pipeline._jobs.stops import require_time_left
 from pipeline._messages import tell
 
@@ -61,30 +57,22 @@ class Workers:
         `warm_up` runs here before local workers start, so that they do not all compile at once.
         One job, or one item, runs in this process.
         """
-        with closing(self._results(function, items, warm_up)) as results:
+        results: Iterator[Result]
+        upcoming = iter(items)
+        with ExitStack() as stack:
+            if self.scheduler:
+                cluster = stack.enter_context(_connected(self.scheduler))
+                results = cluster.map(function, upcoming, _MAX_AHEAD)
+            elif len(waiting := deque(islice(upcoming, self.jobs or cpu_count()))) <= 1:
+                results = map(function, chain(waiting, upcoming))
+            else:
+                if warm_up:
+                    warm_up()
+                stack.enter_context(_POOL)
+                results = stack.enter_context(closing(_in_processes(function, waiting, upcoming)))
             for result in results:
                 yield result
                 require_time_left()
-
-    def _results(
-        self,
-        function: Callable[[Item], Result],
-        items: Iterable[Item],
-        warm_up: Callable[[], object] | None,
-    ) -> Generator[Result, None, None]:
-        if self.scheduler:
-            with _connected(self.scheduler) as cluster:
-                yield from cluster.map(function, items, _MAX_AHEAD)
-            return
-        upcoming = iter(items)
-        waiting = deque(islice(upcoming, self.jobs or cpu_count()))
-        if len(waiting) <= 1:
-            yield from map(function, chain(waiting, upcoming))
-            return
-        if warm_up:
-            warm_up()
-        with _POOL:
-            yield from _map_in_processes(function, waiting, upcoming)
 
     def require_reachable(self) -> None:
         """Refuse a wrong scheduler now, before anything is written."""
@@ -103,17 +91,21 @@ def _connected(scheduler: str) -> AbstractContextManager["Cluster"]:
     return connected(scheduler)
 
 
-def _map_in_processes(
+def _in_processes(
     function: Callable[[Item], Result], waiting: deque[Item], upcoming: Iterator[Item]
-) -> Iterator[Result]:
+) -> Generator[Result, None, None]:
     """Starts a process for each of the items that are waiting."""
     processes, deaths = len(waiting), 0
     setup = {"initializer": prepare_worker, "initargs": (os.getpid(),)}
     task = delayed(partial(_result_or_refusal, function))
+    logging.getLogger("concurrent.futures").addFilter(_is_not_about_cancelling)
     while waiting:
         parallel = Parallel(processes, backend="loky", return_as="generator", **setup)
         try:
-            with _running(parallel, map(task, _feed(waiting, upcoming))) as results:
+            with ExitStack() as stack:
+                with _ctrl_c_held_back():
+                    results = parallel(map(task, chain(list(waiting), _feed(waiting, upcoming))))
+                    stack.callback(_cancel, results)
                 for result in results:
                     if isinstance(result, InputError):
                         raise result
@@ -121,8 +113,10 @@ def _map_in_processes(
                     deaths = 0
                     yield result
         except BrokenProcessPool:
-            deaths += 1
-            _report_death(deaths)
+            if (deaths := deaths + 1) >= _MAX_DEATHS_IN_A_ROW:
+                cause = f"a worker died {deaths} times in a row, perhaps for lack of memory"
+                raise CheckError(f"{cause}. Try fewer --jobs.") from None
+            tell("A worker died. Its deals go to a new one.")
         if not waiting:
             waiting.extend(islice(upcoming, 1))
 
@@ -136,26 +130,12 @@ def _result_or_refusal(function: Callable[[Item], Result], item: Item) -> Result
 
 
 def _feed(waiting: deque[Item], upcoming: Iterator[Item]) -> Iterator[Item]:
-    """The items still unanswered, then new ones, each kept in `waiting` until its result is out."""
-
-    def new_items() -> Iterator[Item]:
-        for item in upcoming:
-            waiting.append(item)
-            yield item
-            if len(waiting) >= _MAX_AHEAD:
-                return
-
-    return chain(list(waiting), new_items())
-
-
-@contextmanager
-def _running(parallel: Parallel, tasks: Iterable[Any]) -> Iterator[Iterator[Any]]:
-    logging.getLogger("concurrent.futures").addFilter(_is_not_about_cancelling)
-    with ExitStack() as stack:
-        with _ctrl_c_held_back():
-            results = parallel(tasks)
-            stack.callback(_cancel, results)
-        yield results
+    """New items, each kept in `waiting` until its result is out."""
+    for item in upcoming:
+        waiting.append(item)
+        yield item
+        if len(waiting) >= _MAX_AHEAD:
+            return
 
 
 @contextmanager
@@ -163,7 +143,7 @@ def _ctrl_c_held_back() -> Iterator[None]:
     """Workers started here inherit the mask, so Ctrl-C gives no traceback while they load."""
     # Starting a tracker unblocks the signal, so they go first.
     resource_tracker.ensure_running()
-    start_resource_tracker()
+    loky_internals.start_resource_tracker()
     with ExitStack() as stack:
         # The mask is this thread's alone: a library's thread could still take the signal for us.
         if threading.current_thread() is threading.main_thread():
@@ -186,21 +166,13 @@ def _cancel(results: Generator[Any, None, None]) -> None:
 
 def _is_not_about_cancelling(record: logging.LogRecord) -> bool:
     """A task that joblib submits in the moment of cancelling logs a harmless traceback."""
-    return not (record.exc_info and is_shutdown_error(record.exc_info[1]))
-
-
-def _report_death(deaths: int) -> None:
-    if deaths >= _MAX_DEATHS_IN_A_ROW:
-        raise CheckError(
-            f"a worker died {deaths} times in a row, perhaps for lack of memory. Try fewer --jobs."
-        ) from None
-    tell("A worker died. Its deals go to a new one.")
+    return not (record.exc_info and loky_internals.is_shutdown_error(record.exc_info[1]))
 
 
 def prepare_worker(parent: int) -> None:
     # Ctrl-C reaches the whole process group. The parent answers it, and stops its workers.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    allow_memory_growth()
+    loky_internals.allow_memory_growth()
     threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
 
 

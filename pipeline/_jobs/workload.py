@@ -25,21 +25,14 @@ class Workload:
     def map(
         self, function: Callable[[Item], Result], items: Iterable[Item], count: int
     ) -> Generator[Result, None, None]:
-        with (
-            Progress(self.label, count) as progress,
-            closing(self._results(function, items, count)) as results,
-        ):
+        # Even importing what workers need takes longer than one deal.
+        results = (function(item) for item in items)
+        if count > (1 if self.slow else _HANDFUL if self.jobs else _WORTH_EVERY_CORE):
+            from pipeline._grading.measurements import warm_up
+            from pipeline._jobs.workers import Workers
+
+            results = Workers(self.jobs).map(function, items, warm_up)
+        with Progress(self.label, count) as progress, closing(results):
             for result in results:
                 progress.advance()
                 yield result
-
-    def _results(
-        self, function: Callable[[Item], Result], items: Iterable[Item], count: int
-    ) -> Generator[Result, None, None]:
-        if count <= (1 if self.slow else _HANDFUL if self.jobs else _WORTH_EVERY_CORE):
-            # Even importing what workers need takes longer than one deal.
-            return (function(item) for item in items)
-        from pipeline._grading.measurements import warm_up
-        from pipeline._jobs.workers import Workers
-
-        return Workers(self.jobs).map(function, items, warm_up)
