@@ -16,7 +16,6 @@ from benchmarks.factory_million import templates
 from benchmarks.usage import measure_command
 from crescent_core.deals import deal, deal_id
 from pipeline._factory.packer import packing
-from pipeline._factory.stream import night_plan
 from pipeline._grading.columns import Row
 from pipeline._store.layout import Layout
 from pipeline._store.manifest import Journal, Plan, Settings
@@ -33,7 +32,7 @@ def write_nights(real: Layout, data: Path, nights: int, deals: int) -> None:
     settings = Journal.read(real.journal).settings
     repeated = itertools.cycle(templates(shard_rows(real.root)))
     dates = (datetime.date.today() - datetime.timedelta(age) for age in range(nights, 0, -1))
-    plans = [night_plan(date, deals, None) for date in dates]
+    plans = [Plan.named(f"night-{date}", deals, None) for date in dates]
     with holding(data, create=True) as folder, folder.publishing() as stage:
         with packing(stage.layout, settings) as packer:
             for plan in plans:

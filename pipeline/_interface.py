@@ -176,7 +176,7 @@ def build(
     """Deal, solve and grade, then write the packs and the report, as `crescent build` does."""
     size = _size(deals, per_level) if deals or per_level else None
     require_report_folder(Path(reports))
-    from pipeline._factory import builds, regeneration
+    from pipeline._factory import builds
     from pipeline._factory.settings import NamedSettings
 
     default = _size(_options.BUILD_DEALS, None)
@@ -184,7 +184,7 @@ def build(
     with working_in(Path(data), hint_command, jobs, scheduler) as run:
         before = None if regenerate else run.read_manifest()
         if regenerate:
-            regeneration.regenerate(run, seed, size or default, named)
+            builds.regenerate(run, seed, size or default, named)
         else:
             builds.build(run, seed, size, named, default)
         return _close_run(run, before, Path(reports), site, finished=True)

@@ -181,7 +181,7 @@ def vectors(
 def _dealer(redeals: int, data: Path | None) -> Dealer:
     if data is None:
         return shipped_dealer(redeals)
-    from pipeline._factory.calibrations import dealer_in
+    from pipeline._factory.settings import dealer_in
 
     return dealer_in(data, redeals)
 

@@ -156,7 +156,7 @@ def calibrate(
 
     It fits the dealer's weights if the limit has none, and tries whether each level can be filled.
     """
-    from pipeline._factory.calibrations import calibrate_folder
+    from pipeline._factory.settings import calibrate_folder
     from pipeline._grading.grader import Sample
 
     workload = Workload("Measuring", jobs, slow=True)

@@ -1,40 +1,57 @@
-"""`build` and `nightly`: which plan a command line means in a given folder."""
+"""`build`, with or without `--regenerate`, and `nightly`: which plan each means in a folder."""
 
 import datetime
+from contextlib import suppress
+from dataclasses import replace
 
 from crescent_core.errors import InputError
 from pipeline._dates import FAR_DAYS, days_ago, describe_age
+from pipeline._errors import CheckError, UnpublishableError
+from pipeline._factory.editions import is_same_edition
 from pipeline._factory.packer import Size
-from pipeline._factory.releases import begin, catch_up, forget_unfinished, release
+from pipeline._factory.releases import begin, catch_up, release
 from pipeline._factory.run import Run
-from pipeline._factory.settings import NamedSettings, open_journal, other_run, refuse_differences
-from pipeline._factory.stream import build_plan, night_plan, stock_plan
+from pipeline._factory.settings import (
+    NamedSettings,
+    mention_upgrade,
+    new_settings,
+    open_journal,
+    other_run,
+    refuse_differences,
+)
 from pipeline._grading.aimed_grader import AimedGrader
 from pipeline._jobs.stops import OutOfTime
 from pipeline._messages import tell
-from pipeline._store.manifest import Manifest, Plan, Release
+from pipeline._store.atomic import copy_file, remove
+from pipeline._store.json_files import DamagedFileError
+from pipeline._store.layout import Layout
+from pipeline._store.manifest import Attachment, Journal, Manifest, Plan, Settings
+from pipeline._store.publisher import settle
+from pipeline._store.store import Store
+from pipeline._store.tables import describe_attachment
 
 
 def build(run: Run, seed: int, size: Size | None, named: NamedSettings, default: Size) -> None:
     """Start, continue or enlarge the folder's build. Without a size, it keeps the one it has."""
     journal = open_journal(run, named)
-    built = _last_build(run.read_manifest())
-    begun = (
-        journal.unfinished if journal.unfinished and journal.unfinished.kind == "build" else None
-    )
+    releases = manifest.releases if (manifest := run.read_manifest()) else ()
+    built = next((each for each in reversed(releases) if each.kind == "build"), None)
+    begun = plan if (plan := journal.unfinished) and plan.kind == "build" else None
     earlier = begun or built
     if earlier and earlier.seed is not None:
         refuse_differences(run, {"--seed": (earlier.seed, seed)})
     size = size or (Size.of(earlier) if earlier else default)
     deals = size.deals or (built.deals if built else 0)
-    plan = build_plan(seed, deals, size.sizes(built.sizes if built else None))
+    plan = _build_plan(seed, deals, size.sizes(built.sizes if built else None))
     if built and not _includes(plan, built):
         raise other_run(run, f"{Size.of(built)}, not {size}")
     journal = catch_up(run, journal, plan.source)
-    if built and Size.of(plan) == Size.of(built) and _is_full(run.read_manifest(), plan):
+    # A new edition can leave a pack short of the size to which it was once filled.
+    is_short = (manifest := run.read_manifest()) and manifest.short_packs(plan)
+    if built and Size.of(plan) == Size.of(built) and not is_short:
         tell(f"Nothing to add: {run.layout.root} already holds --seed {seed} {size}.")
         if begun:
-            forget_unfinished(run.layout, journal)
+            run.write_journal(journal, unfinished=None)
     else:
         release(run, journal, plan)
 
@@ -65,7 +82,7 @@ def nightly(
 def _publish_night(
     run: Run, date: datetime.date, size: Size, named: NamedSettings, daily: str | None
 ) -> None:
-    plan = night_plan(date, size.deals or 0, size.sizes())
+    plan = Plan.named(f"night-{date}", size.deals or 0, size.sizes())
     journal = open_journal(run, named)
     manifest = run.read_manifest()
     published = manifest is not None and plan.source in manifest.sources
@@ -92,18 +109,19 @@ def stock(run: Run, aim: float, seed: int, deals: int, named: NamedSettings) -> 
             f"{run.layout.root} keeps grader {grader.version}, which stores no aimed deals. "
             "Print them without --keep and give them to `crescent import`."
         )
-    plan = stock_plan(grader.aiming.require_aim(aim), seed, deals)
-    journal = catch_up(run, journal, plan.source)
-    kept = manifest.sources.get(plan.source) if (manifest := run.read_manifest()) else None
-    if kept and kept.deals >= deals and plan.source in journal.sharded:
+    source = f"aim-{round(100 * grader.aiming.require_aim(aim))}-{seed}"
+    journal = catch_up(run, journal, source)
+    kept = manifest.sources.get(source) if (manifest := run.read_manifest()) else None
+    if kept and kept.deals >= deals and source in journal.sharded:
         tell(f"Nothing to add: {run.layout.root} already holds these deals.")
     else:
-        release(run, journal, stock_plan(aim, seed, max(deals, kept.deals if kept else 0)))
+        release(run, journal, Plan.named(source, max(deals, kept.deals if kept else 0)))
 
 
-def _last_build(manifest: Manifest | None) -> Release | None:
-    builds = [each for each in manifest.releases if each.kind == "build"] if manifest else []
-    return builds[-1] if builds else None
+def _build_plan(seed: int, deals: int, sizes: dict[str, int] | None) -> Plan:
+    """Equal sizes are stored as one number, which format 1 can hold."""
+    per_level = max(sizes.values()) if sizes and len(set(sizes.values())) == 1 else sizes
+    return Plan.named(f"seed-{seed}", deals, per_level)
 
 
 def _includes(plan: Plan, earlier: Plan) -> bool:
@@ -113,6 +131,81 @@ def _includes(plan: Plan, earlier: Plan) -> bool:
     return plan.sizes == earlier.sizes and plan.deals >= earlier.deals
 
 
-def _is_full(manifest: Manifest | None, plan: Plan) -> bool:
-    """A new edition can leave a pack short of the size to which it was once filled."""
-    return manifest is None or not manifest.short_packs(plan)
+def regenerate(run: Run, seed: int, size: Size, named: NamedSettings) -> None:
+    """A new folder is built beside the old one, and then takes its place."""
+    # Damage is no obstacle here, but a newer format is: reading refuses it.
+    journal = Journal.read_if_sound(run.layout.journal)
+    held = Manifest.read_if_sound(run.layout.manifest) or journal
+    held_grader = held.grader_version if held else None
+    settings = new_settings(run, named._replace(grader=named.grader or held_grader))
+    if held_grader and not named.grader:
+        mention_upgrade(run.layout, settings)
+    beside = replace(run, layout=run.layout.regeneration)
+    plan = _build_plan(seed, size.deals or 0, size.sizes())
+    try:
+        release(beside, _resumed_journal(beside.layout, settings, plan), plan)
+    except UnpublishableError:
+        remove(beside.layout.root)
+        raise
+    _replace(run, beside.store())
+
+
+def _resumed_journal(layout: Layout, settings: Settings, plan: Plan) -> Journal:
+    """Keep the shards of an earlier try, if they are this plan's. Packing them is quick."""
+    settle(layout)
+    begun = Journal.read_if_sound(layout.journal)
+    sources = {path.name for path in layout.shard_folders()}
+    if begun and begun.settings == settings and sources == {plan.source}:
+        remove(layout.packs)
+        return begun
+    remove(layout.root)
+    return Journal(**dict(settings))
+
+
+def _replace(run: Run, new: Store) -> None:
+    layout, old = run.layout, _mended(run)
+    lasting = _lasting(layout, old, new)
+    same = old and is_same_edition(old, new.manifest, new.layout)
+    same = same and old and list(old.manifest.attachments) == lasting
+    edition, kept = old.manifest.edition if old else layout.next_edition(), None
+    with run.publishing() as stage:
+        if layout.published_files() and not same:
+            kept = stage.keep_edition(edition)
+            edition = kept + 1
+        shards = new.layout.deals.rglob("*.parquet")
+        for path in (*new.layout.published_files(), *shards, new.layout.journal):
+            copy_file(path, stage.layout.root / path.relative_to(new.data))
+        files = {layout.packs / each.file for each in lasting}
+        stage.remove(*set(layout.attached.glob("*.parquet")) - files)
+        stage.remove(*layout.shard_folders(), layout.replays, new.data)
+        changes = {"edition": edition, "attachments": tuple(lasting)}
+        stage.commit(new.manifest.model_copy(update=changes))
+    if kept:
+        left = [each for each in old.manifest.attachments if each not in lasting] if old else []
+        with_them = f", with their {', '.join(map(str, left))}" if left else ""
+        tell(f"Wrote edition {edition}. The old packs are in {layout.edition(kept)}{with_them}.")
+
+
+def _mended(run: Run) -> Store | None:
+    """The old shards are about to go, so first they mend what they can of the old packs."""
+    with suppress(CheckError):
+        if run.layout.published_files() or run.layout.spare.exists():
+            run.repair(run, "regenerate")
+            return run.store(check=False)
+    return None
+
+
+def _lasting(layout: Layout, old: Store | None, new: Store) -> list[Attachment]:
+    """A withdrawal belongs to a deal, and a rating to a deal under its rules, in any edition."""
+    if old is None:
+        found = describe_attachment(layout.attached / "withdrawals.parquet")
+        return [found] if found else []
+    for each in old.attachments("withdrawals"):
+        if each.file in old.damage:
+            raise DamagedFileError(
+                f"{old.damage[each.file].text}, so withdrawn deals could be published again. "
+                "Run `crescent verify --repair`, and then this command, which has its deals ready."
+            )
+    same_rules = old.manifest.redeals == new.manifest.redeals
+    kinds = ("withdrawals", "ratings") if same_rules else ("withdrawals",)
+    return [a for a in old.manifest.attachments if a.kind in kinds and a.file not in old.damage]

@@ -6,9 +6,9 @@ import polars as pl
 
 from crescent_core.solver import SOLVER_VERSION
 from pipeline._factory.packer import packing
+from pipeline._factory.releases import deep_budget
 from pipeline._factory.run import Run
 from pipeline._factory.settings import open_released, require_same_hint
-from pipeline._factory.stream import deep_budget
 from pipeline._factory.tasks import Task
 from pipeline._grading.columns import Row
 from pipeline._jobs.progress import Progress

@@ -1,29 +1,120 @@
 """A new edition of the packs, from stored measurements and another calibration, grader or hint."""
 
-from collections.abc import Collection, Iterator
-from functools import partial
-
-import polars as pl
-import pyarrow as pa
+import hashlib
+import json
+import sqlite3
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import closing, contextmanager
+from functools import cached_property, partial
 
 from crescent_core.errors import InputError
-from pipeline._errors import UnpublishableError
+from pipeline._errors import CheckError, UnpublishableError
 from pipeline._factory.packer import Packer, packing
-from pipeline._factory.releases import drop_unreleased, restore_shards, sources_to_restore
-from pipeline._factory.replays import Replays, replaying
+from pipeline._factory.releases import (
+    deep_budget,
+    discard_damaged,
+    drop_unreleased,
+    known_rows,
+    restore_shards,
+    sources_to_restore,
+    undealt,
+    without_place,
+)
 from pipeline._factory.run import Run
 from pipeline._factory.settings import mention_upgrade, next_settings, open_released
-from pipeline._factory.stream import discard_damaged, known_rows, refill_plan, undealt
+from pipeline._factory.tasks import Task
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import LEVELS, PACKS
 from pipeline._jobs.progress import Progress
 from pipeline._messages import tell
 from pipeline._store.atomic import remove
 from pipeline._store.layout import Layout
-from pipeline._store.manifest import Attachment, Journal, Manifest, Plan, Release, Settings
+from pipeline._store.manifest import Journal, Manifest, Plan, Release, Schema, Settings
 from pipeline._store.shards import Shard, ShardWriter, list_shards, write_shard
 from pipeline._store.store import Store
 from pipeline._store.tables import StoredTable, write_attachment
+
+_REFILL_SEEDS = 8_000_000_000_000_000
+_ROWS_BETWEEN_SAVES = 100
+
+
+class Replays:
+    """Brings stored rows up to other settings, playing only what they lack.
+
+    A scratch database keeps that until the edition is published, so a stopped `regrade` goes on.
+    """
+
+    def __init__(self, run: Run, old: Manifest, new: Settings) -> None:
+        self._run, self._settings, self._grader = run, new, new.calibration
+        self._forgotten = self._grader.forgets(old.calibration)
+        self._calibration = hashlib.sha256(self._grader.model_dump_json().encode()).digest()
+        self._deep = {r.source: old.releases_of(r.source) for r in old.releases if r.deep_nodes}
+
+    def play_missing(self, stored: Callable[[], Iterable[Row]]) -> None:
+        """`stored` gives every row that `regraded` will be asked for."""
+        total = sum(self._is_open(self._task(row)[1]) for row in stored())
+        if not total:
+            return
+        keys: deque[bytes] = deque()
+
+        def tasks() -> Iterator[Task]:
+            for key, task in map(self._task, stored()):
+                if self._is_open(task):
+                    keys.append(key)
+                    yield task
+
+        with (
+            Progress("Playing what is missing", total) as progress,
+            self._run.complete(self._settings, tasks()) as rows,
+        ):
+            for done, row in enumerate(rows, 1):
+                played = keys.popleft(), json.dumps(row)
+                self._database.execute("REPLACE INTO played VALUES (?, ?)", played)
+                progress.advance()
+                if done % _ROWS_BETWEEN_SAVES == 0 or done == total:
+                    self._database.commit()
+
+    def regraded(self, row: Row) -> Row:
+        return self._grader.grade(self._task(row)[1].row)
+
+    def close(self) -> None:
+        if "_database" in vars(self):
+            with closing(self._database):
+                self._database.commit()
+
+    def _task(self, stored: Row) -> tuple[bytes, Task]:
+        """The row with all that was played for it so far, and the key under which that is kept."""
+        deep_nodes = deep_budget(self._deep.get(stored["source"], ()), stored["number"])
+        task = Task(stored if "order" in stored else stored | self._forgotten, deep_nodes)
+        if not self._is_open(task):
+            return b"", task
+        task = task._replace(row=without_place(task.row))
+        key = hashlib.sha256(self._calibration + json.dumps(task, sort_keys=True).encode()).digest()
+        found = self._database.execute("SELECT row FROM played WHERE key = ?", [key]).fetchone()
+        return key, Task(json.loads(found[0])) if found else task
+
+    def _is_open(self, task: Task) -> bool:
+        return task.needs_search or task.needs_games(self._grader)
+
+    @cached_property
+    def _database(self) -> sqlite3.Connection:
+        # joblib draws tasks in a thread of its own.
+        database = sqlite3.connect(self._run.layout.replays, check_same_thread=False)
+        database.execute("CREATE TABLE IF NOT EXISTS played (key BLOB PRIMARY KEY, row TEXT)")
+        return database
+
+
+@contextmanager
+def _replaying(run: Run, old: Manifest, new: Settings) -> Iterator[Replays]:
+    try:
+        with closing(Replays(run, old, new)) as replays:
+            yield replays
+    except sqlite3.Error as error:
+        raise CheckError(
+            f"{run.layout.replays}: {error}. Make room on the disk, or delete that file if it is "
+            "damaged, and run the same command again."
+        ) from None
 
 
 def regrade(run: Run, grader: int | None = None) -> bool:
@@ -38,8 +129,9 @@ def regrade(run: Run, grader: int | None = None) -> bool:
             f"shuffles, start again with `crescent build --regenerate --grader {grader}`."
         )
     run.repair(run, "regrade")
-    if old.unfinished and settings.calibration.aims and settings != old.settings:
-        drop_unreleased(run, old, old.unfinished.source)  # It will go on with other deals.
+    if settings.calibration.aims and settings != old.settings:
+        # A run that was stopped or that failed will go on with other deals.
+        drop_unreleased(run, old, *(place.name for place in run.layout.shard_folders()))
     try:
         return _regrade(run, settings)
     except UnpublishableError:
@@ -59,7 +151,7 @@ def is_same_edition(old: Store, new: Manifest, files: Layout) -> bool:
         new.settings == old.manifest.settings
         and not old.damage
         and all(
-            old.pack_file(pack).has_rows_of(StoredTable(files.pack(pack), new.pack_schema))
+            old.pack_table(pack).has_rows_of(StoredTable(files.pack(pack), new.pack_schema))
             for pack in PACKS
         )
     )
@@ -75,7 +167,7 @@ def _regrade(run: Run, settings: Settings, afresh: Collection[str] = ()) -> bool
         for place in layout.shard_folders()
         for shard in discard_damaged(list_shards(place, old.shard_schema))
     ]
-    with replaying(run, old, settings) as replays, run.publishing() as stage:
+    with _replaying(run, old, settings) as replays, run.publishing() as stage:
         replays.play_missing(partial(_stored_rows, store, shards, afresh))
         with packing(stage.layout, settings) as packer:
             for release in old.releases:
@@ -83,16 +175,15 @@ def _regrade(run: Run, settings: Settings, afresh: Collection[str] = ()) -> bool
                 rows = _every_row(store, release) if is_afresh else store.release_rows(release)
                 packer.take(_remembering(release.plan, old, settings), map(replays.regraded, rows))
             refills = _refill(packer, old, replays, stage.layout, settings)
-        attachments = [
-            _regrade_attachment(store, each, stage.layout, settings, replays)
-            for each in old.attachments
-        ]
-        new = packer.manifest(old.edition, attachments)
+        new = packer.manifest(old.edition, old.attachments)
+        for each in store.attachments("collection"):
+            table = new.shard_schema.frame([*map(replays.regraded, store.files[each.file].rows())])
+            new = write_attachment(stage.layout, new, each.kind, each.name, each.notes, table)
         if is_same_edition(store, new, stage.layout):
             remove(layout.replays)
             tell(f"Nothing to change: regrading gives edition {old.edition} again.")
             return False
-        _regrade_shards(shards, stage.layout, settings, replays)
+        _regrade_shards(shards, stage.layout, settings.shard_schema, replays)
         if (journal := run.read_journal()) or refills:
             journal = journal or Journal(**dict(settings))
             sharded = tuple(sorted({*journal.sharded, *refills}))
@@ -127,8 +218,14 @@ def _refill(
                     yield row
 
     short = [level for level in LEVELS if packer.writers[level].count < old.packs[level].count]
-    plans = {level: refill_plan(level, old) for level in short if settings.calibration.aims}
+    plans = {level: _refill_plan(level, old) for level in short if settings.calibration.aims}
     return [packer.take(plan, rows(plan, level)).source for level, plan in plans.items()]
+
+
+def _refill_plan(level: str, manifest: Manifest) -> Plan:
+    """Its seed follows from the folder's sources, so each refill of each folder has its own."""
+    digest = hashlib.sha256(" ".join([level, *manifest.sources]).encode()).digest()
+    return Plan.named(f"{level}-{_REFILL_SEEDS + int.from_bytes(digest[:6])}")
 
 
 def _every_row(store: Store, release: Release) -> Iterator[Row]:
@@ -143,28 +240,15 @@ def _stored_rows(store: Store, shards: list[Shard], afresh: Collection[str]) -> 
     for release in store.manifest.releases:
         if release.source not in (*store.shards, *afresh):
             yield from store.published_rows(release)
-    for attachment in store.manifest.attachments:
-        if attachment.holds_deals:
-            yield from store.files[attachment.file].rows()
+    for each in store.attachments("collection"):
+        yield from store.files[each.file].rows()
 
 
-def _regrade_attachment(
-    store: Store, old: Attachment, staged: Layout, settings: Settings, replays: Replays
-) -> Attachment:
-    if not old.holds_deals:
-        return old
-    rows = list(map(replays.regraded, store.files[old.file].rows()))
-    table = pl.DataFrame(pa.Table.from_pylist(rows, settings.shard_schema.columns))
-    return write_attachment(staged, settings, old.kind, old.name, old.notes, table)
-
-
-def _regrade_shards(
-    shards: list[Shard], staged: Layout, settings: Settings, replays: Replays
-) -> None:
+def _regrade_shards(shards: list[Shard], staged: Layout, schema: Schema, replays: Replays) -> None:
     with Progress("Regrading") as progress:
         for shard in shards:
             rows = list(map(replays.regraded, shard.rows()))
-            write_shard(staged.shards(shard.path.parent.name), settings.shard_schema, rows)
+            write_shard(staged.shards(shard.path.parent.name), schema, rows)
             progress.advance(len(rows))
 
 

@@ -9,7 +9,6 @@ import polars as pl
 
 from crescent_core.deals import deal_id
 from crescent_core.errors import InputError
-from pipeline._factory.packer import puzzle_column
 from pipeline._factory.releases import catch_up, release
 from pipeline._factory.run import Run
 from pipeline._factory.settings import NamedSettings, open_journal
@@ -42,9 +41,9 @@ def import_deals(
     store = run.store() if layout.manifest.exists() else None
     ids = [deal_id(deal.board) for deal in deals]
     duplicates = _duplicates(store, deals, ids)
-    if store and publish:
-        for plan in _unpublished(store, earlier):
-            journal = release(run, journal, plan)
+    for name in earlier:
+        if publish and store and name in store.shards and not store.manifest.sources[name].publish:
+            journal = release(run, journal, Plan.named(name, store.manifest.sources[name].deals))
     boards = [
         NamedBoard(d.board, d.name) for d, why in zip(deals, duplicates, strict=True) if not why
     ]
@@ -52,10 +51,11 @@ def import_deals(
         if journal.unfinished is None:
             drop_deals_after(layout.shards(source), journal.shard_schema, 0)
         ImportedBoards(boards=boards).write(layout.imported_boards(source))
-        release(run, journal, _import_plan(source, len(boards), publish))
+        plan = Plan(kind="import", source=source, deals=len(boards), publish=publish)
+        release(run, journal, plan)
     store = run.store()
     rows, grader = _stored_rows(store, ids), store.manifest.calibration
-    originals, column = _originals(store, rows), puzzle_column(store.manifest)
+    originals, column = _originals(store, rows), store.manifest.puzzle_column
 
     def result(deal: Deal, row: Row, duplicate: str | None) -> Imported:
         original = originals.get(row[column])
@@ -64,10 +64,6 @@ def import_deals(
         return Imported(deal, row, duplicate, twin, bool(unclear))
 
     return map(result, deals, rows.iter_rows(named=True), duplicates)
-
-
-def _import_plan(source: str, deals: int, publish: bool) -> Plan:
-    return Plan(kind="import", source=source, deals=deals, publish=publish)
 
 
 def _source_names(deals: Sequence[Deal], manifest: Manifest | None) -> Iterator[str]:
@@ -82,11 +78,6 @@ def _source_names(deals: Sequence[Deal], manifest: Manifest | None) -> Iterator[
         yield name
         if manifest is None or name not in manifest.sources:
             return
-
-
-def _unpublished(store: Store, sources: list[str]) -> list[Plan]:
-    releases = (store.manifest.sources[source] for source in sources if source in store.shards)
-    return [_import_plan(each.source, each.deals, True) for each in releases if not each.publish]
 
 
 def _journal_for(run: Run, deals: Sequence[Deal], named: NamedSettings) -> Journal:
@@ -130,7 +121,7 @@ def _stored_rows(store: Store, ids: list[str]) -> pl.DataFrame:
 
 def _originals(store: Store, rows: pl.DataFrame) -> dict[str, Row]:
     """For each puzzle among the rows, the deal of which all others are twins."""
-    if (column := puzzle_column(store.manifest)) == "id":
+    if (column := store.manifest.puzzle_column) == "id":
         return {}
     among = pl.col(column).is_in(rows[column].implode())
     tables = [table.filter(among) for table in (store.scan_packs(), store.scan_deals())]

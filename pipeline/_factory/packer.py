@@ -1,10 +1,9 @@
 """Sorts graded deals into the four packs, and follows a stream until they are full."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import NamedTuple
-
-import numpy as np
 
 from pipeline._errors import UnpublishableError
 from pipeline._grading.columns import Row
@@ -31,25 +30,21 @@ _MOST_DEALS_A_PLACE = 100
 _DEALS_BEFORE_JUDGING = 500
 
 
-def puzzle_column(settings: Settings) -> str:
-    """No two published deals agree in it. Grader 1 knows no twins."""
-    return "puzzle" if "puzzle" in settings.shard_schema.names else "id"
-
-
 class Packer:
     def __init__(self, staged: Layout, settings: Settings, writers: dict[str, PackWriter]) -> None:
         self.writers = writers
         self.releases: list[Release] = []
         self._staged, self._settings = staged, settings
-        self._column = puzzle_column(settings)
+        self._column = settings.puzzle_column
         self._published = _Puzzles()
 
     def continue_from(self, store: Store) -> None:
         self.releases = list(store.manifest.releases)
         for pack, writer in self.writers.items():
-            writer.copy(file := store.pack_file(pack))
+            writer.copy(file := store.pack_table(pack))
             for rows in file.table().iter_batches(columns=[self._column], use_threads=False):
-                self._published.extend(rows[self._column].to_pylist())
+                for puzzle in rows[self._column].to_pylist():
+                    self._published.add(puzzle)
 
     def limits(self, plan: Plan) -> dict[str, int] | None:
         """The count at which each pack is full for this plan."""
@@ -114,33 +109,17 @@ class Packer:
 
 
 class _Puzzles:
-    """A set of texts. Most lie in a sorted array, which takes no more room than their letters."""
-
-    _MOST_LOOSE = 100_000
+    """A set of texts that takes little more room than their letters."""
 
     def __init__(self) -> None:
-        self._sorted = np.empty(0, "S1")
-        self._unsorted: list[np.ndarray] = []
-        self._loose: set[bytes] = set()
-
-    def extend(self, texts: Iterable[str | bytes]) -> None:
-        self._unsorted.append(np.array(list(texts), "S"))
+        self._buckets: defaultdict[int, bytearray] = defaultdict(bytearray)
 
     def add(self, text: str) -> bool:
         """Whether it is new."""
-        if len(self._loose) >= self._MOST_LOOSE:
-            self.extend(self._loose)
-            self._loose = set()
-        if self._unsorted:
-            self._sorted = np.concatenate([self._sorted, *self._unsorted])
-            self._sorted.sort(kind="stable")
-            self._unsorted = []
-        key = text.encode()
-        at = self._sorted.searchsorted(key)
-        if key in self._loose or (at < len(self._sorted) and self._sorted[at] == key):
-            return False
-        self._loose.add(key)
-        return True
+        key, bucket = f"<{text}>".encode(), self._buckets[hash(text) % 2**16]
+        if is_new := key not in bucket:
+            bucket += key
+        return is_new
 
 
 @contextmanager

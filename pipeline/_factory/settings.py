@@ -1,14 +1,17 @@
-"""The settings under which a folder's deals are graded, and the refusal of any others."""
+"""The settings that a folder's deals are graded under: calibrated, chosen, and kept to."""
 
+import json
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from crescent_core.dealer import Dealer
 from crescent_core.errors import InputError
-from crescent_core.hints import HINT_VERSION
+from crescent_core.hints import HINT_VERSION, play_hints
 from crescent_core.rules import DEFAULT_REDEALS
 from crescent_core.solver import DEFAULT_NODES
 from pipeline._factory.run import Run
+from pipeline._grading.aimed_grader import AimedGrader
 from pipeline._grading.calibration import (
     NEWEST_GRADER,
     base_grader,
@@ -17,14 +20,15 @@ from pipeline._grading.calibration import (
     load_grader,
     load_or_borrow_grader,
 )
-from pipeline._grading.grader import Grader
+from pipeline._grading.grader import Grader, Sample
+from pipeline._grading.measurements import Hint
 from pipeline._messages import tell
 from pipeline._site_hint.identity import fingerprint_of, name_of, option_for, version_of
-from pipeline._store.json_files import DamagedFileError
+from pipeline._store.atomic import require_writable, write_text
+from pipeline._store.guard import require_data_folder
 from pipeline._store.layout import Layout
 from pipeline._store.lock import take_up_unfinished
 from pipeline._store.manifest import Journal, Manifest, Settings
-from pipeline._store.publisher import Publisher
 from pipeline._store.store import lost_manifest
 
 WAY_OUT = "choose another --data, or replace everything in it with `crescent build --regenerate`."
@@ -36,15 +40,6 @@ class NamedSettings(NamedTuple):
     redeals: int | None = None
     nodes: int | None = None
     grader: int | None = None
-
-
-def grader_in(data: Path) -> int | None:
-    """The version of the grader that a folder keeps, or None for a new folder."""
-    layout = Layout(data)
-    for kind, path in ((Manifest, layout.manifest), (Journal, layout.journal)):
-        with suppress(FileNotFoundError, NotADirectoryError, DamagedFileError):
-            return kind.read(path).grader_version
-    return None
 
 
 def new_settings(run: Run, named: NamedSettings) -> Settings:
@@ -67,22 +62,59 @@ def next_settings(run: Run, old: Settings, version: int) -> Settings:
     return Settings.of(grader, old.nodes)
 
 
-def open_journal(folder: Run, named: NamedSettings) -> Journal:
+def calibrate_folder(
+    data: Path, sample: Sample, version: int | None, hint: Hint = play_hints
+) -> tuple[Grader, Path]:
+    """Without a `version`, a folder that has packs keeps their grader. No deals mean as usual."""
+    require_data_folder(data, create=True)
+    published = _published_under(data)
+    kind = grader_class(version or (published.version if published else NEWEST_GRADER))
+    if (sample.bands or sample.refit) and not kind.aims:
+        raise InputError(
+            f"grader {kind.version} takes no --band or --refit: add --grader {NEWEST_GRADER}"
+        )
+    fingerprint = fingerprint_of(hint)
+    path = calibration_path(sample.redeals, data, kind.version, fingerprint)
+    require_writable(path.parent)
+    base = base_grader(sample.redeals, kind.version, data, fingerprint)
+    sample = sample._replace(deals=sample.deals or kind.usual_sample)
+    grader = kind.calibrated(sample, hint, base).for_hint(fingerprint)
+    write_text(path, json.dumps(grader.model_dump(), indent=2) + "\n")
+    return grader, path
+
+
+def dealer_in(data: Path, redeals: int) -> Dealer:
+    """The one that dealt the folder's packs, or else that of its calibration or the shipped one."""
+    for grader in (_published_under(data), base_grader(redeals, AimedGrader.version, data, None)):
+        if isinstance(grader, AimedGrader) and grader.redeals == redeals:
+            return grader.aiming
+    raise InputError(
+        f"deals cannot be aimed with {redeals} redeals yet: "
+        f"first run `crescent calibrate --redeals {redeals} --grader 3 --data {data}`"
+    )
+
+
+def _published_under(data: Path) -> Grader | None:
+    manifest = Manifest.read_if_there(Layout(data).manifest)
+    return manifest.calibration if manifest else None
+
+
+def open_journal(run: Run, named: NamedSettings) -> Journal:
     """The journal under which new deals may be graded into this folder."""
-    take_up_unfinished(folder.layout)
+    take_up_unfinished(run.layout)
     if named.grader:
         grader_class(named.grader)
-    layout, journal = folder.layout, _stored_journal(folder)
+    layout, journal = run.layout, _stored_journal(run)
     if layout.regeneration.journal.exists():
         tell(
             f"{layout.regeneration.root} holds an unfinished regeneration, which replaces nothing "
             "unless you run that `crescent build --regenerate` again. You may delete it."
         )
     if journal is None:
-        return Journal(**dict(new_settings(folder, named)))
-    require_same_hint(layout.root, journal, folder.hint)
+        return Journal(**dict(new_settings(run, named)))
+    require_same_hint(layout.root, journal, run.hint)
     refuse_differences(
-        folder,
+        run,
         {"--redeals": (journal.redeals, named.redeals), "--nodes": (journal.nodes, named.nodes)},
     )
     if named.grader not in (None, journal.grader_version):
@@ -97,10 +129,10 @@ def open_journal(folder: Run, named: NamedSettings) -> Journal:
     return journal
 
 
-def open_released(folder: Publisher) -> Journal:
+def open_released(run: Run) -> Journal:
     """The journal of a folder whose released deals are to be worked on again."""
-    manifest = folder.store(check=False).manifest
-    return _stored_journal(folder) or Journal(**dict(manifest.settings))
+    manifest = run.store(check=False).manifest
+    return _stored_journal(run) or Journal(**dict(manifest.settings))
 
 
 def mention_upgrade(layout: Layout, settings: Settings) -> None:
@@ -111,7 +143,7 @@ def mention_upgrade(layout: Layout, settings: Settings) -> None:
         )
 
 
-def refuse_differences(folder: Publisher, options: dict[str, tuple[int, int | None]]) -> None:
+def refuse_differences(run: Run, options: dict[str, tuple[int, int | None]]) -> None:
     """`options` gives each option's value in the folder, then the one asked for, if any."""
     differences = [
         f"{option} {held}, not {asked}"
@@ -119,23 +151,28 @@ def refuse_differences(folder: Publisher, options: dict[str, tuple[int, int | No
         if asked not in (held, None)
     ]
     if differences:
-        raise other_run(folder, " and ".join(differences))
+        raise other_run(run, " and ".join(differences))
 
 
-def other_run(folder: Publisher, difference: str) -> InputError:
+def other_run(run: Run, difference: str) -> InputError:
     return InputError(
-        f"{folder.layout.root} holds a run with {difference}. Keep to its settings, {WAY_OUT}"
+        f"{run.layout.root} holds a run with {difference}. Keep to its settings, {WAY_OUT}"
     )
 
 
-def _stored_journal(folder: Publisher) -> Journal | None:
-    layout, journal, manifest = folder.layout, folder.read_journal(), folder.read_manifest()
+def _stored_journal(run: Run) -> Journal | None:
+    layout, journal, manifest = run.layout, run.read_journal(), run.read_manifest()
     if held := manifest or journal:
-        _require_known_hint(folder, held)
+        if not has_known_hint(held):
+            raise InputError(
+                f"{layout.root} was graded with hint version {held.hint_version}, and this "
+                f"Crescent has version {HINT_VERSION}, which would void Easy's promise. "
+                f"Use the Crescent that made it, {WAY_OUT}"
+            )
         grader_class(held.grader_version)
     if manifest:
-        folder.accounted_store()
-    elif layout.published_files() or layout.spare.exists():
+        run.accounted_store()
+    elif layout.has_published():
         raise lost_manifest(layout.manifest)
     if journal and (manifest is None or journal.settings == manifest.settings):
         return journal
@@ -145,15 +182,6 @@ def _stored_journal(folder: Publisher) -> Journal | None:
             f"Try `crescent verify --repair`. Otherwise delete that folder, {WAY_OUT}"
         )
     return Journal(**dict(manifest.settings)) if manifest else None
-
-
-def _require_known_hint(folder: Publisher, settings: Settings) -> None:
-    if not has_known_hint(settings):
-        raise InputError(
-            f"{folder.layout.root} was graded with hint version {settings.hint_version}, and this "
-            f"Crescent has version {HINT_VERSION}, which would void Easy's promise. "
-            f"Use the Crescent that made it, {WAY_OUT}"
-        )
 
 
 def _bands_without_file(run: Run, redeals: int, version: int | None) -> Grader | None:
@@ -179,7 +207,7 @@ def _mention_unused_calibration(layout: Layout, settings: Settings) -> None:
 
 
 def has_known_hint(settings: Settings) -> bool:
-    """False for the hint of another release of Crescent."""
+    """False for the hint of another version of Crescent."""
     return settings.hint_version == version_of(settings.hint_fingerprint)
 
 

@@ -24,7 +24,7 @@ class Effort(NamedTuple):
     """Those of the process that sends the task. A cluster's worker may have others installed."""
 
 
-class Order(NamedTuple):
+class DealOrder(NamedTuple):
     """An aimed deal that is still to be dealt."""
 
     target: str | float
@@ -52,18 +52,24 @@ class Task(NamedTuple):
 
 def complete(effort: Effort, task: Task) -> Row:
     """Solve and play whatever the row lacks, and grade it. What it holds stands."""
-    _require_same_versions(effort)
-    if "order" in task.row:
-        task = task._replace(row=_dealt(effort, **task.row))
-    start = Position.start(task.row["board"], effort.grader.redeals)
-    task = _played(effort, task, start)
-    if task.needs_search:
-        answer = solution_columns(solve_position(start, task.deep_nodes))
-        task = _played(effort, Task(task.row | answer), start)
-    return effort.grader.grade(task.row)
+    if effort.versions != VERSIONS:
+        raise CheckError(
+            f"a worker has {VERSIONS}, but this run has {effort.versions}. "
+            "Install the same Crescent on every machine."
+        )
+    grader, row = effort.grader, _dealt(effort, **task.row) if "order" in task.row else task.row
+    start = Position.start(row["board"], grader.redeals)
+
+    def played(row: Row) -> Row:
+        is_whole = not Task(row).needs_games(grader)
+        return row if is_whole else grader.measure(start, effort.nodes, hint=effort.hint, known=row)
+
+    if Task(row := played(row), task.deep_nodes).needs_search:
+        row = played(row | solution_columns(solve_position(start, task.deep_nodes)))
+    return grader.grade(row)
 
 
-def _dealt(effort: Effort, source: str, number: int, order: Order) -> Row:
+def _dealt(effort: Effort, source: str, number: int, order: DealOrder) -> Row:
     grader, hint = grader_from_json(order.calibration or effort.grader), effort.hint
     assert isinstance(grader, AimedGrader)
     row = {"source": source, "number": number}
@@ -79,18 +85,3 @@ def _dealt(effort: Effort, source: str, number: int, order: Order) -> Row:
         hint = play_hints
     row |= grader.deal_of(order.target, order.seed, number, order.turn, effort.nodes, hint)
     return row | effort.grader.forgets(grader)
-
-
-def _played(effort: Effort, task: Task, start: Position) -> Task:
-    if not task.needs_games(effort.grader):
-        return task
-    row = effort.grader.measure(start, effort.nodes, hint=effort.hint, known=task.row)
-    return task._replace(row=row)
-
-
-def _require_same_versions(effort: Effort) -> None:
-    if effort.versions != VERSIONS:
-        raise CheckError(
-            f"a worker has {VERSIONS}, but this run has {effort.versions}. "
-            "Install the same Crescent on every machine."
-        )

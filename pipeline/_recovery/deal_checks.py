@@ -57,6 +57,8 @@ def _row_faults(grader: Grader, row: dict[str, Any], start: Position) -> Iterato
         yield f"the id of its board is {deal_id(row['board'])}"
     if row["redeals"] != grader.redeals:
         yield f"it was graded under {row['redeals']} redeals, the folder under {grader.redeals}"
+    if any(row[column] is None for column in row if column.endswith(("_games", "_wins"))):
+        yield "a count of games is missing"
     if row["verdict"] not in VERDICTS:
         yield f"{row['verdict']!r} is not a verdict"
     elif row["verdict"] == "won":

@@ -14,7 +14,7 @@ from pipeline._store.lock import is_held
 from pipeline._store.manifest import ImportedBoards, NamedBoard
 from pipeline._store.shards import inspect_shards, scan_shards
 from pipeline._store.store import Store
-from pipeline._store.tables import CHECKING_THREADS, damage_in_packs
+from pipeline._store.tables import CHECKING_THREADS
 
 
 def diagnose(store: Store) -> list[Fault]:
@@ -22,19 +22,6 @@ def diagnose(store: Store) -> list[Fault]:
     while (faults := list(_faults(store))) and not store.is_current():
         store = Store(store.data, check=False)
     return faults
-
-
-def edition_faults(store: Store) -> Iterator[Fault]:
-    """A staged state may be putting one in place."""
-    layout = store.layout
-    for number in [] if store.staged else layout.kept_editions():
-        if not (note := layout.edition_damage(number)).exists():
-            step = (
-                "No repair reaches a kept edition: restore it from a backup, "
-                f"or accept the loss by making a file {note}"
-            )
-            for text in damage_in_packs(layout.edition(number)):
-                yield Fault(Kind.EDITION, text, step=step)
 
 
 def stored_boards(store: Store, source: str) -> dict[int, NamedBoard]:
@@ -87,13 +74,9 @@ def _import_damage(store: Store, source: str) -> str | None:
     if not source.startswith("import-") or not (path.exists() or source in store.shards):
         return None
     try:
-        boards, deals = ImportedBoards.read(path).boards, store.manifest.sources[source].deals
-    except FileNotFoundError:
-        return f"{path} is missing"
+        boards = ImportedBoards.all_of(path, store.manifest.sources[source].deals)
     except DamagedFileError as error:
-        return str(error).rstrip(".")
-    if len(boards) != deals:
-        return f"{path} holds {len(boards):,} deals, but the manifest says {deals:,}"
+        return str(error)
     if not stored_boards(store, source).items() <= dict(enumerate(boards, 1)).items():
         return f"{path} does not hold the deals that were imported"
     return None

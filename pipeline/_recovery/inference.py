@@ -25,8 +25,8 @@ from pipeline._store.manifest import (
     Release,
     Settings,
     Span,
+    schema_for,
 )
-from pipeline._store.schemas import schema_for
 from pipeline._store.shards import list_shards
 from pipeline._store.tables import UNREADABLE, StoredTable, describe_attachment, open_files
 
@@ -108,13 +108,11 @@ def _likely_settings(layout: Layout, hint: Fingerprint) -> Settings | None:
         return None
     for version in GRADERS:
         with suppress(*UNREADABLE, StopIteration):
-            files = (
-                StoredTable(layout.pack(pack), schema_for(version, pack=True)) for pack in PACKS
-            )
-            redeals = next(row for file in files for row in file.rows())["redeals"]
+            schema = schema_for(version, pack=True)
+            files = {pack: StoredTable(layout.pack(pack), schema) for pack in PACKS}
+            redeals = next(row for file in files.values() for row in file.rows())["redeals"]
             # An unknown deal has had the whole budget, or more in a deep search.
-            unsorted = StoredTable(layout.pack(ANY), schema_for(version, pack=True)).rows()
-            spent = (row["nodes"] for row in unsorted if row["verdict"] == "unknown")
+            spent = (row["nodes"] for row in files[ANY].rows() if row["verdict"] == "unknown")
             grader = load_grader(redeals, layout.root, version, hint)
             return Settings.of(grader, min(spent, default=DEFAULT_NODES))
     return None

@@ -1,31 +1,43 @@
 """Mends a folder: each repair takes the faults of its kinds, in an order that loses nothing."""
 
-from collections import deque
-from collections.abc import Callable
-from pathlib import Path
+import math
+from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
+from functools import partial
+from itertools import chain, product
 
-from pipeline._factory.releases import restore_shards, sources_to_restore
+import polars as pl
+
+from crescent_core.solver import Answer
+from pipeline._errors import UnpublishableError
+from pipeline._factory.packer import packing
+from pipeline._factory.releases import mend_shards, restore_shards, sources_to_restore
 from pipeline._factory.run import Purpose, Run
 from pipeline._factory.settings import open_released, require_same_hint
-from pipeline._factory.stream import GradedStream
-from pipeline._jobs.progress import Progress
+from pipeline._grading.columns import Row
+from pipeline._grading.levels import PACKS
+from pipeline._grading.measurements import solution_columns
 from pipeline._messages import tell
 from pipeline._recovery.diagnosis import diagnose, stored_boards
 from pipeline._recovery.inference import infer_manifest
-from pipeline._recovery.pack_repairs import from_shards, from_spare, sources_of
 from pipeline._site_hint.identity import fingerprint_of
 from pipeline._store import history
-from pipeline._store.atomic import remove
+from pipeline._store.atomic import copy_file, remove
 from pipeline._store.faults import Fault, Kind, refuse
 from pipeline._store.json_files import DamagedFileError
-from pipeline._store.manifest import ImportedBoards, Journal, Manifest
+from pipeline._store.layout import Layout, pack_file
+from pipeline._store.manifest import ImportedBoards, Journal, Manifest, PackFile
+from pipeline._store.publisher import Stage
+from pipeline._store.shards import scan_shards
+from pipeline._store.store import Store
+from pipeline._store.tables import UNREADABLE, StoredTable
 
 _Mend = Callable[[Run, list[Fault]], None]
 
 
 def repair_everything(run: Run) -> None:
     """`verify --repair`. No other command guesses at a manifest, or grades deleted shards again."""
-    _mend(run, *_OF_THE_STATE, (_journal, Kind.JOURNAL), (from_spare, Kind.TABLE))
+    _mend(run, *_OF_THE_STATE, (_journal, Kind.JOURNAL), (_from_spare, Kind.TABLE))
     require_same_hint(run.layout.root, open_released(run), run.hint)
     _refuse_lost(run, _mend(run, (_deleted_shards, Kind.TABLE), *_OF_THE_FILES))
 
@@ -33,7 +45,7 @@ def repair_everything(run: Run) -> None:
 def repair(run: Run, purpose: Purpose) -> None:
     """With every shard at hand, a new edition does not need the old packs."""
     if purpose == "regenerate":
-        _mend(run, *_OF_THE_STATE, (from_spare, Kind.TABLE), (from_shards, Kind.TABLE))
+        _mend(run, *_OF_THE_STATE, (_from_spare, Kind.TABLE), (_from_shards, Kind.TABLE))
     else:
         _refuse_lost(run, _mend(run, *_OF_THE_FILES), needs_packs=purpose == "add")
 
@@ -41,6 +53,7 @@ def repair(run: Run, purpose: Purpose) -> None:
 def _mend(run: Run, *repairs: tuple[_Mend, Kind]) -> list[Fault]:
     """The faults that are left."""
     faults = _diagnosis(run)
+    refuse(fault for fault in faults if fault.kind is Kind.FORK)  # Only the operator can choose.
     for mend, kinds in repairs:
         if own := [fault for fault in faults if fault.kind in kinds]:
             mend(run, own)
@@ -55,10 +68,6 @@ def _diagnosis(run: Run) -> list[Fault]:
         path = run.layout.manifest
         lost = Fault(Kind.MANIFEST, f"{path} is {'damaged' if path.exists() else 'missing'}")
         return [*history.history_faults(run.layout, None), lost]
-
-
-def _fork(_run: Run, faults: list[Fault]) -> None:
-    refuse(faults)
 
 
 def _staging(run: Run, faults: list[Fault]) -> None:
@@ -111,7 +120,7 @@ def _journal(run: Run, _faults: list[Fault]) -> None:
 
 def _deleted_shards(run: Run, faults: list[Fault]) -> None:
     store = run.store(check=False)
-    needed = sources_of(store.manifest, faults) - store.shards.keys()
+    needed = _sources_of(store.manifest, faults) - store.shards.keys()
     if needed and needed <= set(sources_to_restore(store)):
         restore_shards(run, sorted(needed))
 
@@ -134,20 +143,10 @@ def _imports(run: Run, faults: list[Fault]) -> None:
             path.unlink()
 
 
-def _shards(_run: Run, faults: list[Fault]) -> None:
-    for fault in faults:
-        tell(f"{fault}. Its deals will be graded again.")
-        Path(fault.subject).unlink(missing_ok=True)
-
-
-def _gaps(run: Run, faults: list[Fault]) -> None:
+def _shards(run: Run, faults: list[Fault]) -> None:
     manifest = run.store(check=False).manifest
-    for fault in faults:
-        source, gap = fault.subject, fault.numbers
-        with Progress(f"Repairing {source}", len(gap)) as progress:
-            stream = GradedStream(run, manifest, manifest.sources[source].plan, progress)
-            deque(stream.grade(gap), maxlen=0)
-        tell(f"Repaired {source}: graded deals {gap[0]:,} to {gap[-1]:,} again.")
+    for source in dict.fromkeys(fault.subject for fault in faults):
+        mend_shards(run, manifest, source)
 
 
 def _spare(run: Run, _faults: list[Fault]) -> None:
@@ -155,6 +154,126 @@ def _spare(run: Run, _faults: list[Fault]) -> None:
         with run.publishing() as stage:
             stage.reinstate(store.manifest)
         tell(f"Renewed the spare copy in {run.layout.spare}.")
+
+
+def _from_spare(run: Run, faults: list[Fault]) -> None:
+    manifest, copies = run.store(check=False).manifest, {}
+    # The same releases are the same rows, even if another PyArrow wrote other bytes for them.
+    alike = [
+        state.packs
+        for state in history.spare_states(run.layout).values()
+        if (state.edition, state.releases) == (manifest.edition, manifest.releases)
+    ]
+    for pack in _packs_in(faults):
+        for packs in alike:
+            if history.find_copy(run.layout, pack_file(pack), packs[pack].sha256):
+                manifest = _with_packs(manifest, {pack: packs[pack]})
+    for fault in faults:
+        sha256 = manifest.files[fault.subject].sha256
+        if copy := history.find_copy(run.layout, fault.subject, sha256):
+            copies[fault] = copy
+    if copies:
+        with run.publishing() as stage:
+            for fault, copy in copies.items():
+                copy_file(copy, stage.layout.packs / fault.subject)
+            _put_back(run, stage, manifest, copies, "its spare copy")
+
+
+def _from_shards(run: Run, faults: list[Fault]) -> None:
+    store, damaged = run.store(check=False), _packs_in(faults)
+    has_sources = _sources_of(store.manifest, faults) <= store.shards.keys()
+    if damaged and has_sources and not store.shard_faults:
+        with run.publishing() as stage:
+            if packs := _likeliest_packs(store, stage.layout, damaged):
+                manifest = _with_packs(store.manifest, packs)
+                _put_back(run, stage, manifest, damaged.values(), "the shards")
+
+
+def _sources_of(manifest: Manifest, faults: list[Fault]) -> set[str]:
+    """Those that have deals in a damaged pack."""
+    damaged = _packs_in(faults)
+    return {each.source for each in manifest.releases for p in damaged if each.packs[p].count}
+
+
+def _likeliest_packs(
+    store: Store, staged: Layout, damaged: Collection[str]
+) -> dict[str, PackFile] | None:
+    """The manifest's own checksums are certain. Another PyArrow never gives them."""
+    fitting = []
+    # Packs of earlier versions lack the counts, and their checksums are those without.
+    for with_counts, budget in product((True, False), _budgets(store)):
+        if packs := _sort_again(store, staged, damaged, budget, with_counts):
+            if packs.items() <= store.manifest.packs.items():
+                return packs
+            fitting.append(budget)
+    return _sort_again(store, staged, damaged, fitting[0], True) if fitting else None
+
+
+def _budgets(store: Store) -> list[float]:
+    """How far the shards' deals may have been searched when this edition was begun."""
+    manifest = store.manifest
+    shards = scan_shards(list(chain(*store.shards.values())), manifest.shard_schema)
+    deep = shards.filter(pl.col("nodes") > manifest.nodes).head(1)
+    if deep.collect(engine="streaming").is_empty():
+        return [math.inf]
+    budgets = {manifest.nodes, math.inf, *(r.deep_nodes for r in manifest.releases if r.deep_nodes)}
+    return sorted(budgets, reverse=manifest.edition > 1)
+
+
+def _sort_again(
+    store: Store, staged: Layout, damaged: Collection[str], budget: float, with_counts: bool
+) -> dict[str, PackFile] | None:
+    """Stage the damaged packs, if every release and every sound pack comes out as it was."""
+    manifest, reached = store.manifest, dict.fromkeys(store.manifest.sources, budget)
+    try:
+        with packing(staged, manifest, with_counts=with_counts) as packer:
+            for release in manifest.releases:
+                source = release.source
+                reached[source] = nodes = max(reached[source], release.deep_nodes or 0)
+                rows = store.release_rows(release)
+                if source in store.shards:
+                    rows = map(partial(_within, nodes, manifest), rows)
+                if packer.take(release.plan, rows).packs != release.packs:
+                    return None
+    except UnpublishableError:
+        return None
+    packs = packer.manifest(manifest.edition).packs
+    for pack in set(PACKS) - set(damaged):
+        again = StoredTable(staged.pack(pack), manifest.pack_schema)
+        if again.ids() != store.pack_table(pack).ids():
+            return None
+        staged.pack(pack).unlink()
+        del packs[pack]
+    return packs
+
+
+def _within(nodes: float, manifest: Manifest, row: Row) -> Row:
+    """The row as it was before any search beyond `nodes`."""
+    if row["nodes"] <= nodes:
+        return row
+    return manifest.calibration.grade(row | solution_columns(Answer("unknown", None, int(nodes))))
+
+
+def _put_back(
+    run: Run, stage: Stage, manifest: Manifest, faults: Iterable[Fault], origin: str
+) -> None:
+    files = run.store(check=False).files
+    for fault in faults:
+        old, aside = files[fault.subject], ""
+        new = StoredTable(stage.layout.packs / fault.subject, old.schema)
+        with suppress(*UNREADABLE, KeyError):
+            if not set(old.ids()) <= set(new.ids()):
+                aside = f" It held other deals, so it is kept as {run.set_aside(old.path)}."
+        tell(f"{fault.text}. Restoring it from {origin}.{aside}")
+    stage.reinstate(manifest)
+
+
+def _packs_in(faults: list[Fault]) -> dict[str, Fault]:
+    return {pack: fault for pack in PACKS for fault in faults if fault.subject == pack_file(pack)}
+
+
+def _with_packs(manifest: Manifest, packs: dict[str, PackFile]) -> Manifest:
+    return manifest.model_copy(update={"packs": manifest.packs | packs})
 
 
 def _refuse_lost(run: Run, faults: list[Fault], needs_packs: bool = True) -> None:
@@ -182,15 +301,13 @@ def _refuse_lost(run: Run, faults: list[Fault], needs_packs: bool = True) -> Non
 
 
 _OF_THE_STATE = (
-    (_fork, Kind.FORK),
     (_staging, Kind.OLD_STAGING),
     (_manifest, Kind.OLDER | Kind.MANIFEST | Kind.INCOMPLETE),
 )
 _OF_THE_FILES = (
-    (from_spare, Kind.TABLE),
+    (_from_spare, Kind.TABLE),
     (_imports, Kind.IMPORT),
     (_shards, Kind.SHARD),
-    (_gaps, Kind.GAP),
-    (from_shards, Kind.TABLE),
+    (_from_shards, Kind.TABLE),
     (_spare, Kind.SPARE),
 )

@@ -11,7 +11,6 @@ import polars as pl
 
 from crescent_core.hints import HINT_VERSION, play_hints
 from pipeline._errors import CheckError
-from pipeline._factory.packer import puzzle_column
 from pipeline._factory.run import Run
 from pipeline._factory.settings import has_known_hint, require_same_hint
 from pipeline._grading.columns import Row
@@ -21,14 +20,13 @@ from pipeline._jobs.progress import Progress
 from pipeline._jobs.workers import Workers
 from pipeline._recovery import repairs
 from pipeline._recovery.deal_checks import StoredDeal, check_deal
-from pipeline._recovery.diagnosis import diagnose, edition_faults
+from pipeline._recovery.diagnosis import diagnose
 from pipeline._report.promises import unbroken_promises
-from pipeline._store.faults import Fault, Kind
 from pipeline._store.json_files import DamagedFileError
 from pipeline._store.publisher import holding
 from pipeline._store.shards import Shard
 from pipeline._store.store import Store, read_whole
-from pipeline._store.tables import UNREADABLE, StoredTable
+from pipeline._store.tables import UNREADABLE, StoredTable, damage_in_packs
 
 
 def verify(
@@ -56,11 +54,11 @@ def _verified(workers: Workers, hint: Hint, store: Store) -> Row:
         shards = store.shards
     sources = store.manifest.sources
     in_shards = sum(sources[source].deals for source in shards)
-    texts = chain(_duplicates(store), _deal_faults(store, shards, in_shards, workers, hint))
-    faults = [*diagnose(store), *edition_faults(store), *(Fault(Kind.DEAL, t) for t in texts)]
+    faults = [*map(str, diagnose(store)), *_edition_faults(store), *_duplicates(store)]
+    faults += _deal_faults(store, shards, in_shards, workers, hint)
     return {
         "ok": not faults,
-        "problems": list(map(str, faults)),
+        "problems": faults,
         "data": str(store.data),
         "in_packs": sum(pack.count for pack in store.manifest.packs.values()),
         "in_shards": in_shards,
@@ -68,11 +66,22 @@ def _verified(workers: Workers, hint: Hint, store: Store) -> Row:
     }
 
 
+def _edition_faults(store: Store) -> Iterator[str]:
+    """A staged state may be putting one in place."""
+    for number in [] if store.staged else store.layout.kept_editions():
+        if not (note := store.layout.edition_damage(number)).exists():
+            for text in damage_in_packs(store.layout.edition(number)):
+                yield (
+                    f"{text}. No repair reaches a kept edition: restore it from a backup, "
+                    f"or accept the loss by making a file {note}"
+                )
+
+
 def _duplicates(store: Store) -> Iterator[str]:
-    column, tables = puzzle_column(store.manifest), []
+    column, tables = store.manifest.puzzle_column, []
     for pack in PACKS:
         with suppress(*UNREADABLE):  # already reported as a damaged file
-            rows = pl.DataFrame(store.pack_file(pack).table().read(list({"id", column})))
+            rows = pl.DataFrame(store.pack_table(pack).table().read(list({"id", column})))
             places = rows.select("id", puzzle=column, pack=pl.lit(pack))
             tables.append(places.with_row_index("position", offset=1))
     firsts: dict[str, str] = {}
@@ -97,7 +106,7 @@ def _deal_faults(
             f"{manifest.hint_version}, and this Crescent has version {HINT_VERSION}"
         )
     check = partial(check_deal, manifest.calibration, hint if has_known_hint(manifest) else None)
-    tables = [*manifest.packs.values(), *(a for a in manifest.attachments if a.holds_deals)]
+    tables = [*manifest.packs.values(), *store.attachments("collection")]
     games: Counter[tuple[str | None, bool | None]] = Counter()
     with (
         Progress("Verifying", sum(each.count for each in tables) + in_shards) as progress,
@@ -118,7 +127,7 @@ def _deal_faults(
 
 def _stored_deals(store: Store, shards: dict[str, list[Shard]]) -> Iterator[StoredDeal]:
     for pack in PACKS:
-        for position, row in enumerate(_readable_rows(file := store.pack_file(pack)), 1):
+        for position, row in enumerate(_readable_rows(file := store.pack_table(pack)), 1):
             yield StoredDeal(f"{file.path}, position {position}", row, pack, position)
     for each in store.attachments("collection"):
         for position, row in enumerate(_readable_rows(store.files[each.file]), 1):

@@ -21,19 +21,15 @@ class Kind(Flag):
     JOURNAL = auto()
     IMPORT = auto()
     SHARD = auto()
-    GAP = auto()
+    """One is damaged or missing."""
     SPARE = auto()
-    EDITION = auto()
-    DEAL = auto()
 
 
 class Fault(NamedTuple):
     kind: Kind
     text: str
     subject: str = ""
-    """What a repair works on: a table within `packs`, a shard's path, or a source."""
-    numbers: range = range(0)
-    """The deals of a gap."""
+    """What a repair works on: a table within `packs`, or a source."""
     step: str = ""
     """What to do, where a plain `verify --repair` is not the whole answer."""
 

@@ -16,17 +16,19 @@ _RECORD_MARK, _TABLE_MARK = b'"grader_version"', b"crescent.format_version"
 def require_data_folder(data: Path, *, create: bool = False) -> None:
     """With `create`, a folder will do in which nothing has a name that the store would take."""
     layout = Layout(data)
-    layout.refuse_packs_as_root()
-    _require_outside_stores(data, "choose another --data")
+    if outer := _folder_around(data):
+        raise InputError(
+            f"{data} is among the stored files of {outer}: "
+            f"choose a folder elsewhere, or give --data {os.path.relpath(outer)}"
+        )
     for place in layout.places:
         if place.is_symlink() and not place.exists():
             raise InputError(f"{place} links to {place.readlink()}, which is not there")
     if _is_data_folder(layout):
         return
-    if not data.is_dir() and not create:
-        raise InputError(f"there is no folder {data}. Make packs with `crescent build`.")
     if not create:
-        raise InputError(f"{data} holds no packs. Make them with `crescent build`.")
+        missing = "" if data.is_dir() else ": there is no folder of that name"
+        raise InputError(f"{data} holds no packs{missing}. Make them with `crescent build`.")
     if foreign := next(_in_the_way(layout), None):
         raise InputError(
             f"{data} is not a data folder, and making it one would take over {foreign}. "
@@ -36,10 +38,10 @@ def require_data_folder(data: Path, *, create: bool = False) -> None:
 
 def require_output(path: Path, data: Path | None = None) -> None:
     """A file or folder to write. `data` is the folder being read, whose parts may be links."""
-    _require_outside_stores(path, "write elsewhere")
-    for place in _parts(Layout(data)) if data else ():
-        if real_path(path).is_relative_to(real_path(place)):
-            raise InputError(f"{path} is among the stored files of {data}: write elsewhere")
+    parts = _parts(Layout(data)) if data else ()
+    is_in_data = any(real_path(path).is_relative_to(real_path(part)) for part in parts)
+    if outer := data if is_in_data else _folder_around(path):
+        raise InputError(f"{path} is among the stored files of {outer}: write elsewhere")
     if _is_stored_file(real_path(path)):
         raise InputError(f"{path} is a stored file of a data folder: write elsewhere")
 
@@ -93,22 +95,24 @@ def _is_stored_file(path: Path) -> bool:
 
 def _in_the_way(layout: Layout) -> Iterator[Path]:
     """What a run would replace or delete. A killed run may have left empty files and folders."""
-    cleared = (layout.staging.root, layout.regeneration.root, layout.spare)
+    cleared = (layout.staging.root, layout.regeneration.root, layout.spare, *layout.shard_folders())
     within = (path for place in cleared for path in place.rglob("*"))
     for path in (*cleared, *within, *_stored_files(layout), layout.drift, layout.replays):
         if path.is_file() and not path.match(LEFTOVERS):
             yield path
+    yield from (part for part in _parts(layout) if _is_data_folder(Layout(part)))
     if layout.lock.is_file() and layout.lock.read_bytes() not in (b"", OTHER_WORK):
         yield layout.lock
 
 
-def _require_outside_stores(path: Path, step: str) -> None:
-    """As it is spelled and as its links lead, since either may pass through a data folder."""
+def _folder_around(path: Path) -> Path | None:
+    """The data folder that has the path among its files, as it is spelled or as its links lead."""
     for spelling in (Path(os.path.abspath(path)), real_path(path)):  # noqa: PTH100
         for part in (spelling, *spelling.parents):
             layout = Layout(part.parent)
             if part in _parts(layout) and _is_data_folder(layout):
-                raise InputError(f"{path} is among the stored files of {layout.root}: {step}")
+                return layout.root
+    return None
 
 
 def _parts(layout: Layout) -> tuple[Path, ...]:

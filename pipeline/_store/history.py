@@ -19,8 +19,8 @@ from pipeline._store.atomic import checksum
 from pipeline._store.faults import Fault, Kind
 from pipeline._store.json_files import DamagedFileError
 from pipeline._store.layout import Layout, pack_file
-from pipeline._store.manifest import Attachment, Manifest, Plan, Release
-from pipeline._store.tables import StoredTable
+from pipeline._store.manifest import Attachment, Journal, Manifest, Plan, Release
+from pipeline._store.tables import StoredTable, damage_in_packs
 
 FINISH_THE_COPY = "If a copy was cut short, finish it. Otherwise run `crescent verify --repair`."
 
@@ -104,11 +104,13 @@ def last_published(layout: Layout) -> Manifest | None:
 
 
 def history_faults(layout: Layout, found: Manifest | None) -> Iterator[Fault]:
-    """Why the manifest in `packs` may not be exported or built on. This reads no pack."""
+    """Why the manifest in `packs` may not be exported or built on."""
     if fault := _staging_fault(layout):
         yield fault
     if found is None:
         return
+    if not layout.spare.exists() and found.grader_version == 1 and not found.history:
+        yield from _journal_is_ahead(layout, found)
     for path, known in spare_states(layout).items():
         if kind := judge(layout, found, known):
             yield _explained(layout, kind, found, known, path)
@@ -166,6 +168,17 @@ def _staging_fault(layout: Layout) -> Fault | None:
         return Fault(Kind.OLD_STAGING, text, step="`crescent verify --repair` removes it.")
     step = f"Move it away, which gives up {_lost(layout, passed[-1], staged)}."
     return Fault(Kind.FORK, text, step=step)
+
+
+def _journal_is_ahead(layout: Layout, found: Manifest) -> Iterator[Fault]:
+    """Crescent's first version kept no spare, but its journal lists what was published."""
+    journal = Journal.read_if_sound(layout.journal)
+    released = journal.sharded if journal and journal.settings == found.settings else ()
+    lacking = [s for s in sorted({*released} - {*found.sources}) if layout.shards(s).exists()]
+    if lacking and not damage_in_packs(layout.packs):
+        text = f"{layout.manifest} is older than what was published here: it lacks {_some(lacking)}"
+        step = f"Restore the later packs. To take these on purpose, delete those in {layout.deals}."
+        yield Fault(Kind.FORK, text, step=step)
 
 
 def _explained(layout: Layout, kind: Kind, found: Manifest, known: Manifest, kept: Path) -> Fault:

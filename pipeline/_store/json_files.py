@@ -1,6 +1,7 @@
 """The format version that every stored file carries, and the JSON files that carry it."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import ClassVar, Self
 
@@ -37,7 +38,7 @@ class JsonFile(Model):
 
     @field_serializer("format_version")
     def _written_version(self, _read: int) -> int:
-        """A release that would overlook a part of the file, and so lose it, has to refuse it."""
+        """A Crescent that would overlook a part of the file, and so lose it, has to refuse it."""
         return self.version_needed()
 
     def version_needed(self) -> int:
@@ -48,17 +49,22 @@ class JsonFile(Model):
         return cls.parse(path.read_bytes(), path)
 
     @classmethod
-    def read_if_sound(cls, path: Path) -> Self | None:
-        try:
+    def read_if_there(cls, path: Path) -> Self | None:
+        with suppress(FileNotFoundError, NotADirectoryError):
             return cls.read(path)
-        except (FileNotFoundError, NotADirectoryError, DamagedFileError):
-            return None
+        return None
+
+    @classmethod
+    def read_if_sound(cls, path: Path) -> Self | None:
+        with suppress(DamagedFileError):
+            return cls.read_if_there(path)
+        return None
 
     @classmethod
     def parse(cls, text: bytes, path: Path) -> Self:
         try:
             content = json.loads(text)
-            # The version comes first: a newer file may lack fields that this release needs.
+            # The version comes first: a newer file may lack fields that this Crescent needs.
             require_known_format(path, JsonFile.model_validate(content).format_version)
             return cls.model_validate(content)
         except ValidationError as error:
@@ -67,7 +73,7 @@ class JsonFile(Model):
             cause = f"{key}: {first['msg']}" if key else "it is not a JSON object"
         except (json.JSONDecodeError, UnicodeDecodeError, RecursionError) as error:
             cause = f"it is not JSON: {error}"
-        raise DamagedFileError(f"{path} is damaged ({cause}). {cls.if_damaged}".strip())
+        raise DamagedFileError(f"{path} is damaged ({cause}). {cls.if_damaged}".removesuffix(". "))
 
     def write(self, path: Path) -> None:
         write_text(path, self.model_dump_json(indent=1) + "\n")

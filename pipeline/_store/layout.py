@@ -1,11 +1,7 @@
 """Where each file of a data folder lies."""
 
-import os
 import re
-from dataclasses import dataclass
 from pathlib import Path
-
-from crescent_core.errors import InputError
 
 SOURCE_NAME = r"^(seed|night|daily|import|aim|easy|medium|hard)-[0-9a-f-]+$"
 # What the lock's file says while its holder has work that finishes no unfinished run.
@@ -16,50 +12,25 @@ def pack_file(pack: str) -> str:
     return f"{pack}.parquet"
 
 
-@dataclass(frozen=True)
 class Layout:
-    root: Path
-
-    @property
-    def packs(self) -> Path:
-        return self.root / "packs"
-
-    @property
-    def manifest(self) -> Path:
-        return self.packs / "manifest.json"
-
-    @property
-    def attached(self) -> Path:
-        return self.packs / "attached"
-
-    @property
-    def deals(self) -> Path:
-        return self.root / "deals"
-
-    @property
-    def journal(self) -> Path:
-        return self.deals / "journal.json"
-
-    @property
-    def spare(self) -> Path:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.packs = root / "packs"
+        self.manifest = self.packs / "manifest.json"
+        self.attached = self.packs / "attached"
+        self.deals = root / "deals"
+        self.journal = self.deals / "journal.json"
+        self.drift = self.deals / "drift.json"
+        self.spare = self.deals / "spare"
         """A second copy of the last state that was published here."""
-        return self.deals / "spare"
-
-    @property
-    def drift(self) -> Path:
-        return self.deals / "drift.json"
-
-    @property
-    def imports(self) -> Path:
-        return self.root / "imports"
-
-    @property
-    def calibrations(self) -> Path:
-        return self.root / "calibration"
-
-    @property
-    def lock(self) -> Path:
-        return self.root / ".lock"
+        self.imports = root / "imports"
+        self.calibrations = root / "calibration"
+        self.editions = root / "editions"
+        self.set_aside = root / "set-aside"
+        """Files that a repair replaced, and that may hold rows which are nowhere else."""
+        self.replays = root / ".replays.sqlite"
+        """What an unfinished `regrade` has played so far."""
+        self.lock = root / ".lock"
 
     @property
     def staging(self) -> "Layout":
@@ -70,20 +41,6 @@ class Layout:
     def regeneration(self) -> "Layout":
         """The folder that `build --regenerate` makes beside this one, to take its place."""
         return Layout(self.root / ".regeneration")
-
-    @property
-    def replays(self) -> Path:
-        """What an unfinished `regrade` has played so far."""
-        return self.root / ".replays.sqlite"
-
-    @property
-    def set_aside(self) -> Path:
-        """Files that a repair replaced, and that may hold rows which are nowhere else."""
-        return self.root / "set-aside"
-
-    @property
-    def editions(self) -> Path:
-        return self.root / "editions"
 
     @property
     def places(self) -> tuple[Path, ...]:
@@ -98,13 +55,6 @@ class Layout:
     def has_published(self) -> bool:
         """Whether anything is left of a state, even if not enough to open it."""
         return self.manifest.exists() or bool(self.published_files()) or self.spare.exists()
-
-    def refuse_packs_as_root(self) -> None:
-        """`--data data/packs` is an easy slip, and a build would nest a new folder in the packs."""
-        root = self.root.resolve()
-        if root == Layout(root.parent).packs and Layout(root.parent).manifest.is_file():
-            above = os.path.relpath(root.parent)
-            raise InputError(f"{self.root} is the packs of a data folder: give --data {above}")
 
     def pack(self, pack: str) -> Path:
         return self.packs / pack_file(pack)

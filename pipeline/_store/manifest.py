@@ -1,10 +1,13 @@
-"""What a data folder says of itself: the manifest of its packs and the journal of its shards."""
+"""What a data folder says of itself: its manifest, its journal and the columns of its tables."""
 
 import datetime
 import hashlib
-from functools import partial
-from typing import Annotated, Any, Literal, NamedTuple
+from functools import cache, partial
+from pathlib import Path
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
+import polars as pl
+import pyarrow as pa
 from pydantic import (
     AfterValidator,
     Field,
@@ -18,18 +21,20 @@ from pydantic import (
 from crescent_core.deals import MAX_SEED
 from crescent_core.rules import MAX_REDEALS
 from crescent_core.solver import SOLVER_VERSION
-from pipeline._grading.calibration import grader_from_json
+from pipeline._grading.calibration import grader_class, grader_from_json
+from pipeline._grading.columns import PLACE, Row
 from pipeline._grading.grader import Grader
 from pipeline._grading.levels import LEVELS, PACKS
-from pipeline._store.json_files import JsonFile, Model
+from pipeline._store.json_files import DamagedFileError, JsonFile, Model
 from pipeline._store.layout import SOURCE_NAME, pack_file
-from pipeline._store.schemas import Schema, schema_for
 
 AttachmentKind = Literal["withdrawals", "collection", "ratings"]
 
 # Far above the seeds that people type, and with the date readable in the last digits.
 _NIGHT_SEEDS = 9_000_000_000_000_000
 _DAILY_SEEDS = 100_000_000
+
+_ARROW_TYPES = {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
 
 ANY_EVERY = 4
 """Each deal of a seed's stream whose number this divides is set aside for the `any` pack."""
@@ -102,11 +107,6 @@ class Plan(Model):
             return dict.fromkeys(PACKS, self.per_level)
         return self.per_level
 
-    @property
-    def is_open_ended(self) -> bool:
-        """Whether it goes on until it has the deals that it needs."""
-        return bool(self.per_level) or (self.kind == "daily" and not self.deals)
-
     def version_needed(self) -> int:
         return (
             3 if self.source.startswith("daily") else 2 if isinstance(self.per_level, dict) else 1
@@ -136,6 +136,24 @@ class Release(Plan):
     @property
     def plan(self) -> Plan:
         return Plan(**self.model_dump(exclude={"packs"}))
+
+
+class Schema(NamedTuple):
+    format_version: int
+    columns: pa.Schema | None
+    """None where the columns are for the table's owner to choose."""
+
+    def frame(self, rows: list[Row]) -> pl.DataFrame:
+        return pl.DataFrame(pa.Table.from_pylist(rows, self.columns))
+
+
+@cache
+def schema_for(grader_version: int, *, pack: bool = False) -> Schema:
+    """Of a shard or a pack. A grader keeps the format that it came with."""
+    grader = grader_class(grader_version)
+    names = [name for name in grader.columns if pack or name not in PLACE]
+    fields = [(name, _ARROW_TYPES[grader.columns[name]]) for name in names]
+    return Schema(grader.stored_format(), pa.schema(fields))
 
 
 class Settings(Model):
@@ -171,6 +189,11 @@ class Settings(Model):
         return "site" if self.hint_fingerprint else "crescent"
 
     @property
+    def puzzle_column(self) -> str:
+        """No two published deals agree in it. Grader 1 knows no twins."""
+        return "puzzle" if "puzzle" in self.calibration.columns else "id"
+
+    @property
     def shard_schema(self) -> Schema:
         return schema_for(self.calibration.version)
 
@@ -195,11 +218,6 @@ class Attachment(Model):
     notes: dict[str, JsonValue]
     count: NonNegativeInt
     sha256: str = Field(pattern=r"^\w*$")
-
-    @property
-    def holds_deals(self) -> bool:
-        """Whether its rows are whole graded deals, with the columns of a shard."""
-        return self.kind == "collection"
 
     @property
     def file(self) -> str:
@@ -260,6 +278,10 @@ class Manifest(Settings, JsonFile):
         sizes = build.sizes or {}
         return {pack: size for pack, size in sizes.items() if self.packs[pack].count < size}
 
+    def without(self, kind: AttachmentKind, name: str) -> Self:
+        others = (each for each in self.attachments if (each.kind, each.name) != (kind, name))
+        return self.model_copy(update={"attachments": tuple(others)})
+
     def releases_of(self, source: str) -> list[Release]:
         return [release for release in self.releases if release.source == source]
 
@@ -275,7 +297,7 @@ class Journal(Settings, JsonFile):
     """The released sources whose shards were written in this folder."""
     unfinished: Plan | None = None
     regenerating: bool = False
-    """Set by the first release alone, which regenerated a folder in place."""
+    """Set by Crescent's first version alone, which regenerated a folder in place."""
     if_damaged = "Run `crescent verify --repair`, or delete its folder: the packs need no shards."
 
     def version_needed(self) -> int:
@@ -291,3 +313,11 @@ class NamedBoard(NamedTuple):
 class ImportedBoards(JsonFile):
     boards: list[NamedBoard]
     if_damaged = ""
+
+    @classmethod
+    def all_of(cls, path: Path, deals: int) -> list[NamedBoard]:
+        if not (file := cls.read_if_there(path)):
+            raise DamagedFileError(f"{path} is missing")
+        if len(file.boards) != deals:
+            raise DamagedFileError(f"{path} holds {len(file.boards):,} deals, not {deals:,}")
+        return file.boards

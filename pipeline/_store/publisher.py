@@ -5,9 +5,10 @@ manifest exists they can be thrown away. From then on this run or the next puts 
 """
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -22,8 +23,8 @@ from pipeline._store.guard import require_data_folder
 from pipeline._store.json_files import DamagedFileError, JsonFile
 from pipeline._store.layout import Layout
 from pipeline._store.lock import locked
-from pipeline._store.manifest import Attachment, AttachmentKind, Journal, Manifest, Plan
-from pipeline._store.shards import list_shards, with_gaps
+from pipeline._store.manifest import AttachmentKind, Journal, Manifest, Plan
+from pipeline._store.shards import gaps_in, list_shards
 from pipeline._store.store import Store
 from pipeline._store.tables import damage_in_packs, write_attachment
 
@@ -45,10 +46,10 @@ class _Removals(JsonFile):
 class Stage:
     """`layout` is where a state's new files are written. All others stay as they are."""
 
-    def __init__(self, folder: Layout) -> None:
-        self.layout = folder.staging
+    def __init__(self, live: Layout) -> None:
+        self.layout = live.staging
         self.committed = False
-        self._folder = folder
+        self._live = live
         self._removals: set[Path] = set()
 
     def remove(self, *paths: Path) -> None:
@@ -57,45 +58,45 @@ class Stage:
 
     def keep_edition(self, edition: int) -> int:
         """Keep all that `packs` now holds, and return the number under which it is kept."""
-        number = max(edition, self._folder.next_edition())
-        for path in self._folder.packs.rglob("*"):
+        number = max(edition, self._live.next_edition())
+        for path in self._live.packs.rglob("*"):
             if path.is_file() and not path.match(LEFTOVERS):
-                copy_file(path, self.layout.edition(number) / path.relative_to(self._folder.packs))
-        if damage := damage_in_packs(self._folder.packs):
+                copy_file(path, self.layout.edition(number) / path.relative_to(self._live.packs))
+        if damage := damage_in_packs(self._live.packs):
             lines = "".join(f"{printable(fault)}\n" for fault in damage)
             write_text(self.layout.edition_damage(number), lines)
         return number
 
     def commit(self, manifest: Manifest) -> None:
         """Publish a new state, which follows the present one."""
-        self._publish(history.successor(self._folder, manifest), with_spare=True)
+        self._publish(history.successor(self._live, manifest), with_spare=True)
 
     def reinstate(self, manifest: Manifest) -> None:
         """Publish a state again, under its own name."""
-        self._publish(manifest, with_spare=self._folder.deals.exists())
+        self._publish(manifest, with_spare=self._live.deals.exists())
 
     def _publish(self, manifest: Manifest, with_spare: bool) -> None:
         if with_spare:
             self._renew_spare(manifest)
-        self.remove(*(self._folder.packs / file for file in manifest.dropped))
+        self.remove(*(self._live.packs / file for file in manifest.dropped))
         if self._removals:
-            paths = (path.relative_to(self._folder.root).as_posix() for path in self._removals)
+            paths = (path.relative_to(self._live.root).as_posix() for path in self._removals)
             _Removals(paths=sorted(paths)).write(self.layout.root / _REMOVALS)
         manifest.write(self.layout.manifest)
         self.committed = True
 
     def _renew_spare(self, manifest: Manifest) -> None:
-        folder, sums = self._folder, {file: each.sha256 for file, each in manifest.files.items()}
+        live, sums = self._live, {file: each.sha256 for file, each in manifest.files.items()}
         sources = {}
         for file, sha256 in sums.items():
-            source = history.find_copy(folder, file, sha256, self.layout, folder)
+            source = history.find_copy(live, file, sha256, self.layout, live)
             if source is None:  # A repair has left it damaged: the spare keeps what it has.
                 return
-            sources[folder.spare_copy(file, sha256)] = source
+            sources[live.spare_copy(file, sha256)] = source
         for copy, source in sources.items():
             if source != copy:
                 copy_file(source, self.layout.spare / copy.name)
-        self.remove(*{*folder.spare.glob("*.copy"), *folder.spare_manifests()} - set(sources))
+        self.remove(*{*live.spare.glob("*.copy"), *live.spare_manifests()} - set(sources))
         manifest.write(self.layout.spare_manifest(manifest.state))
 
 
@@ -109,10 +110,14 @@ class Publisher:
         return Store(self.layout.root, check=check)
 
     def read_manifest(self) -> Manifest | None:
-        return Manifest.read(self.layout.manifest) if self.layout.manifest.exists() else None
+        return Manifest.read_if_there(self.layout.manifest)
 
     def read_journal(self) -> Journal | None:
-        return Journal.read(self.layout.journal) if self.layout.journal.exists() else None
+        return Journal.read_if_there(self.layout.journal)
+
+    def write_journal(self, journal: Journal, **changes: object) -> Journal:
+        (changed := journal.model_copy(update=changes)).write(self.layout.journal)
+        return changed
 
     def accounted_store(self) -> Store:
         """The state to build on. Its files may be damaged, but none holds unexplained rows."""
@@ -150,13 +155,10 @@ class Publisher:
         notes: dict[str, JsonValue] | None = None,
     ) -> None:
         """Publish a table beside the packs, in the place of any of the same kind and name."""
-        with self._changing_attachments() as (stage, manifest, attachments):
-            new = write_attachment(stage.layout, manifest, kind, name, notes or {}, rows)
-            attachments[kind, name] = new
+        self._change(partial(write_attachment, kind=kind, name=name, notes=notes or {}, rows=rows))
 
     def detach(self, kind: AttachmentKind, name: str = "") -> None:
-        with self._changing_attachments() as (_, _, attachments):
-            attachments.pop((kind, name), None)
+        self._change(lambda _, old: old.without(kind, name))
 
     def adopt(self, manifest: Manifest) -> None:
         """Make a state the one last published here, and fit the journal to it."""
@@ -188,21 +190,14 @@ class Publisher:
             kept.parent.mkdir(exist_ok=True)
             shutil.move(folder, kept)
 
-    @contextmanager
-    def _changing_attachments(
-        self,
-    ) -> Iterator[tuple[Stage, Manifest, dict[tuple[str, str], Attachment]]]:
-        store = self.accounted_store()
+    def _change(self, change: Callable[[Layout, Manifest], Manifest]) -> None:
+        """Publish the manifest that `change` gives, with the files that it has staged."""
+        store, stage = self.accounted_store(), None
         refuse(store.damage.values())
-        manifest, stage = store.manifest, None
-        attachments: dict[tuple[str, str], Attachment] = {
-            (each.kind, each.name): each for each in manifest.attachments
-        }
         try:
             with self.publishing() as stage:
-                yield stage, manifest, attachments
-                if (changed := tuple(attachments.values())) != manifest.attachments:
-                    stage.commit(manifest.model_copy(update={"attachments": changed}))
+                if (changed := change(stage.layout, store.manifest)) != store.manifest:
+                    stage.commit(changed)
         except OSError:
             # Readers already see a committed change, so the command has done what was asked.
             if not (stage and stage.committed):
@@ -214,7 +209,7 @@ def holding(data: Path, *, create: bool = False, repairing: bool = False) -> Ite
     """Lock the folder, clear up after a run that was killed, and take packs that are newer."""
     require_data_folder(data, create=create)
     data.mkdir(parents=True, exist_ok=True)
-    folder = Publisher(layout := Layout(data))
+    publisher = Publisher(layout := Layout(data))
     with locked(layout):
         _complete_interrupted(layout)
         present = Manifest.read_if_sound(layout.manifest)
@@ -226,12 +221,19 @@ def holding(data: Path, *, create: bool = False, repairing: bool = False) -> Ite
         for place in layout.places:
             for leftover in place.rglob(LEFTOVERS):
                 leftover.unlink()
-        _drop_regeneration_in_place(folder)
-        if present and not faults and _is_new_here(layout, present):
-            folder.adopt(present)
+        journal = Journal.read_if_sound(layout.journal)
+        # Crescent's first version regenerated among the folder's own shards, and published none.
+        if journal and journal.regenerating:
+            tell("Dropping a regeneration that an earlier Crescent began. The packs stay.")
+            publisher.discard_shards()
+        if present and not faults:
+            # Whole packs may have been copied in, or an older spare.
+            is_new = any(s.state != present.state for s in history.spare_states(layout).values())
+            if is_new and not damage_in_packs(layout.packs):
+                publisher.adopt(present)
         if present and not faults and not present.history:
-            _mention_later_nights(layout, present)
-        yield folder
+            _mention_later_nights(layout, present, journal.unfinished if journal else None)
+        yield publisher
 
 
 def settle(layout: Layout) -> None:
@@ -269,16 +271,9 @@ def _complete_interrupted(layout: Layout) -> None:
     settle(layout)
 
 
-def _is_new_here(layout: Layout, present: Manifest) -> bool:
-    """Whether whole packs were copied in, or an older spare."""
-    others = (each for each in history.spare_states(layout).values() if each.state != present.state)
-    return any(others) and not damage_in_packs(layout.packs)
-
-
-def _mention_later_nights(layout: Layout, present: Manifest) -> None:
+def _mention_later_nights(layout: Layout, present: Manifest, unfinished: Plan | None) -> None:
     """Without a history, only shards hint at a backup that was copied over the whole folder."""
-    journal = Journal.read_if_sound(layout.journal)
-    known = {*present.sources, journal and journal.unfinished and journal.unfinished.source}
+    known = {*present.sources, unfinished and unfinished.source}
     for folder in layout.shard_folders():
         if folder.name.startswith("night-") and folder.name not in known:
             tell(
@@ -292,7 +287,7 @@ def _fitted(layout: Layout, journal: Journal, manifest: Manifest) -> Journal:
     sharded = []
     for source, release in sorted(manifest.sources.items()):
         shards = list_shards(layout.shards(source), journal.shard_schema, release.deals)
-        is_whole = not any(isinstance(part, range) for part in with_gaps(shards, release.deals))
+        is_whole = not gaps_in(shards, release.deals)
         if shards and shards[-1].last <= release.deals and (is_whole or source in journal.sharded):
             sharded.append(source)
     plan = journal.unfinished
@@ -304,10 +299,3 @@ def _fitted(layout: Layout, journal: Journal, manifest: Manifest) -> Journal:
 def _covers(done: Plan, plan: Plan) -> bool:
     alike = (done.sizes, done.publish) == (plan.sizes, plan.publish)
     return plan.kind == "night" or (alike and done.deals >= plan.deals)
-
-
-def _drop_regeneration_in_place(folder: Publisher) -> None:
-    """Crescent's first version regenerated among the folder's own shards, and published none."""
-    if (journal := Journal.read_if_sound(folder.layout.journal)) and journal.regenerating:
-        tell("Dropping a regeneration that an earlier Crescent began. The packs stay.")
-        folder.discard_shards()

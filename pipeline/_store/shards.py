@@ -18,7 +18,8 @@ from pipeline._grading.columns import Row
 from pipeline._messages import is_utf8
 from pipeline._store.atomic import write_bytes
 from pipeline._store.json_files import DamagedFileError
-from pipeline._store.schemas import Schema, open_table, open_writer
+from pipeline._store.manifest import Schema
+from pipeline._store.tables import VERSION_KEY, StoredTable, open_writer
 
 _NAME = re.compile(r"(\d{10})-(\d{10})\.parquet")
 _MARK = b"sha256:"
@@ -32,17 +33,19 @@ class Shard(NamedTuple):
     schema: Schema
 
     def rows(self) -> list[Row]:
-        rows: list[Row] = open_table(self.path, self.schema).read(use_threads=False).to_pylist()
-        return rows
+        return list(StoredTable(self.path, self.schema).rows())
 
     def damage(self) -> str | None:
         with suppress(FileNotFoundError):
             content = self.path.read_bytes()
             at, checksum = _checksum(content, self.path)
-            if content.startswith(checksum, at) and self.schema.is_stamped_on(content):
-                return None
+            if content.startswith(checksum, at):
+                # Polars reads a footer five times as fast as PyArrow.
+                version = pl.read_parquet_metadata(content).get(VERSION_KEY)
+                if version == str(self.schema.format_version):
+                    return None
         try:
-            open_table(self.path, self.schema)
+            StoredTable(self.path, self.schema).table()
         except DamagedFileError as error:
             return str(error)
         return f"{self.path} does not match its checksum"
@@ -79,6 +82,10 @@ def with_gaps(shards: Iterable[Shard], deals: int) -> Iterator[Shard | range]:
         number = max(number, shard.last + 1)
     if number <= deals:
         yield range(number, deals + 1)
+
+
+def gaps_in(shards: Iterable[Shard], deals: int) -> list[range]:
+    return [part for part in with_gaps(shards, deals) if isinstance(part, range)]
 
 
 def write_shard(folder: Path, schema: Schema, rows: list[Row]) -> None:
@@ -138,7 +145,7 @@ def _checksum(content: bytes, path: Path) -> tuple[int, bytes]:
 
 def scan_shards(shards: list[Shard], schema: Schema) -> pl.LazyFrame:
     if not shards:
-        return pl.DataFrame(pa.Table.from_pylist([], schema.columns)).lazy()
+        return schema.frame([]).lazy()
     # A folder's name may hold *, [ or =, or start with ~, and must still mean itself.
     paths = [shard.path.absolute() for shard in shards]
     if not is_utf8(str(paths[0])):  # Polars cannot name such a file, so it gets the contents.

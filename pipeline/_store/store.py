@@ -19,20 +19,14 @@ from crescent_core.errors import InputError
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import PACKS
 from pipeline._store.faults import Fault, Kind, refuse
+from pipeline._store.guard import require_data_folder
 from pipeline._store.history import FINISH_THE_COPY, history_faults, is_pending
 from pipeline._store.json_files import DamagedFileError
 from pipeline._store.layout import Layout, pack_file
 from pipeline._store.lock import is_held
-from pipeline._store.manifest import (
-    Attachment,
-    AttachmentKind,
-    Journal,
-    Manifest,
-    Plan,
-    Release,
-)
-from pipeline._store.shards import Shard, inspect_shards, list_shards, scan_shards, with_gaps
-from pipeline._store.tables import CHECKING_THREADS, StoredTable, open_files, read_pack
+from pipeline._store.manifest import Attachment, AttachmentKind, Journal, Manifest, Release
+from pipeline._store.shards import Shard, gaps_in, inspect_shards, list_shards, scan_shards
+from pipeline._store.tables import CHECKING_THREADS, EVERY_POSITION, StoredTable, open_files
 
 Result = TypeVar("Result")
 
@@ -61,6 +55,7 @@ class Store:
         self.layout = Layout(data)
         while True:
             self._head = _read_head(self.layout)
+            self.staged = self._head.staged
             self.manifest = Manifest.parse(self._head.text, self.layout.manifest)
             staged = self.layout.staging.packs if self.staged else None
             self.files = open_files(self.layout.packs, self.manifest, staged)
@@ -70,10 +65,6 @@ class Store:
                 break
         if check:
             refuse(faults or self.damage.values())
-
-    @property
-    def staged(self) -> bool:
-        return self._head.staged
 
     @property
     def half_in_place(self) -> Fault:
@@ -98,7 +89,7 @@ class Store:
     @property
     def columns(self) -> list[str]:
         """Of a shard. A pack has `pack` and `position` too."""
-        return self.manifest.shard_schema.names
+        return self.manifest.shard_schema.frame([]).columns
 
     @property
     def has_shards(self) -> bool:
@@ -108,18 +99,6 @@ class Store:
     def has_every_shard(self) -> bool:
         """False if some source is here only as far as it was published, as in a fresh clone."""
         return self.shards.keys() == self.manifest.sources.keys()
-
-    @property
-    def unfinished(self) -> Plan | None:
-        """What a run has begun and not published."""
-        journal = self.journal
-        return journal.unfinished if journal and not journal.regenerating else None
-
-    @property
-    def regeneration(self) -> Plan | None:
-        """What an unfinished `build --regenerate` is to replace the packs with."""
-        journal = Journal.read_if_sound(self.layout.regeneration.journal)
-        return journal.unfinished if journal else None
 
     @cached_property
     def shards(self) -> dict[str, list[Shard]]:
@@ -135,14 +114,11 @@ class Store:
             if source in journal.sharded and self.layout.shards(source).is_dir()
         }
 
-    def pack_file(self, pack: str) -> StoredTable:
+    def pack_table(self, pack: str) -> StoredTable:
         return self.files[pack_file(pack)]
 
-    def pack_rows(self, pack: str, positions: range | None = None) -> Iterator[Row]:
-        """A pack's rows in position order: all of them, or those at `positions`."""
-        if positions is None:
-            positions = range(1, self.manifest.packs[pack].count + 1)
-        return read_pack(self.pack_file(pack), positions)
+    def pack_rows(self, pack: str, positions: range = EVERY_POSITION) -> Iterator[Row]:
+        return self.pack_table(pack).rows(positions)
 
     def published_rows(self, *releases: Release) -> Iterator[Row]:
         """What releases of one source published, in stream order. Damaged packs are left out."""
@@ -150,7 +126,7 @@ class Store:
             self.pack_rows(pack, span.positions)
             for release in releases
             for pack, span in release.packs.items()
-            if pack_file(pack) not in self.damage
+            if span.count and pack_file(pack) not in self.damage
         )
         return heapq.merge(*spans, key=itemgetter("number"))
 
@@ -164,7 +140,7 @@ class Store:
             yield from self.published_rows(release)
 
     def scan_pack(self, pack: str) -> pl.LazyFrame:
-        return self.pack_file(pack).scan()
+        return self.pack_table(pack).scan()
 
     def scan_packs(self) -> pl.LazyFrame:
         return pl.concat(self.scan_pack(pack) for pack in PACKS)
@@ -219,11 +195,8 @@ class Store:
 
     @cached_property
     def journal(self) -> Journal | None:
-        staged = [self.layout.staging.journal] if self.staged else []
-        for path in (*staged, self.layout.journal):
-            with suppress(FileNotFoundError, NotADirectoryError):
-                return Journal.read(path)
-        return None
+        staged = Journal.read_if_there(self.layout.staging.journal) if self.staged else None
+        return staged or Journal.read_if_there(self.layout.journal)
 
     def _scan_shards(self, check: bool = True, near: pl.DataFrame | None = None) -> pl.LazyFrame:
         chosen = self.shards if near is None else _holding_any(self.shards, near)
@@ -235,11 +208,10 @@ class Store:
     def _gaps(self) -> Iterator[Fault]:
         sources = self.manifest.sources
         for source, shards in self.shards.items():
-            for gap in with_gaps(shards, sources[source].deals):
-                if isinstance(gap, range):
-                    deals = f"deals {gap[0]:,} to {gap[-1]:,}"
-                    text = f"{self.layout.shards(source)} has no shard for {deals}"
-                    yield Fault(Kind.GAP, text, source, gap)
+            for gap in gaps_in(shards, sources[source].deals):
+                deals = f"deals {gap[0]:,} to {gap[-1]:,}"
+                text = f"{self.layout.shards(source)} has no shard for {deals}"
+                yield Fault(Kind.SHARD, text, source)
 
 
 def read_whole(data: Path, read: Callable[[Store], Result], *, check: bool = True) -> Result:
@@ -275,7 +247,7 @@ def _row_with_id(deals: pl.LazyFrame, deal_id: str) -> Row | None:
 
 def _damage_in(shards: dict[str, list[Shard]]) -> list[Fault]:
     damaged = (pair for each in shards.values() for pair in inspect_shards(each)[1].items())
-    return [Fault(Kind.SHARD, text, str(shard.path)) for shard, text in damaged]
+    return [Fault(Kind.SHARD, text, shard.path.parent.name) for shard, text in damaged]
 
 
 def _holding_any(shards: dict[str, list[Shard]], deals: pl.DataFrame) -> dict[str, list[Shard]]:
@@ -305,12 +277,9 @@ def _read_head(layout: Layout) -> _Head:
             with suppress(DamagedFileError):
                 if not staged or is_pending(layout, Manifest.parse(head.text, path)):
                     return head
-    layout.refuse_packs_as_root()
     if layout.published_files() or layout.spare.exists():
         raise lost_manifest(layout.manifest)
-    if layout.journal.exists():
-        raise InputError(
-            f"{layout.root} holds no packs yet: its first run is unfinished. "
-            "Run that command again."
-        )
-    raise InputError(f"{layout.root} holds no packs. Make them with `crescent build`.")
+    require_data_folder(layout.root)
+    raise InputError(
+        f"{layout.root} holds no packs yet: its first run is unfinished. Run that command again."
+    )

@@ -1,13 +1,15 @@
-"""The published tables: packs and attachments, read and written a row group at a time."""
+"""Parquet files: packs, attachments and shards, read and written a row group at a time."""
 
 import hashlib
 import json
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from io import FileIO
 from itertools import zip_longest
 from pathlib import Path
+from typing import IO
 
 import polars as pl
 import pyarrow as pa
@@ -16,16 +18,24 @@ from pydantic import JsonValue, ValidationError
 
 from pipeline._grading.columns import Row
 from pipeline._store.atomic import checksum, replacing
-from pipeline._store.json_files import FORMAT_VERSION, DamagedFileError
+from pipeline._store.json_files import FORMAT_VERSION, DamagedFileError, require_known_format
 from pipeline._store.layout import Layout
-from pipeline._store.manifest import Attachment, AttachmentKind, Manifest, PackFile, Settings
-from pipeline._store.schemas import Schema, open_table, open_writer
+from pipeline._store.manifest import (
+    Attachment,
+    AttachmentKind,
+    Manifest,
+    PackFile,
+    Schema,
+    Settings,
+)
 
 CHECKING_THREADS = 4
 UNREADABLE = (DamagedFileError, pa.ArrowException, OSError, UnicodeDecodeError)
 """What reading a damaged table may raise."""
 
-_ROWS_AT_ONCE = 1000
+EVERY_POSITION = range(1, sys.maxsize)
+VERSION_KEY = "crescent.format_version"
+
 # Fixed, so that the same rows give the same bytes however many releases brought them.
 _GROUP_ROWS = 2000
 # An attachment's footer says what it is, so that a lost manifest can be rebuilt.
@@ -53,14 +63,33 @@ class StoredTable:
 
     def table(self) -> pq.ParquetFile:
         """It can be read for as long as this object lives."""
-        return open_table(self.path, self.schema, self._content)
+        path, (version, columns) = self.path, self.schema
+        try:
+            file = pq.ParquetFile(self._content, pre_buffer=False)
+            stamp = int((file.metadata.metadata or {})[VERSION_KEY.encode()])
+        except KeyError:
+            raise DamagedFileError(f"{path} has no format version") from None
+        except (pa.ArrowException, OSError, ValueError):
+            raise DamagedFileError(f"{path} is cut short or is not Parquet") from None
+        require_known_format(path, stamp)
+        if columns and not file.schema_arrow.equals(columns):
+            raise DamagedFileError(f"{path} does not have the columns of format version {version}")
+        return file
 
     def scan(self) -> pl.LazyFrame:
         return pl.scan_parquet(self._content)
 
-    def rows(self) -> Iterator[Row]:
-        for rows in self.table().iter_batches(_ROWS_AT_ONCE, use_threads=False):
-            yield from rows.to_pylist()
+    def rows(self, positions: range = EVERY_POSITION) -> Iterator[Row]:
+        """Row groups that hold none of the positions are skipped."""
+        file, first = self.table(), 1
+        for group in range(file.num_row_groups):
+            count = file.metadata.row_group(group).num_rows
+            start, stop = max(positions.start - first, 0), min(positions.stop - first, count)
+            if start < stop:
+                rows = file.read_row_group(group, use_threads=False)[start:stop]
+                for batch in rows.to_batches(_GROUP_ROWS):
+                    yield from batch.to_pylist()
+            first += count
 
     @cached_property
     def checksum(self) -> str:
@@ -109,17 +138,19 @@ class StoredTable:
         return self._file
 
 
-def read_pack(pack: StoredTable, positions: range) -> Iterator[Row]:
-    """The rows at these positions, skipping the row groups that hold none of them."""
-    if not positions:
-        return
-    file, first = pack.table(), 1
-    for group in range(file.num_row_groups):
-        count = file.metadata.row_group(group).num_rows
-        start, stop = max(positions.start - first, 0), min(positions.stop - first, count)
-        if start < stop:
-            yield from file.read_row_group(group, use_threads=False)[start:stop].to_pylist()
-        first += count
+def open_writer(file: IO[bytes], schema: Schema) -> pq.ParquetWriter:
+    # PyArrow gets no paths: it takes only those that are UTF-8, and some of them for addresses.
+    writer = pq.ParquetWriter(
+        file, schema.columns, compression="zstd", write_statistics=False, store_schema=False
+    )
+    writer.add_key_value_metadata({VERSION_KEY: str(schema.format_version)})
+    return writer
+
+
+@contextmanager
+def _writing(path: Path, schema: Schema) -> Iterator[pq.ParquetWriter]:
+    with replacing(path) as new, new.open("wb") as file, open_writer(file, schema) as writer:
+        yield writer
 
 
 class PackWriter:
@@ -162,7 +193,7 @@ class PackWriter:
 
 @contextmanager
 def writing_pack(path: Path, pack: str, schema: Schema) -> Iterator[PackWriter]:
-    with replacing(path) as temporary, open_writer(temporary, schema) as parquet:
+    with _writing(path, schema) as parquet:
         writer = PackWriter(pack, schema, parquet)
         yield writer
         writer.flush()
@@ -170,22 +201,25 @@ def writing_pack(path: Path, pack: str, schema: Schema) -> Iterator[PackWriter]:
 
 def write_attachment(
     layout: Layout,
-    settings: Settings,
+    manifest: Manifest,
     kind: AttachmentKind,
     name: str,
     notes: dict[str, JsonValue],
     rows: pl.DataFrame,
-) -> Attachment:
+) -> Manifest:
+    """The manifest with this table, in the place of any of the same kind and name."""
     entry = Attachment(kind=kind, name=name, notes=notes, count=len(rows), sha256="")
-    version, columns = attachment_schema(entry, settings)
+    version, columns = _attachment_schema(entry, manifest)
     table = rows.to_arrow(compat_level=pl.CompatLevel.oldest())
     if columns:
         table = table.select(columns.names).cast(columns)
     path = layout.packs / entry.file
-    with replacing(path) as temporary, open_writer(temporary, Schema(version, table.schema)) as out:
+    with _writing(path, Schema(version, table.schema)) as out:
         out.write_table(table)
         out.add_key_value_metadata({_FOOTER_KEY: entry.model_dump_json()})
-    return entry.model_copy(update={"sha256": checksum(path)})
+    entries = {each.file: each for each in manifest.attachments}
+    entries[entry.file] = entry.model_copy(update={"sha256": checksum(path)})
+    return manifest.model_copy(update={"attachments": tuple(entries.values())})
 
 
 def describe_attachment(path: Path) -> Attachment | None:
@@ -205,7 +239,7 @@ def open_files(
     return {
         name: StoredTable(
             packs / name,
-            attachment_schema(entry, manifest)
+            _attachment_schema(entry, manifest)
             if isinstance(entry, Attachment)
             else manifest.pack_schema,
             staged / name if staged else None,
@@ -214,21 +248,17 @@ def open_files(
     }
 
 
-def attachment_schema(attachment: Attachment, settings: Settings) -> Schema:
-    """Attachments came with format 2. One that holds deals has their format, if that is later."""
+def _attachment_schema(attachment: Attachment, settings: Settings) -> Schema:
+    """Attachments came with format 2. A collection has its deals' format, if that is later."""
     version, columns = settings.shard_schema
-    return Schema(max(version, 2), columns) if attachment.holds_deals else Schema(2, None)
+    return Schema(max(version, 2), columns) if attachment.kind == "collection" else Schema(2, None)
 
 
 def damage_in_packs(folder: Path) -> list[str]:
     """Of any folder that is laid out like `packs`."""
     path = folder / "manifest.json"
-    try:
-        manifest = Manifest.read(path)
-    except (FileNotFoundError, NotADirectoryError):
-        return [f"{path} is missing"]
-    except DamagedFileError:
-        return [f"{path} is damaged"]
+    if not (manifest := Manifest.read_if_sound(path)):
+        return [f"{path} is {'damaged' if path.exists() else 'missing'}"]
     files = open_files(folder, manifest)
     found = (files[name].damage(entry) for name, entry in manifest.files.items())
     return list(filter(None, found))

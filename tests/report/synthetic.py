@@ -8,7 +8,6 @@ import polars as pl
 from crescent_core.deals import deal, deal_id
 from crescent_core.solver import DEFAULT_NODES
 from pipeline._catalog.withdrawals import Withdrawal, write_withdrawals
-from pipeline._factory.stream import night_plan
 from pipeline._grading.calibration import load_grader
 from pipeline._grading.ladder_grader import GAMES as LADDER
 from pipeline._grading.ladder_grader import LadderGrader
@@ -16,7 +15,7 @@ from pipeline._grading.levels import PACKS
 from pipeline._ratings.kept import LogSummary
 from pipeline._store.atomic import checksum
 from pipeline._store.layout import Layout
-from pipeline._store.manifest import Journal, Manifest, PackFile, Release, Settings, Span
+from pipeline._store.manifest import Journal, Manifest, PackFile, Plan, Release, Settings, Span
 from pipeline._store.publisher import holding
 from pipeline._store.shards import ShardWriter
 from pipeline._store.store import Store
@@ -69,7 +68,7 @@ def build(rows, seed=1):
 
 def night(day, rows, **changes):
     date = datetime.date(2027, 1, 1) + datetime.timedelta(day - 1)
-    return night_plan(date, len(rows)).model_dump(exclude={"deals"}) | changes, rows
+    return Plan.named(f"night-{date}", len(rows)).model_dump(exclude={"deals"}) | changes, rows
 
 
 def imported(rows, publish=False):
