@@ -11,12 +11,13 @@ from crescent_core.solver import Answer
 from pipeline._cli.app import run
 from pipeline._factory import run as factory_run
 from pipeline._grading.aimed_grader import AimedGrader
-from pipeline._grading.calibration import load_grader
+from pipeline._grading.calibration import calibration_path, load_grader
 from pipeline._grading.crowd_grader import CrowdGrader
 from pipeline._grading.ladder_grader import GAMES as LADDER
 from pipeline._grading.ladder_grader import LadderGrader
 from pipeline._grading.measurements import solution_columns
 from pipeline._jobs.stops import Stopped
+from pipeline._store.atomic import write_text
 from tests.factory.remembered_work import remembering_checks
 
 real_measure, real_measure_by_crowd = LadderGrader.measure, CrowdGrader.measure
@@ -167,6 +168,17 @@ def stopped(crescent, graded, monkeypatch):
 
 @pytest.fixture
 def recalibrate(data):
+    """Give the folder other bands: by default, one for hard that none of its deals lie in."""
+
+    def write(folder=data, hard=(88, 94)):
+        changed = load_grader(4, version=3).model_copy(update={"hard": hard})
+        write_text(calibration_path(4, folder, 3), changed.model_dump_json())
+
+    return write
+
+
+@pytest.fixture
+def recalibrate_grader_1(data):
     """Give the folder a calibration of grader 1 under which `empty` gets no deals.
 
     Without easy, the hints win all of medium, which breaks its promise from the seventh deal on.
@@ -177,8 +189,6 @@ def recalibrate(data):
         changed = load_grader(4, version=1).model_copy(
             update={"easy_below": easy_below, "hard_from": hard_from}
         )
-        path = folder / "calibration" / "redeals-4.json"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(changed.model_dump()))
+        write_text(calibration_path(4, folder, 1), changed.model_dump_json())
 
     return write

@@ -5,14 +5,16 @@ import json
 import shutil
 from pathlib import Path
 
+import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from pipeline._store.store import Store
 from tests.support.stored_rows import pack_rows
 
 STORED_RUNS = Path(__file__).parent / "stored_runs"
 NIGHT = "nightly --date 2027-01-05 --deals 12"
-STARVED = "build --deals 20 --nodes 1"
+STARVED = "build --deals 20 --nodes 1 --grader 1"
 DEEPEN = "deepen --nodes 100000"
 NEXT_NIGHT = "nightly --date 2027-01-06 --deals 12"
 
@@ -27,6 +29,14 @@ def manifest_content(data):
 
 def sources(data):
     return [release["source"] for release in manifest(data)["releases"]]
+
+
+def attached_ids(data):
+    store = Store(data)
+    return {
+        each.kind: store.attached(each.kind, each.name)["id"].to_list()
+        for each in store.manifest.attachments
+    }
 
 
 def shard_paths(data):
@@ -61,8 +71,9 @@ def truncate(path):
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
 
 
-def rewrite(path, rows=None, format_version=1):
-    table = pq.read_table(path)
+def rewrite(path, rows=None, format_version=None):
+    table = pq.ParquetFile(path).read()
+    format_version = format_version or pl.read_parquet_metadata(path)["crescent.format_version"]
     table = table if rows is None else pa.Table.from_pylist(rows, table.schema)
     metadata = {"crescent.format_version": str(format_version)}
     pq.write_table(table.replace_schema_metadata(metadata), path)

@@ -1,6 +1,5 @@
 """What is particular to folders whose levels are aimed."""
 
-import json
 import shutil
 import signal
 
@@ -10,9 +9,9 @@ import pytest
 import pipeline
 from crescent_core import deal
 from pipeline._factory import run as factory_run
-from pipeline._grading.calibration import calibration_path, load_grader
 from pipeline._grading.levels import LEVELS, PACKS
 from pipeline._jobs.stops import Stopped
+from tests.support.stored_rows import pack_rows
 
 
 def boards(data, pack):
@@ -23,14 +22,8 @@ def stored(data):
     return pipeline.scan(data).collect().sort("source", "number")
 
 
-def set_bands(data, **bands):
-    path = calibration_path(4, data, 3)
-    path.parent.mkdir(exist_ok=True)
-    path.write_text(json.dumps(load_grader(4, version=3).model_dump() | bands))
-
-
 def test_every_deal_is_published_and_any_stays_the_plain_stream(crescent, data):
-    crescent("build --seed 1 --deals 8 --grader 3")
+    crescent("build --seed 1 --deals 8")
     rows = stored(data)
     assert rows["pack"].to_list() == [*PACKS, *PACKS]
     assert boards(data, "any") == [deal(1, 4), deal(1, 8)]
@@ -53,9 +46,21 @@ def test_moving_on_refills_the_levels_and_then_a_build_can_grow(crescent, data):
     crescent("verify")
 
 
-def test_lost_shards_are_dealt_again_as_they_were_under_earlier_bands(crescent, data):
-    crescent("build --seed 1 --deals 8 --grader 3")
-    set_bands(data, hard=[88, 94])
+def test_plain_deals_that_were_never_published_do_not_take_the_turns_of_aimed_ones(
+    crescent, data, stopped, unbroken
+):
+    lines = ("build --deals 4 --grader 1", "regrade --grader 3", "build --deals 8")
+    crescent(lines[0])
+    stopped("build --deals 8", after=3)
+    crescent("build --deals 4")
+    for line in lines[1:]:
+        crescent(line)
+    assert stored(data).equals(stored(unbroken(*lines)))
+
+
+def test_lost_shards_are_dealt_again_as_they_were_under_earlier_bands(crescent, data, recalibrate):
+    crescent("build --seed 1 --deals 8")
+    recalibrate()
     assert "2 in hard" in crescent("regrade").err
     assert all(88 <= row["difficulty"] <= 94 for row in pipeline.read_pack("hard", data))
     before = stored(data)
@@ -68,9 +73,11 @@ def test_lost_shards_are_dealt_again_as_they_were_under_earlier_bands(crescent, 
     assert stored(data).equals(before)
 
 
-def test_a_refill_that_is_stopped_changes_nothing_and_goes_on(crescent, data, monkeypatch):
-    crescent("build --seed 1 --deals 8 --grader 3")
-    set_bands(data, hard=[88, 94])
+def test_a_refill_that_is_stopped_changes_nothing_and_goes_on(
+    crescent, data, recalibrate, monkeypatch
+):
+    crescent("build --seed 1 --deals 8")
+    recalibrate()
     before, complete, dealt = stored(data), factory_run.complete, []
 
     def stop_at_the_second(effort, task):
@@ -88,24 +95,19 @@ def test_a_refill_that_is_stopped_changes_nothing_and_goes_on(crescent, data, mo
 
 
 def test_aimed_deals_cannot_go_back_to_a_grader_that_knows_none(crescent):
-    crescent("build --seed 1 --deals 4 --grader 3")
+    crescent("build --seed 1 --deals 4")
     assert "--regenerate --grader 2" in crescent("regrade --grader 2", status=2).err
 
 
-def test_imported_hint_wins_are_thinned_to_mediums_rate(crescent, data, tmp_path):
-    rows = (pipeline.grade(deal(6, number, difficulty=77)) for number in range(1, 99))
-    won = (
-        row["board"]
-        for row in rows
-        if row["clear"] and row["hint_won"] and row["level"] == "medium"
-    )
-    (file := tmp_path / "own.txt").write_text("\n".join(next(won) for _ in range(5)))
-    crescent("import --publish --grader 3", file)
-    assert len(boards(data, "medium")) == 3
+def test_imported_hint_wins_are_thinned_to_mediums_rate(crescent, data, tmp_path, unbroken):
+    won = [row for row in pack_rows(unbroken("build --deals 48"))["medium"] if row["hint_won"]]
+    (file := tmp_path / "own.txt").write_text("\n".join(row["board"] for row in won))
+    crescent("import --publish", file)
+    assert (len(won), len(boards(data, "medium"))) == (4, 3)
 
 
 def test_kept_deals_are_those_that_deal_prints_and_stand_in_no_pack(crescent, data):
-    crescent("build --seed 1 --deals 4 --grader 3")
+    crescent("build --seed 1 --deals 4")
     printed = crescent("deal --difficulty 30 --count 4").out.split()
     crescent("deal --difficulty 30 --count 2 --keep")
     crescent("deal --difficulty 30 --count 4 --keep")

@@ -11,7 +11,14 @@ from pipeline._catalog.withdrawals import Withdrawal, write_withdrawals
 from pipeline._cli.app import run
 from pipeline._store.publisher import holding
 from pipeline._store.store import Store
-from tests.factory.stores import NIGHT, file_bytes, keep_packs_only, manifest, truncate
+from tests.factory.stores import (
+    NIGHT,
+    attached_ids,
+    file_bytes,
+    keep_packs_only,
+    manifest,
+    truncate,
+)
 from tests.support.stored_rows import pack_rows
 
 NAME = "../Эксперт/1"
@@ -33,14 +40,6 @@ def ids(crescent, data, tmp_path):
     return rows["id"].to_list()
 
 
-def attached_ids(data):
-    store = Store(data)
-    return {
-        each.kind: store.attached(each.kind, each.name)["id"].to_list()
-        for each in store.manifest.attachments
-    }
-
-
 def test_they_travel_with_the_packs(crescent, data, ids, tmp_path):
     shutil.copytree(data / "packs", tmp_path / "clone" / "packs")
     store = Store(tmp_path / "clone")
@@ -55,6 +54,7 @@ def test_they_travel_with_the_packs(crescent, data, ids, tmp_path):
     crescent("verify", data=store.data)
 
 
+@pytest.mark.grader(1)
 def test_the_first_release_must_refuse_them_and_may_open_the_folder_without(data, ids):
     assert manifest(data)["format_version"] == 2
     with holding(data) as folder:
@@ -72,11 +72,11 @@ def test_they_survive_a_night_and_regrading(crescent, data, ids, recalibrate, sh
     before = attached_ids(data)
     crescent(NIGHT)
     old = file_bytes(data / "packs")
-    recalibrate(empty="medium")
+    recalibrate()
     crescent("regrade")
     assert attached_ids(data) == before
     assert file_bytes(data / "editions" / "1") == old
-    assert "medium" not in Store(data).attached("collection", NAME)["level"]
+    assert Store(data).attached("collection", NAME)["clear"].to_list() == [False, True, True]
     crescent("verify")
 
 

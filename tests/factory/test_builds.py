@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 
+import pipeline
 from crescent_core.deals import deal
 from pipeline._factory import packer
 from pipeline._grading.levels import LEVELS
@@ -23,11 +24,12 @@ def numbers(rows):
     return [row["number"] for row in rows]
 
 
+@pytest.mark.grader(1)
 def test_every_fourth_deal_is_any_and_the_other_won_deals_go_to_their_level(crescent, data):
-    crescent("build --deals 60")
+    crescent("build --deals 24")
     packed, deals = stored_rows(data)
-    assert [row["board"] for row in deals] == [deal(1, number) for number in range(1, 61)]
-    assert numbers(packed["any"]) == list(range(4, 61, 4))
+    assert [row["board"] for row in deals] == [deal(1, number) for number in range(1, 25)]
+    assert numbers(packed["any"]) == list(range(4, 25, 4))
     for level in LEVELS:
         assert numbers(packed[level]) == numbers(
             row for row in deals if row["level"] == level and row["number"] % 4
@@ -38,46 +40,50 @@ def test_every_fourth_deal_is_any_and_the_other_won_deals_go_to_their_level(cres
 
 
 def test_the_manifest_describes_the_packs(crescent, data):
-    crescent("build --deals 60")
+    crescent("build --deals 24")
     described = manifest(data)
-    assert (described["format_version"], described["redeals"], described["edition"]) == (1, 4, 1)
-    assert [(each["seed"], each["deals"]) for each in described["releases"]] == [(1, 60)]
+    assert (described["format_version"], described["redeals"], described["edition"]) == (3, 4, 1)
+    assert [(each["seed"], each["deals"]) for each in described["releases"]] == [(1, 24)]
     for pack, rows in pack_rows(data).items():
         digest = hashlib.sha256((data / "packs" / f"{pack}.parquet").read_bytes())
         assert described["packs"][pack] == {"count": len(rows), "sha256": digest.hexdigest()}
 
 
 def test_the_summary_gives_counts_rates_and_places(crescent, data, reported):
-    lines = crescent("build --deals 40").out.splitlines()
+    lines = crescent("build --deals 24").out.splitlines()
     easy = len(pack_rows(data)["easy"])
     assert lines[1].split()[:4] == ["easy", str(easy), "100%", "100%"]
-    assert lines[4].split()[:2] == ["any", "10"]
+    assert lines[4].split()[:2] == ["any", "6"]
     assert str(data / "packs") in lines[-3]
     assert lines[-1].endswith("index.html")
     assert reported == [data]
 
 
-def test_per_level_takes_the_first_deals_of_each_pack_and_stops(crescent, data, unbroken):
-    crescent("build --per-level 3")
+@pytest.mark.parametrize("grader", [1, 3])
+def test_per_level_takes_the_first_deals_of_each_pack_and_stops(crescent, data, unbroken, grader):
+    crescent(f"build --per-level 3 --grader {grader}")
     packed, deals = stored_rows(data)
-    longer = pack_rows(unbroken(f"build --deals {len(deals)}"))
+    longer = pack_rows(unbroken(f"build --deals {len(deals)} --grader {grader}"))
     assert packed == {pack: rows[:3] for pack, rows in longer.items()}
     assert {len(rows) for rows in packed.values()} == {3}
     assert len(deals) == max(rows[-1]["number"] for rows in packed.values())
 
 
-def test_per_level_gives_up_on_a_level_that_does_not_fill(crescent, data, recalibrate, monkeypatch):
+@pytest.mark.grader(1)
+def test_per_level_gives_up_on_a_level_that_does_not_fill(
+    crescent, data, recalibrate_grader_1, monkeypatch
+):
     monkeypatch.setattr(packer, "_DEALS_BEFORE_JUDGING", 40)
-    recalibrate(empty="hard")
+    recalibrate_grader_1(empty="hard")
     assert "hard pack does not fill: it has 0 of 2" in crescent("build --per-level 2", status=1).err
     assert not (data / "packs").exists()
-    recalibrate(empty="medium")
+    recalibrate_grader_1(empty="medium")
     crescent("build --deals 5")
     assert manifest(data)["calibration"]["hard_from"] == 0
 
 
 @pytest.mark.parametrize("shards", ["kept", "deleted"])
-@pytest.mark.parametrize("sizes", [("--deals 9", "--deals 30"), ("--per-level 1", "--per-level 3")])
+@pytest.mark.parametrize("sizes", [("--deals 9", "--deals 18"), ("--per-level 1", "--per-level 3")])
 def test_a_larger_size_gives_the_rows_of_one_large_run(crescent, data, unbroken, sizes, shards):
     crescent(f"build {sizes[0]}")
     if shards == "deleted":
@@ -88,9 +94,9 @@ def test_a_larger_size_gives_the_rows_of_one_large_run(crescent, data, unbroken,
 
 def test_pack_bytes_do_not_depend_on_the_releases(crescent, data, unbroken, monkeypatch):
     monkeypatch.setattr(tables, "_GROUP_ROWS", 2)
-    crescent("build --deals 21")
-    crescent("build --deals 40")
-    assert manifest(data)["packs"] == manifest(unbroken("build --deals 40"))["packs"]
+    crescent("build --deals 13")
+    crescent("build --deals 24")
+    assert manifest(data)["packs"] == manifest(unbroken("build --deals 24"))["packs"]
 
 
 @pytest.mark.parametrize("again", ["build --deals 12", "build"])
@@ -103,11 +109,10 @@ def test_a_finished_build_run_again_changes_nothing(crescent, data, graded, agai
     assert (file_bytes(data), graded) == (before, [])
 
 
-def test_a_fresh_clone_keeps_its_packs_and_its_report(crescent, data, tmp_path, reported):
+def test_a_fresh_clone_keeps_its_packs_and_its_report(crescent, data, tmp_path, reported, built):
     crescent("build --per-level 1")
     keep_packs_only(data)
-    (tmp_path / "reports").mkdir()
-    (tmp_path / "reports" / "index.html").touch()
+    shutil.copytree(built.reports, tmp_path / "reports")
     before = file_bytes(data)
     crescent("build")
     assert (file_bytes(data), reported) == (before, [data])
@@ -148,7 +153,7 @@ def test_shards_left_by_another_run_are_not_mixed_in(crescent, data, unbroken):
     crescent("build --deals 4")
     for path in (unbroken("build --deals 2 --redeals 3") / "packs").iterdir():
         path.replace(data / "packs" / path.name)
-    assert "not what was last published here" in crescent(NIGHT, status=1).err
+    assert "of another history" in crescent(NIGHT, status=1).err
     shutil.rmtree(data / "deals" / "spare")
     assert "is of another run" in crescent("verify", status=1).err
     assert "belong to another run" in crescent(NIGHT, status=2).err
@@ -204,10 +209,8 @@ def test_reports_that_cannot_be_written_are_refused_before_the_work(
 
 
 @pytest.mark.parametrize("command", ["build --deals 8", "nightly --deals 8"])
-def test_a_report_never_replaces_an_exported_game(crescent, data, tmp_path, command):
-    index = tmp_path / "site" / "data" / "index.json"
-    index.parent.mkdir(parents=True)
-    index.write_text('{"format": "crescent-web"}')
+def test_a_report_never_replaces_an_exported_game(crescent, data, tmp_path, built, command):
+    pipeline.export(built.data, tmp_path / "site", format="web", limit=1)
     assert "site/index.html" in crescent(command, "--reports", tmp_path / "site", status=2).err
     assert not data.exists()
 

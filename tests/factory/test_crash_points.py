@@ -38,7 +38,7 @@ def line(request, crescent, data, recalibrate, tmp_path, monkeypatch):
     if first:
         crescent(first)
     if command == "regrade":
-        recalibrate(empty="hard")
+        recalibrate()
     return command
 
 

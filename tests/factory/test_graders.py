@@ -1,4 +1,4 @@
-"""Two graders side by side: which one a folder has, what each publishes, and the upgrade."""
+"""The older graders: which one a folder has, what each publishes, and the move from 1 to 2."""
 
 import json
 import shutil
@@ -29,7 +29,7 @@ def built_under_2(tmp_path_factory):
 
 
 @pytest.fixture
-def newest(built_under_2, data):
+def under_2(built_under_2, data):
     return shutil.copytree(built_under_2.data, data)
 
 
@@ -47,29 +47,28 @@ def imported(crescent, tmp_path, boards, options="--publish"):
     return list(map(json.loads, outcome.out.splitlines())), outcome.err
 
 
-def test_a_new_folder_publishes_only_clear_deals_under_the_newest_grader(crescent, newest):
-    packed, deals = stored_rows(newest)
-    assert (manifest(newest)["format_version"], manifest(newest)["grader_version"]) == (2, 2)
+def test_grader_2_publishes_only_clear_deals(under_2):
+    packed, deals = stored_rows(under_2)
+    assert (manifest(under_2)["format_version"], manifest(under_2)["grader_version"]) == (2, 2)
     assert any(row["level"] and not row["clear"] for row in deals)
     for level in LEVELS:
         fit = [row for row in deals if row["clear"] and row["level"] == level and row["number"] % 4]
         assert [row["id"] for row in packed[level]] == [row["id"] for row in fit[:3]]
     assert [row["number"] for row in packed["any"]] == [4, 8, 12]
-    assert "upgrade" not in crescent(NIGHT).err
 
 
 @pytest.mark.parametrize("line", [NIGHT, "build --deals 12", "build --regenerate --deals 4"])
 def test_a_folder_keeps_grader_1_with_one_line_about_the_upgrade(crescent, data, line):
     assert "upgrade" not in crescent("build --deals 8").err
-    assert crescent(line).err.count(UPGRADE) == 1
+    assert crescent(line).err.count("regrade --grader 3") == 1
     assert (manifest(data)["format_version"], manifest(data)["grader_version"]) == (1, 1)
     assert "clear" not in shard_rows(data)[0]
 
 
 def test_a_folder_with_a_calibration_of_grader_1_alone_gets_that_grader(
-    crescent, data, recalibrate
+    crescent, data, recalibrate_grader_1
 ):
-    recalibrate(empty="hard")
+    recalibrate_grader_1(empty="hard")
     crescent("build --deals 4", grader=None)
     assert manifest(data)["grader_version"] == 1
 
@@ -78,8 +77,8 @@ def test_a_folder_with_a_calibration_of_grader_1_alone_gets_that_grader(
     ("line", "cause"),
     [
         (f"{NIGHT} --grader 2", UPGRADE),
-        (f"{NIGHT} --grader 3", "no grader 3"),
-        ("regrade --grader 3", "no grader 3"),
+        (f"{NIGHT} --grader 9", "no grader 9"),
+        ("regrade --grader 9", "no grader 9"),
     ],
 )
 def test_another_grader_is_refused(crescent, data, line, cause):
@@ -152,11 +151,11 @@ def test_a_build_fills_the_packs_that_the_upgrade_left_short(crescent, data, bui
         assert grades(pack_rows(data)[pack]) == grades(rows)
 
 
-def test_the_twin_of_a_published_deal_is_named_and_not_published(crescent, newest, tmp_path):
-    before = pack_rows(newest)
+def test_the_twin_of_a_published_deal_is_named_and_not_published(crescent, under_2, tmp_path):
+    before = pack_rows(under_2)
     originals = [rows[0] for rows in before.values()]
     rows, message = imported(crescent, tmp_path, [twin(row["board"]) for row in originals])
-    assert pack_rows(newest) == before
+    assert pack_rows(under_2) == before
     for row, original in zip(rows, originals, strict=True):
         assert (row["twin"], row["difficulty"]) == (original["id"], original["difficulty"])
         assert f"twin {original['id']} ({original['pack']}:1)" in message
@@ -183,11 +182,11 @@ def test_unclear_deals_that_publishing_leaves_out_are_named(crescent, built_unde
     assert message.count("is unclear") == 1
 
 
-def test_verify_finds_published_twins_and_unclear_deals(crescent, newest):
-    keep_packs_only(newest)
-    first, second, third = pack_rows(newest)["easy"]
+def test_verify_finds_published_twins_and_unclear_deals(crescent, under_2):
+    keep_packs_only(under_2)
+    first, second, third = pack_rows(under_2)["easy"]
     forge_pack(
-        newest, "easy", [first, second | {"puzzle": first["puzzle"]}, third | {"clear": False}]
+        under_2, "easy", [first, second | {"puzzle": first["puzzle"]}, third | {"clear": False}]
     )
     message = crescent("verify", status=1).err
     assert f"deal {second['id']}: it is a twin of" in message

@@ -45,23 +45,26 @@ def test_imported_deals_keep_their_names_and_stay_out_of_the_packs(crescent, dat
 
 
 def test_a_deal_gets_the_same_grade_as_in_a_build(crescent, data, file, unbroken):
-    crescent("import", file())
-    origin = dict.fromkeys(("source", "number", "name"))
-    from_build = shard_rows(unbroken("build --deals 12"))[8:]
+    from_build = shard_rows(unbroken("build --deals 4"))
+    crescent("import", file([row["board"] for row in from_build]))
+    origin = dict.fromkeys(("source", "number", "name", "aim", "candidate"))
     assert [row | origin for row in shard_rows(data)] == [row | origin for row in from_build]
 
 
 @pytest.mark.parametrize("at_once", [True, False])
-def test_publishing_appends_won_deals_to_their_level_and_never_to_any(
-    crescent, data, file, at_once
+def test_publishing_appends_clear_deals_to_their_level_and_never_to_any(
+    crescent, data, file, unbroken, at_once
 ):
+    boards = [row["board"] for row in shard_rows(unbroken("build --deals 13"))]
+    boards = [*boards[8:11], boards[12]]
     crescent("build --deals 8")
     before = pack_rows(data)
     if not at_once:
-        crescent("import", file())
-    rows = list(map(json.loads, crescent("import --publish --json", file()).out.splitlines()))
-    assert [(row["board"], row["name"]) for row in rows] == list(zip(BOARDS, NAMES, strict=True))
-    assert [row["pack"] for row in rows] == [row["level"] for row in rows] != [None] * 4
+        crescent("import", file(boards))
+    printed = crescent("import --publish --json", file(boards)).out
+    rows = list(map(json.loads, printed.splitlines()))
+    assert [(row["board"], row["name"]) for row in rows] == list(zip(boards, NAMES, strict=True))
+    assert [row["pack"] for row in rows] == ["easy", "medium", "hard", "easy"]
     assert only_appended(before, data)
     assert pack_rows(data)["any"] == before["any"]
 
@@ -129,6 +132,7 @@ def test_deals_that_were_deleted_with_their_shards_can_be_imported_again(
     crescent("verify")
 
 
+@pytest.mark.grader(1)
 def test_imported_deals_do_not_pass_for_random_ones_after_a_deep_search(crescent, data, file):
     crescent("import --publish --nodes 1", file())
     crescent(DEEPEN)

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from crescent_core.deals import deal
 from tests.factory.stores import (
     NEXT_NIGHT,
     NIGHT,
@@ -18,7 +17,7 @@ from tests.factory.stores import (
     only_appended,
     truncate,
 )
-from tests.support.stored_rows import pack_rows, stored_rows
+from tests.support.stored_rows import pack_rows, shard_rows, stored_rows
 
 ROOT = Path(__file__).parents[2]
 WRITERS = [NIGHT, NEXT_NIGHT, "build", "deepen", "regrade"]
@@ -46,8 +45,9 @@ def test_a_night_run_again_on_the_tracked_packs_without_their_manifest(crescent,
 @pytest.mark.parametrize(
     ("left", "slip"), [*((left, Path.unlink) for left in LEFT), ("everything", truncate)]
 )
-def test_a_lost_manifest_is_rebuilt(crescent, data, tmp_path, left, slip):
-    (boards := tmp_path / "boards.txt").write_text("\n".join(deal(1, n) for n in (58, 59)))
+def test_a_lost_manifest_is_rebuilt(crescent, data, tmp_path, unbroken, left, slip):
+    others = shard_rows(unbroken("build --deals 11"))[8:]
+    (boards := tmp_path / "boards.txt").write_text("\n".join(row["board"] for row in others))
     for line in ("build --per-level 2", NIGHT, f"import {boards} --publish"):
         crescent(line)
     LEFT[left](data)
@@ -118,11 +118,11 @@ def test_no_manifest_is_made_up_for_damaged_packs(crescent, data):
 @pytest.mark.parametrize("left", ["everything", "packs alone"])
 @pytest.mark.parametrize(
     "change",
-    [{"deals": 20}, {"per_level": 2}, {"publish": False}, {"seed": 2}, {"source": "seed-2"}],
+    [{"deals": 12}, {"per_level": 2}, {"publish": False}, {"seed": 2}, {"source": "seed-2"}],
     ids=str,
 )
 def test_an_edited_release_is_found_and_drops_no_deal(crescent, data, left, change):
-    crescent("build --deals 60")
+    crescent("build --deals 24")
     LEFT[left](data)
     before = file_bytes(data)
     edit_release(data, 0, **change)
@@ -136,10 +136,10 @@ def test_an_edited_release_is_found_and_drops_no_deal(crescent, data, left, chan
 
 
 def test_too_few_deals_are_put_right_from_the_shards(crescent, data):
-    crescent("build --deals 60")
+    crescent("build --deals 24")
     drop_spare(data)
     before = manifest_content(data)
-    edit_release(data, 0, deals=20)
+    edit_release(data, 0, deals=12)
     crescent("verify --repair")
     assert manifest_content(data) == before
 
@@ -154,7 +154,7 @@ def test_edited_settings_are_found_and_put_back(crescent, data, name):
     assert file_bytes(data) == before
 
 
-@pytest.mark.parametrize("deals", [4, 20])
+@pytest.mark.parametrize("deals", [4, 12])
 def test_a_pack_of_another_run_is_set_aside_and_not_lost(crescent, data, unbroken, deals):
     crescent("build --deals 8")
     packed = pack_rows(data)

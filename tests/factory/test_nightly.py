@@ -5,7 +5,8 @@ import pytest
 
 from crescent_core.deals import deal
 from pipeline._factory import releases
-from pipeline._grading.ladder_grader import LadderGrader
+from pipeline._factory import run as factory_run
+from pipeline._grading.aimed_grader import AimedGrader
 from pipeline._store.store import Store
 from tests.factory.stores import (
     NEXT_NIGHT,
@@ -19,6 +20,7 @@ from tests.factory.stores import (
 )
 from tests.support.stored_rows import pack_rows, shard_rows, stored_rows
 
+real_deal_of = AimedGrader.deal_of
 NIGHT_SEED = 9_000_000_020_270_105
 
 
@@ -27,17 +29,17 @@ def out_of_time(crescent, monkeypatch):
     """Run a command whose deadline comes in the middle of its sixth deal."""
 
     def run(line):
-        measure, started = LadderGrader.measure, []
+        complete, started = factory_run.complete, []
 
-        def endless_sixth(*arguments, **options):
+        def endless_sixth(*arguments):
             started.append(arguments)
             if len(started) == 6:
                 signal.setitimer(signal.ITIMER_REAL, 0.01)
                 time.sleep(60)
-            return measure(*arguments, **options)
+            return complete(*arguments)
 
         with monkeypatch.context() as patch:
-            patch.setattr(LadderGrader, "measure", endless_sixth)
+            patch.setattr(factory_run, "complete", endless_sixth)
             return crescent(f"{line} --minutes 30")
 
     return run
@@ -45,7 +47,9 @@ def out_of_time(crescent, monkeypatch):
 
 def test_the_date_picks_the_deals_even_in_an_empty_folder(crescent, data):
     crescent(NIGHT)
-    assert [row["board"] for row in shard_rows(data)] == [deal(NIGHT_SEED, n) for n in range(1, 13)]
+    for row in shard_rows(data):
+        number = row["candidate"] or row["number"]
+        assert row["board"] == deal(NIGHT_SEED, number, difficulty=row["aim"])
     assert [row["number"] for row in pack_rows(data)["any"]] == [4, 8, 12]
 
 
@@ -84,7 +88,7 @@ def test_a_night_keeps_to_the_folders_rules_and_thresholds(crescent, data, recal
     assert {row["redeals"] for row in shard_rows(data)} == {3}
     crescent("build --deals 4 --regenerate")
     calibration = manifest(data)["calibration"]
-    recalibrate(empty="hard")
+    recalibrate()
     assert "keeps its thresholds" in crescent(NIGHT).err
     assert manifest(data)["calibration"] == calibration
     crescent("verify")
@@ -128,15 +132,26 @@ def test_two_solvers_are_not_mixed_in_one_night(crescent, out_of_time, graded, m
     assert len(graded) == 12
 
 
+@pytest.mark.grader(1)
 def test_a_broken_promise_publishes_nothing_and_does_not_block_later_nights(
-    crescent, data, recalibrate
+    crescent, data, recalibrate_grader_1
 ):
-    recalibrate(empty="easy")
+    recalibrate_grader_1(empty="easy")
     crescent("build --deals 1")
     before = file_bytes(data / "packs")
     assert "promise of medium is broken" in crescent(f"{NIGHT} --deals 32", status=1).err
     assert file_bytes(data / "packs") == before
     crescent(f"{NEXT_NIGHT} --deals 1")
+    assert sources(data) == ["seed-1", "night-2027-01-06"]
+
+
+def test_nor_does_a_level_for_which_no_aimed_deal_is_found(crescent, data, monkeypatch):
+    crescent("build --deals 4")
+    with monkeypatch.context() as patch:
+        patch.setattr(AimedGrader, "deal_of", real_deal_of)
+        patch.setattr(AimedGrader, "_first_clear", lambda *_: None)
+        assert "easy pack does not fill" in crescent(NIGHT, status=1).err
+    crescent(NEXT_NIGHT)
     assert sources(data) == ["seed-1", "night-2027-01-06"]
 
 
@@ -150,5 +165,5 @@ def test_packs_that_lost_their_manifest_are_not_overwritten(crescent, data):
 
 def test_a_newer_journal_is_refused(crescent, data):
     crescent(NIGHT)
-    edit_json(data / "deals" / "journal.json", format_version=3)
-    assert "format version 3" in crescent(NEXT_NIGHT, status=2).err
+    edit_json(data / "deals" / "journal.json", format_version=99)
+    assert "format version 99" in crescent(NEXT_NIGHT, status=2).err

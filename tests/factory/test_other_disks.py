@@ -24,14 +24,13 @@ def disk(tmp_path, monkeypatch):
         return checked
 
     monkeypatch.setattr(Path, "replace", within_a_disk(Path.replace))
-    monkeypatch.setattr(os, "link", within_a_disk(os.link))
     return disk
 
 
 @pytest.mark.parametrize("name", ["deals", "packs"])
 def test_every_command_works(crescent, data, disk, tmp_path, unbroken, name):
     (boards := tmp_path / "boards.txt").write_text(deal(1, 59))
-    regenerate = "build --regenerate --deals 4"
+    regenerate = "build --regenerate --deals 4 --grader 3"
     lines = [STARVED, NIGHT, f"import {boards} --publish", DEEPEN, "regrade", regenerate]
     data.mkdir()
     (data / name).symlink_to(disk)

@@ -20,10 +20,11 @@ def log(tmp_path):
 @pytest.fixture
 def start_build(tmp_path, log):
     return lambda deals, jobs: running(
-        "crescent", *build_command(tmp_path, deals, "--jobs", jobs, "--grader", 1), log=log
+        "crescent", *build_command(tmp_path, deals, "--jobs", jobs), log=log
     )
 
 
+@pytest.mark.grader(1)
 def test_a_killed_run_leaves_no_workers_and_no_lock_and_keeps_its_shards(
     crescent, data, start_build, graded, unbroken
 ):
@@ -59,8 +60,8 @@ def test_a_signal_to_the_group_says_how_to_go_on(
 
 
 def test_two_workers_give_the_files_of_one_even_if_one_is_killed(data, unbroken, start_build, log):
-    with start_build(16, jobs=2) as process:
+    with start_build(8, jobs=2) as process:
         wait_for(lambda: joblib_workers(process.pid))[0].kill()
         assert process.wait(timeout=300) == 0
     assert "A worker died" in log.read_text()
-    assert file_bytes(data) == file_bytes(unbroken("build --deals 16"))
+    assert file_bytes(data) == file_bytes(unbroken("build --deals 8"))

@@ -15,9 +15,15 @@ def counts(data):
 
 def test_a_build_takes_the_first_deals_of_each_pack_up_to_its_size(crescent, data, unbroken):
     crescent("build --per-level hard=3,easy=1")
-    longer = pack_rows(unbroken("build --deals 60"))
+    longer = pack_rows(unbroken("build --deals 12"))
     expected = {"easy": longer["easy"][:1], "medium": [], "hard": longer["hard"][:3], "any": []}
     assert pack_rows(data) == expected
+
+
+@pytest.mark.grader(1)
+@pytest.mark.parametrize("line", ["build --per-level easy=1", f"{NIGHT} --per-level 1"])
+def test_the_first_release_must_refuse_sizes_for_each_pack(crescent, data, line):
+    crescent(line)
     assert manifest(data)["format_version"] == 2
 
 
@@ -40,7 +46,6 @@ def test_a_night_adds_exactly_its_sizes_for_good(crescent, data, size, added):
     crescent(f"{NIGHT} --per-level {size}")
     assert counts(data) == [count + more for count, more in zip(old, added, strict=True)]
     assert only_appended(before, data)
-    assert manifest(data)["format_version"] == 2
     after = pack_rows(data)
     drop_spare(data)
     truncate(data / "packs" / "medium.parquet")
@@ -55,9 +60,12 @@ def test_the_next_night_finishes_a_stopped_one_at_its_sizes(crescent, data, stop
     assert stored_rows(data) == stored_rows(unbroken(line, NEXT_NIGHT))
 
 
-def test_a_night_gives_up_on_a_level_that_does_not_fill(crescent, data, recalibrate, monkeypatch):
+@pytest.mark.grader(1)
+def test_a_night_gives_up_on_a_level_that_does_not_fill(
+    crescent, data, recalibrate_grader_1, monkeypatch
+):
     monkeypatch.setattr(packer, "_DEALS_BEFORE_JUDGING", 12)
-    recalibrate(empty="hard")
+    recalibrate_grader_1(empty="hard")
     crescent("build --deals 4")
     assert "hard pack does not fill" in crescent(f"{NIGHT} --per-level 1", status=1).err
     crescent(f"{NEXT_NIGHT} --deals 1")

@@ -23,7 +23,7 @@ EDITIONS = ["regrade", "build --regenerate --seed 2 --deals 8"]
 @pytest.fixture(autouse=True)
 def ready(crescent, recalibrate):
     crescent("build --deals 12")
-    recalibrate(empty="medium")
+    recalibrate()
 
 
 def once(monkeypatch, owner, name, action):
@@ -74,16 +74,16 @@ def test_an_edition_between_the_manifest_and_the_packs_is_taken_whole(crescent, 
 
 
 def test_rows_asked_for_in_python_stay_those_of_their_release(crescent, data):
-    before, rows = pack_rows(data)["medium"], pipeline.read_pack("medium", data)
+    before, rows = pack_rows(data)["hard"], pipeline.read_pack("hard", data)
     crescent("regrade")
-    assert list(rows) == before != pack_rows(data)["medium"]
+    assert list(rows) == before != pack_rows(data)["hard"]
 
 
 @pytest.mark.parametrize("line", EDITIONS)
 def test_shards_are_read_again_after_a_new_edition(crescent, data, monkeypatch, line):
     once(monkeypatch, Store, "scan_deals", lambda: crescent(line))
     edition, rows = read_whole(data, lambda s: (s.manifest.edition, s.scan_deals().collect()))
-    assert (edition, rows.to_dicts()) == (2, shard_rows(data))
+    assert (edition, rows.sort("source", "number").to_dicts()) == (2, shard_rows(data))
 
 
 @pytest.mark.parametrize("line", [*EDITIONS, NIGHT])

@@ -76,7 +76,7 @@ def test_no_kept_edition_is_written_over(crescent, data, old, recalibrate, line)
     """The first release counted from 1 again after a regeneration."""
     (data / "editions" / "1").mkdir(parents=True)
     (data / "editions" / "1" / "easy.parquet").write_text("older")
-    recalibrate(empty="hard")
+    recalibrate()
     crescent(line)
     assert file_bytes(data / "editions" / "1") == {"easy.parquet": b"older"}
     assert (file_bytes(data / "editions" / "2"), manifest(data)["edition"]) == (old, 3)
@@ -119,13 +119,16 @@ def test_regenerate_replaces_everything_of_ours_and_nothing_else(crescent, data,
     assert (data / "deals" / "mine").is_dir()
 
 
-def test_a_regeneration_that_cannot_start_or_end_keeps_the_packs(crescent, data, recalibrate):
+@pytest.mark.grader(1)
+def test_a_regeneration_that_cannot_start_or_end_keeps_the_packs(
+    crescent, data, recalibrate_grader_1
+):
     crescent("build --deals 8")
     before = file_bytes(data)
     assert "calibrate" in crescent("build --regenerate --redeals 7", status=2).err
     assert file_bytes(data) == before
     packed = pack_rows(data)
-    recalibrate(empty="easy")
+    recalibrate_grader_1(empty="easy")
     calibration = {name: text for name, text in file_bytes(data).items() if name not in before}
     assert "promise of medium" in crescent("build --regenerate --deals 60", status=1).err
     assert file_bytes(data).items() - before.items() == set(calibration.items())

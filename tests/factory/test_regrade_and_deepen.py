@@ -9,6 +9,7 @@ from tests.factory.stores import (
     file_bytes,
     keep_packs_only,
     manifest,
+    manifest_content,
     only_appended,
     shard_paths,
     truncate,
@@ -17,24 +18,25 @@ from tests.support.stored_rows import pack_rows, shard_rows, stored_rows
 
 
 @pytest.mark.parametrize("shards", ["kept", "deleted"])
+@pytest.mark.grader(1)
 def test_regrading_gives_the_packs_of_a_new_run_without_solving(
-    crescent, data, tmp_path, recalibrate, graded, shards
+    crescent, data, tmp_path, recalibrate_grader_1, graded, shards
 ):
     fresh = tmp_path / "fresh"
-    recalibrate(empty="hard", folder=fresh)
-    recalibrate(empty="medium")
+    recalibrate_grader_1(empty="hard", folder=fresh)
+    recalibrate_grader_1(empty="medium")
     for line in ("build --deals 12", NIGHT):
         crescent(line)
         crescent(line, data=fresh)
     if shards == "deleted":
         keep_packs_only(data)
     old = file_bytes(data / "packs")
-    recalibrate(empty="hard")
+    recalibrate_grader_1(empty="hard")
     graded.clear()
     crescent("regrade")
     assert graded == []
     assert file_bytes(data / "editions" / "1") == old != file_bytes(data / "packs")
-    assert manifest(data) == manifest(fresh) | {"edition": 2}
+    assert manifest_content(data) == manifest_content(fresh) | {"edition": 2}
     assert shard_rows(data) == (shard_rows(fresh) if shards == "kept" else [])
     crescent("verify")
 
@@ -46,17 +48,19 @@ def test_regrading_under_the_same_calibration_makes_no_edition(crescent, data):
     assert file_bytes(data) == before
 
 
-def test_an_edition_that_breaks_a_promise_is_not_published(crescent, data, recalibrate):
+@pytest.mark.grader(1)
+def test_an_edition_that_breaks_a_promise_is_not_published(crescent, data, recalibrate_grader_1):
     crescent("build --deals 40")
-    recalibrate(empty="easy")
+    recalibrate_grader_1(empty="easy")
     before = file_bytes(data)
     assert "promise of medium" in crescent("regrade", status=1).err
     assert file_bytes(data) == before
 
 
-def test_a_pack_that_regrading_left_short_is_named(crescent, data, recalibrate):
+@pytest.mark.grader(1)
+def test_a_pack_that_regrading_left_short_is_named(crescent, data, recalibrate_grader_1):
     crescent("build --per-level 2")
-    recalibrate(empty="hard")
+    recalibrate_grader_1(empty="hard")
     assert "asked for 2 in hard" in crescent("regrade").err
 
 

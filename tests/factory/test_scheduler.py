@@ -32,13 +32,13 @@ def test_a_run_outlives_a_worker_and_never_hangs_on_a_broken_cluster(
     with dask_cluster(tmp_path) as dask:
         # A worker dies in the middle of a run.
         kill_when(monkeypatch, Progress, "advance", dask.workers[0])
-        crescent("build --deals 24 --scheduler", dask.address)
+        crescent("build --deals 12 --scheduler", dask.address)
         assert dask.workers[0].wait(timeout=60) < 0
-        rows = stored_rows(data)
 
         # One worker is still a cluster: nothing is graded in this process.
-        crescent(f"{NIGHT} --deals 2 --scheduler", dask.address)
+        crescent(f"{NIGHT} --deals 4 --scheduler", dask.address)
         assert graded == []
+        rows = stored_rows(data)
 
         # The cluster lacks the code that it is asked to run.
         (tmp_path / "only_here.py").write_text("def task(item): return item")
@@ -50,11 +50,15 @@ def test_a_run_outlives_a_worker_and_never_hangs_on_a_broken_cluster(
         # The last worker dies, and then the scheduler.
         monkeypatch.setattr(cluster, "_NO_WORKER_SECONDS", 1.0)
         dask.workers[1].kill()
-        assert "no workers" in crescent("build --deals 28 --scheduler", dask.address, status=1).err
+        assert "no workers" in crescent("build --deals 16 --scheduler", dask.address, status=1).err
         kill_when(monkeypatch, cluster.Cluster, "map", dask.scheduler)
         monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 3)
-        assert "failed" in crescent("build --deals 28 --scheduler", dask.address, status=1).err
-    assert rows == stored_rows(unbroken("build --deals 24"))
+        assert "failed" in crescent("build --deals 16 --scheduler", dask.address, status=1).err
+    for line in ("build --deals 12", f"{NIGHT} --deals 4"):
+        crescent(f"{line} --jobs 2", data=tmp_path / "on-joblib")
+    assert rows == stored_rows(tmp_path / "on-joblib")
+    assert rows == stored_rows(unbroken("build --deals 12", f"{NIGHT} --deals 4"))
+    assert all(row["aim"] for row in rows[0]["hard"])
     assert sources(data) == ["seed-1", "night-2027-01-05"]
 
 

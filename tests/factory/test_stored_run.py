@@ -11,10 +11,10 @@ import pytest
 from pipeline._catalog.withdrawals import read_withdrawals
 from pipeline._cli.app import run
 from pipeline._grading.calibration import NEWEST_GRADER
-from pipeline._grading.levels import PACKS
+from pipeline._grading.levels import LEVELS, PACKS
 from pipeline._recovery.deal_checks import StoredDeal, check_deal
 from pipeline._store.store import Store
-from tests.factory.stores import STORED_RUNS, only_appended, sources
+from tests.factory.stores import STORED_RUNS, attached_ids, keep_packs_only, only_appended, sources
 from tests.support.stored_rows import pack_rows, shard_rows
 
 DEALS = {"format-1": 26, "format-2": 30}
@@ -59,11 +59,30 @@ def test_it_can_be_exported(data, tmp_path):
     assert exported == [each for each in published if each not in read_withdrawals(Store(data))]
 
 
-@pytest.mark.parametrize("first", ["deepen", "regrade", f"regrade --grader {NEWEST_GRADER}"])
+@pytest.mark.parametrize("first", ["deepen", "regrade"])
 def test_it_can_be_regraded_and_added_to(crescent, data, first):
     crescent(first)
     before = pack_rows(data)
     crescent("nightly --date 2027-02-01 --deals 4")
     assert only_appended(before, data)
     assert sources(data)[-1] == "night-2027-02-01"
+    crescent("verify")
+
+
+@pytest.mark.parametrize("shards", ["kept", "deleted"])
+def test_moving_it_to_the_newest_grader_refills_its_packs(crescent, data, shards):
+    if shards == "deleted":
+        keep_packs_only(data)
+    before, attached = pack_rows(data), attached_ids(data)
+    message = crescent(f"regrade --grader {NEWEST_GRADER}").err
+    after = pack_rows(data)
+    assert [row["id"] for row in after["any"]] == [row["id"] for row in before["any"]]
+    for level in LEVELS:
+        assert len(after[level]) == (size := len(before[level]))
+        assert all(row["aim"] and row["clear"] for row in after[level])
+        assert f"{level} stays at {size}" in message
+        assert (f"{size} in {level}" in message) == bool(size)
+    assert attached_ids(data) == attached
+    crescent("nightly --date 2027-02-01 --deals 4")
+    assert only_appended(after, data)
     crescent("verify")

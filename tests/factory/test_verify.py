@@ -119,7 +119,8 @@ def test_new_packs_under_an_old_manifest_are_completed(crescent, data):
         ({"id": "d0"}, "the id of its board"),
         ({"board": "AS"}, "its board is wrong"),
         ({"board": None}, "its board is wrong"),
-        ({"random_games": None}, "missing or of the wrong type"),
+        ({"random_games": None}, "a count of games is missing"),
+        ({"crowd_cards_left": None}, "missing or of the wrong type"),
     ],
 )
 def test_a_wrong_deal_is_named_even_under_a_right_checksum(crescent, data, change, fault):

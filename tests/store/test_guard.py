@@ -42,12 +42,19 @@ def test_a_folder_that_is_not_ours_is_left_as_it_is(on, tmp_path, line):
         "packs/manifest.json",
         "packs/easy.parquet",
         "deals/spare/a.copy",
+        "deals/easy-1/notes.txt",
     ],
 )
 def test_a_new_data_folder_takes_over_no_file(on, tmp_path, name):
     own = folder_with(tmp_path / "own", name)
     assert str(own / name) in on(own, "build --regenerate --deals 1", status=2).err
     assert (own / name).read_text() == "mine"
+
+
+@pytest.mark.parametrize("name", ["deals", "packs", "editions"])
+def test_no_data_folder_is_made_around_another(on, tmp_path, name):
+    inner = shutil.copytree(STORED_RUNS / "format-1", tmp_path / "outer" / name)
+    assert f"take over {inner}" in on(inner.parent, "build --deals 1", status=2).err
 
 
 def test_a_new_data_folder_may_lie_among_other_files(on, tmp_path):

@@ -110,6 +110,20 @@ def test_a_folder_without_a_history_warns_of_nights_that_its_packs_lack(on, data
     assert "night-2027-02-01 holds a night that the packs lack" in on(data, WITHDRAW).err
 
 
+def test_older_packs_are_refused_in_a_folder_that_only_the_first_release_has_written(
+    on, tmp_path, copy_of, refusal, exported
+):
+    folder = shutil.copytree(STORED_RUNS / "format-1", tmp_path / "folder")
+    backup, places = copy_of(folder, "packs"), exported(folder)
+    on(folder, NIGHT)
+    shutil.rmtree(folder / "deals" / "spare")
+    copy_over(backup, folder, "packs")
+    assert "it lacks night-2027-02-01" in refusal(folder)
+    on(folder, "verify --repair", status=1)
+    shutil.rmtree(folder / "deals" / "night-2027-02-01")
+    assert exported(folder) == places
+
+
 def test_going_back_on_purpose(on, data, copy_of, exported):
     backup, places = copy_of(data), exported(data)
     on(data, NIGHT)
