@@ -158,7 +158,7 @@ def test_the_twin_of_a_published_deal_is_named_and_not_published(crescent, under
     assert pack_rows(under_2) == before
     for row, original in zip(rows, originals, strict=True):
         assert (row["twin"], row["difficulty"]) == (original["id"], original["difficulty"])
-        assert f"twin {original['id']} ({original['pack']}:1)" in message
+        assert f"twin {original['id']} ({original['pack']}, position 1)" in message
 
 
 def test_of_two_clear_twins_in_one_file_the_first_is_published(
