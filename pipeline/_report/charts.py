@@ -338,9 +338,8 @@ def draw_people(people: People) -> Figure:
 def _mark_bands(chart: Chart, spread: Difficulty, top: float) -> None:
     for level, (low, high) in spread["bands"].items():
         chart.axes.hlines(0.87 * top, low, high, color=COLOURS[level], lw=3)
-        # A narrow band at the end of the scale has no room for a label around its middle.
-        place, side = (high, "right") if low > 90 else ((low + high) / 2, "center")
-        chart.axes.text(place, 0.91 * top, f"{low:.3g}–{high:.3g}", ha=side, size=9)
+        label = f"≥{low:.3g}" if high == SCALE[1] else f"{low:.3g}–{high:.3g}"
+        chart.axes.text(min((low + high) / 2, 95), 0.91 * top, label, ha="center", size=9)
     for low, high in spread["gaps"]:
         chart.axes.axvspan(low, high, color=_GAP_SHADE, lw=0, zorder=0)
 
