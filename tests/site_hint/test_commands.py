@@ -19,7 +19,6 @@ from pipeline import read_pack
 from pipeline._errors import UnpublishableError
 from pipeline._factory import editions
 from pipeline._grading.calibration import calibration_path, load_grader
-from pipeline._grading.crowd_grader import WIDEST_BANDS
 from pipeline._site_hint.hint import SiteHint
 from pipeline._site_hint.identity import fingerprint_of
 from tests.cli.running import MAIN, crescent
@@ -51,12 +50,11 @@ def quick_commands(example, built):
 
 
 def lend_bands(data, hint):
-    """Stands in for `calibrate`, which needs thousands of deals. Its trials are short and mild."""
-    shipped, fingerprint = load_grader(4), fingerprint_of(hint)
-    mild = {"games": 1, "bar": 1.0, "rise": 0.0}
-    bands = tuple(band.model_copy(update=mild) for band in shipped.clear_bands)
-    grader = shipped.for_hint(fingerprint).model_copy(update={"clear_bands": bands})
-    path = calibration_path(4, data, 2, fingerprint)
+    """Stands in for `calibrate`, which tries hundreds of deals. Even a weak hint fills these."""
+    fingerprint = fingerprint_of(hint)
+    wide = {"easy": (0, 30), "medium": (30, 60), "hard": (60, 100), "detours": 0}
+    grader = load_grader(4).for_hint(fingerprint).model_copy(update=wide)
+    path = calibration_path(4, data, grader.version, fingerprint)
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(grader.model_dump_json())
 
@@ -105,6 +103,13 @@ def test_packs_keep_their_promises_under_the_site_s_hint(data, example):
     assert not any(b"hint.js" in content for content in contents(data.parent).values())
 
 
+def test_the_levels_are_filled_from_aimed_deals(data):
+    assert manifest(data)["grader_version"] == 3
+    aims = [row["aim"] for pack in PACKS for row in read_pack(pack, data)]
+    assert aims[0] < aims[1] < aims[2]
+    assert aims[3:] == [None]
+
+
 def test_every_export_says_whose_hint_it_is(data, example, tmp_path):
     def exported(kind):
         crescent("export", "--data", data, "--format", kind, "--out", tmp_path / kind)
@@ -134,10 +139,10 @@ def test_another_hint_or_none_is_refused_and_changes_nothing(data, faulty, tmp_p
 
 
 def test_a_folder_of_crescent_s_hint_refuses_a_site_s(data_copy, tmp_path):
-    work("build", newest := tmp_path / "newest", "--deals", 1)
-    assert "for Crescent's hint" in work("nightly", newest, *OWN, status=2).err
+    assert "for Crescent's hint" in work("nightly", data_copy, *OWN, status=2).err
+    work("build", oldest := tmp_path / "oldest", "--deals", 1, "--grader", 1)
     for command in ("nightly", "regrade", "calibrate", "verify"):
-        assert "grader 1" in work(command, data_copy, *OWN, status=2).err
+        assert "grader 1" in work(command, oldest, *OWN, status=2).err
     assert "grader 1" in work("build", tmp_path / "new", "--grader", 1, *OWN, status=2).err
 
 
@@ -146,28 +151,38 @@ def test_a_new_folder_asks_for_the_hint_s_own_calibration(tmp_path):
     assert "run `crescent calibrate --redeals 4 --hint-command CMD --data" in refusal
 
 
-def test_calibrate_keeps_the_bands_under_the_fingerprint(tmp_path, faulty, monkeypatch):
-    monkeypatch.setattr("pipeline._grading.crowd_grader.fit_bands", lambda *_: WIDEST_BANDS)
-    data, command = tmp_path / "data", faulty.command()
-    work("calibrate", data, "--deals", 2, "--hint-command", command)
-    own = load_grader(4, data, hint=SiteHint.of(command).fingerprinted().fingerprint)
-    assert (own.clear_bands, own.scale) == (WIDEST_BANDS, load_grader(4).scale)
+def test_calibrate_keeps_the_bands_under_the_fingerprint(tmp_path, example, monkeypatch):
+    monkeypatch.setattr("pipeline._grading.aimed_grader._TRIED_DEALS", 1)
+    monkeypatch.setattr("pipeline._grading.aimed_grader._FEWEST_FOUND", 1)
+    work("calibrate", data := tmp_path / "data", "--band", "hard=90..97", *OWN)
+    own = load_grader(4, data, hint=example.fingerprint)
+    assert own.bands() == load_grader(4).bands() | {"hard": (90, 97)}
     assert load_grader(4, data) == load_grader(4)
 
 
-def test_calibrate_tells_a_weak_hint_so(tmp_path, faulty):
-    options = "--deals", 12, "--hint-command", faulty.command()
+def test_a_level_that_the_hint_cannot_fill_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr("pipeline._grading.aimed_grader.MOST_CANDIDATES", 20)
+    silent = shlex.join(["sh", "-c", """while read -r _; do echo '{"moves": ""}'; done"""])
+    lend_bands(data := tmp_path / "data", SiteHint.of(silent).fingerprinted())
+    refusal = work("build", data, "--per-level", 1, "--hint-command", silent, status=1).err
+    assert "the easy pack does not fill" in refusal
+    assert not (data / "packs" / "easy.parquet").exists()
+
+
+def test_grader_2_tells_a_weak_hint_so(tmp_path, faulty):
+    options = "--grader", 2, "--deals", 12, "--hint-command", faulty.command()
     assert "too weak" in work("calibrate", tmp_path / "data", *options, status=1).err
 
 
-def test_calibrate_tells_a_strong_hint_so(tmp_path):
+def test_grader_2_tells_a_strong_hint_so(tmp_path):
     solver = (
         "import json, sys; from crescent_core import solve\n"
         "for asked in map(json.loads, sys.stdin):\n"
         "    won = solve(asked['board'], redeals=asked['redeals'], after=asked['moves'])\n"
         "    print(json.dumps({'moves': won.solution or ''}), flush=True)"
     )
-    options = "--deals", 3, "--hint-command", shlex.join([sys.executable, "-c", solver])
+    command = shlex.join([sys.executable, "-c", solver])
+    options = "--grader", 2, "--deals", 3, "--hint-command", command
     assert "too strong" in work("calibrate", tmp_path / "data", *options, status=1).err
 
 
@@ -184,7 +199,7 @@ def test_regrade_moves_a_folder_to_crescent_s_hint_and_back(data, example):
     shutil.rmtree(data / "calibration")
     assert "crescent calibrate" in work("regrade", data, *OWN).err
     work("verify", data, *OWN)
-    assert grades() == before
+    assert {*before} <= {*grades()}  # Beside them stand the deals that refilled a pack.
 
 
 def test_regrade_needs_neither_the_shards_nor_the_earlier_hint(data, tmp_path, monkeypatch):
@@ -219,15 +234,15 @@ def test_a_lost_manifest_does_not_come_back_as_crescent_s(data, example):
 
 
 def test_a_crash_in_a_worker_loses_no_graded_deal(tmp_path, faulty):
-    data, crashing = tmp_path / "data", faulty.command("crash", deal(1, 6))
+    data, crashing = tmp_path / "data", faulty.command("crash", deal(1, 4))
     lend_bands(data, SiteHint.of(faulty.command()).fingerprinted())
-    options = "--deals", 8, "--hint-command"
+    options = "--deals", 4, "--hint-command"
     error = work("build", data, *options, crashing, "--jobs", 2, status=2).err
-    for part in ("status 3", deal_id(deal(1, 6)), "last words", "Finished work is kept"):
+    for part in ("status 3", deal_id(deal(1, 4)), "last words", "Finished work is kept"):
         assert part in error
     faulty.assert_all_end()
     (shard,) = (data / "deals" / "seed-1").glob("*.parquet")
-    assert shard.name == "0000000001-0000000005.parquet"
+    assert shard.name == "0000000001-0000000003.parquet"
     work("build", data, *options, faulty.command())
     assert shard.exists()
     failing = faulty.command("crash", next(read_pack("any", data))["board"])
@@ -248,8 +263,8 @@ def test_a_dask_worker_plays_the_hint_and_lets_it_go(tmp_path, faulty, dask):  #
     data = tmp_path / "data"
     lend_bands(data, SiteHint.of(faulty.command()).fingerprinted())
     options = "--deals", 4, "--scheduler", dask.scheduler_address, "--hint-command"
-    error = work("build", data, *options, faulty.command("crash", deal(1, 3)), status=2).err
-    assert deal_id(deal(1, 3)) in error
+    error = work("build", data, *options, faulty.command("crash", deal(1, 4)), status=2).err
+    assert deal_id(deal(1, 4)) in error
     work("build", data, *options, faulty.command())
     faulty.assert_all_end()
     assert_promises_hold(data, SiteHint.of(faulty.command()))
