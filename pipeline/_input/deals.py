@@ -1,5 +1,6 @@
 """Finds the deals of an input, in whatever form it has them, and checks them."""
 
+import csv
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
@@ -19,13 +20,14 @@ from .cards import USUAL_ORDER, CardOrder, count_cards, looks_like_board, split_
 from .documents import COMMENT, Document, input_name, open_documents
 from .entries import FIELDS, HEADINGS, Entry, Finding, is_like_limit, level_named
 from .json_deals import read_json
-from .limits import MAX_DEALS_READ, MAX_NAME
+from .limits import MAX_DEALS_READ, MAX_NAME, MAX_TITLE_LINES
 from .notes import Fault, Line, Notes, UnreadableError, listed
 from .references import Reference, is_reference, read_redeals, read_reference
 from .tables import FAULT, LINE, Header, Row, Table, heading_of, is_blank
 from .text_deals import read_text
 
 _FOUND_TABLE = re.compile(r"(step +)?id +pack +position +level +difficulty +solution_moves ")
+_REFERENCE_HEADINGS = ("id", "deal", "dealid", "place", "link")
 _PILE_HEADING = re.compile(rf"(?:{cards.PILE_WORDS}|[pt#])?\d\d?")
 # Besides the known headings, a database's columns that tell our own answers or deserve a note.
 _TELLING = re.compile("board|move|^(player|cardsleft|verdict|hint)$")
@@ -139,13 +141,16 @@ def _findings(document: Document, resolve: Resolve | None = None) -> Iterator[Fi
     return table.findings() if is_table else read_text(document)
 
 
+def _has_cards(text: str) -> bool:
+    cells = [text, split_label(text)[1], *re.split("[\t,;|]", text)]
+    return looks_like_board(text) or max(map(count_cards, cells)) > (0 if len(text) < 4 else 2)
+
+
 def _holds_cards(sheet: Document) -> bool:
     """A sheet without cards holds notes."""
     sheet.lines = iter(lines := list(sheet.lines))
-    for _, text in lines:
-        cells = [text, split_label(text)[1], *text.split("\t")]
-        if max(map(count_cards, cells)) > (0 if len(text) < 4 else 2):
-            return True
+    if any(_has_cards(text) for _, text in lines):
+        return True
     sheet.remark(0, "passed over, as it holds no cards")
     for line in lines:
         entries.note_prose(sheet, *line, "a note")
@@ -153,28 +158,44 @@ def _holds_cards(sheet: Document) -> bool:
 
 
 def _in_references(document: Document, resolve: Resolve) -> Iterator[Finding | Deal]:
-    """A text may hold nothing but references, one a line. Beside boards, such a line is a name."""
+    """A text without cards may list references, one a line or in a column with its heading."""
     seen: list[Line] = []
     asked: dict[int, Reference | InputError] = {}
+    columns, titles, others = list[int](), list[Line](), list[Line]()
     for number, line in document.lines:
         seen.append((number, line))
         text = line.strip().strip('",;\t')  # As a spreadsheet saves one column.
         if number == 1 and _FOUND_TABLE.match(text) and "board" not in text:
             raise InputError(f"{document.name} is a table for people: make it again with --json")
-        is_heading = not asked and text.lower() in ("id", "deal", "place", "link")
-        if is_reference(text) and number <= MAX_DEALS_READ:
+        if number > MAX_DEALS_READ:
+            raise UnreadableError(f"a list may have at most {MAX_DEALS_READ:,} lines", number)
+        cells = next(csv.reader([re.sub("[;\t]", ",", line)], skipinitialspace=True))
+        is_row = bool(columns and cells[1:])
+        texts = [cells[at] for at in columns if at < len(cells)] if is_row else [text]
+        found = next(filter(is_reference, texts), "")
+        headings = _headings(cells)
+        headed = [at for at, name in enumerate(headings) if name in _REFERENCE_HEADINGS]
+        # Where a row has both an id and a board, the board counts.
+        if found and not (is_row and _has_cards(line.replace(found, ""))):
             try:
-                asked[number] = read_reference(text)
+                asked[number] = read_reference(found)
             except InputError as error:
                 asked[number] = error
-        elif number > MAX_DEALS_READ:
-            raise UnreadableError(f"a list may have at most {MAX_DEALS_READ:,} lines", number)
-        elif text and not COMMENT.match(text) and not is_heading:
-            asked.clear()
+        elif not text or COMMENT.match(text):
+            continue
+        elif _has_cards(text) or "board" in headings or len(others) > MAX_TITLE_LINES:
+            asked.clear()  # Beside boards, a line such as `Hard 3` is a name.
             break
+        elif headed and not asked:
+            columns, titles, others = headed, others, []
+        elif not headed or headed != columns:
+            others.append((number, text))
     if not asked:
         yield from _findings(replace(document, lines=chain(seen, document.lines)))
         return
+    for title in titles:
+        entries.note_title(document, *title)
+    yield from (Fault(at, f"{quoted(text)} is no id, place or link") for at, text in others)
     deals = iter(resolve([each for each in asked.values() if isinstance(each, Reference)]))
     for number, each in asked.items():
         found = next(deals) if isinstance(each, Reference) else each

@@ -3,6 +3,7 @@ import pytest
 from crescent_core import InputError
 from crescent_core.deals import deal, deal_id
 from pipeline._drawing.links import game_link
+from pipeline._input import Deal
 from pipeline._input.references import Place, Reference, is_reference, read_reference
 
 BOARD = deal(1)
@@ -57,6 +58,32 @@ def test_boards_and_files_are_no_references(text):
 def test_a_wrong_link_is_explained(fragment, cause):
     with pytest.raises(InputError, match=f"the link: .*{cause}"):
         read_reference(PAGE + fragment)
+
+
+def by_name(references):
+    return [Deal(BOARD, "", str(each.place or each.id)) for each in references]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"{ID}\n\n# the boss\nhard:3",
+        f'sep=;\nOur picks\n\nn;Deal ID;note\n1;{ID};"first; at 10:30"\n2;hard:3;',
+        f"id,deal\n1,{ID}\nid,deal\n2,hard:3",
+    ],
+    ids=range(3),
+)
+def test_a_list_of_references_may_be_a_table(read, content):
+    assert [deal.name for deal in read(content, resolve=by_name).deals] == [ID, "hard:3"]
+
+
+def test_a_board_counts_for_more_than_the_id_beside_it(read):
+    assert read(f"id,board\n{ID},{deal(2)}", resolve=by_name).deals[0].board == deal(2)
+
+
+def test_a_wrong_line_in_a_list_of_references_is_named(read):
+    with pytest.raises(InputError, match="line 3: 'oops' is no id, place or link"):
+        read(f"id\n{ID}\noops\nhard:3", resolve=by_name)
 
 
 @pytest.mark.parametrize("pack", ["hard", None])
