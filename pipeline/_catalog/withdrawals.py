@@ -102,7 +102,6 @@ def withdraw(
     if entries != before:
         write_withdrawals(folder, entries.values(), _basis(store))
     changed = before.keys() ^ entries.keys()
-    places = withdrawn_from_packs(folder.store()).select("id", "pack").iter_rows()
     return Outcome(
         [_deal_row(deal, entries.get(key), key in changed) for key, deal in named.items()],
         [
@@ -116,7 +115,7 @@ def withdraw(
             for night, ids in nights.items()
         ],
         len(changed),
-        sum(pack in LEVELS and not entries[key].stand_in for key, pack in places),
+        sum(not each for each in stand_ins(store, entries, _basis(store)).values()),
     )
 
 

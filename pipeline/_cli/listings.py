@@ -19,7 +19,7 @@ from pipeline._ratings.first_games import FirstGames
 from pipeline._ratings.kept import Ratings
 from pipeline._store.store import Store, read_whole
 
-_COLUMNS = ("id", "pack", "position", "level", "difficulty", "aim", "solution_moves", "hint_won")
+_COLUMNS = ("id", "pack", "position", "level", "difficulty", "solution_moves", "hint_won", "aim")
 _TABLE_ROWS = 1000
 _JSON_ROWS_AT_ONCE = 2000
 

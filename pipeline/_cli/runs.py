@@ -152,6 +152,7 @@ def _print_imported(result: "Imported", as_json: bool) -> None:
         cause = f"it is unclear, no clear example of {row['level']}"
         tell(f"{deal.place}: {row['id']} is not published: {cause}")
     notes = {"duplicate": bool(result.duplicate), "twin": twin["id"] if twin else None}
+    place = f"{row['pack']} {row['position']}" if row["pack"] else "in no pack"
     name = printable(deal.name or deal.place)
-    line = f"{row['id']}  {row['level'] or row['verdict']:<10}  {place_of(row):<24}  {name}"
+    line = f"{row['id']}  {row['level'] or row['verdict']:<10}  {place:<14}  {name}"
     answer(row | {"name": deal.name or row["name"]} | notes, line, as_json)

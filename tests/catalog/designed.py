@@ -3,7 +3,7 @@
 from pipeline._catalog.withdrawals import Withdrawal, write_withdrawals
 from pipeline._store.publisher import holding
 from tests.cli.running import crescent
-from tests.report.synthetic import build, imported, night, row, write_store
+from tests.report.synthetic import aimed_row, build, imported, night, write_store
 
 ODD_NAME = "[red]Вечер\x1b[2J\x9b"
 
@@ -12,12 +12,16 @@ def write_designed(data):
     """Deal n of the seed has difficulty 101 - n. Then come a short night and two imports."""
     levels = ["hard"] * 30 + ["medium"] * 40 + ["easy"] * 30
     seeded = [
-        row(level, difficulty=100.0 - index, solution_moves=100 + index % 7)
+        aimed_row(level, difficulty=100.0 - index, solution_moves=100 + index % 7)
         for index, level in enumerate(levels)
     ]
-    later = [row("hard", difficulty=99.5), row("hard", difficulty=70.5), row("unknown")]
-    own = [row("easy", difficulty=0.5, name=ODD_NAME), row("unwinnable")]
-    return write_store(data, build(seeded), night(1, later), imported(own))
+    later = [
+        aimed_row("hard", difficulty=99.5),
+        aimed_row("hard", difficulty=70.5),
+        aimed_row("unknown"),
+    ]
+    own = [aimed_row("easy", difficulty=0.5, name=ODD_NAME), aimed_row("unwinnable")]
+    return write_store(data, build(seeded), night(1, later), imported(own), grader=3)
 
 
 def find(data, *options):

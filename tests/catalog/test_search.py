@@ -76,7 +76,7 @@ def test_packs_alone_are_enough(data):
 def test_names_stay_text_and_the_lines_read_back(data, tmp_path):
     options = ("find", "--data", data, "--where", "name IS NOT NULL")
     head, line = crescent(*options).out.splitlines()
-    assert head.split()[0::7] == ["id", "name"]
+    assert head.split()[-2:] == ["aim", "name"]
     assert line.endswith("[red]Вечер\\x1b[2J\\x9b")
     lines = crescent(*options, "--json")
     assert lines.out.isascii()

@@ -18,7 +18,7 @@ from pipeline._store.layout import Layout
 from pipeline._store.store import Store
 from tests.catalog.designed import collect, withdraw, write_designed
 from tests.cli.running import crescent
-from tests.report.synthetic import imported, row, write_store
+from tests.report.synthetic import aimed_row, imported, write_store
 
 
 @pytest.fixture(autouse=True)
@@ -85,7 +85,7 @@ def test_packs_alone_are_enough(built, stored, data_copy, capsys):
 
 def test_an_imported_deal_keeps_its_name_as_text_and_links_by_its_board(tmp_path, capsys):
     name = "[red]Партия[/red] :smile: \x1b[2J"
-    write_store(tmp_path, imported([row("unwinnable", name=name)]))
+    write_store(tmp_path, imported([aimed_row("unwinnable", name=name)]), grader=3)
     board = deal(0)
     assert show(tmp_path, deal_id(board)) == 0
     text = capsys.readouterr().out

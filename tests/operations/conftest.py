@@ -1,18 +1,30 @@
-"""All of these work on a folder of the first release: a build, a night and an import."""
+"""These work on a folder with a build, a night and an import: six deals in each pack."""
 
 import json
 import shutil
+from unittest.mock import patch
 
 import pytest
 
 import pipeline._report
+from crescent_core.deals import deal
 from tests.cli.running import crescent
-from tests.compatibility.session import STORED_RUN
+
+
+@pytest.fixture(scope="session")
+def operated(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("operated")
+    data = folder / "data"
+    with patch.object(pipeline._report, "write_report", lambda *_: {"sources": []}):
+        pipeline.build(data, folder, deals=16, jobs=1)
+        pipeline.nightly(data, folder, date="2027-01-05", deals=8, jobs=1)
+    crescent("import", "-", "--data", data, "--jobs", 1, stdin=f"{deal(9, 1)}\n{deal(9, 2)}")
+    return data
 
 
 @pytest.fixture
-def data(tmp_path):
-    return shutil.copytree(STORED_RUN, tmp_path / "data")
+def data(operated, tmp_path):
+    return shutil.copytree(operated, tmp_path / "data")
 
 
 @pytest.fixture(autouse=True)

@@ -36,7 +36,7 @@ def status(on_data):
 def test_a_sound_folder_is_described_and_left_alone(status, on_data, data):
     before = contents(data)
     answer = status()
-    assert answer["packs"] == {"easy": 7, "medium": 7, "hard": 4, "any": 6}
+    assert answer["packs"] == {"easy": 6, "medium": 6, "hard": 6, "any": 6}
     assert answer["last_night"] == {"date": "2027-01-05", "age_days": 3, "added": 8, "drifted": []}
     assert (answer["drift"], answer["unfinished"], answer["running"]) == ([], None, False)
     assert "2027-01-05, 3 days ago" in on_data("status").out
@@ -47,7 +47,7 @@ def test_withdrawn_deals_are_counted_apart(status, on_data):
     rows = on_data("withdraw hard:1 hard:2 --json --reason", "dull\x1b").rows
     assert r"dull\x1b" in on_data("status").out
     answer = status()
-    assert (answer["packs"]["hard"], answer["withdrawn"]["hard"]) == (2, 2)
+    assert (answer["packs"]["hard"], answer["withdrawn"]["hard"]) == (4, 2)
     on_data("withdraw --night 2027-01-05")
     latest = [each["what"] for each in status()["latest_withdrawals"]]
     assert latest == [rows[0]["id"], rows[1]["id"], "night-2027-01-05"]

@@ -1,4 +1,5 @@
 import json
+import shutil
 from itertools import islice
 
 import pytest
@@ -7,7 +8,7 @@ import pipeline
 from pipeline._catalog.withdrawals import read_withdrawals
 from pipeline._store.store import Store
 from tests.export.exported import FORMATS, contents
-from tests.factory.stores import keep_packs_only
+from tests.factory.stores import STORED_RUNS, keep_packs_only
 from tests.support.stored_rows import shard_rows
 
 NIGHT = "--night 2027-01-05"
@@ -87,6 +88,8 @@ def test_a_withdrawal_can_be_undone_when_its_deal_is_no_longer_stored(on_data, d
 
 
 def test_undoing_all_leaves_a_folder_that_the_first_release_opens(on_data, data):
+    shutil.rmtree(data)
+    shutil.copytree(STORED_RUNS / "format-1", data)
     before = contents(data / "packs")
     on_data("withdraw hard:1")
     on_data("withdraw hard:1 --undo")
@@ -100,7 +103,7 @@ def test_undoing_all_leaves_a_folder_that_the_first_release_opens(on_data, data)
     ("arguments", "cause"),
     [
         ("", "name the deals"),
-        ("easy:1 hard:5", "has 4 deals"),
+        ("easy:1 hard:7", "has 6 deals"),
         ("easy:1 d00000000000000000000", "no deal with the id"),
         ("easy:1 --night 2027-01-06", "The nearest is 2027-01-05"),
         ("easy:1 --reason \udcff", "--reason"),

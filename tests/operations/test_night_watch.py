@@ -8,7 +8,7 @@ import pytest
 from pipeline import _dates
 from tests.factory.stores import truncate
 
-STORED = {"easy": 7, "medium": 7, "hard": 4, "any": 6}
+STORED = {"easy": 6, "medium": 6, "hard": 6, "any": 6}
 
 
 def test_a_night_as_json(on_data, tmp_path):

@@ -56,8 +56,8 @@ def test_withdrawals_and_stand_ins_survive_a_new_edition(on_data, exported, data
     (row,) = withdraw(on_data, "easy:1")
     calibration = json.loads((data / "packs" / "manifest.json").read_text())["calibration"]
     (data / "calibration").mkdir()
-    changed = calibration | {"hard_from": calibration["hard_from"] + 0.01}
-    (data / "calibration" / "redeals-4.json").write_text(json.dumps(changed))
+    changed = calibration | {"hard": [96.4, 100]}
+    (data / "calibration" / "redeals-4-grader-3.json").write_text(json.dumps(changed))
     assert "edition 2" in on_data("regrade").err
     deals, days = exported()
     assert row["id"] not in deals

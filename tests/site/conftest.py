@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.report.synthetic import build, night, row, write_store
+from tests.report.synthetic import aimed_row, build, night, write_store
 
 SETTINGS = """
 [export]
@@ -21,9 +21,9 @@ def settings(tmp_path, monkeypatch):
 
     def rows(count):
         levels = ["easy", "medium", "hard", "hard", "easy", "medium", "hard", "easy"] * count
-        return [row(level, difficulty=99.0 - index) for index, level in enumerate(levels)]
+        return [aimed_row(level, difficulty=99.0 - index) for index, level in enumerate(levels)]
 
-    write_store(tmp_path / "data", build(rows(3)), night(1, rows(2)))
+    write_store(tmp_path / "data", build(rows(3)), night(1, rows(2)), grader=3)
     monkeypatch.chdir(tmp_path)
     (path := Path("crescent.toml")).write_text(SETTINGS)
     return path

@@ -91,6 +91,11 @@ def test_a_night_that_ran_out_of_time_gets_its_daily_deals_too():
     assert days() == days("unbroken") and len(days()) == 6
 
 
+def test_a_daily_deal_without_a_stand_in_is_told_of():
+    crescent("nightly", "--date", FIRST, "--per-level", "hard=1")
+    assert "no stand-in left for 1 deal" in crescent("withdraw", FIRST).err
+
+
 def test_a_name_that_no_collection_may_have_is_refused_before_the_work():
     assert "name of a pack" in crescent("nightly", "--daily", "Hard", status=2).err
     assert not Path("data").exists()
