@@ -69,7 +69,7 @@ class _Commands(Mapping[str, Any]):
 app = typer.Typer(
     cls=_CommandGroup,
     help="Deal, solve and grade games of Crescent solitaire, and ship them as level packs.\n\n"
-    "To begin, run `crescent build --per-level 100`, and play its deals with `crescent serve`.",
+    "To begin, run `crescent build --per-level 100` in an empty folder, then `crescent serve`.",
     epilog="Exit status: 0 done, 1 a check failed, 2 bad input or usage.",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     no_args_is_help=True,
