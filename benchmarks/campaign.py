@@ -4,6 +4,7 @@ Run `python -m benchmarks.campaign`.
 """
 
 import argparse
+from itertools import islice
 from pathlib import Path
 
 import polars as pl
@@ -11,12 +12,14 @@ import polars as pl
 from benchmarks import judges
 from pipeline import read_pack
 
+_MOST_DEALS = 200
+
 
 def judged(name: str, data: Path, games: int) -> pl.DataFrame:
-    """Each judge's win rate on each deal of a pack or a collection, and their mean."""
+    """Each judge's win rate on the first deals of a pack or a collection, and their mean."""
     rates = pl.DataFrame(
         {each: judges.win_rate(row["board"], each, games, row["redeals"]) for each in judges.JUDGES}
-        for row in read_pack(name, data)
+        for row in islice(read_pack(name, data), _MOST_DEALS)
     )
     return rates.with_columns(together=pl.mean_horizontal(pl.all()))
 

@@ -1,6 +1,7 @@
 """What the repository ships: the packs and their report."""
 
 import json
+from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from crescent_core import InputError, deal
 from pipeline._cli.app import run
 
 ROOT = Path(__file__).parents[1]
+COLLECTIONS = {"first-games": 20, "expert": 100, "campaign": 50}
 
 
 def test_the_shipped_packs_keep_their_promises():
@@ -21,7 +23,24 @@ def test_this_release_grades_the_shipped_deals_as_they_were_published(pack):
     rows = list(pipeline.read_pack(pack, ROOT / "data"))
     assert len(rows) >= 1000
     for row in rows[:1000:200]:
-        assert pipeline.grade(row["board"]).items() <= row.items()
+        # A board does not tell how it was dealt.
+        assert (
+            pipeline.grade(row["board"]).items() <= (row | {"aim": None, "candidate": None}).items()
+        )
+
+
+@pytest.mark.parametrize("name", ["easy", "medium", "hard", *COLLECTIONS])
+def test_a_shipped_deal_is_dealt_again_from_its_row_and_the_manifest(name):
+    manifest = json.loads((ROOT / "data/packs/manifest.json").read_bytes())
+    seeds = {release["source"]: release["seed"] for release in manifest["releases"]}
+    for row in islice(pipeline.read_pack(name, ROOT / "data"), 20):
+        assert deal(seeds[row["source"]], row["candidate"], difficulty=row["aim"]) == row["board"]
+
+
+@pytest.mark.parametrize(("name", "deals"), COLLECTIONS.items())
+def test_the_shipped_collections_are_won_and_stand_in_no_pack(name, deals):
+    rows = list(pipeline.read_pack(name, ROOT / "data"))
+    assert [(row["verdict"], row["pack"]) for row in rows] == [("won", None)] * deals
 
 
 def test_the_shipped_report_is_of_the_shipped_packs():
