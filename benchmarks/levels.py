@@ -142,7 +142,7 @@ def print_groups(deals: pl.DataFrame) -> None:
         pl.len(),
         pl.col("difficulty", "solution_moves").median(),
         (100 * pl.col("crowd_wins") / pl.col("crowd_games")).mean().alias("crowd"),
-        (100 * pl.col("judges", *judges.JUDGES, "hint_won")).mean(),
+        pl.col("judges", *judges.JUDGES, "hint_won").mean() * 100,
         pl.col("stacked").mean(),
         shared=pl.col("board").head(100),
     )
