@@ -198,9 +198,9 @@ def _in_references(document: Document, resolve: Resolve) -> Iterator[Finding | D
     yield from (Fault(at, f"{quoted(text)} is no id, place or link") for at, text in others)
     deals = iter(resolve([each for each in asked.values() if isinstance(each, Reference)]))
     for number, each in asked.items():
-        found = next(deals) if isinstance(each, Reference) else each
+        deal = next(deals) if isinstance(each, Reference) else each
         place = document.place(number)
-        yield replace(found, place=place) if isinstance(found, Deal) else Fault(number, str(found))
+        yield replace(deal, place=place) if isinstance(deal, Deal) else Fault(number, str(deal))
 
 
 class _DealTable(Table):

@@ -251,7 +251,8 @@ class _Log(Table):
 
     def _note_doubts(self, games: pl.DataFrame) -> None:
         player, time, redeals = map(pl.col, ("player", "time", "redeals"))
-        is_elsewhere = time.str.contains(r"[(\[]") & ~time.str.contains(times.KNOWN_ZONE)
+        with_zone = pl.when(time.str.ends_with(")") | time.str.ends_with("]")).then(time)
+        is_elsewhere = ~with_zone.str.contains(times.KNOWN_ZONE)
         doubts = {
             "all games of {player!r} count as one player's": player.str.contains(_NOBODY),
             "the zone of times such as {time!r} is not known, and counts as UTC": is_elsewhere,
@@ -342,12 +343,12 @@ class _JsonLog(_Log):
     def _by_lines(self, lines: list[Line]) -> Iterator[pl.DataFrame]:
         """Lines that are each one game in strict JSON are read many times faster than others."""
         numbers, texts = zip(*lines, strict=True)
-        rows = []
+        rows, whole = [], ",".join(texts)
         if max(map(len, texts)) <= MAX_LINE:
             with suppress(ValueError):
-                rows = from_json(f"[{','.join(texts)}]", cache_strings="keys")
+                rows = from_json(f"[{whole}]", cache_strings="keys")
         if len(rows) == len(texts) and {*map(type, rows)} == {dict}:
-            if {dict, list} & {*map(type, chain.from_iterable(map(dict.values, rows)))}:
+            if "[" in whole or whole.count("{") > len(rows):
                 rows = [*map(self._flat, rows)]
             if FAULT not in (frame := self._frame(numbers, rows)).columns:
                 return iter([frame])

@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from functools import lru_cache
 from itertools import chain, islice, product
-from operator import length_hint, methodcaller
+from operator import length_hint
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from crescent_core.errors import quoted
@@ -343,7 +343,7 @@ def _sqlite_frames(table: Table) -> Iterator["DataFrame"]:
     uri, first = f"{table.document.path.resolve().as_uri()}?mode=ro", 1
     try:
         with closing(sqlite3.connect(uri, uri=True)) as database:
-            database.text_factory = methodcaller("decode", "utf-8", "backslashreplace")
+            database.text_factory = lambda data: data.decode(errors="backslashreplace")
             name, kind, columns = _sqlite_table(table, database)
             database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, limits.MAX_SQLITE_VALUE)
             source, *read = ('"' + n.replace('"', '""') + '"' for n in (name, *columns.values()))
@@ -351,7 +351,7 @@ def _sqlite_frames(table: Table) -> Iterator["DataFrame"]:
                 _try_view(table, database, source, read)
             # In the table's own order, which an index that covers these columns would change.
             rows = database.execute(f"SELECT {', '.join(read)} FROM {source} NOT INDEXED")
-            while lot := rows.fetchmany(5 * LOT):
+            while lot := rows.fetchmany(LOT):
                 values = dict(zip(columns, zip(*lot, strict=True), strict=True))
                 yield frame_of(range(first, first := first + len(lot)), values)
     except sqlite3.DataError:
