@@ -87,6 +87,12 @@ class GamePage:
         self.page.route(pattern, lambda route: (asked.append(route.request.url), route.fallback()))
         return asked
 
+    def hold_back(self, pattern):
+        """Requests that match wait in the returned list until the test lets them go on."""
+        held = []
+        self.page.route(pattern, lambda route: held.append(route))
+        return held
+
     def fail(self, pattern):
         """Make these requests fail, until `page.unroute_all`."""
         self.is_failing = True
@@ -307,7 +313,7 @@ class GamePage:
         # A deal takes a moment to come, and so does the news from another tab.
         deadline = time.time() + PATIENCE
         while (shown := self.page.evaluate(READ_TABLE)) != wanted and time.time() < deadline:
-            self.page.wait_for_timeout(100)
+            time.sleep(0.1)
         assert shown == wanted, f"the table is not as after {moves!r}: {shown}"
 
     def assert_shows_deal(self, deal, moves=""):

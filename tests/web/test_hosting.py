@@ -13,6 +13,11 @@ KEPT = """async (paths) => {
     return (await Promise.all(copies)).every(Boolean);
 }"""
 
+HAS_STAMP = """async (stamp) => {
+    const index = await fetch('data/index.json', {cache: 'no-store'});
+    return (await index.json()).stamp === stamp;
+}"""
+
 
 @pytest.fixture
 def next_release(tmp_path, monkeypatch):
@@ -66,7 +71,7 @@ def test_after_one_visit_it_deals_offline_and_still_takes_a_new_release(
     publish("--calendar", "2031-01-30", over=site)
     game.page.goto("about:blank")
     game.open()
-    assert game.page.evaluate("window.release") == "next"
+    game.page.wait_for_function("() => window.release === 'next'")
 
 
 def test_on_a_slow_network_the_copy_of_an_earlier_export_hides_no_new_deal(visit, publish, host):
@@ -75,6 +80,7 @@ def test_on_a_slow_network_the_copy_of_an_earlier_export_hides_no_new_deal(visit
     game.open()
     game.wait_until(KEPT, ["data/index.json", "data/packs/hard/0.json"])
     publish(over=site)
+    game.wait_until(HAS_STAMP, site.read("index.json")["stamp"])
     game.press("#open-picker")
     expect(game.page.locator("#levels [value=hard]")).to_contain_text("0 of 4")
     with host.gate:
@@ -96,7 +102,7 @@ def test_a_cached_page_and_its_scripts_give_way_to_a_new_release(desktop, publis
     desktop.assert_shows("1>A")
 
 
-def test_an_open_tab_picks_up_a_new_export(visit, publish):
+def test_an_open_tab_picks_up_a_new_export_even_if_its_index_is_slow(visit, publish):
     game = visit()
     game.site = site = publish("--calendar", "2031-01-30", "--limit", "1")
     game.set_date("2031-02-02")
@@ -106,7 +112,10 @@ def test_an_open_tab_picks_up_a_new_export(visit, publish):
     # More deals have other files of ids.
     publish("--calendar", "2031-01-30", over=site)
     assert not (site.folder / "data/ids/d.json").exists()
-    game.type_in_picker(site.deals("hard")[3]["id"])
+    held, game.is_failing = game.hold_back("**/data/index.json"), True
+    with game.page.expect_response(lambda response: response.status == 404):
+        game.type_in_picker(site.deals("hard")[3]["id"])
+    held.pop().continue_()
     game.assert_shows_deal(site.deals("hard")[3])
     game.press("#open-picker")
     game.press("#play-daily")

@@ -10,13 +10,6 @@ from tests.web.site import HEARTS, arranged, saved
 RETRY = "[name=retry]:visible"
 
 
-def hold_back(game, pattern):
-    """Requests that match wait in the returned list until the test lets them go on."""
-    held = []
-    game.page.route(pattern, lambda route: held.append(route))
-    return held
-
-
 def test_back_returns_to_the_previous_deal(desktop):
     easy, hard = desktop.site.deals("easy"), desktop.site.deals("hard")
     desktop.open()
@@ -65,8 +58,9 @@ def test_slow_loading_is_shown_and_a_player_who_plays_on_keeps_the_game(desktop)
     desktop.open()
     desktop.type_in_picker("3")
     desktop.assert_shows_deal(third)
-    held = hold_back(desktop, "**/packs/easy/1.json*")
-    desktop.press("#new-deal")
+    held = desktop.hold_back("**/packs/easy/1.json*")
+    with desktop.page.expect_request("**/packs/easy/1.json*"):
+        desktop.press("#new-deal")
     expect(desktop.message).to_contain_text("Loading")
     desktop.press("#redeal")
     with desktop.page.expect_request_finished():
@@ -76,8 +70,9 @@ def test_slow_loading_is_shown_and_a_player_who_plays_on_keeps_the_game(desktop)
 
 
 def test_a_request_that_hangs_can_be_tried_again(desktop):
-    held = hold_back(desktop, "**/packs/easy/0.json*")
-    desktop.page.goto(f"{desktop.site.url}index.html")
+    held = desktop.hold_back("**/packs/easy/0.json*")
+    with desktop.page.expect_request("**/packs/easy/0.json*"):
+        desktop.page.goto(f"{desktop.site.url}index.html")
     expect(desktop.page.locator("#notice")).to_contain_text("taking a long time")
     with desktop.page.expect_request("**/packs/easy/0.json*"):
         desktop.press(RETRY)

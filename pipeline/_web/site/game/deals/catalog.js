@@ -20,6 +20,8 @@ const PATIENCE_MS = 1000;
 let latest;
 /** @type {Promise<Catalog> | null} */
 let coming = null;
+/** @type {Promise<Catalog> | undefined} The host's answer, however long it takes. */
+let fresh;
 /** @type {(catalog: Catalog) => void} */
 let onChange = () => {};
 let requests = new AbortController();
@@ -38,11 +40,31 @@ export function doubtCatalog() {
 
 export function openCatalog() {
   if (coming) return coming;
-  const [known, fresh] = [latest, fetchData("index.json", { cache: "no-store" }).then(readIndex)];
+  const known = latest;
+  fresh = fetchData("index.json", { cache: "no-store" }).then(readIndex);
   if (!known) fresh.catch(doubtCatalog);
   /** @type {Promise<Catalog>} */
   const patience = new Promise((resolve) => known && setTimeout(resolve, PATIENCE_MS, known));
   return (coming = Promise.race([known ? fresh.catch(() => known) : fresh, patience]));
+}
+
+/**
+ * Ask the host again, and look something up. A look-up that fails by the known index, while a newer
+ * one is on its way, is made again.
+ * @template T
+ * @param {() => Promise<T>} lookUp
+ */
+export async function lookAfresh(lookUp) {
+  const [known, asked] = [latest, fresh];
+  doubtCatalog();
+  try {
+    return await lookUp();
+  } catch (error) {
+    if (fresh !== asked) await fresh?.catch(() => {});
+    if (!known || latest === known) throw error;
+    doubtCatalog();
+    return lookUp();
+  }
 }
 
 /** Give up on what has not come: a second request for a file would only queue behind the first. */

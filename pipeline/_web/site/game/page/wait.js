@@ -1,6 +1,6 @@
 // Waiting for the network in plain view: a word when it is slow, and a way to try again.
 
-import { abortRequests, doubtCatalog } from "../deals/catalog.js";
+import { abortRequests, lookAfresh } from "../deals/catalog.js";
 import { message, offer } from "./line.js";
 import { asProblem } from "./problem.js";
 
@@ -44,8 +44,7 @@ export class Wait {
       setTimeout(() => speak(message("slow"), retry), SLOW_MS),
     ];
     try {
-      doubtCatalog();
-      const found = await fetch();
+      const found = await lookAfresh(fetch);
       if (this.#present !== asked) return;
       this.stop();
       use(found);
