@@ -78,10 +78,8 @@ def test_the_last_chance_is_the_last_position_not_proved_lost(games):
 def test_the_last_win_wins_and_lies_after_the_start(games):
     found = advise("lastWin", games[:6])
     for game, answer in zip(games, found, strict=False):
-        assert (
-            answer["moves"] is None or game.position(answer["moves"]).after(answer["solution"]).won
-        )
-    assert sum(bool(answer["moves"]) for answer in found) >= 4
+        assert answer["moves"] > 0
+        assert game.position(answer["moves"]).after(answer["solution"]).won
 
 
 def test_the_browser_has_the_solvers_network():

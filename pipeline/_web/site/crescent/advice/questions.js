@@ -27,6 +27,8 @@ const TACTICS = [
 // As shares of a question's budget. A hunt's node takes several times as long as a proof's.
 const HUNT_ROOM = 0.015;
 const LAST_WIN_ROOM = 0.42;
+/** A quick bisection makes fewer hunts, not smaller ones, which would not reach the last round. */
+const BISECTING_BUDGET = 1_000_000;
 /** After the first bisection of a game, the latest win is looked for within so many moves. */
 const REACH = 32;
 /** Two bisections in three stop at this gap, for a lucky hunt far ahead gains more. */
@@ -80,7 +82,7 @@ export function* lastWin({ record, budget, solution }) {
     const gap = pass % 3 ? ROUGH_GAP : 1;
     do {
       const count = (last + beyond + 1) >> 1;
-      const hunt = newHunt(budget * (0.5 + pass / 10), pass);
+      const hunt = newHunt(BISECTING_BUDGET * (0.5 + pass / 10), pass);
       const found = yield* hunt.judge(after(count).position);
       left -= Math.max(hunt.nodes.count, budget / 500);
       if (found.solution !== null) keep(count, found.solution);
