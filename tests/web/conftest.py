@@ -41,10 +41,13 @@ NO_PICTURES = """{
     };
 }"""
 
-# Chromium would spend a fifth of the time on new processes and on its own address bar. The list
+# Chromium would spend much of the time on new processes and on its own address bar. The list
 # takes the place of Playwright's, so it repeats those that would reach for the network.
 FEW_PROCESSES = [
     "--disable-site-isolation-trials",
+    "--disable-gpu",
+    "--in-process-gpu",
+    "--enable-features=NetworkServiceInProcess2",
     "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,RenderDocument,BackForwardCache,"
     "SpareRendererForSitePerProcess,PaintHolding,Translate,OptimizationHints,MediaRouter,"
     "DialMediaRouteProvider,HttpsUpgrades",
@@ -66,6 +69,8 @@ class CachedFiles(SimpleHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def do_GET(self):
+        # Dates go by whole seconds, and two exports may fall within one.
+        del self.headers["If-Modified-Since"]
         if "/packs/" in self.path:
             with self.server.gate:
                 pass

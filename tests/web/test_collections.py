@@ -73,7 +73,7 @@ def test_a_look_at_a_later_deal_does_not_move_the_players_place(desktop, edited,
 
 def test_a_first_visit_starts_with_the_first_games(phone, edited_data, publish):
     phone.site = publish("--pack", "all", "--collection", "all", data=edited_data)
-    phone.resize(320, 568)
+    phone.resize(320, 454)
     phone.open()
     expect(phone.name).to_have_text("first-games · No. 1")
     # Seven lists are more than the screen holds.

@@ -10,6 +10,13 @@ from tests.web.site import HEARTS, arranged
 FAR = arranged(*["5C", "6C"], *[""] * 13, "2H")
 
 
+# It gives the time of the scroll, in seconds.
+SCROLL_A_LITTLE = """() => new Promise((resolve) => {
+    felt.onscroll = ({timeStamp}) => resolve((performance.timeOrigin + timeStamp) / 1000);
+    felt.scrollTop += 2;
+})"""
+
+
 @pytest.fixture
 def large(phone):
     phone.resize(320, 568)
@@ -64,13 +71,11 @@ def test_the_table_stays_where_the_player_works_and_follows_an_undo(large):
 def test_a_tap_that_stops_the_table_plays_nothing(large):
     large.open_board(HEARTS)
     point = large.page.evaluate(CENTRE, slot(1))
-    large.page.evaluate("""() => {
-        const glide = () => (felt.scrollTop ^= 2, window.gliding = requestAnimationFrame(glide));
-        addEventListener('pointerdown', () => cancelAnimationFrame(window.gliding), {once: true});
-        glide();
-    }""")
-    large.settle()
-    large.tap_at(**point)
+    began, _ = (large.page.evaluate(SCROLL_A_LITTLE) for _ in range(2))
+    # The tap's time is given, so it lands on the moving table however busy the machine is.
+    large.finger("touchStart", point, timestamp=began + 0.05)
+    large.let_go()
+    large.page.wait_for_timeout(200)
     large.assert_shows("")
     large.click(1)
     large.assert_shows("1>A")

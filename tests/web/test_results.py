@@ -167,7 +167,9 @@ def test_a_player_who_refuses_sends_nothing(sender, collector):
     sender.menu()
     expect(sender.page.locator("#send-results")).not_to_be_checked()
     assert posts == []
-    for button in ["#send-results", "#menu .close", "#redeal", "#new-deal"]:
-        sender.press(button)
+    # A watched request goes on only while Playwright is being waited for.
+    with sender.page.expect_response("**/results"):
+        for button in ["#send-results", "#menu .close", "#redeal", "#new-deal"]:
+            sender.press(button)
     assert json.loads(collector.lines.get(timeout=20))["deal"] == second["id"]
     assert len(posts) == 1
