@@ -147,14 +147,10 @@ def regrade(run: Run, grader: int | None = None) -> bool:
 
 def is_same_edition(old: Store, new: Manifest, files: Layout) -> bool:
     """Whether the packs in `files` hold the very rows of the old ones."""
-    return (
-        new.settings == old.manifest.settings
-        and not old.damage
-        and all(
-            old.pack_table(pack).has_rows_of(StoredTable(files.pack(pack), new.pack_schema))
-            for pack in PACKS
-        )
-    )
+    if new.settings != old.manifest.settings or old.damage:
+        return False
+    tables = {pack: StoredTable(files.pack(pack), new.pack_schema) for pack in PACKS}
+    return all(old.pack_table(pack).has_rows_of(table) for pack, table in tables.items())
 
 
 def _regrade(run: Run, settings: Settings, afresh: Collection[str] = ()) -> bool:

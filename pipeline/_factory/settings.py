@@ -67,8 +67,8 @@ def calibrate_folder(
 ) -> tuple[Grader, Path]:
     """Without a `version`, a folder that has packs keeps their grader. No deals mean as usual."""
     require_data_folder(data, create=True)
-    published = _published_under(data)
-    kind = grader_class(version or (published.version if published else NEWEST_GRADER))
+    published = Manifest.read_if_there(Layout(data).manifest)
+    kind = grader_class(version or (published.grader_version if published else NEWEST_GRADER))
     if (sample.bands or sample.refit) and not kind.aims:
         raise InputError(
             f"grader {kind.version} takes no --band or --refit: add --grader {NEWEST_GRADER}"
@@ -85,18 +85,14 @@ def calibrate_folder(
 
 def dealer_in(data: Path, redeals: int) -> Dealer:
     """The one that dealt the folder's packs, or else that of its calibration or the shipped one."""
-    for grader in (_published_under(data), base_grader(redeals, AimedGrader.version, data, None)):
+    held = Manifest.read_if_there(Layout(data).manifest)
+    for grader in (held and held.calibration, base_grader(redeals, NEWEST_GRADER, data, None)):
         if isinstance(grader, AimedGrader) and grader.redeals == redeals:
             return grader.aiming
     raise InputError(
         f"deals cannot be aimed with {redeals} redeals yet: "
         f"first run `crescent calibrate --redeals {redeals} --grader 3 --data {data}`"
     )
-
-
-def _published_under(data: Path) -> Grader | None:
-    manifest = Manifest.read_if_there(Layout(data).manifest)
-    return manifest.calibration if manifest else None
 
 
 def open_journal(run: Run, named: NamedSettings) -> Journal:

@@ -152,7 +152,7 @@ def _shards(run: Run, faults: list[Fault]) -> None:
 def _spare(run: Run, _faults: list[Fault]) -> None:
     if not (store := run.store(check=False)).damage:
         with run.publishing() as stage:
-            stage.reinstate(store.manifest)
+            stage.commit(store.manifest, again=True)
         tell(f"Renewed the spare copy in {run.layout.spare}.")
 
 
@@ -265,7 +265,7 @@ def _put_back(
             if not set(old.ids()) <= set(new.ids()):
                 aside = f" It held other deals, so it is kept as {run.set_aside(old.path)}."
         tell(f"{fault.text}. Restoring it from {origin}.{aside}")
-    stage.reinstate(manifest)
+    stage.commit(manifest, again=True)
 
 
 def _packs_in(faults: list[Fault]) -> dict[str, Fault]:

@@ -106,10 +106,11 @@ def _deal_faults(
             f"{manifest.hint_version}, and this Crescent has version {HINT_VERSION}"
         )
     check = partial(check_deal, manifest.calibration, hint if has_known_hint(manifest) else None)
-    tables = [*manifest.packs.values(), *store.attachments("collection")]
+    in_packs = sum(pack.count for pack in manifest.packs.values())
+    collected = sum(each.count for each in store.attachments("collection"))
     games: Counter[tuple[str | None, bool | None]] = Counter()
     with (
-        Progress("Verifying", sum(each.count for each in tables) + in_shards) as progress,
+        Progress("Verifying", in_packs + collected + in_shards) as progress,
         closing(workers.map(check, _stored_deals(store, shards), warm_up)) as findings,
     ):
         for finding in findings:

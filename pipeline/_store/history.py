@@ -9,6 +9,7 @@ import hashlib
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import takewhile
+from operator import attrgetter
 from pathlib import Path
 
 import polars as pl
@@ -50,7 +51,7 @@ def successor(layout: Layout, manifest: Manifest) -> Manifest:
     if present and present.content() == manifest.content():
         return present
     earlier = _known_states(layout)
-    history = tuple(dict.fromkeys(name for each in earlier for name in each.lineage))
+    history = tuple(dict.fromkeys(name for each in earlier for name in (*each.history, each.state)))
     dropped = {file for each in earlier for file in (*each.files, *each.dropped)}
     follower = manifest.model_copy(
         update={"history": history, "dropped": tuple(sorted(dropped - set(manifest.files)))}
@@ -204,8 +205,10 @@ def _losses(layout: Layout, found: Manifest, known: Manifest) -> Iterator[str]:
     if found.edition > known.edition and not (found.history or known.history):
         return
     if (found.edition, found.settings) == (known.edition, known.settings):
+        # A manifest that was rebuilt from the packs knows no more than this of a release.
+        placed = attrgetter("source", "packs")
         pairs = zip(found.releases, known.releases, strict=False)
-        shared = takewhile(lambda pair: _placed(pair[0]) == _placed(pair[1]), pairs)
+        shared = takewhile(lambda pair: placed(pair[0]) == placed(pair[1]), pairs)
         gone = list(known.releases[len(list(shared)) :])
     else:
         yield f"the order of edition {known.edition}"
@@ -226,11 +229,6 @@ def _losses(layout: Layout, found: Manifest, known: Manifest) -> Iterator[str]:
             if back or not known.history:
                 continue
         yield f"a change to the {ours}"
-
-
-def _placed(release: Release) -> object:
-    """A manifest that was rebuilt from the packs knows no more than this of a release."""
-    return release.source, release.packs
 
 
 def _ids(layout: Layout, entry: Attachment | None) -> set[str]:

@@ -253,10 +253,6 @@ class Manifest(Settings, JsonFile):
         text = f"{self.edition} {len(self.releases)} {sums}"
         return hashlib.sha256(text.encode()).hexdigest()[:16]
 
-    @property
-    def lineage(self) -> tuple[str, ...]:
-        return self.history or (self.state,)
-
     def content(self, *, checksums: bool = True) -> dict[str, Any]:
         """All but its history. The packs' `checksums` differ between versions of PyArrow."""
         content = self.model_dump(exclude={"history", "dropped"})

@@ -67,16 +67,10 @@ class Stage:
             write_text(self.layout.edition_damage(number), lines)
         return number
 
-    def commit(self, manifest: Manifest) -> None:
-        """Publish a new state, which follows the present one."""
-        self._publish(history.successor(self._live, manifest), with_spare=True)
-
-    def reinstate(self, manifest: Manifest) -> None:
-        """Publish a state again, under its own name."""
-        self._publish(manifest, with_spare=self._live.deals.exists())
-
-    def _publish(self, manifest: Manifest, with_spare: bool) -> None:
-        if with_spare:
+    def commit(self, manifest: Manifest, *, again: bool = False) -> None:
+        """Publish a new state, which follows the present one, or one `again` under its own name."""
+        manifest = manifest if again else history.successor(self._live, manifest)
+        if not again or self._live.deals.exists():
             self._renew_spare(manifest)
         self.remove(*(self._live.packs / file for file in manifest.dropped))
         if self._removals:
@@ -170,7 +164,7 @@ class Publisher:
         with self.publishing() as stage:
             if layout.journal.exists() or layout.shard_folders():
                 _fitted(layout, journal, manifest).write(stage.layout.journal)
-            stage.reinstate(manifest)
+            stage.commit(manifest, again=True)
 
     def set_aside(self, path: Path) -> Path:
         """Keep a copy of a file that a repair is about to replace."""
