@@ -17,7 +17,6 @@ from pathlib import Path
 from tests.support.processes import build_command, dask_cluster, joblib_workers, running, wait_for
 from tests.support.stored_rows import stored_rows
 
-_KILLS = 20
 _HANG_SECONDS = 1800
 
 
@@ -25,6 +24,7 @@ _HANG_SECONDS = 1800
 class Trial:
     folder: Path
     deals: int
+    kills: int
 
     @property
     def log(self) -> Path:
@@ -49,7 +49,7 @@ class Trial:
 def kills_at_random_moments(trial: Trial) -> None:
     """Each kill comes a random time after the start, or after the next shard is stored."""
     moments = random.Random(1)
-    for _ in range(_KILLS):
+    for _ in range(trial.kills):
         with trial.start("--jobs", 2) as process:
             if moments.random() < 0.5:
                 _wait_for_a_new_shard(trial, process)
@@ -104,15 +104,16 @@ def _wait_for_a_new_shard(trial: Trial, process: subprocess.Popen[str]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--deals", type=int, default=2500)
-    deals = parser.parse_args().deals
+    parser.add_argument("--deals", type=int, default=2500, help="600 or more")
+    parser.add_argument("--kills", type=int, default=20)
+    deals, kills = (options := parser.parse_args()).deals, options.kills
     faults = [kills_at_random_moments, killed_joblib_worker, killed_dask_worker, full_disk]
     with tempfile.TemporaryDirectory() as name:
-        unbroken = Trial(Path(name) / "unbroken", deals)
+        unbroken = Trial(Path(name) / "unbroken", deals, kills)
         unbroken.finish(jobs=1)
         expected = stored_rows(unbroken.folder / "data")
         for fault in [*faults, truncated_shard]:
-            trial = Trial(Path(name) / fault.__name__, deals)
+            trial = Trial(Path(name) / fault.__name__, deals, kills)
             fault(trial)
             title = fault.__name__.replace("_", " ")
             if stored_rows(trial.folder / "data") != expected:

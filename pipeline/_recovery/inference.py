@@ -170,13 +170,14 @@ def _release(
     capped = ANY in taken and taken[ANY].last_number + ANY_EVERY <= deals
     sizes = {p: span.count if date else span.positions.stop - 1 for p, span in spans.items()}
     alike = not date and len(set(sizes.values())) == 1 and sizes[ANY] > 1
+    # A grader that aims gives the levels no plain deal of a stream.
+    is_in_turn = plan.kind == "daily" or (is_stream and taken.keys() - {ANY})
     told = {
         "deals": deals,
         "per_level": (sizes[ANY] if alike else sizes if capped else None) if is_stream else None,
         "publish": bool(taken) if plan.kind == "import" else plan.publish,
         "solver_version": _UNKNOWN_SOLVER,
-        # A grader that aims gives the levels no plain deal of a stream.
-        "aim": "packs" if is_stream and aims and taken.keys() - {ANY} else plan.aim,
+        "aim": "packs" if aims and is_in_turn else plan.aim,
         "packs": spans,
     }
     return Release.model_validate(plan.model_dump() | told)

@@ -178,7 +178,8 @@ def _journal_is_ahead(layout: Layout, found: Manifest) -> Iterator[Fault]:
     lacking = [s for s in sorted({*released} - {*found.sources}) if layout.shards(s).exists()]
     if lacking and not damage_in_packs(layout.packs):
         text = f"{layout.manifest} is older than what was published here: it lacks {_some(lacking)}"
-        step = f"Restore the later packs. To take these on purpose, delete those in {layout.deals}."
+        shards = ", ".join(str(layout.shards(source)) for source in lacking)
+        step = f"Restore the later packs. To take these on purpose, delete {shards}."
         yield Fault(Kind.FORK, text, step=step)
 
 

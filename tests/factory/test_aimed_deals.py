@@ -11,7 +11,7 @@ from crescent_core import deal
 from pipeline._factory import run as factory_run
 from pipeline._grading.levels import LEVELS, PACKS
 from pipeline._jobs.stops import Stopped
-from tests.support.stored_rows import pack_rows
+from tests.support.stored_rows import pack_rows, shard_rows
 
 
 def boards(data, pack):
@@ -71,6 +71,18 @@ def test_lost_shards_are_dealt_again_as_they_were_under_earlier_bands(crescent, 
     (data / "packs" / "hard.parquet").unlink()
     crescent("verify --repair")
     assert stored(data).equals(before)
+
+
+def test_and_under_a_manifest_that_was_rebuilt_from_the_packs(crescent, data):
+    crescent("nightly --date 2027-01-05 --deals 4 --daily today")
+    before = shard_rows(data)
+    shutil.rmtree(data / "deals" / "spare")
+    (data / "packs" / "manifest.json").unlink()
+    crescent("verify --repair")
+    for shard in data.glob("deals/*/*.parquet"):
+        shard.unlink()
+    crescent("verify --repair")
+    assert shard_rows(data) == before
 
 
 def test_a_refill_that_is_stopped_changes_nothing_and_goes_on(
