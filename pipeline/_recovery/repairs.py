@@ -85,11 +85,13 @@ def _manifest(run: Run, faults: list[Fault]) -> None:
         is_behind = last.state != present.state and history.follows(layout, present, last)
     else:
         is_behind = bool(last and journal and journal.settings != last.settings)
+    # Packs go beyond a manifest only within its edition, and only if it is not known to be old.
+    may_infer = not any(each.kind is Kind.OLDER for each in faults)
+    may_infer &= not (is_behind and last and present and last.edition != present.edition)
     last = None if is_behind else last
-    is_older = any(each.kind is Kind.OLDER for each in faults)
     # The packs do not say whose hint graded them, so as a last resort the run's is believed.
     hint = fingerprint_of(run.hint)
-    if not is_older and (inferred := infer_manifest(layout, last or present, journal, hint)):
+    if may_infer and (inferred := infer_manifest(layout, last or present, journal, hint)):
         with run.publishing() as stage:
             stage.commit(inferred)
         doubt = "Compare the next export's dates and numbers with the last one's."

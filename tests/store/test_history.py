@@ -264,6 +264,14 @@ def test_no_manifest_is_made_up_for_packs_of_two_states(on, data, copy_of):
     assert "different states" in on(mirror, "verify --repair", status=1).err
 
 
+def test_the_manifest_of_a_new_edition_does_not_take_in_the_old_packs(on, tmp_path, copy_of):
+    on(folder := tmp_path / "folder", "build --deals 4")
+    on(folder, "nightly --date 2027-02-01 --deals 4")
+    on(clone := copy_of(folder), "build --regenerate --deals 4")
+    copy_over(clone, folder, "packs/manifest.json")
+    assert "different states" in on(folder, "verify --repair", status=1).err
+
+
 def test_half_a_sync_of_packs_that_note_no_counts(on, tmp_path):
     """The stored run before its last night: `any` alone has come."""
     shutil.copytree(STORED_RUNS / "format-1" / "packs", tmp_path / "mirror" / "packs")
