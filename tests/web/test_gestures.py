@@ -55,6 +55,8 @@ def test_undo_can_be_pressed_fast_but_stops_at_the_start_of_the_game(desktop):
     desktop.click(1, 2, 5)
     undo = desktop.page.evaluate(CENTRE, "#undo")
     for moves in ["", "2>K 5>6"]:
+        # A pause ends a run of presses.
+        desktop.page.wait_for_timeout(500)
         desktop.taps(*6 * [undo])
         desktop.assert_shows(moves)
 
