@@ -112,10 +112,13 @@ class Config:
         for key, value in table.items():
             if key not in names:
                 raise self._fault(f"{place}has no option {quoted(key, 60)}. {nearest(key, names)}")
+            kind = kind_of(command, names[key])
             try:
-                read = kind_of(command, names[key]).read(key, value)
+                read = kind.read(key, value)
             except InputError as error:
-                raise self._fault(f"{place}{key}: {error}") from None
+                is_quoted = isinstance(value, str) and kind.typed in (int, float, bool)
+                advice = ". Write such a value without quotes." if is_quoted else ""
+                raise self._fault(f"{place}{key}: {error}{advice}") from None
             if isinstance(read, Path):
                 if not value:
                     raise self._fault(f"{place}{key}: the path is empty")

@@ -28,7 +28,7 @@ from pipeline._midgame import solved
 from pipeline._options import DEFAULT_DATA, DEFAULT_SEED
 
 from . import inputs
-from .inputs import BoardOrDeal, FileOrDeal, Pysol, SkipBad, Source
+from .inputs import BoardOrDeal, FileOrDeal, Pysol, Source
 from .options import USUAL_GAMES, Crew, Effort
 from .output import CHECK_FAILED, answer, answers, identity, print_answers, tell_counts
 
@@ -81,7 +81,7 @@ def solve(
     after: str | None = None,
     best: Goal | None = None,
     effort: Effort,
-    skip_bad: SkipBad = False,
+    skip_bad: bool = False,
     source: Source,
     site: str = LOCAL_SITE,
     as_json: bool = False,
@@ -111,7 +111,7 @@ def play(
     undos: bool = False,
     hint_command: str | None = None,
     jobs: int | None = None,
-    skip_bad: SkipBad = False,
+    skip_bad: bool = False,
     source: Source,
     as_json: bool = False,
 ) -> None:

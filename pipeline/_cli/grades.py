@@ -26,7 +26,7 @@ from pipeline._site_hint.identity import fingerprint_of, option_for
 from pipeline._store.guard import replacing_output, require_own_files
 
 from . import inputs
-from .inputs import DealsFile, FileOrDeal, OwnRedeals, Reader, SkipBad, Source
+from .inputs import DealsFile, FileOrDeal, Reader, Source
 from .options import COMPARED_DEALS, Effort
 from .output import CHECK_FAILED, answers, print_answers, print_json, tell_counts, title
 
@@ -43,7 +43,7 @@ def grade(
     grader: int | None = None,
     hint_command: str | None = None,
     effort: Effort,
-    skip_bad: SkipBad = False,
+    skip_bad: bool = False,
     source: Source,
     as_json: bool = False,
 ) -> None:
@@ -78,10 +78,10 @@ def grade(
 def audit(
     file: DealsFile,
     *,
-    redeals: OwnRedeals = None,
+    redeals: int | None = None,
     hint_command: str | None = None,
     effort: Effort,
-    skip_bad: SkipBad = False,
+    skip_bad: bool = False,
     reader: Reader,
     as_json: bool = False,
 ) -> None:
@@ -108,7 +108,7 @@ def compare(
     deals: int | None = None,
     reports: Path = DEFAULT_REPORTS,
     grader: int | None = None,
-    skip_bad: SkipBad = False,
+    skip_bad: bool = False,
     reader: Reader,
     effort: Effort,
     as_json: bool = False,

@@ -11,7 +11,7 @@ import typer
 from crescent_core.cards import PILE_SIZE
 from crescent_core.errors import IllegalMoveError, InputError, quoted
 from crescent_core.pysol import MAX_PYSOL_GAME, PYSOL_REDEALS, pysol_deal
-from crescent_core.rules import DEFAULT_REDEALS, MAX_REDEALS, Position
+from crescent_core.rules import Position
 from pipeline._catalog.lineup import Lineup
 from pipeline._catalog.resolver import Resolver
 from pipeline._input import Deal, Resolve, read_deals
@@ -41,9 +41,6 @@ BoardOrDeal = Annotated[
         metavar="BOARD", help=f"A board, a file that holds one (- is standard input), {A_DEAL}."
     ),
 ]
-SkipBad = Annotated[
-    bool, typer.Option("--skip-bad", help="Go on past wrong deals, and count them.")
-]
 Pysol = Annotated[
     int | None,
     typer.Option(
@@ -52,30 +49,14 @@ Pysol = Annotated[
         help=f"Take PySolFC's game number N, which has {PYSOL_REDEALS} redeals.",
     ),
 ]
-OwnRedeals = Annotated[
-    int | None,
-    typer.Option(
-        min=0,
-        max=MAX_REDEALS,
-        help="Redeals that a game allows.",
-        show_default=f"what the file says, else {DEFAULT_REDEALS}",
-    ),
-]
 
 
 @dataclass(frozen=True)
 class Reader:
     """Reads the user's own deals, given what no file can show."""
 
-    top_first: Annotated[
-        bool, typer.Option("--top-first", help="Your piles list their top card first, not last.")
-    ] = False
-    dealing_order: Annotated[
-        bool,
-        typer.Option(
-            "--dealing-order", help="Where piles are not marked, deal a card to each pile in turn."
-        ),
-    ] = False
+    top_first: bool = False
+    dealing_order: bool = False
 
     @property
     def cards(self) -> CardOrder:
@@ -123,7 +104,7 @@ class Reader:
 class Source:
     """The games that a command is to work on: the user's own, stored ones, or PySolFC's."""
 
-    redeals: OwnRedeals = None
+    redeals: int | None = None
     pysol: Pysol = None
     reader: Reader
     data: Path = DEFAULT_DATA

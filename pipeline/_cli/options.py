@@ -47,6 +47,8 @@ def _help(text: str, unset: str | None = None, **settings: Any) -> dict[str, Any
 _DATE: dict[str, Any] = {"formats": ["%Y-%m-%d"], "metavar": "YYYY-MM-DD"}
 _OWN_MOVES = "a saved game's own"
 _GRADER = "The grader's version. 1 and 2 give earlier releases' grades, and aim no deals."
+_REDEALS = "Redeals that a game allows."
+_PLAY = ("solve", "play", "hint", "check", "grade", "audit")
 _ONE_OBJECT = ("build", "nightly", "export", "status", "verify")
 
 # By the name of the parameter, with its command before it where that has a meaning of its own.
@@ -80,9 +82,13 @@ HELP = {
     "per_level": _help(f"Add exactly this many to each pack: {_options.SIZES}.", metavar="K"),
     "nightly.daily": _help("Also add a new deal of each level to this collection.", metavar="NAME"),
     "regenerate": _help("Start again; the packs are kept as an edition."),
+    "skip_bad": _help("Go on past wrong deals, and count them."),
+    "top_first": _help("Your piles list their top card first, not last."),
+    "dealing_order": _help("Where piles are not marked, deal a card to each pile in turn."),
     "publish": _help("Also append the clear won deals to their packs."),
     # Solving, playing and grading
-    "redeals": _help("Redeals that a game allows.", f"the folder's own, or {DEFAULT_REDEALS}"),
+    "redeals": _help(_REDEALS, f"the folder's own, or {DEFAULT_REDEALS}"),
+    **{f"{name}.redeals": _help(_REDEALS, f"the file's, or {DEFAULT_REDEALS}") for name in _PLAY},
     "nodes": _help("Positions that the solver may try on one deal.", f"{DEFAULT_NODES:,}"),
     "deep": _help(f"Raise the default of --nodes to {DEEP_NODES:,}; under 4 GB a worker."),
     "best": _help("Spend all the nodes on a win with the fewest of these."),

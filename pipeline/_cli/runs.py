@@ -11,7 +11,7 @@ from pipeline._interface import renew_report, require_report_folder, working_in
 from pipeline._messages import counted, printable, tell
 from pipeline._options import DEFAULT_DATA, DEFAULT_REPORTS, named_budget
 
-from .inputs import DealsFile, Reader, SkipBad
+from .inputs import DealsFile, Reader
 from .options import Crew
 from .output import answer, place_of, print_json
 
@@ -41,7 +41,7 @@ def import_(
     *,
     data: Path = DEFAULT_DATA,
     publish: bool = False,
-    skip_bad: SkipBad = False,
+    skip_bad: bool = False,
     reader: Reader,
     redeals: int | None = None,
     nodes: int | None = None,

@@ -11,10 +11,10 @@ from pydantic import ConfigDict, Field, ValidationError, model_validator
 from crescent_core.cards import DEALT
 from crescent_core.crowd import CrowdGames, play_crowd
 from crescent_core.dealer import Dealer, shipped_dealer
-from crescent_core.errors import InputError, require_whole_number
-from crescent_core.hints import HINT_VERSION, play_hints
+from crescent_core.errors import InputError
+from crescent_core.hints import HINT_VERSION
 from crescent_core.rules import Position
-from crescent_core.solver import DEFAULT_NODES, MAX_NODES, solve_position
+from crescent_core.solver import solve_position
 from crescent_core.twins import puzzle_id
 from pipeline._errors import CheckError, UnpublishableError
 from pipeline._messages import percent
@@ -46,7 +46,8 @@ _FIRST_CANDIDATE = 10**12
 """Beyond the numbers that `crescent deal --count` reaches, so that it gives away no pack."""
 
 # A calibration tries so many deals of each level, and most must be found among so many candidates.
-_TRIED_DEALS, _TRIED_CANDIDATES, _FEWEST_FOUND = 8, 100, 6
+# Hints must win three of Medium's nine, so two of those must be found too.
+_TRIED_DEALS, _TRIED_CANDIDATES, _FEWEST_FOUND = 9, 100, 8
 _DETOURS = (6, 3, 1, 0)
 
 _Difficulty = Annotated[float, Field(ge=0, le=100)]
@@ -120,20 +121,11 @@ class AimedGrader(Grader):
         other_crowd = {} if earlier.version == self.version else {"crowd_games": None}
         return super().forgets(earlier) | other_crowd
 
-    def measure(
-        self,
-        start: Position,
-        nodes: int = DEFAULT_NODES,
-        *,
-        hint: Hint = play_hints,
-        known: Row | None = None,
-        seed: int = 0,
-    ) -> Row:
-        nodes = require_whole_number("nodes", nodes, 1, MAX_NODES)
+    def _measure(self, start: Position, nodes: int, hint: Hint, known: Row, seed: int) -> Row:
         row = {"aim": None, "candidate": None} | play_deal(start, known, WITNESSES, hint, seed)
         if row.get("crowd_games") is None:
             row = _with_crowd(start, row, _play_crowd(start, seed, _is_enough))
-        elif not known or known["hint_won"] is None:
+        elif known.get("hint_won") is None:
             row |= UNTRIED
         if self._lacks_detours(row):
             row = self._trial.hold(start, row, hint, seed)

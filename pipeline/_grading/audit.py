@@ -1,14 +1,13 @@
 """Holds the levels that a site claims for its deals to our promises."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
 from typing import Literal, NamedTuple
 
-from crescent_core.hints import HintGame
 from crescent_core.rules import Position
 from crescent_core.solver import Verdict
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import ANY, PROMISES
+from pipeline._grading.measurements import LADDER, Hint, solve_and_play
 
 Standing = Literal["kept", "broken", "unconfirmed"]
 
@@ -67,10 +66,7 @@ class Audit:
         return not self.standings["broken"] and all(rate.holds for rate in self.rates)
 
 
-def audited(board: str, redeals: int, nodes: int, hint: Callable[[Position, str], HintGame]) -> Row:
-    from .ladder_grader import GAMES
-    from .measurements import solve_and_play
-
+def audited(board: str, redeals: int, nodes: int, hint: Hint) -> Row:
     # All the players, not only the solver: any of them may find the win that a level promises.
-    found = solve_and_play(Position.start(board, redeals), nodes, GAMES, hint, None, 0)
+    found = solve_and_play(Position.start(board, redeals), nodes, LADDER, hint, {}, 0)
     return {"verdict": found["verdict"], "hint_won": found["hint_won"]}

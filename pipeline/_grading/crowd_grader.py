@@ -13,9 +13,8 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from crescent_core.cards import DEALT
 from crescent_core.crowd import WIN_POINTS, Stop, mean_points, play_crowd
-from crescent_core.hints import HINT_VERSION, play_hints
+from crescent_core.hints import HINT_VERSION
 from crescent_core.rules import Position
-from crescent_core.solver import DEFAULT_NODES
 from crescent_core.twins import puzzle_id
 from pipeline._errors import CheckError
 from pipeline._messages import percent
@@ -171,19 +170,11 @@ class CrowdGrader(Grader):
     def hard_from(self) -> float:
         return sum(_GAPS[1]) / 2
 
-    def measure(
-        self,
-        start: Position,
-        nodes: int = DEFAULT_NODES,
-        *,
-        hint: Hint = play_hints,
-        known: Row | None = None,
-        seed: int = 0,
-    ) -> Row:
+    def _measure(self, start: Position, nodes: int, hint: Hint, known: Row, seed: int) -> Row:
         row = solve_and_play(start, nodes, WITNESSES, hint, known, seed)
         if row.get("crowd_games") is None:
             row = _crowd_columns(start, row, self.scale, seed)
-        if not known or known.get("hint_won") is None:
+        if known.get("hint_won") is None:
             row |= {"detour_games": 0, "detour_wins": 0}
         if (trial := self._trial_of(row)) and trial.passed(row) is None:
             row = trial.hold(start, row, hint, seed)
@@ -197,8 +188,7 @@ class CrowdGrader(Grader):
     def grade(self, row: Row) -> Row:
         if row["verdict"] != "won":
             return row | {"level": None, "difficulty": None, "clear": False}
-        difficulty = difficulty_at(points_of(row), self.scale)
-        trial = _trial_in(self.clear_bands, row["hint_won"], difficulty)
+        difficulty, trial = difficulty_at(points_of(row), self.scale), self._trial_of(row)
         return row | {
             "level": level_at(difficulty, row["hint_won"], self.easy_below, self.hard_from),
             "difficulty": difficulty,

@@ -9,9 +9,10 @@ from typing import Any, ClassVar, NamedTuple, Self
 from pydantic import BaseModel, ConfigDict, Field
 
 from crescent_core.deals import deal
+from crescent_core.errors import require_whole_number
 from crescent_core.hints import play_hints
 from crescent_core.rules import Position
-from crescent_core.solver import DEFAULT_NODES
+from crescent_core.solver import DEFAULT_NODES, MAX_NODES
 from pipeline._site_hint.identity import FINGERPRINT_DIGITS, Fingerprint, version_of
 
 from .columns import Columns, Row
@@ -82,7 +83,6 @@ class Grader(BaseModel, ABC):
     def calibrated(cls, sample: Sample, hint: Hint, base: "Grader | None") -> Self:
         """The grader that keeps the promises on the sample's deals, starting from `base`."""
 
-    @abstractmethod
     def measure(
         self,
         start: Position,
@@ -93,6 +93,11 @@ class Grader(BaseModel, ABC):
         seed: int = 0,
     ) -> Row:
         """Solve and play a deal. What `known` holds stands, and only the rest is played."""
+        nodes = require_whole_number("nodes", nodes, 1, MAX_NODES)
+        return self._measure(start, nodes, hint, known or {}, seed)
+
+    @abstractmethod
+    def _measure(self, start: Position, nodes: int, hint: Hint, known: Row, seed: int) -> Row: ...
 
     def for_hint(self, fingerprint: Fingerprint) -> Self:
         """The same thresholds, for the deals that this hint has played."""

@@ -6,7 +6,7 @@ from typing import Literal, Self
 
 from pydantic import Field
 
-from crescent_core.hints import HINT_VERSION, play_hints
+from crescent_core.hints import HINT_VERSION
 from crescent_core.rules import Position
 from crescent_core.solver import DEFAULT_NODES
 from pipeline._errors import CheckError
@@ -14,9 +14,7 @@ from pipeline._errors import CheckError
 from .columns import Row, columns_with
 from .grader import Grader, Sample
 from .levels import EASY, HARD, MEDIUM, PROMISES, level_at
-from .measurements import HINT, Hint, solve_and_play
-
-GAMES = {"random": 100, "noisy": 60, "undo": 32}
+from .measurements import HINT, LADDER, Hint, solve_and_play
 
 # Cards left in an average game of a hopeless deal, where these two parts of the score are full.
 _NOISY_CARDS_LEFT = 40
@@ -32,7 +30,7 @@ _FEWEST_IN_A_LEVEL = 10
 class LadderGrader(Grader):
     version = 1
     columns = columns_with({})
-    graded_by = (*GAMES, HINT)
+    graded_by = (*LADDER, HINT)
     scale_meaning = "Difficulty is a score from 0 to 100 for how badly four simulated players fare."
 
     format_version: Literal[1] = 1
@@ -67,16 +65,8 @@ class LadderGrader(Grader):
             seed=sample.seed,
         )
 
-    def measure(
-        self,
-        start: Position,
-        nodes: int = DEFAULT_NODES,
-        *,
-        hint: Hint = play_hints,
-        known: Row | None = None,
-        seed: int = 0,
-    ) -> Row:
-        return solve_and_play(start, nodes, GAMES, hint, known, seed)
+    def _measure(self, start: Position, nodes: int, hint: Hint, known: Row, seed: int) -> Row:
+        return solve_and_play(start, nodes, LADDER, hint, known, seed)
 
     def grade(self, row: Row) -> Row:
         if row["verdict"] != "won":
@@ -113,7 +103,7 @@ class LadderGrader(Grader):
 
 
 def _sample(start: Position, _row: Row, hint: Hint) -> Row:
-    return solve_and_play(start, DEFAULT_NODES, GAMES, hint, None, 0) | {"solution": None}
+    return solve_and_play(start, DEFAULT_NODES, LADDER, hint, {}, 0) | {"solution": None}
 
 
 def difficulty(row: Row) -> float:

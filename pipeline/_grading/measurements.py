@@ -34,6 +34,9 @@ PLAYERS = {
     CROWD: Player("The crowd", "is many fallible players, each with a style of their own"),
 }
 
+LADDER = {"random": 100, "noisy": 60, "undo": 32}
+"""The games of grader 1, and of an audit."""
+
 WITNESSES = {"random": 100, "noisy": 8, "undo": 4}
 """The games of those who have no part in a crowd's grade, and so are evidence for it."""
 
@@ -54,20 +57,18 @@ def solution_columns(answer: Answer) -> Row:
 
 
 def solve_and_play(
-    start: Position, nodes: int, games: Mapping[str, int], hint: Hint, known: Row | None, seed: int
+    start: Position, nodes: int, games: Mapping[str, int], hint: Hint, known: Row, seed: int
 ) -> Row:
     """The solver's columns and then `play_deal`'s, unless they are known."""
-    if not known or "verdict" not in known:
-        known = (known or {}) | solution_columns(solve_position(start, nodes))
+    if "verdict" not in known:
+        known = known | solution_columns(solve_position(start, nodes))
     return play_deal(start, known, games, hint, seed)
 
 
-def play_deal(
-    start: Position, known: Row | None, games: Mapping[str, int], hint: Hint, seed: int
-) -> Row:
+def play_deal(start: Position, known: Row, games: Mapping[str, int], hint: Hint, seed: int) -> Row:
     """The columns of the hint and of the players in `games`, unless they are known."""
     board = start.board
-    row = {"id": deal_id(board), "board": board, "redeals": start.redeals_left, **(known or {})}
+    row = {"id": deal_id(board), "board": board, "redeals": start.redeals_left, **known}
     if row.get("hint_won") is None:
         hinted = hint(start, "")
         row |= {"hint_won": hinted.won, "hint_cards_left": hinted.cards_left}
@@ -137,7 +138,7 @@ def warm_up() -> None:
     games = {"random": 1, "noisy": 1, "undo": 1}
     for redeals in (0, 9):
         start = Position.start(deal(0), redeals)
-        solve_and_play(start, 30_000, games, play_hints, None, 0)
+        solve_and_play(start, 30_000, games, play_hints, {}, 0)
     play_crowd(start, 1)
     plain_moves(start, 1, 0)
     Estimate("").shuffle("", 0)

@@ -1,6 +1,6 @@
 import pytest
 
-from pipeline._grading.ladder_grader import GAMES as LADDER
+from pipeline._grading.measurements import LADDER
 from tests.cli.running import LINES, crescent, wins
 from tests.input.samples import BOARDS, RUSSIAN_RANKS, SYMBOLS, spelled
 

@@ -13,9 +13,8 @@ from pipeline._factory import run as factory_run
 from pipeline._grading.aimed_grader import AimedGrader
 from pipeline._grading.calibration import calibration_path, load_grader
 from pipeline._grading.crowd_grader import CrowdGrader
-from pipeline._grading.ladder_grader import GAMES as LADDER
 from pipeline._grading.ladder_grader import LadderGrader
-from pipeline._grading.measurements import solution_columns
+from pipeline._grading.measurements import LADDER, solution_columns
 from pipeline._jobs.stops import Stopped
 from pipeline._store.atomic import write_text
 from tests.factory.remembered_work import remembering_checks

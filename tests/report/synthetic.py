@@ -9,9 +9,9 @@ from crescent_core.deals import deal, deal_id
 from crescent_core.solver import DEFAULT_NODES
 from pipeline._catalog.withdrawals import Withdrawal, write_withdrawals
 from pipeline._grading.calibration import load_grader
-from pipeline._grading.ladder_grader import GAMES as LADDER
 from pipeline._grading.ladder_grader import LadderGrader
 from pipeline._grading.levels import PACKS
+from pipeline._grading.measurements import LADDER
 from pipeline._ratings.kept import LogSummary
 from pipeline._store.atomic import checksum
 from pipeline._store.layout import Layout

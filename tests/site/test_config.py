@@ -99,6 +99,7 @@ def test_another_format_does_without_the_games_results_url(settings):
         ("[export]\nout = 3", "[export] out: "),
         ("[export]\nno-solutions = 'yes'", "true or false"),
         ("[nightly]\nper-level = 0", "[nightly] per-level: "),
+        ("[export]\nlimit = '2'", "without quotes"),
         ("[nightly]\njobs = true", "[nightly] jobs: "),
         ("[nightly]\njobs = [1]", "[nightly] jobs: jobs must be a whole number"),
         ("max-age = -1", ": max-age: "),
