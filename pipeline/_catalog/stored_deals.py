@@ -119,7 +119,7 @@ class StoredDeals:
     def _collected_only(self) -> pl.DataFrame | None:
         """The deals in no pack that a collection has kept after their shards were deleted."""
         store = self._store
-        held = [] if store.has_every_shard else collected_deals(store)
+        held = [] if store.has_every_shard else store.scan_collections()
         if not held:
             return None
         rows = pl.concat(held).unique("id", maintain_order=True).collect()
@@ -143,8 +143,3 @@ def with_ratings(rows: Iterator[Row], ratings: pl.DataFrame | None) -> Iterator[
         ids = pl.DataFrame({"id": [row["id"] for row in part]})
         rated = ids.join(ratings, on="id", how="left", maintain_order="left").to_dicts()
         yield from (row | rating for row, rating in zip(part, rated, strict=True))
-
-
-def collected_deals(store: Store) -> list[pl.LazyFrame]:
-    """The rows of each collection, which outlive deleted shards."""
-    return [store.files[each.file].scan() for each in store.attachments("collection")]

@@ -158,9 +158,9 @@ def _deals_of_night(store: Store, night: datetime.date) -> list[str]:
     plain = [dealer.deal_id(dealer.deal(night_seed(night), number)) for number in numbers]
     if not release.aim and f"daily-{night}" not in store.manifest.sources:
         return plain
-    collected = [store.files[each.file].scan() for each in store.attachments("collection")]
+    stored = [store.scan_deals(check=False), *store.scan_collections()]
     own = pl.col("source").is_in([release.source, f"daily-{night}"])
-    tables = (each.filter(own).select("id") for each in (store.scan_deals(check=False), *collected))
+    tables = (each.filter(own).select("id") for each in stored)
     return list(dict.fromkeys([*plain, *pl.concat(tables).collect(engine="streaming")["id"]]))
 
 
@@ -198,9 +198,8 @@ def stand_ins(
     chosen: dict[WonDeal, WonDeal | None] = dict.fromkeys(
         _won_deals(in_levels.sort("position", maintain_order=True))
     )
-    for each in store.attachments("collection"):
-        steps = store.files[each.file].scan().with_row_index("position", offset=1)
-        others = steps.filter(
+    for steps in store.scan_collections():
+        others = steps.with_row_index("position", offset=1).filter(
             withdrawn, ~pl.col("id").is_in([deal.id for deal in chosen]), verdict="won"
         )
         chosen |= dict.fromkeys(_won_deals(others))

@@ -37,9 +37,7 @@ class Stock(NamedTuple):
 
 
 def stock_of(store: Store) -> Stock:
-    # A collection holds its own rows, which outlive deleted shards.
-    collected = [store.attached("collection", one.name) for one in store.attachments("collection")]
-    tables = [store.scan_deals(), *(table.lazy() for table in collected if table is not None)]
+    tables = [store.scan_deals(), *store.scan_collections()]
     deals = pl.concat(table.select("id", "difficulty") for table in tables).collect()
     deals = deals.unique("id", keep="first", maintain_order=True)
     return Stock(deals, store.manifest.redeals, store.manifest.grader_version)

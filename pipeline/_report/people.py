@@ -4,7 +4,6 @@ from typing import cast
 
 import polars as pl
 
-from pipeline._catalog.stored_deals import collected_deals
 from pipeline._catalog.withdrawals import is_withdrawn
 from pipeline._grading.levels import ANY, LEVELS
 from pipeline._ratings.kept import kept_ratings
@@ -32,7 +31,7 @@ def people_figures(store: Store) -> People | None:
     }
     tenth = (pl.col("difficulty") // TENTH).clip(upper_bound=100 // TENTH - 1).cast(pl.Int64)
     rated = (
-        pl.concat([store.scan_deals(), *collected_deals(store)])
+        pl.concat([store.scan_deals(), *store.scan_collections()])
         .join(table, on="id")
         .select("id", clear_level(store), aimed=is_aimed(store), tenth=tenth, **scores)
         .collect(engine="streaming")

@@ -157,6 +157,10 @@ class Store:
         published = self.scan_packs().filter(unsharded).drop("pack", "position")
         return pl.concat([published, self._scan_shards(check, near)])
 
+    def scan_collections(self) -> list[pl.LazyFrame]:
+        """The rows of each collection, which outlive deleted shards."""
+        return [self.files[each.file].scan() for each in self.attachments("collection")]
+
     def find(self, deal_id: str) -> Row | None:
         """All that is known of a deal. `pack` and `position` are None if it is in no pack."""
         published = _row_with_id(self.scan_packs(), deal_id)
@@ -165,7 +169,7 @@ class Store:
             return published
         tables = [self._scan_shards()] if self.has_shards else []
         if not published:
-            tables += [self.files[each.file].scan() for each in self.attachments("collection")]
+            tables += self.scan_collections()
         stored = next(filter(None, (_row_with_id(table, deal_id) for table in tables)), None)
         return (published or {"pack": None, "position": None}) | stored if stored else published
 
