@@ -108,7 +108,7 @@ def test_a_level_is_a_band(lost, hint_won, detour_wins, level, clear, words):
 
 
 def test_a_hint_that_never_wins_is_told_that_easy_does_not_fill(monkeypatch):
-    monkeypatch.setattr(aimed_grader, "_MOST_CANDIDATES", 5)
+    monkeypatch.setattr(aimed_grader, "MOST_CANDIDATES", 5)
     with pytest.raises(CheckError, match=r"easy pack does not fill.*too weak"):
         GRADER.deal_of("easy", 1, 1, 0, NODES, never_wins)
 
