@@ -18,8 +18,8 @@ from tests.factory.stores import STORED_RUNS
 ROOT = Path(__file__).parents[1]
 PAGES = {page.stem: page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
 
-# Too slow for a test, or in need of other machines. tests/site runs run-a-site.md.
-NOT_RUN = ("make ", "source ", "dask ", "--scheduler", "--redeals 5")
+# Setting up is what CI does, and a fit takes minutes. tests/site runs run-a-site.md.
+NOT_RUN = re.compile("^(make|source) |--redeals 5")
 FEWER = {"per-level": 2, "count": 3, "deals": 4, "ramp": 5}
 
 
@@ -53,7 +53,7 @@ def follow(tmp_path, monkeypatch):
 
     def run_page(page, data=ROOT / "data"):
         shutil.copytree(data, "data")
-        lines = [line for line in commands(page) if not any(part in line for part in NOT_RUN)]
+        lines = [line for line in commands(page) if not NOT_RUN.search(line)]
         return "".join(map(run_line, lines))
 
     monkeypatch.chdir(tmp_path)
