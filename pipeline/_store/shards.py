@@ -23,6 +23,7 @@ from pipeline._store.tables import VERSION_KEY, StoredTable, open_writer
 
 _NAME = re.compile(r"(\d{10})-(\d{10})\.parquet")
 _MARK = b"sha256:"
+_VERSIONED_MARK = b"format %d, " + _MARK
 _BLANK = b"0" * 64
 
 
@@ -39,11 +40,13 @@ class Shard(NamedTuple):
         with suppress(FileNotFoundError):
             content = self.path.read_bytes()
             at, checksum = _checksum(content, self.path)
-            if content.startswith(checksum, at):
-                # Polars reads a footer five times as fast as PyArrow.
-                version = pl.read_parquet_metadata(content).get(VERSION_KEY)
-                if version == str(self.schema.format_version):
-                    return None
+            version = self.schema.format_version
+            # Reading 10,000 footers would slow `status`. Older shards have the version only there.
+            if content.startswith(checksum, at) and (
+                content.endswith(_VERSIONED_MARK % version, 0, at)
+                or pl.read_parquet_metadata(content).get(VERSION_KEY) == str(version)
+            ):
+                return None
         try:
             StoredTable(self.path, self.schema).table()
         except DamagedFileError as error:
@@ -93,7 +96,8 @@ def write_shard(folder: Path, schema: Schema, rows: list[Row]) -> None:
     buffer = io.BytesIO()
     with open_writer(buffer, schema) as writer:
         writer.write_table(pa.Table.from_pylist(rows, schema.columns))
-        writer.add_key_value_metadata({"crescent.checksum": _MARK + _BLANK})
+        mark = _VERSIONED_MARK % schema.format_version
+        writer.add_key_value_metadata({"crescent.checksum": mark + _BLANK})
     content = buffer.getvalue()
     at, checksum = _checksum(content, path)
     write_bytes(path, content[:at] + checksum + content[at + len(checksum) :])

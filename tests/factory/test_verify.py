@@ -68,6 +68,12 @@ def test_a_night_recomputes_the_missing_shard_of_an_earlier_one(crescent, data, 
     assert file_bytes(data) == file_bytes(unbroken(BUILD, NIGHT, NEXT_NIGHT))
 
 
+def test_a_whole_shard_of_another_format_is_not_believed(crescent, data, unbroken):
+    crescent(NIGHT)
+    shutil.copy(shard_paths(unbroken(f"{NIGHT} --grader 1"))[0], shard_paths(data)[0])
+    assert "does not have the columns of format version 3" in crescent("verify", status=1).err
+
+
 def test_a_shard_under_another_name_is_not_believed(crescent, data):
     crescent(NIGHT)
     night, build = shard_paths(data)[:2]
