@@ -16,8 +16,8 @@ from benchmarks.baseline import Run, run_baseline
 from crescent_core import deal, solve
 from crescent_core.solver import DEEP_NODES, DEFAULT_NODES, Answer, BestAnswer, Goal
 from pipeline._drawing.images import house_style, render
+from pipeline._grading.levels import rate_interval
 from pipeline._report.charts import Chart
-from pipeline._statistics import rate_interval
 
 _BASELINE_BUDGETS = (20_000, 50_000, 200_000)
 _OWN_BUDGETS = (3_000, 6_000, 12_000)

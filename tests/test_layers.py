@@ -10,7 +10,7 @@ import pytest
 ROOT = Path(__file__).parents[1]
 # Each part of the pipeline may import from the lines above its own.
 LAYERS = [
-    "_errors _messages _statistics",
+    "_errors _messages",
     "_dates _drawing _site_hint",
     "_grading",
     "_jobs _store",

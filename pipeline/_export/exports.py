@@ -13,8 +13,8 @@ from pipeline._store.guard import replacing_output, require_output
 from pipeline._store.store import Store
 
 from .files import WRITERS
-from .published import describe_changes
 from .selection import Selection
+from .web_data import describe_changes
 from .web_folder import write_web
 
 _SCHEMA = Path(__file__).with_name("deals.schema.json")

@@ -1,8 +1,8 @@
 """The one table of levels, and the one test of a level's promise."""
 
+from math import sqrt
+from statistics import NormalDist
 from typing import Literal, NamedTuple
-
-from pipeline._statistics import rate_interval
 
 RATE_CONFIDENCE = 0.999
 FEWEST_TO_TELL = 250
@@ -76,3 +76,14 @@ def level_at(difficulty: float, hint_won: bool, easy_below: float, hard_from: fl
     if hint_won:
         return EASY if difficulty < easy_below else MEDIUM
     return HARD if difficulty >= hard_from else MEDIUM
+
+
+def rate_interval(wins: float, games: float, confidence: float = 0.95) -> tuple[float, float]:
+    """Wilson's score interval, which stays sensible at rates of 0 and 1."""
+    if not games:
+        return 0.0, 1.0
+    z = NormalDist().inv_cdf((1 + confidence) / 2)
+    centre = wins + z * z / 2
+    reach = z * sqrt(wins * (games - wins) / games + z * z / 4)
+    scale = games + z * z
+    return max(0.0, (centre - reach) / scale), min(1.0, (centre + reach) / scale)

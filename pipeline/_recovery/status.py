@@ -11,7 +11,7 @@ from pipeline._catalog.lineup import Lineup
 from pipeline._catalog.numbering import calendar_days
 from pipeline._catalog.withdrawals import count_withdrawn, read_withdrawals
 from pipeline._dates import FAR_DAYS, days_ago, describe_age
-from pipeline._export.published import read_site
+from pipeline._export.web_data import read_site
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import PACKS
 from pipeline._messages import counted

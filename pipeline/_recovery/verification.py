@@ -21,7 +21,7 @@ from pipeline._jobs.workers import Workers
 from pipeline._recovery import repairs
 from pipeline._recovery.deal_checks import StoredDeal, check_deal
 from pipeline._recovery.diagnosis import diagnose
-from pipeline._report.promises import unbroken_promises
+from pipeline._report.summary import unbroken_promises
 from pipeline._store.json_files import DamagedFileError
 from pipeline._store.publisher import holding
 from pipeline._store.shards import Shard

@@ -14,11 +14,17 @@ from pipeline._drawing.cards import pile_faces
 from pipeline._drawing.links import LOCAL_SITE, game_link
 from pipeline._grading.calibration import GRADERS
 from pipeline._grading.columns import Row
-from pipeline._grading.levels import ANY, FEWEST_TO_TELL, LEVELS, PROMISES, RATE_CONFIDENCE
+from pipeline._grading.levels import (
+    ANY,
+    FEWEST_TO_TELL,
+    LEVELS,
+    PROMISES,
+    RATE_CONFIDENCE,
+    rate_interval,
+)
 from pipeline._grading.measurements import PLAYERS
 from pipeline._messages import counted, percent
 from pipeline._ratings.kept import kept_ratings
-from pipeline._statistics import rate_interval
 from pipeline._store.store import Store
 
 from . import labels

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from math import sqrt
 from typing import TypedDict
 
-from pipeline._statistics import rate_interval
+from pipeline._grading.levels import rate_interval
 
 WHOLE = 100_000
 """A deal's score when every game is won. Whole numbers add up the same in any order."""

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pipeline._report.promises import promise_figures, unbroken_promises
+from pipeline._report.summary import promise_figures, unbroken_promises
 from pipeline._store.store import Store
 from tests.report.synthetic import build, ids_in, imported, row, withdraw, write_store
 
