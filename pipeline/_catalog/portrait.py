@@ -4,7 +4,6 @@ from contextlib import suppress
 
 from crescent_core.errors import IllegalMoveError, InputError
 from crescent_core.rules import Position
-from pipeline._catalog.withdrawals import read_withdrawals
 from pipeline._drawing.links import game_link
 from pipeline._grading.columns import Row
 from pipeline._grading.obstacles import find_obstacles
@@ -17,6 +16,7 @@ from .lineup import Lineup
 from .lookup import find_deal
 from .numbering import calendar_days, exported_number
 from .stored_deals import rating_table, with_ratings
+from .withdrawals import read_withdrawals
 
 
 def portrait(store: Store, reference: Reference, site: str, lineup: Lineup) -> Row:

@@ -8,12 +8,12 @@ from itertools import chain, islice
 import polars as pl
 
 from crescent_core.errors import InputError
-from pipeline._catalog.withdrawals import read_withdrawals
 from pipeline._messages import counted
 from pipeline._store.store import Store
 
 from .filters import SortKey, explained_sql, read_condition, read_order
 from .stored_deals import KEY, StoredDeals
+from .withdrawals import read_withdrawals
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,13 @@ from itertools import islice
 
 import polars as pl
 
-from pipeline._catalog.withdrawals import is_withdrawn
 from pipeline._errors import CheckError
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import PACKS
 from pipeline._ratings.kept import kept_ratings
 from pipeline._store.store import Store
+
+from .withdrawals import is_withdrawn
 
 KEY = "_key"
 """A deal's source and its number there, as one integer that rises in the order of grading."""

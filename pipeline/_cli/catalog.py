@@ -49,7 +49,8 @@ def find(
     not the fewest possible: `crescent solve --best` looks for that.
     """
     from pipeline._catalog.search import Query
-    from pipeline._cli.listings import print_found
+
+    from .listings import print_found
 
     print_found(data, Query(where, order, limit, ramp, withdrawn), as_json)
 
@@ -114,9 +115,10 @@ def collect(
     if (name is None and (changes or remove)) or ((append or replace) and not files):
         raise InputError("give the collection's NAME" + ("" if remove else ", then a FILE"))
     from pipeline._catalog.collections import Mode, keep_collection, remove_collection
-    from pipeline._cli.listings import print_collection, print_collections
     from pipeline._store.publisher import holding
     from pipeline._store.store import Store
+
+    from .listings import print_collection, print_collections
 
     if name is None:
         print_collections(Store(data), as_json)
@@ -154,10 +156,11 @@ def rate(
     if log is None:
         tell("Removed the kept ratings." if forget_ratings(data) else f"{data} keeps no ratings.")
         return
-    from pipeline._cli.listings import print_ratings, tell_of_games, tell_of_ratings
     from pipeline._input.notes import Notes
     from pipeline._ratings.rater import games_that_count, rate_deals, stock_of
     from pipeline._store.store import read_whole
+
+    from .listings import print_ratings, tell_of_games, tell_of_ratings
 
     notes = Notes(skip_bad)
     stock = read_whole(data, stock_of)

@@ -12,12 +12,13 @@ from crescent_core.errors import quoted
 from pipeline._catalog.collections import collection_deals, collections_of, require_collection
 from pipeline._catalog.search import Query, Search
 from pipeline._catalog.withdrawals import is_withdrawn
-from pipeline._cli.output import print_json
 from pipeline._input.notes import Notes
 from pipeline._messages import counted, printable, tell
 from pipeline._ratings.first_games import FirstGames
 from pipeline._ratings.kept import Ratings
 from pipeline._store.store import Store, read_whole
+
+from .output import print_json
 
 _COLUMNS = ("id", "pack", "position", "level", "difficulty", "solution_moves", "hint_won", "aim")
 _TABLE_ROWS = 1000

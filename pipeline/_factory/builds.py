@@ -7,18 +7,6 @@ from dataclasses import replace
 from crescent_core.errors import InputError
 from pipeline._dates import FAR_DAYS, days_ago, describe_age
 from pipeline._errors import CheckError, UnpublishableError
-from pipeline._factory.editions import is_same_edition
-from pipeline._factory.packer import Size
-from pipeline._factory.releases import begin, catch_up, release
-from pipeline._factory.run import Run
-from pipeline._factory.settings import (
-    NamedSettings,
-    mention_upgrade,
-    new_settings,
-    open_journal,
-    other_run,
-    refuse_differences,
-)
 from pipeline._grading.aimed_grader import AimedGrader
 from pipeline._jobs.stops import OutOfTime
 from pipeline._messages import tell
@@ -29,6 +17,19 @@ from pipeline._store.manifest import Attachment, Journal, Manifest, Plan, Settin
 from pipeline._store.publisher import settle
 from pipeline._store.store import Store
 from pipeline._store.tables import describe_attachment
+
+from .editions import is_same_edition
+from .packer import Size
+from .releases import begin, catch_up, release
+from .run import Run
+from .settings import (
+    NamedSettings,
+    mention_upgrade,
+    new_settings,
+    open_journal,
+    other_run,
+    refuse_differences,
+)
 
 
 def build(run: Run, seed: int, size: Size | None, named: NamedSettings, default: Size) -> None:

@@ -5,16 +5,17 @@ from collections import Counter
 import polars as pl
 
 from crescent_core.solver import SOLVER_VERSION
-from pipeline._factory.packer import packing
-from pipeline._factory.releases import deep_budget
-from pipeline._factory.run import Run
-from pipeline._factory.settings import open_released, require_same_hint
-from pipeline._factory.tasks import Task
 from pipeline._grading.columns import Row
 from pipeline._jobs.progress import Progress
 from pipeline._messages import tell
 from pipeline._store.shards import write_shard
 from pipeline._store.store import Store
+
+from .packer import packing
+from .releases import deep_budget
+from .run import Run
+from .settings import open_released, require_same_hint
+from .tasks import Task
 
 
 def deepen(run: Run, nodes: int) -> None:

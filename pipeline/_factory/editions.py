@@ -10,20 +10,6 @@ from functools import cached_property, partial
 
 from crescent_core.errors import InputError
 from pipeline._errors import CheckError, UnpublishableError
-from pipeline._factory.packer import Packer, packing
-from pipeline._factory.releases import (
-    deep_budget,
-    discard_damaged,
-    drop_unreleased,
-    known_rows,
-    restore_shards,
-    sources_to_restore,
-    undealt,
-    without_place,
-)
-from pipeline._factory.run import Run
-from pipeline._factory.settings import mention_upgrade, next_settings, open_released
-from pipeline._factory.tasks import Task
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import LEVELS, PACKS
 from pipeline._jobs.progress import Progress
@@ -34,6 +20,21 @@ from pipeline._store.manifest import Journal, Manifest, Plan, Release, Schema, S
 from pipeline._store.shards import Shard, ShardWriter, list_shards, write_shard
 from pipeline._store.store import Store
 from pipeline._store.tables import StoredTable, write_attachment
+
+from .packer import Packer, packing
+from .releases import (
+    deep_budget,
+    discard_damaged,
+    drop_unreleased,
+    known_rows,
+    restore_shards,
+    sources_to_restore,
+    undealt,
+    without_place,
+)
+from .run import Run
+from .settings import mention_upgrade, next_settings, open_released
+from .tasks import Task
 
 _REFILL_SEEDS = 8_000_000_000_000_000
 _ROWS_BETWEEN_SAVES = 100

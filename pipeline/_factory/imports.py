@@ -9,14 +9,15 @@ import polars as pl
 
 from crescent_core.deals import deal_id
 from crescent_core.errors import InputError
-from pipeline._factory.releases import catch_up, release
-from pipeline._factory.run import Run
-from pipeline._factory.settings import NamedSettings, open_journal
 from pipeline._grading.columns import Row
 from pipeline._input import Deal
 from pipeline._store.manifest import ImportedBoards, Journal, Manifest, NamedBoard, Plan
 from pipeline._store.shards import drop_deals_after
 from pipeline._store.store import Store
+
+from .releases import catch_up, release
+from .run import Run
+from .settings import NamedSettings, open_journal
 
 
 class Imported(NamedTuple):

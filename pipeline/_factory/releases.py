@@ -7,17 +7,6 @@ from contextlib import closing
 from crescent_core.deals import MAX_SEED, deal
 from crescent_core.solver import SOLVER_VERSION
 from pipeline._errors import UnpublishableError
-from pipeline._factory.packer import (
-    Packer,
-    Size,
-    packing,
-    require_promise,
-    until_each_level,
-    until_full,
-)
-from pipeline._factory.run import Rows, Run
-from pipeline._factory.settings import open_released
-from pipeline._factory.tasks import DealOrder, Task
 from pipeline._grading.columns import PLACE, Row
 from pipeline._grading.levels import ANY, LEVELS, PACKS
 from pipeline._jobs.progress import Progress
@@ -46,6 +35,11 @@ from pipeline._store.shards import (
 )
 from pipeline._store.store import Store, lost_manifest
 from pipeline._store.tables import write_attachment
+
+from .packer import Packer, Size, packing, require_promise, until_each_level, until_full
+from .run import Rows, Run
+from .settings import open_released
+from .tasks import DealOrder, Task
 
 
 def catch_up(run: Run, journal: Journal, own_source: str) -> Journal:

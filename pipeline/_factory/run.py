@@ -11,13 +11,14 @@ from typing import Literal
 from crescent_core.errors import InputError
 from crescent_core.hints import play_hints
 from pipeline._errors import CheckError, HintError
-from pipeline._factory.tasks import Effort, Task, complete
 from pipeline._grading.columns import Row
 from pipeline._grading.measurements import Hint, warm_up
 from pipeline._jobs.workers import Workers
 from pipeline._site_hint.identity import fingerprint_of
 from pipeline._store.manifest import Settings
 from pipeline._store.publisher import Publisher, holding
+
+from .tasks import Effort, Task, complete
 
 Rows = Generator[Row, None, None]
 Purpose = Literal["add", "regrade", "regenerate"]

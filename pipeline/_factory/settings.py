@@ -10,7 +10,6 @@ from crescent_core.errors import InputError
 from crescent_core.hints import HINT_VERSION, play_hints
 from crescent_core.rules import DEFAULT_REDEALS
 from crescent_core.solver import DEFAULT_NODES
-from pipeline._factory.run import Run
 from pipeline._grading.aimed_grader import AimedGrader
 from pipeline._grading.calibration import (
     NEWEST_GRADER,
@@ -30,6 +29,8 @@ from pipeline._store.layout import Layout
 from pipeline._store.lock import take_up_unfinished
 from pipeline._store.manifest import Journal, Manifest, Settings
 from pipeline._store.store import lost_manifest
+
+from .run import Run
 
 WAY_OUT = "choose another --data, or replace everything in it with `crescent build --regenerate`."
 

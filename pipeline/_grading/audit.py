@@ -5,9 +5,10 @@ from typing import Literal, NamedTuple
 
 from crescent_core.rules import Position
 from crescent_core.solver import Verdict
-from pipeline._grading.columns import Row
-from pipeline._grading.levels import ANY, PROMISES
-from pipeline._grading.measurements import LADDER, Hint, solve_and_play
+
+from .columns import Row
+from .levels import ANY, PROMISES
+from .measurements import LADDER, Hint, solve_and_play
 
 Standing = Literal["kept", "broken", "unconfirmed"]
 

@@ -20,12 +20,13 @@ from joblib import Parallel, cpu_count, delayed
 
 from crescent_core.errors import InputError
 from pipeline._errors import CheckError
-from pipeline._jobs import loky_internals
-from pipeline._jobs.stops import require_time_left
 from pipeline._messages import tell
 
+from . import loky_internals
+from .stops import require_time_left
+
 if TYPE_CHECKING:
-    from pipeline._jobs.cluster import Cluster
+    from .cluster import Cluster
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -83,7 +84,7 @@ class Workers:
 
 def _connected(scheduler: str) -> AbstractContextManager["Cluster"]:
     try:
-        from pipeline._jobs.cluster import connected
+        from .cluster import connected
     except ModuleNotFoundError:
         raise InputError(
             "--scheduler needs Dask: in Crescent's folder, run pip install '.[dask]'"

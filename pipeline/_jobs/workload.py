@@ -29,7 +29,8 @@ class Workload:
         results = (function(item) for item in items)
         if count > (1 if self.slow else _HANDFUL if self.jobs else _WORTH_EVERY_CORE):
             from pipeline._grading.measurements import warm_up
-            from pipeline._jobs.workers import Workers
+
+            from .workers import Workers
 
             results = Workers(self.jobs).map(function, items, warm_up)
         with Progress(self.label, count) as progress, closing(results):

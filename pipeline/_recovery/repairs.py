@@ -18,8 +18,6 @@ from pipeline._grading.columns import Row
 from pipeline._grading.levels import PACKS
 from pipeline._grading.measurements import solution_columns
 from pipeline._messages import tell
-from pipeline._recovery.diagnosis import diagnose, stored_boards
-from pipeline._recovery.inference import infer_manifest
 from pipeline._site_hint.identity import fingerprint_of
 from pipeline._store import history
 from pipeline._store.atomic import copy_file, remove
@@ -31,6 +29,9 @@ from pipeline._store.publisher import Stage
 from pipeline._store.shards import scan_shards
 from pipeline._store.store import Store
 from pipeline._store.tables import UNREADABLE, StoredTable
+
+from .diagnosis import diagnose, stored_boards
+from .inference import infer_manifest
 
 _Mend = Callable[[Run, list[Fault]], None]
 

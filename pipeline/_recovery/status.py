@@ -15,7 +15,6 @@ from pipeline._export.web_data import read_site
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import PACKS
 from pipeline._messages import counted
-from pipeline._recovery.diagnosis import diagnose
 from pipeline._report.drift import drift_flags
 from pipeline._report.labels import NIGHT_MEASURES
 from pipeline._store.json_files import DamagedFileError
@@ -24,6 +23,8 @@ from pipeline._store.lock import is_finishing, is_held
 from pipeline._store.manifest import Journal
 from pipeline._store.shards import list_shards
 from pipeline._store.store import Store, read_whole
+
+from .diagnosis import diagnose
 
 _WITHDRAWALS_SHOWN = 5
 _FAULTS_SHOWN = 10

@@ -18,15 +18,16 @@ from pipeline._grading.levels import PACKS, PROMISES
 from pipeline._grading.measurements import Hint, warm_up
 from pipeline._jobs.progress import Progress
 from pipeline._jobs.workers import Workers
-from pipeline._recovery import repairs
-from pipeline._recovery.deal_checks import StoredDeal, check_deal
-from pipeline._recovery.diagnosis import diagnose
 from pipeline._report.summary import unbroken_promises
 from pipeline._store.json_files import DamagedFileError
 from pipeline._store.publisher import holding
 from pipeline._store.shards import Shard
 from pipeline._store.store import Store, read_whole
 from pipeline._store.tables import UNREADABLE, StoredTable, damage_in_packs
+
+from . import repairs
+from .deal_checks import StoredDeal, check_deal
+from .diagnosis import diagnose
 
 
 def verify(

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from enum import Flag, auto
 from typing import NamedTuple
 
-from pipeline._store.json_files import DamagedFileError
+from .json_files import DamagedFileError
 
 
 class Kind(Flag):

@@ -6,8 +6,9 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 
 from crescent_core.errors import InputError
-from pipeline._store.atomic import LEFTOVERS, replacing, require_writable
-from pipeline._store.layout import OTHER_WORK, Layout
+
+from .atomic import LEFTOVERS, replacing, require_writable
+from .layout import OTHER_WORK, Layout
 
 # Every version of Crescent has written these into its records and its tables.
 _RECORD_MARK, _TABLE_MARK = b'"grader_version"', b"crescent.format_version"

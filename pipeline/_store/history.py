@@ -16,12 +16,13 @@ import polars as pl
 
 from pipeline._grading.levels import PACKS
 from pipeline._messages import counted
-from pipeline._store.atomic import checksum
-from pipeline._store.faults import Fault, Kind
-from pipeline._store.json_files import DamagedFileError
-from pipeline._store.layout import Layout, pack_file
-from pipeline._store.manifest import Attachment, Journal, Manifest, Plan, Release
-from pipeline._store.tables import StoredTable, damage_in_packs
+
+from .atomic import checksum
+from .faults import Fault, Kind
+from .json_files import DamagedFileError
+from .layout import Layout, pack_file
+from .manifest import Attachment, Journal, Manifest, Plan, Release
+from .tables import StoredTable, damage_in_packs
 
 FINISH_THE_COPY = "If a copy was cut short, finish it. Otherwise run `crescent verify --repair`."
 

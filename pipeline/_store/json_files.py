@@ -10,7 +10,8 @@ from pydantic import BaseModel, ConfigDict, ValidationError, field_serializer
 from crescent_core.errors import InputError
 from pipeline._errors import CheckError
 from pipeline._grading.calibration import GRADERS
-from pipeline._store.atomic import write_text
+
+from .atomic import write_text
 
 FORMAT_VERSION = max(grader.stored_format() for grader in GRADERS.values())
 """The newest. A file carries the oldest version that holds all of it."""

@@ -7,7 +7,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from crescent_core.errors import InputError
-from pipeline._store.layout import OTHER_WORK, Layout
+
+from .layout import OTHER_WORK, Layout
 
 # In seconds: long enough for `is_held` to let go, even on a busy machine.
 _PATIENCE = 1.0

@@ -25,8 +25,9 @@ from pipeline._grading.calibration import grader_class, grader_from_json
 from pipeline._grading.columns import PLACE, Row
 from pipeline._grading.grader import Grader
 from pipeline._grading.levels import LEVELS, PACKS
-from pipeline._store.json_files import DamagedFileError, JsonFile, Model
-from pipeline._store.layout import SOURCE_NAME, pack_file
+
+from .json_files import DamagedFileError, JsonFile, Model
+from .layout import SOURCE_NAME, pack_file
 
 AttachmentKind = Literal["withdrawals", "collection", "ratings"]
 

@@ -16,17 +16,18 @@ import polars as pl
 from pydantic import AfterValidator, JsonValue
 
 from pipeline._messages import printable, tell
-from pipeline._store import history
-from pipeline._store.atomic import LEFTOVERS, checksum, copy_file, move, remove, write_text
-from pipeline._store.faults import Kind, refuse
-from pipeline._store.guard import require_data_folder
-from pipeline._store.json_files import DamagedFileError, JsonFile
-from pipeline._store.layout import Layout
-from pipeline._store.lock import locked
-from pipeline._store.manifest import AttachmentKind, Journal, Manifest, Plan
-from pipeline._store.shards import gaps_in, list_shards
-from pipeline._store.store import Store
-from pipeline._store.tables import damage_in_packs, write_attachment
+
+from . import history
+from .atomic import LEFTOVERS, checksum, copy_file, move, remove, write_text
+from .faults import Kind, refuse
+from .guard import require_data_folder
+from .json_files import DamagedFileError, JsonFile
+from .layout import Layout
+from .lock import locked
+from .manifest import AttachmentKind, Journal, Manifest, Plan
+from .shards import gaps_in, list_shards
+from .store import Store
+from .tables import damage_in_packs, write_attachment
 
 _REMOVALS = "removals.json"
 # No command passes over these, not even one that replaces all that the folder holds.

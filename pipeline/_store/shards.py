@@ -16,10 +16,11 @@ import pyarrow as pa
 
 from pipeline._grading.columns import Row
 from pipeline._messages import is_utf8
-from pipeline._store.atomic import write_bytes
-from pipeline._store.json_files import DamagedFileError
-from pipeline._store.manifest import Schema
-from pipeline._store.tables import VERSION_KEY, StoredTable, open_writer
+
+from .atomic import write_bytes
+from .json_files import DamagedFileError
+from .manifest import Schema
+from .tables import VERSION_KEY, StoredTable, open_writer
 
 _NAME = re.compile(r"(\d{10})-(\d{10})\.parquet")
 _MARK = b"sha256:"

@@ -18,15 +18,16 @@ import polars as pl
 from crescent_core.errors import InputError
 from pipeline._grading.columns import Row
 from pipeline._grading.levels import PACKS
-from pipeline._store.faults import Fault, Kind, refuse
-from pipeline._store.guard import require_data_folder
-from pipeline._store.history import FINISH_THE_COPY, history_faults, is_pending
-from pipeline._store.json_files import DamagedFileError
-from pipeline._store.layout import Layout, pack_file
-from pipeline._store.lock import is_held
-from pipeline._store.manifest import Attachment, AttachmentKind, Journal, Manifest, Release
-from pipeline._store.shards import Shard, gaps_in, inspect_shards, list_shards, scan_shards
-from pipeline._store.tables import CHECKING_THREADS, EVERY_POSITION, StoredTable, open_files
+
+from .faults import Fault, Kind, refuse
+from .guard import require_data_folder
+from .history import FINISH_THE_COPY, history_faults, is_pending
+from .json_files import DamagedFileError
+from .layout import Layout, pack_file
+from .lock import is_held
+from .manifest import Attachment, AttachmentKind, Journal, Manifest, Release
+from .shards import Shard, gaps_in, inspect_shards, list_shards, scan_shards
+from .tables import CHECKING_THREADS, EVERY_POSITION, StoredTable, open_files
 
 Result = TypeVar("Result")
 

@@ -17,17 +17,11 @@ import pyarrow.parquet as pq
 from pydantic import JsonValue, ValidationError
 
 from pipeline._grading.columns import Row
-from pipeline._store.atomic import checksum, replacing
-from pipeline._store.json_files import FORMAT_VERSION, DamagedFileError, require_known_format
-from pipeline._store.layout import Layout
-from pipeline._store.manifest import (
-    Attachment,
-    AttachmentKind,
-    Manifest,
-    PackFile,
-    Schema,
-    Settings,
-)
+
+from .atomic import checksum, replacing
+from .json_files import FORMAT_VERSION, DamagedFileError, require_known_format
+from .layout import Layout
+from .manifest import Attachment, AttachmentKind, Manifest, PackFile, Schema, Settings
 
 CHECKING_THREADS = 4
 UNREADABLE = (DamagedFileError, pa.ArrowException, OSError, UnicodeDecodeError)

@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crescent_core._engine.compiler import Array, Record, inlined, kernel
-from crescent_core._engine.dice import draw_below, scramble
-from crescent_core._engine.position.steps import FACES, HOME, REDEAL, TARGET_BITS
-from crescent_core._engine.position.translation import spell_out, to_record
-from crescent_core._engine.search.solutions import to_solution
 from crescent_core.cards import DEALT, PILES
 from crescent_core.rules import Position
 from crescent_core.twins import first_twin
 
+from ..compiler import Array, Record, inlined, kernel
+from ..dice import draw_below, scramble
+from ..position.steps import FACES, HOME, REDEAL, TARGET_BITS
+from ..position.translation import spell_out, to_record
+from ..search.solutions import to_solution
 from .playouts import Seat, copy_line, new_seat, note_step, play_out
 from .styles import STYLE, draw_style, nearer_copy
 from .view import GONE, VIEW, list_steps, look_at, movable_faces, move_card

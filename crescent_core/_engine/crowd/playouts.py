@@ -4,20 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crescent_core._engine.compiler import Array, Record, inlined, kernel
-from crescent_core._engine.containers import pop, push
-from crescent_core._engine.dice import draw, reduce_below, scramble
-from crescent_core._engine.position.steps import (
-    HOME,
-    MAX_STEPS,
-    REDEAL,
-    face_of,
-    make_step,
-    source_of,
-    target_of,
-)
 from crescent_core.cards import DEALT
 
+from ..compiler import Array, Record, inlined, kernel
+from ..containers import pop, push
+from ..dice import draw, reduce_below, scramble
+from ..position.steps import HOME, MAX_STEPS, REDEAL, face_of, make_step, source_of, target_of
 from .styles import MAX_SIGHT, cost_of_step, count_wanted
 from .view import VIEW, list_steps, movable_faces, move_card, redeal
 

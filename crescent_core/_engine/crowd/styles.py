@@ -2,20 +2,11 @@
 
 import numpy as np
 
-from crescent_core._engine.compiler import Array, Record, inlined
-from crescent_core._engine.dice import reduce_below, scramble
-from crescent_core._engine.position.steps import (
-    HOME,
-    NO_CARD,
-    face_of,
-    fits_on,
-    rank_of,
-    source_of,
-    suit_of,
-    target_of,
-)
 from crescent_core.cards import PILES
 
+from ..compiler import Array, Record, inlined
+from ..dice import reduce_below, scramble
+from ..position.steps import HOME, NO_CARD, face_of, fits_on, rank_of, source_of, suit_of, target_of
 from .view import GONE
 
 STYLE = np.dtype(

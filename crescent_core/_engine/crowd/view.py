@@ -7,8 +7,10 @@ and steps are numbered as in the solver's.
 
 import numpy as np
 
-from crescent_core._engine.compiler import Array, Record, inlined, kernel, lowest_bit
-from crescent_core._engine.position.steps import (
+from crescent_core.cards import ACE, KING, PILES
+
+from ..compiler import Array, Record, inlined, kernel, lowest_bit
+from ..position.steps import (
     FACES,
     HOME,
     NEIGHBOURS,
@@ -21,7 +23,6 @@ from crescent_core._engine.position.steps import (
     suit_of,
     target_of,
 )
-from crescent_core.cards import ACE, KING, PILES
 
 GONE = 127
 """The pile of a card that is home, or was never dealt."""

@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crescent_core._engine.compiler import Array, Record, inlined
-from crescent_core._engine.dice import GOLDEN
-from crescent_core._engine.position.layouts import EMPTY
-from crescent_core._engine.position.steps import source_of, target_of
-from crescent_core._engine.vectors import WIDTH, add, load, rectified_dot, store, subtract, zero
 from crescent_core.cards import DEALT, PILES
 
+from ..compiler import Array, Record, inlined
+from ..dice import GOLDEN
+from ..position.layouts import EMPTY
+from ..position.steps import source_of, target_of
+from ..vectors import WIDTH, add, load, rectified_dot, store, subtract, zero
 from .features import ROWS, describe_card, suit_row
 
 STAGES = 5

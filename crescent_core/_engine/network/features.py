@@ -6,8 +6,9 @@ of one holds for the others.
 
 import numpy as np
 
-from crescent_core._engine.compiler import Array, inlined
 from crescent_core.cards import ACE, KING
+
+from ..compiler import Array, inlined
 
 _URGENCIES = 8
 _LEVELS = 6  # places from the bottom that are told apart; redeals lift them in this order

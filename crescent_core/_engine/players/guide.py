@@ -4,10 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crescent_core._engine.compiler import Array, Record, inlined, kernel
-from crescent_core._engine.position.records import play, trace_steps
-from crescent_core._engine.position.steps import REDEAL, new_steps
-from crescent_core._engine.position.translation import (
+from crescent_core.cards import DEALT
+from crescent_core.notation import REDEAL_MOVE, parse_moves
+from crescent_core.rules import MAX_REDEALS, Position
+
+from ..compiler import Array, Record, inlined, kernel
+from ..position.records import play, trace_steps
+from ..position.steps import REDEAL, new_steps
+from ..position.translation import (
     MAX_TRANSFERS,
     play_move,
     spell_step,
@@ -15,10 +19,6 @@ from crescent_core._engine.position.translation import (
     to_record,
     to_texts,
 )
-from crescent_core.cards import DEALT
-from crescent_core.notation import REDEAL_MOVE, parse_moves
-from crescent_core.rules import MAX_REDEALS, Position
-
 from .planner import MAX_PLAN_STEPS, NO_PLAN, Outlook, Planner, hint_outlook, new_planner, plan
 
 _FRESH_PLAN_EVERY = 100

@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crescent_core._engine.compiler import Array, Record, inlined, kernel
-from crescent_core._engine.dice import draw, draw_below
-from crescent_core._engine.position.records import POSITION, play, trace_steps
-from crescent_core._engine.position.steps import HOME, REDEAL, list_card_steps, new_steps, target_of
-from crescent_core._engine.position.translation import to_record
-from crescent_core._engine.search.solutions import to_solution
 from crescent_core.cards import DEALT
 from crescent_core.errors import InputError, quoted
 from crescent_core.rules import MAX_REDEALS, Position
 
+from ..compiler import Array, Record, inlined, kernel
+from ..dice import draw, draw_below
+from ..position.records import POSITION, play, trace_steps
+from ..position.steps import HOME, REDEAL, list_card_steps, new_steps, target_of
+from ..position.translation import to_record
+from ..search.solutions import to_solution
 from .planner import MAX_PLAN_STEPS, NO_PLAN, Outlook, Planner, hint_outlook, new_planner, plan
 
 AT_RANDOM, BY_PLANS, WITH_UNDOS = range(3)

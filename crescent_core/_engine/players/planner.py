@@ -8,18 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crescent_core._engine.compiler import Array, Record, inlined, kernel
-from crescent_core._engine.containers import add_if_new, clear, pop, push, slots_for
-from crescent_core._engine.dice import reduce_below, scramble
-from crescent_core._engine.position.records import POSITION, branch, key_after
-from crescent_core._engine.position.steps import (
-    HOME,
-    MAX_STEPS,
-    list_card_steps,
-    new_steps,
-    source_of,
-    target_of,
-)
+from ..compiler import Array, Record, inlined, kernel
+from ..containers import add_if_new, clear, pop, push, slots_for
+from ..dice import reduce_below, scramble
+from ..position.records import POSITION, branch, key_after
+from ..position.steps import HOME, MAX_STEPS, list_card_steps, new_steps, source_of, target_of
 
 MAX_PLAN_STEPS = 50
 NO_PLAN = 0

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crescent_core._engine.compiler import Array, Record, inlined
-from crescent_core._engine.containers import slots_for
-from crescent_core._engine.dice import scramble
 from crescent_core.cards import DEALT, PILES
 
+from ..compiler import Array, Record, inlined
+from ..containers import slots_for
+from ..dice import scramble
 from .steps import (
     HOME,
     MAX_STEPS,

@@ -5,10 +5,10 @@ A pile is a chain of cards from its top down, of any length.
 
 import numpy as np
 
-from crescent_core._engine.compiler import Array, Record, inlined, kernel
-from crescent_core._engine.dice import scramble
 from crescent_core.cards import PILES
 
+from ..compiler import Array, Record, inlined, kernel
+from ..dice import scramble
 from .steps import (
     FACES,
     HOME,

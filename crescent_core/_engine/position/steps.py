@@ -9,9 +9,10 @@ foundations meet, for the transfers that make room for the card.
 
 import numpy as np
 
-from crescent_core._engine.compiler import Array, Record, inlined, lowest_bit
-from crescent_core._engine.vectors import places_of
 from crescent_core.cards import ACE, KING, PILES
+
+from ..compiler import Array, Record, inlined, lowest_bit
+from ..vectors import places_of
 
 FACES = 64
 NO_CARD = 0

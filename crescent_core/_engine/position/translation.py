@@ -7,12 +7,12 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from crescent_core._engine.compiler import Array, Record, inlined, kernel
 from crescent_core.cards import PILES, RANK_OF, SUITS
 from crescent_core.errors import IllegalMoveError
 from crescent_core.notation import REDEAL_MOVE, to_foundation, to_pile, transfer
 from crescent_core.rules import Position
 
+from ..compiler import Array, Record, inlined, kernel
 from .records import POSITION, play, put, rehash, take
 from .steps import (
     HOME,

@@ -5,14 +5,14 @@ from abc import ABC, abstractmethod
 from dataclasses import replace
 from functools import lru_cache
 
-from crescent_core._engine.compiler import Array, Record
-from crescent_core._engine.network.evaluation import Network, new_network, shipped_weights
-from crescent_core._engine.position.records import NO_LIMIT, steps_to
-from crescent_core._engine.position.translation import to_record
 from crescent_core._results import Answer, BestAnswer, Goal
 from crescent_core.notation import REDEAL_MOVE
 from crescent_core.rules import Position
 
+from ..compiler import Array, Record
+from ..network.evaluation import Network, new_network, shipped_weights
+from ..position.records import NO_LIMIT, steps_to
+from ..position.translation import to_record
 from .hunt import Hunt, advance, new_hunt
 from .proof import Proof, explore, new_proof
 from .solutions import to_solution

@@ -6,9 +6,10 @@ leaves a card buried, the real one is lost.
 
 import numpy as np
 
-from crescent_core._engine.compiler import Array, Record, inlined, kernel
-from crescent_core._engine.position.steps import FACES, NEIGHBOURS, NO_CARD
 from crescent_core.cards import PILES
+
+from ..compiler import Array, Record, inlined, kernel
+from ..position.steps import FACES, NEIGHBOURS, NO_CARD
 
 _FACE_OF_CARD = (np.arange(2 * FACES) // 2).astype(np.uint8)
 

@@ -8,24 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crescent_core._engine.compiler import Array, Record, inlined, kernel
-from crescent_core._engine.containers import add_mark_if_new, clear, pop, push, slots_for
-from crescent_core._engine.network.evaluation import (
-    Network,
-    sums_after_pile_move,
-    sums_of,
-    value_of,
-)
-from crescent_core._engine.position.layouts import (
-    LAYOUT,
-    MAX_NEW_PILES,
-    Shelf,
-    grow,
-    lay_out,
-    new_shelf,
-)
-from crescent_core._engine.position.records import PROGRESS
-from crescent_core._engine.position.steps import (
+from ..compiler import Array, Record, inlined, kernel
+from ..containers import add_mark_if_new, clear, pop, push, slots_for
+from ..network.evaluation import Network, sums_after_pile_move, sums_of, value_of
+from ..position.layouts import LAYOUT, MAX_NEW_PILES, Shelf, grow, lay_out, new_shelf
+from ..position.records import PROGRESS
+from ..position.steps import (
     HOME,
     MAX_STEPS,
     REDEAL,
@@ -34,7 +22,6 @@ from crescent_core._engine.position.steps import (
     new_steps,
     target_of,
 )
-
 from .dead_ends import has_buried_card, new_scratch
 from .tactics import Tactics, cost_of, tries_redeal
 

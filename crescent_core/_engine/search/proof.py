@@ -7,19 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crescent_core._engine.compiler import Array, Record, inlined, kernel
-from crescent_core._engine.containers import slots_for
-from crescent_core._engine.position.records import NO_LIMIT, POSITION, PROGRESS, branch
-from crescent_core._engine.position.steps import (
-    MAX_STEPS,
-    NO_CARD,
-    REDEAL,
-    face_of,
-    list_card_steps,
-    new_steps,
-)
 from crescent_core.cards import PILES
 
+from ..compiler import Array, Record, inlined, kernel
+from ..containers import slots_for
+from ..position.records import NO_LIMIT, POSITION, PROGRESS, branch
+from ..position.steps import MAX_STEPS, NO_CARD, REDEAL, face_of, list_card_steps, new_steps
 from .dead_ends import is_dead, new_scratch
 
 

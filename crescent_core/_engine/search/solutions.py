@@ -8,9 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crescent_core._engine.compiler import Array, Record, inlined, kernel
-from crescent_core._engine.position.records import POSITION, play
-from crescent_core._engine.position.steps import (
+from crescent_core.cards import PILES
+from crescent_core.rules import Position
+
+from ..compiler import Array, Record, inlined, kernel
+from ..position.records import POSITION, play
+from ..position.steps import (
     HOME,
     REDEAL,
     face_of,
@@ -20,9 +23,7 @@ from crescent_core._engine.position.steps import (
     source_of,
     target_of,
 )
-from crescent_core._engine.position.translation import refereed, spell_from, to_record
-from crescent_core.cards import PILES
-from crescent_core.rules import Position
+from ..position.translation import refereed, spell_from, to_record
 
 _NO_STEP = -1
 _LOST = 1 << 30

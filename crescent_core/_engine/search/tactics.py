@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crescent_core._engine.compiler import Array, Record, inlined
-from crescent_core._engine.dice import reduce_below, scramble
-from crescent_core._engine.position.records import NO_LIMIT
-from crescent_core._engine.position.steps import REDEAL
 from crescent_core.cards import DEALT, PILES
+
+from ..compiler import Array, Record, inlined
+from ..dice import reduce_below, scramble
+from ..position.records import NO_LIMIT
+from ..position.steps import REDEAL
 
 ANY_REDEAL = DEALT
 """The slack with which a hunt tries every redeal."""

@@ -4,9 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crescent_core._engine.compiler import Array, Record, inlined, kernel
-from crescent_core._engine.dice import draw_below
-from crescent_core._engine.network.evaluation import (
+from crescent_core.cards import DEALT, PILES
+
+from ..compiler import Array, Record, inlined, kernel
+from ..dice import draw_below
+from ..network.evaluation import (
     OUTPUT_SCALE,
     ROW_SCALE,
     STAGES,
@@ -15,21 +17,9 @@ from crescent_core._engine.network.evaluation import (
     aligned,
     stage_of,
 )
-from crescent_core._engine.network.features import (
-    ROWS,
-    describe_card,
-    suit_row,
-)
-from crescent_core._engine.position.layouts import (
-    EMPTY,
-    LAYOUT,
-    MAX_NEW_PILES,
-    Shelf,
-    lay_out,
-    new_shelf,
-)
-from crescent_core._engine.vectors import WIDTH, add_float_row
-from crescent_core.cards import DEALT, PILES
+from ..network.features import ROWS, describe_card, suit_row
+from ..position.layouts import EMPTY, LAYOUT, MAX_NEW_PILES, Shelf, lay_out, new_shelf
+from ..vectors import WIDTH, add_float_row
 
 _TOTAL = 4
 _OUTPUT_RATE = 0.05

@@ -10,33 +10,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crescent_core._engine.compiler import Array, Record, inlined, kernel
-from crescent_core._engine.dice import draw_below
-from crescent_core._engine.network.evaluation import (
-    VALUE_SCALE,
-    Network,
-    Weights,
-    new_network,
-    sums_of,
-    value_of,
-)
-from crescent_core._engine.position.layouts import grow
-from crescent_core._engine.position.records import POSITION, play, rehash, trace_steps
-from crescent_core._engine.position.steps import NO_CARD, REDEAL, list_card_steps, new_steps
-from crescent_core._engine.position.translation import to_record
-from crescent_core._engine.search.hunt import (
-    Hunt,
-    begin,
-    can_take,
-    expand,
-    new_hunt,
-    take_best,
-)
-from crescent_core._engine.search.tactics import Tactics
 from crescent_core.cards import PILES
 from crescent_core.deals import deal
 from crescent_core.rules import MAX_REDEALS, Position
 
+from ..compiler import Array, Record, inlined, kernel
+from ..dice import draw_below
+from ..network.evaluation import VALUE_SCALE, Network, Weights, new_network, sums_of, value_of
+from ..position.layouts import grow
+from ..position.records import POSITION, play, rehash, trace_steps
+from ..position.steps import NO_CARD, REDEAL, list_card_steps, new_steps
+from ..position.translation import to_record
+from ..search.hunt import Hunt, begin, can_take, expand, new_hunt, take_best
+from ..search.tactics import Tactics
 from .model import Model, learn, new_model, to_weights
 
 _LESSONS_A_ROUND = 6
