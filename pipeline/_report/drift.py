@@ -1,7 +1,7 @@
 """Each build's and night's figures, and whether they differ from earlier ones by more than chance.
 
 Years of nights leave thousands of shards, which take seconds to read. `status` must be quick, so
-a run that has written the report of such a folder leaves its flags among the shards.
+a run that has written the report leaves its flags among the shards.
 """
 
 import hashlib
@@ -34,8 +34,6 @@ _MEASURES = {
 
 FALSE_ALARM_RATE = 0.001
 """The most often that a night like the earlier ones is flagged, all its measures together."""
-
-_MANY_SHARDS = 200
 
 
 def source_figures(store: Store) -> list[SourceFigures]:
@@ -148,7 +146,7 @@ def drift_flags(store: Store) -> dict[str, list[str]]:
 
 
 def keep_drift_flags(store: Store, sources: list[SourceFigures]) -> None:
-    if sum(map(len, store.shards.values())) >= _MANY_SHARDS:
+    if store.has_shards:
         _KeptFlags(basis=_basis(store), drifted=flags_in(sources)).write(store.layout.drift)
 
 

@@ -17,8 +17,9 @@ from pipeline._store.store import Store
 from tests.factory.stores import STORED_RUNS, attached_ids, keep_packs_only, only_appended, sources
 from tests.support.stored_rows import pack_rows, shard_rows
 
-DEALS = {"format-1": 26, "format-2": 30}
-ATTACHED = {"format-1": {}, "format-2": {"withdrawals": 1, "collection": 2, "ratings": 4}}
+DEALS = {"format-1": 26, "format-2": 30, "format-3": 39}
+OF_EACH_KIND = {"withdrawals": 1, "collection": 2, "ratings": 4}
+ATTACHED = {"format-1": {}, "format-2": OF_EACH_KIND, "format-3": OF_EACH_KIND}
 
 
 @pytest.fixture(params=DEALS)

@@ -115,7 +115,6 @@ def test_drift_fails_only_on_request(status, monkeypatch):
 def test_kept_drift_flags_serve_only_the_deals_that_they_are_of(status, on_data, data, monkeypatch):
     flagged = {"sources": [{"name": "2027-01-06", "drifted": ["won"]}]}
     monkeypatch.setattr(pipeline._report, "write_report", lambda *_: flagged)
-    monkeypatch.setattr(drift, "_MANY_SHARDS", 1)
     assert on_data("nightly --date 2027-01-06 --deals 1 --json").rows[0]["drift"] == ["2027-01-06"]
     on_data("withdraw easy:1")
     assert status()["last_night"]["drifted"] == ["Won"]

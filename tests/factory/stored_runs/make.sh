@@ -15,6 +15,8 @@ rm -rf "$data"
     for game in 1 2; do echo "PySolFC game $game,$("$crescent" deal --pysol $game)"; done
 } | "$crescent" import - --data "$data" --jobs 1
 "$crescent" nightly --data "$data" --reports "$scratch" --date 2027-01-06 --per-level any=1 --jobs 1
+"$crescent" nightly --data "$data" --reports "$scratch" --date 2027-01-07 --deals 4 --daily days --jobs 1
+"$crescent" deal --data "$data" --keep --seed 2 --difficulty 10 --count 2 --jobs 1
 "$crescent" withdraw any:2 --data "$data" --reason "Жалоба игрока"
 "$crescent" collect first any:3 any:1 --data "$data" --title "First steps" --title-ru "Первые шаги"
 {
