@@ -44,7 +44,9 @@ def shard_paths(data):
 
 
 def file_bytes(folder):
-    files = (path for path in folder.rglob("*") if path.is_file() and path.name != ".lock")
+    """Without the lock and the drift flags, which any run may renew and nothing depends on."""
+    passing = (".lock", "drift.json")
+    files = (path for path in folder.rglob("*") if path.is_file() and path.name not in passing)
     return {str(path.relative_to(folder)): path.read_bytes() for path in files}
 
 

@@ -34,7 +34,8 @@ def test_it_opens_with_every_row(data):
     deals = {row["id"]: row for row in shard_rows(data)}
     assert {row["id"]: row for row in store.scan_deals().collect().to_dicts()} == deals
     assert len(deals) == DEALS[data.name]
-    assert store.find(next(iter(deals)))["name"] == "PySolFC game 1"
+    imported = next(key for key, row in deals.items() if row["source"].startswith("import"))
+    assert store.find(imported)["name"] == "PySolFC game 1"
 
 
 def test_its_ids_and_solutions_still_hold(data):
@@ -71,6 +72,7 @@ def test_it_can_be_regraded_and_added_to(crescent, data, first):
 
 
 @pytest.mark.parametrize("shards", ["kept", "deleted"])
+@pytest.mark.parametrize("data", ["format-1", "format-2"], indirect=True)
 def test_moving_it_to_the_newest_grader_refills_its_packs(crescent, data, shards):
     if shards == "deleted":
         keep_packs_only(data)

@@ -105,7 +105,8 @@ def test_the_days_left_are_those_of_the_export(status, exported, first, options)
     status(f"{calendar} --min-days-left {left + 1}", status=1)
 
 
-def test_drift_fails_only_on_request(status, monkeypatch):
+def test_drift_fails_only_on_request(status, data, monkeypatch):
+    (data / "deals" / "drift.json").unlink()
     flagged = [{"name": "2027-01-05", "drifted": ["won"]}]
     monkeypatch.setattr(drift, "source_figures", lambda store: flagged)
     assert status()["drift"][0]["drifted"] == ["Won"]
