@@ -5,7 +5,7 @@ UV_VERSION := 0.13.15
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python \
 	--constraints requirements.lock
 
-.PHONY: packs release-packs calibration test browser lint lock
+.PHONY: packs release-packs calibration test core-tests engine browser lint lock
 
 packs: .venv/installed
 	$(BIN)/crescent build --data out/data --reports out/reports --seed 1 --deals 3000
@@ -42,10 +42,17 @@ calibration: .venv/installed
 	$(BIN)/crescent calibrate --data out/weights --redeals 4 --refit --deals 120000
 	$(BIN)/crescent calibrate --data out/weights --redeals 3 --refit --deals 120000
 
-test: browser
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest --numprocesses 2 --dist loadfile tests/core -m "not unchecked"
+# The core's tests run with bounds checks, and the rest on the engine as users get it.
+test: browser core-tests engine
+	$(BIN)/pytest --numprocesses 3 --dist loadfile --ignore tests/core
+
+core-tests: .venv/installed-dev
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest tests/core
 	NUMBA_DISABLE_JIT=1 $(BIN)/pytest tests/core -m small
+
+# Compiled once, before the tests' workers would each do it.
+engine: .venv/installed-dev
+	$(BIN)/python -c "from pipeline._grading.measurements import warm_up; warm_up()"
 
 browser: .venv/installed-dev
 	$(BIN)/python -m tests.web.programs

@@ -1,5 +1,6 @@
 """Small real stores, each built once and shared by every test that reads one."""
 
+import gc
 import os
 import shutil
 from pathlib import Path
@@ -10,10 +11,20 @@ from filelock import FileLock
 
 from pipeline._cli.app import run
 
+# As the command does: Python's default has the collector walk the libraries again and again.
+gc.set_threshold(50_000)
+
 
 @pytest.fixture(autouse=True)
 def _no_settings_from_outside(monkeypatch):
     monkeypatch.delenv("CRESCENT_CONFIG", raising=False)
+
+
+@pytest.fixture(autouse=True)
+def charts_left_blank(monkeypatch):
+    """Rendering takes a second a report. The report's own tests override this."""
+    blank = b'<svg><g id="figure_1"/></svg> PNG'
+    monkeypatch.setattr("pipeline._report.charts.render", lambda _figure, _kind: blank)
 
 
 class Built(NamedTuple):

@@ -8,8 +8,6 @@ from crescent_core.cards import DEALT, DEALT_CARDS
 from crescent_core.deals import MAX_SEED, deal_id
 from crescent_core.notation import parse_board
 
-pytestmark = pytest.mark.unchecked
-
 DEALS = 4000
 
 

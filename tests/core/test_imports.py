@@ -3,11 +3,7 @@ from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 from pathlib import Path
 
-import pytest
-
 import crescent_core
-
-pytestmark = pytest.mark.unchecked
 
 CORE = Path(crescent_core.__file__).parent
 FILES = {

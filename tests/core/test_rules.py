@@ -4,8 +4,6 @@ from crescent_core import IllegalMoveError, InputError, MalformedMoveError, Posi
 from tests.core.cases import BOARD, CASES
 from tests.core.positions import position_of
 
-pytestmark = pytest.mark.unchecked
-
 
 def count_lines(position, length):
     moves = position.legal_moves()

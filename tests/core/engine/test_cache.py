@@ -14,8 +14,6 @@ from numba.core import event
 import crescent_core
 from crescent_core._engine import compiler
 
-pytestmark = pytest.mark.unchecked
-
 DAMAGE = {
     "empty": lambda stored: b"",
     "truncated": lambda stored: stored[: len(stored) // 2],
