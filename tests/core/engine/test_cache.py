@@ -77,7 +77,7 @@ def test_a_full_disk_costs_only_the_cache(chosen, monkeypatch):
 def test_code_with_bounds_checks_is_kept_apart(monkeypatch):
     assert compiles()
     with monkeypatch.context() as checked:
-        checked.setattr(numba.config, "BOUNDSCHECK", 1)
+        checked.setattr(numba.config, "BOUNDSCHECK", not numba.config.BOUNDSCHECK)
         assert compiles()
     assert not compiles()
 
