@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 
 import polars as pl
 
@@ -14,7 +13,6 @@ from pipeline._store.lock import is_held
 from pipeline._store.manifest import ImportedBoards, NamedBoard
 from pipeline._store.shards import inspect_shards, scan_shards
 from pipeline._store.store import Store
-from pipeline._store.tables import CHECKING_THREADS
 
 
 def diagnose(store: Store) -> list[Fault]:
@@ -40,16 +38,17 @@ def _faults(store: Store) -> Iterator[Fault]:
         if not is_held(store.data):
             yield store.half_in_place
         return
-    yield from unaccounted(store.layout, store.manifest, store.files)
-    if text := _journal_damage(store):
-        yield Fault(Kind.JOURNAL, text)
-    else:
-        yield from store.shard_faults
-        for source in store.manifest.sources:
-            if text := _import_damage(store, source):
-                yield Fault(Kind.IMPORT, text, source)
-    for text in _spare_damage(store.layout, store.manifest.state):
-        yield Fault(Kind.SPARE, text)
+    # Hashing the spare and reading the packs let go of the interpreter, which the shards need.
+    with ThreadPoolExecutor(1) as aside:
+        strays = aside.submit(list, unaccounted(store.layout, store.manifest, store.files))
+        spare = aside.submit(list, _spare_damage(store.layout, store.manifest.state))
+        damage = _journal_damage(store)
+        in_shards = [Fault(Kind.JOURNAL, damage)] if damage else store.shard_faults
+    yield from (*strays.result(), *in_shards)
+    for source in () if damage else store.manifest.sources:
+        if text := _import_damage(store, source):
+            yield Fault(Kind.IMPORT, text, source)
+    yield from (Fault(Kind.SPARE, text) for text in spare.result())
 
 
 def _journal_damage(store: Store) -> str | None:
@@ -89,9 +88,6 @@ def _spare_damage(layout: Layout, present: str) -> Iterator[str]:
             yield f"{path}, a spare copy, is damaged"
         if path not in states or (len(states) > 1 and states[path].state != present):
             continue  # Of several, the next run keeps only the present one.
-        sums = {file: entry.sha256 for file, entry in states[path].files.items()}
-        with ThreadPoolExecutor(CHECKING_THREADS) as threads:
-            copies = threads.map(partial(find_copy, layout), sums, sums.values())
-        for (file, sha256), copy in zip(sums.items(), copies, strict=True):
-            if copy is None:
+        for file, entry in states[path].files.items():
+            if find_copy(layout, file, sha256 := entry.sha256) is None:
                 yield f"{layout.spare_copy(file, sha256)}, a spare copy, is missing or damaged"

@@ -24,7 +24,8 @@ from .tables import VERSION_KEY, StoredTable, open_writer
 
 _NAME = re.compile(r"(\d{10})-(\d{10})\.parquet")
 _MARK = b"sha256:"
-_VERSIONED_MARK = b"format %d, " + _MARK
+# The version as a footer spells it. Parsing 10,000 footers would add a second to `status`.
+_STAMP = VERSION_KEY.encode() + b"\x18\x01%d"
 _BLANK = b"0" * 64
 
 
@@ -41,12 +42,8 @@ class Shard(NamedTuple):
         with suppress(FileNotFoundError):
             content = self.path.read_bytes()
             at, checksum = _checksum(content, self.path)
-            version = self.schema.format_version
-            # Reading 10,000 footers would slow `status`. Older shards have the version only there.
-            if content.startswith(checksum, at) and (
-                content.endswith(_VERSIONED_MARK % version, 0, at)
-                or pl.read_parquet_metadata(content).get(VERSION_KEY) == str(version)
-            ):
+            stamp = _STAMP % self.schema.format_version
+            if content.startswith(checksum, at) and content.rfind(stamp) >= 0:
                 return None
         try:
             StoredTable(self.path, self.schema).table()
@@ -97,8 +94,7 @@ def write_shard(folder: Path, schema: Schema, rows: list[Row]) -> None:
     buffer = io.BytesIO()
     with open_writer(buffer, schema) as writer:
         writer.write_table(pa.Table.from_pylist(rows, schema.columns))
-        mark = _VERSIONED_MARK % schema.format_version
-        writer.add_key_value_metadata({"crescent.checksum": mark + _BLANK})
+        writer.add_key_value_metadata({"crescent.checksum": _MARK + _BLANK})
     content = buffer.getvalue()
     at, checksum = _checksum(content, path)
     write_bytes(path, content[:at] + checksum + content[at + len(checksum) :])
