@@ -10,7 +10,7 @@ from crescent_core.rules import Position
 from crescent_core.twins import first_twin
 
 from ..compiler import Array, Record, inlined, kernel
-from ..dice import draw_below, scramble
+from ..dice import draw_below, scramble, wrap
 from ..position.steps import FACES, HOME, REDEAL, TARGET_BITS
 from ..position.translation import spell_out, to_record
 from ..search.solutions import to_solution
@@ -110,7 +110,7 @@ def _count_game(seat: Seat, tally: _Tally) -> None:
 def _play_crowd(seat: Seat, tally: _Tally, games: int, style_seed: int, undos: bool) -> None:
     counts, style = tally.counts[0], tally.style[0]
     while counts.games < games:
-        draw_style(style, counts.games, scramble(style_seed + counts.games), undos)
+        draw_style(style, counts.games, scramble(wrap(style_seed, counts.games, 1)), undos)
         play_out(seat, tally.start[0], style)
         _count_game(seat, tally)
 

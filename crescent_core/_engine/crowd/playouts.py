@@ -8,7 +8,7 @@ from crescent_core.cards import DEALT
 
 from ..compiler import Array, Record, inlined, kernel
 from ..containers import pop, push
-from ..dice import draw, reduce_below, scramble
+from ..dice import draw, reduce_below, scramble, wrap
 from ..position.steps import HOME, MAX_STEPS, REDEAL, face_of, make_step, source_of, target_of
 from .styles import MAX_SIGHT, cost_of_step, count_wanted
 from .view import VIEW, list_steps, movable_faces, move_card, redeal
@@ -100,8 +100,10 @@ def _play_by_eye(seat: Seat, style: Record) -> None:
 def _key_after(view: Record, step: int, key: int) -> int:
     source, target = source_of(step), target_of(step)
     face = face_of(view.top[source])
-    key -= scramble(source << 16 | view.size[source] - 1 << 8 | face)
-    return key if target == HOME else key + scramble(target << 16 | view.size[target] << 8 | face)
+    key = wrap(key, scramble(source << 16 | view.size[source] - 1 << 8 | face), -1)
+    if target == HOME:
+        return key
+    return wrap(key, scramble(target << 16 | view.size[target] << 8 | face), 1)
 
 
 @inlined

@@ -5,7 +5,7 @@ import numpy as np
 from crescent_core.cards import PILES
 
 from ..compiler import Array, Record, inlined
-from ..dice import reduce_below, scramble
+from ..dice import reduce_below, scramble, wrap
 from ..position.steps import HOME, NO_CARD, face_of, fits_on, rank_of, source_of, suit_of, target_of
 from .view import GONE
 
@@ -64,7 +64,7 @@ MAX_SIGHT = int(_MENUS[:, 0].max())
 
 @inlined
 def _pick(menus: Array, field: int, salt: int) -> int:
-    return menus[field, reduce_below(scramble(salt + field), menus.shape[1])]
+    return menus[field, reduce_below(scramble(wrap(salt, field, 1)), menus.shape[1])]
 
 
 @inlined

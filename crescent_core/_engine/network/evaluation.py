@@ -14,7 +14,7 @@ import numpy as np
 from crescent_core.cards import DEALT, PILES
 
 from ..compiler import Array, Record, inlined
-from ..dice import GOLDEN
+from ..dice import GOLDEN, wrap
 from ..position.layouts import EMPTY
 from ..position.steps import source_of, target_of
 from ..vectors import WIDTH, add, load, rectified_dot, store, subtract, zero
@@ -75,7 +75,7 @@ def stage_of(position: Record) -> int:
 @inlined
 def _recall(network: Network, piles: Array, pile: int, tops: int, stage: int) -> int:
     """The memo's first row of the pile's sums, which depend only on the suits that it holds."""
-    key = piles[pile].key + (tops & piles[pile].suits | stage << 32) * GOLDEN
+    key = wrap(piles[pile].key, tops & piles[pile].suits | stage << 32, GOLDEN)
     slot = key >> 64 - _MEMO_BITS & 2**_MEMO_BITS - 1
     if network.memo_keys[slot] != key:
         network.memo_keys[slot] = key

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..compiler import Array, Record, inlined, kernel
 from ..containers import add_if_new, clear, pop, push, slots_for
-from ..dice import reduce_below, scramble
+from ..dice import reduce_below, scramble, wrap
 from ..position.records import POSITION, branch, key_after
 from ..position.steps import HOME, MAX_STEPS, list_card_steps, new_steps, source_of, target_of
 
@@ -96,7 +96,7 @@ def plan(planner: Planner, start: Record, outlook: Outlook, salt: int) -> int:
             if child.left == 0:
                 return nodes
             costs[nodes] = costs[parent] + _cost_of_step(position, step)
-            costs[nodes] += reduce_below(scramble(key + salt), outlook.noise)
+            costs[nodes] += reduce_below(scramble(wrap(key, salt, 1)), outlook.noise)
             if child.left < positions[0].left and (best == NO_PLAN or costs[nodes] < costs[best]):
                 best = nodes
             if child.depth < MAX_PLAN_STEPS:

@@ -13,7 +13,7 @@ from crescent_core.cards import DEALT, PILES
 
 from ..compiler import Array, Record, inlined
 from ..containers import slots_for
-from ..dice import scramble
+from ..dice import scramble, wrap
 from .steps import (
     HOME,
     MAX_STEPS,
@@ -68,7 +68,7 @@ def clear_shelf(shelf: Shelf) -> None:
 def stacked(shelf: Shelf, below: int, face: int) -> int:
     """The pile that has this face on top of `below`."""
     under = shelf.piles[below]
-    key = scramble(under.key + face)
+    key = scramble(wrap(under.key, face, 1))
     slot = key & (len(shelf.recent) - 1)
     if shelf.piles[shelf.recent[slot]].key != key:
         shelf.recent[slot] = shelf.count[0]
@@ -125,7 +125,7 @@ def _set_pile(layout: Record, shelf: Shelf, pile: int, number: int) -> None:
 def _rehash(layout: Record, shelf: Shelf) -> None:
     key = scramble(-1 - layout.redeals)
     for pile in range(PILES):
-        key += shelf.piles[layout.piles[pile]].key
+        key = wrap(key, shelf.piles[layout.piles[pile]].key, 1)
     layout.key = key
 
 
@@ -150,7 +150,8 @@ def lay_out(layout: Record, shelf: Shelf, position: Record) -> None:
 
 @inlined
 def _replace(layout: Record, shelf: Shelf, pile: int, top: int) -> None:
-    layout.key += shelf.piles[top].key - shelf.piles[layout.piles[pile]].key
+    without = wrap(layout.key, shelf.piles[layout.piles[pile]].key, -1)
+    layout.key = wrap(without, shelf.piles[top].key, 1)
     _set_pile(layout, shelf, pile, top)
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from crescent_core.cards import DEALT, PILES
 
 from ..compiler import Array, Record, inlined
-from ..dice import reduce_below, scramble
+from ..dice import reduce_below, scramble, wrap
 from ..position.records import NO_LIMIT
 from ..position.steps import REDEAL
 
@@ -56,7 +56,7 @@ def cost_of(layout: Record, plateaus: Array, tactics: Tactics) -> int:
         + tactics.card * layout.left
         + (tactics.heap * squares >> 4)
         + (plateau * _plateau_size(plateaus, layout) >> 6)
-        + reduce_below(scramble(layout.key + tactics.salt), tactics.noise)
+        + reduce_below(scramble(wrap(layout.key, tactics.salt, 1)), tactics.noise)
     )
 
 
