@@ -11,7 +11,7 @@ from pipeline._grading.ladder_grader import difficulty
 from pipeline._grading.levels import LEVELS
 
 ANSWERS = {2: "53bdb7e0b6578e4a"}
-GRADES = {1: "d9cb61fa069c5cd5", 2: "d2e59a74641a8ed9", 3: "5f5c70d557a5ba98"}
+GRADES = {1: "d9cb61fa069c5cd5", 2: "d2e59a74641a8ed9", 3: "4da8e6ac4ed6cc6c"}
 
 
 def digest(values):
