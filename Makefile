@@ -25,7 +25,7 @@ release-packs: .venv/installed
 	$(FIND) --where "source = 'aim-1000-2' AND clear AND random_wins >= 60" \
 		--order difficulty --limit 20 \
 		| $(COLLECT) first-games - --title "First games" --title-ru "Первые игры"
-	$(KEEP) --seed 3 --difficulty 99.5 --count 200
+	$(KEEP) --seed 3 --difficulty 99.5 --count 250
 	$(FIND) --where "source = 'aim-9950-3' AND difficulty >= 99.5 AND NOT hint_won" \
 		--order difficulty --limit 100 | $(COLLECT) expert - --title Expert --title-ru Эксперт
 	for aim in 10 25 40 55 70 85 95 99.5; do \
