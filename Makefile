@@ -5,7 +5,7 @@ UV_VERSION := 0.13.15
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python \
 	--constraints requirements.lock
 
-.PHONY: packs release-packs calibration test core-tests engine browser lint lock
+.PHONY: packs release-packs calibration test core-tests other-tests engine browser lint lock
 
 packs: .venv/installed
 	$(BIN)/crescent build --data out/data --reports out/reports --seed 1 --deals 3000
@@ -43,8 +43,10 @@ calibration: .venv/installed
 	$(BIN)/crescent calibrate --data out/weights --redeals 3 --refit --deals 120000
 
 # The core's tests run with bounds checks, and the rest on the engine as users get it.
-test: browser core-tests engine
-	$(BIN)/pytest --numprocesses 3 --dist loadfile --ignore tests/core
+test: core-tests other-tests
+
+other-tests: browser engine
+	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder --ignore tests/core
 
 core-tests: .venv/installed-dev
 	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest tests/core

@@ -19,7 +19,8 @@ ROOT = Path(__file__).parents[1]
         ("'-m' in sys.argv and (os.makedirs('.venv/bin'), sys.exit('no ensurepip'))", "ensurepip"),
     ],
 )
-def test_make_says_why_and_leaves_no_broken_environment(tmp_path, pretence, message):
+def test_make_says_why_and_leaves_no_broken_environment(tmp_path, monkeypatch, pretence, message):
+    monkeypatch.delenv("MAKEFLAGS", raising=False)  # Those of the make that runs the tests.
     for name in ("Makefile", "pyproject.toml", "requirements.lock"):
         shutil.copy(ROOT / name, tmp_path)
     shutil.copytree(ROOT / "scripts", tmp_path / "scripts")

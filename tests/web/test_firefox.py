@@ -43,7 +43,8 @@ def game(firefox, first_tab):
     first_tab.store()
     first_tab.page.evaluate("() => localStorage.clear()")
     logged, firefox.log = firefox.log, []
-    assert logged == []
+    # Firefox fetches the tab's icon by itself, and now and then logs a failure while it navigates.
+    assert [line for line in logged if "/icon.svg" not in line] == []
 
 
 def test_cards_move_by_click_and_drag_and_the_game_survives_a_reload(game):
