@@ -30,7 +30,7 @@ from pipeline._jobs.workload import Workload
 from pipeline._messages import tell, telling
 from pipeline._options import KINDS, Format, Names, kind_of, named_budget, node_budget
 from pipeline._site_hint.identity import fingerprint_of
-from pipeline._store.guard import require_own_files
+from pipeline._store.guard import require_output, require_own_files
 
 if TYPE_CHECKING:
     import polars as pl
@@ -175,7 +175,7 @@ def build(
 ) -> Row:
     """Deal, solve and grade, then write the packs and the report, as `crescent build` does."""
     size = _size(deals, per_level) if deals or per_level else None
-    require_report_folder(Path(reports))
+    require_report_folder(Path(reports), Path(data))
     from pipeline._factory import builds
     from pipeline._factory.settings import NamedSettings
 
@@ -215,7 +215,7 @@ def nightly(
     deadline = None if minutes is None else time.monotonic() + 60 * minutes
     night = cast(datetime.date, date or _dates.today())
     size = _size(deals if deals or per_level else _options.NIGHT_DEALS, per_level)
-    require_report_folder(Path(reports))
+    require_report_folder(Path(reports), Path(data))
     from pipeline._catalog.collections import collection_name, stored_name
     from pipeline._factory import builds
     from pipeline._factory.settings import NamedSettings
@@ -343,10 +343,11 @@ def working_in(
     )
 
 
-def require_report_folder(reports: Path) -> None:
+def require_report_folder(reports: Path, data: Path) -> None:
     """Before the work, so that a mistyped path costs none."""
     from pipeline._report.files import REPORT_MARKS
 
+    require_output(reports, data)
     require_own_files(reports, REPORT_MARKS, "--reports")
 
 

@@ -96,7 +96,7 @@ def regrade(
     It moves the folder to the --hint-command given, or without one to Crescent's hint.
     Levels and positions may change; the old edition is kept.
     """
-    require_report_folder(reports)
+    require_report_folder(reports, data)
     from pipeline._factory import editions
     from pipeline._ratings.kept import tell_of_stale_ratings
     from pipeline._report.files import PAGE_FILE
@@ -119,7 +119,7 @@ def report(
     from pipeline._report.files import PAGE_FILE
     from pipeline._report.headlines import describe_report
 
-    require_report_folder(reports)
+    require_report_folder(reports, data)
     summary = write_report(data, reports, site)
     page = printable(str(reports / PAGE_FILE))
     answer(summary, f"{describe_report(summary)}\nReport: {page}", as_json)

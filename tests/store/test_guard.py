@@ -90,6 +90,14 @@ def test_no_output_goes_among_the_files_of_any_data_folder(data, tmp_path, line)
     assert everything_in(other) == before
 
 
+@pytest.mark.parametrize("line", ["build", "nightly"])
+def test_nor_among_those_of_a_folder_that_is_yet_to_be_made(tmp_path, line):
+    new = tmp_path / "new"
+    refusal = crescent(line, "--data", new, "--reports", new / "packs", status=2)
+    assert "among the stored files" in refusal.err
+    assert not new.exists()
+
+
 def test_nor_over_packs_that_lie_on_another_disk(on, data, tmp_path):
     disk = shutil.copytree(STORED_RUNS / "format-1" / "packs", tmp_path / "disk")
     for name in ("easy.parquet", "manifest.json"):
