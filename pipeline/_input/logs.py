@@ -422,7 +422,9 @@ class _JsonLog(_Log):
         shapes, names, causes = [*map(tuple, rows)], dict[str, int](), {}
         for shape, row in dict(zip(shapes, rows, strict=True)).items():
             # An object without any field may wrap games whose own names the user needs to hear.
-            items = (_row(value[0]) for value in row.values() if type(value) is list)
+            items = [_row(value[0]) for value in row.values() if type(value) is list]
+            if any(len(self.needed_among(item)) > 2 for item in items):
+                causes[shape] = "it holds more games"  # So its line is walked, which reads them.
             unknown = (item for item in items if item and len(self.needed_among(item)) < 2)
             shown = row if self.needed_among(shape) else next(unknown, row)
             try:

@@ -324,6 +324,13 @@ def test_a_limit_around_a_list_holds_for_the_games_without_their_own(count, limi
     assert count(json.dumps(log, indent=indent))[0] == {B: (1, 1)}
 
 
+@pytest.mark.parametrize("as_lines", [True, False])
+def test_games_within_a_game_are_read(count, as_lines):
+    games = json.loads(json.dumps(GAMES, default=str))
+    outer = [games[0] | {"earlier": games[2:]}, games[1]]
+    assert count(json_lines(outer) if as_lines else json.dumps(outer))[0] == RESULTS
+
+
 def with_key(key, value):
     return json_lines(game | {key: value} for game in GAMES)
 
