@@ -2,7 +2,7 @@
 
 import { doubtCatalog, knownCatalog, onCatalogChange, openCatalog } from "./deals/catalog.js";
 import { today } from "./deals/days.js";
-import { dealAfter } from "./deals/next.js";
+import { dealAfter, isTodayDue } from "./deals/next.js";
 import { closeDialogs, openRules } from "./dialogs/dialogs.js";
 import { listenToMenu, showMenu } from "./dialogs/menu.js";
 import { listenToPicker, openPicker, refreshPicker } from "./dialogs/picker.js";
@@ -11,7 +11,7 @@ import { reloadIfOutdated } from "./hosting.js";
 import { ignoreEchoes } from "./input/echoes.js";
 import { listenToKeyboard } from "./input/keyboard.js";
 import { listenToPointer } from "./input/pointer.js";
-import { goTo, playing, presentSession, startNavigation } from "./navigation.js";
+import { goTo, playing, playToday, presentSession, startNavigation } from "./navigation.js";
 import { tellOfResults, watchStorage } from "./page/banners.js";
 import { byId, icon, onClick } from "./page/dom.js";
 import { translatePage } from "./page/language.js";
@@ -19,7 +19,6 @@ import { message, translateLines } from "./page/line.js";
 import { asProblem } from "./page/problem.js";
 import { redraw, say } from "./page/screen.js";
 import { listenToReplayBar, startReplay, stopReplay } from "./replay.js";
-import { todayOffers } from "./session.js";
 import { sendWaiting, setResultsAddress } from "./storage/outbox.js";
 import { readRecord } from "./storage/record.js";
 import { shelveOlder } from "./storage/saves.js";
@@ -92,9 +91,9 @@ function connectGame() {
   onClick("new-deal", newDeal);
   onClick("win-next", () => {
     const { save } = playing().saved;
-    const [todays] = save.date ? todayOffers(save) : [];
     closeDialogs();
-    (todays?.act ?? newDeal)();
+    if (save.date && isTodayDue(save)) playToday();
+    else newDeal();
   });
   onClick(
     "earlier-game",

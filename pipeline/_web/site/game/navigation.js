@@ -40,6 +40,8 @@ export function goTo(find, tell = say, onRefusal) {
   wait.for(find, tell, (choice) => start(choice, true), onRefusal);
 }
 
+export const playToday = () => goTo(() => follow("#daily"));
+
 /**
  * Open the deal in the address, or else the one played last, or else a new one.
  * @param {boolean} [fromLink]
@@ -64,7 +66,7 @@ function start(choice, isNewEntry = false) {
     history.replaceState(null, "", choice.link);
   }
   session?.leave();
-  session = new Session(choice);
+  session = new Session(choice, playToday);
   reloadIfOutdated();
   keepOffline(choice);
 }

@@ -2,17 +2,15 @@
 
 import { finishingMoves } from "../crescent/search/finish.js";
 import { Advice } from "./advice.js";
-import { knownCatalog } from "./deals/catalog.js";
 import { today } from "./deals/days.js";
-import { follow } from "./deals/lookup.js";
+import { isTodayDue } from "./deals/next.js";
 import { closeWin, showWin } from "./dialogs/win.js";
-import { goTo } from "./navigation.js";
 import { message, offer } from "./page/line.js";
 import { moveInWords, say, showBar, showSaved } from "./page/screen.js";
 import { Play } from "./play.js";
 import { isReplaying } from "./replay.js";
 import { openGame, playLegal, SavedGame } from "./saved-game.js";
-import { readRecord, standingOn, wonDays } from "./storage/record.js";
+import { readRecord } from "./storage/record.js";
 import { shake } from "./table/table.js";
 import { isInView, reveal, scrollToTop } from "./table/viewport.js";
 
@@ -20,20 +18,9 @@ import { isInView, reveal, scrollToTop } from "./table/viewport.js";
 /** @import { Choice } from "./deals/choice.js" */
 /** @import { Offer, Words } from "./page/line.js" */
 /** @import { Option, Reminder } from "./play.js" */
-/** @import { Save } from "./storage/saves.js" */
 
 // Presses of Undo that come closer than this are one run.
 const RUN_MS = 800;
-
-/**
- * For a player of the deals of the day who has yet to win today's.
- * @param {Save} save Of the deal on the table.
- */
-export function todayOffers({ date }) {
-  const isDue = knownCatalog()?.hasDay(today()) && standingOn(today()) === "notWon";
-  const isWanted = date ? date !== today() : wonDays().length > 0;
-  return isDue && isWanted ? [offer("today", () => goTo(() => follow("#daily")))] : [];
-}
 
 /** @param {SavedGame} saved */
 function greeting({ wasDamaged, isDayWon, game, save: { date } }) {
@@ -47,14 +34,16 @@ function greeting({ wasDamaged, isDayWon, game, save: { date } }) {
 export class Session {
   #play;
   #advice;
+  #playToday;
   #undoneAt = -Infinity;
   #hasRunEnded = false;
 
   /**
    * A link's position takes the table, and the player's own game of that deal is set aside.
    * @param {Choice} choice
+   * @param {() => void} playToday
    */
-  constructor(choice) {
+  constructor(choice, playToday) {
     const own = openGame(choice);
     const { game, isWhole } = playLegal(choice, choice.moves ?? []);
     const linked = game.toJSON().moves;
@@ -62,13 +51,14 @@ export class Session {
     this.saved = linked && linked !== own.save.moves ? own.anew(linked) : own;
     this.#play = new Play(this.saved.game);
     this.#advice = new Advice(this);
+    this.#playToday = playToday;
     /** @type {Words} */
     const badMove = (texts) => texts.badMove(game.moves.length + 1);
     const words = linked ? message("linked") : (choice.note ?? greeting(own));
     const offers =
       this.saved !== own && own.save.moves
         ? [offer("backToGame", () => this.takeUpEarlier())]
-        : todayOffers(own.save);
+        : this.#todayOffers();
     showBar("play");
     this.#changed(isWhole ? words : badMove, ...offers);
     // Yesterday's win must not stand between the player and today's deal.
@@ -80,7 +70,7 @@ export class Session {
   greetNewDay() {
     if (isReplaying()) return;
     const { save } = this.saved;
-    const offers = todayOffers(save);
+    const offers = this.#todayOffers();
     this.#show();
     if (offers.length || save.date) {
       closeWin();
@@ -91,7 +81,7 @@ export class Session {
   /** Put the game back on the table after a replay. */
   resume() {
     showBar("play");
-    const offers = todayOffers(this.saved.save);
+    const offers = this.#todayOffers();
     this.#show();
     say(offers.length ? greeting(this.saved) : null, ...offers);
   }
@@ -238,6 +228,10 @@ export class Session {
     const where = isInView(outcome.to) ? null : (texts) => texts.move(outcome);
     this.#changed(where ?? (this.#play.hasAlternative ? message("clickAgain") : null));
     return outcome.to;
+  }
+
+  #todayOffers() {
+    return isTodayDue(this.saved.save) ? [offer("today", this.#playToday)] : [];
   }
 
   /** @param {Move | null} move */

@@ -3,9 +3,10 @@
 
 import { message } from "../page/line.js";
 import { Problem } from "../page/problem.js";
-import { progressIn } from "../storage/record.js";
-import { openCatalog } from "./catalog.js";
+import { progressIn, standingOn, wonDays } from "../storage/record.js";
+import { knownCatalog, openCatalog } from "./catalog.js";
 import { choiceInTurn } from "./choice.js";
+import { today } from "./days.js";
 import { PACKS } from "./list.js";
 
 /** @import { SavedGame } from "../saved-game.js" */
@@ -53,6 +54,15 @@ export function dealAfter({ choice: { id, listing, deal }, save }) {
   // A deal of the day may come from Any, or from no list, but was chosen for its level.
   const key = save.date && deal?.level && !listing?.titles ? deal.level : listing?.key;
   return nextDeal(key, id, save.inTurn && key === listing?.key ? listing?.number : undefined);
+}
+
+/**
+ * Whether this is a player of the deals of the day who has yet to win today's.
+ * @param {SavedGame["save"]} save Of the deal on the table.
+ */
+export function isTodayDue({ date }) {
+  const isOpen = knownCatalog()?.hasDay(today()) && standingOn(today()) === "notWon";
+  return isOpen && (date ? date !== today() : wonDays().length > 0);
 }
 
 /** The next of the first games, or else of the easiest list. */

@@ -3,11 +3,12 @@
 import { knownCatalog } from "../deals/catalog.js";
 import { dateInWords, plusDays, today } from "../deals/days.js";
 import { follow } from "../deals/lookup.js";
+import { goTo } from "../navigation.js";
 import { buttonById, byId, find, html, onClick } from "../page/dom.js";
 import { texts } from "../page/language.js";
+import { tellInPicker } from "../page/screen.js";
 import { Wait } from "../page/wait.js";
 import { standingOn } from "../storage/record.js";
-import { choose, tellInPicker } from "./picker.js";
 
 /** @import { Catalog } from "../deals/catalog.js" */
 
@@ -78,7 +79,7 @@ function dayButton(date, id) {
     ariaLabel: label,
     ariaCurrent: date === today() ? "date" : null,
     disabled: !id || date > today(),
-    onclick: () => choose(() => follow(`#daily=${date}`)),
+    onclick: () => goTo(() => follow(`#daily=${date}`), tellInPicker),
   };
   return html("button", properties, String(Number(date.slice(8))));
 }

@@ -9,7 +9,7 @@ import { nextDeal } from "../deals/next.js";
 import { goTo, presentSession, stopWaiting } from "../navigation.js";
 import { buttonById, byId, find, html, onClick } from "../page/dom.js";
 import { texts } from "../page/language.js";
-import { Line } from "../page/line.js";
+import { tellInPicker } from "../page/screen.js";
 import { Wait } from "../page/wait.js";
 import { countsIn, progressIn } from "../storage/record.js";
 import { allSaves, cardsLeftIn, isUnfinished } from "../storage/saves.js";
@@ -19,13 +19,9 @@ import { isOpen, openDialog } from "./dialogs.js";
 /** @import { Catalog, Listed } from "../deals/catalog.js" */
 /** @import { Choice } from "../deals/choice.js" */
 /** @import { Words } from "../page/line.js" */
-/** @import { Tell } from "../page/wait.js" */
 
-const line = new Line("picker-error");
-/** @type {Tell} */
-export const tellInPicker = (...said) => line.say(...said);
 /** @param {() => Promise<Choice>} choice */
-export const choose = (choice) => goTo(choice, tellInPicker);
+const choose = (choice) => goTo(choice, tellInPicker);
 
 const wait = new Wait();
 

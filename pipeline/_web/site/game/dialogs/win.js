@@ -3,9 +3,9 @@
 import { SUITS } from "../../crescent/cards.js";
 import { knownCatalog } from "../deals/catalog.js";
 import { isListed } from "../deals/list.js";
+import { isTodayDue } from "../deals/next.js";
 import { byId, figure, find, icon } from "../page/dom.js";
 import { texts } from "../page/language.js";
-import { todayOffers } from "../session.js";
 import { countsIn, streaks } from "../storage/record.js";
 import { openDialog } from "./dialogs.js";
 
@@ -46,7 +46,7 @@ export function showWin(saved) {
   const facts = [parMoves && texts().againstPar(moves - parMoves), standing(saved)];
   byId("win-facts").textContent = facts.filter(Boolean).join("\n");
   const next = choice.listing?.titles ? labels.nextDeal : labels.newDeal;
-  byId("win-next").textContent = save.date && todayOffers(save).length ? labels.today : next;
+  byId("win-next").textContent = save.date && isTodayDue(save) ? labels.today : next;
   openDialog("win");
   byId("win-title").focus();
   awaitPause();

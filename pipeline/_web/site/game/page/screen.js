@@ -12,9 +12,14 @@ import { Line, message } from "./line.js";
 /** @import { Game, Move } from "../../crescent/crescent.js" */
 /** @import { SavedGame } from "../saved-game.js" */
 /** @import { Offer, Words } from "./line.js" */
+/** @import { Tell } from "./wait.js" */
 
 const messageLine = new Line("message");
 const noticeLine = new Line("notice-text");
+const pickerLine = new Line("picker-error");
+
+/** @type {Tell} */
+export const tellInPicker = (...said) => pickerLine.say(...said);
 
 /** @type {{ game: Game, marked: Move | null } | null} */
 let shown = null;
