@@ -14,7 +14,7 @@ from pipeline._store.store import Store
 
 from .files import WRITERS
 from .selection import Selection
-from .web_data import describe_changes
+from .web_data import describe_changes, read_site, returning_deals
 from .web_folder import write_web
 
 _SCHEMA = Path(__file__).with_name("deals.schema.json")
@@ -40,13 +40,17 @@ def export(
     store = Store(data)
     require_output(out, data)
     selection = Selection(store, contents)
-    if form == "web" and not renumber and (changes := describe_changes(out, selection)):
+    site = read_site(out) if form == "web" and not renumber else None
+    if site and (changes := describe_changes(site, selection)):
         if renumber is False:
             raise InputError(
                 f"this export would change what {out} has published: {changes}. Nothing was "
                 "written. Keep to that site's options and edition, or give --renumber."
             )
         tell(f"Warning: this export changes what {out} had published: {changes}.")
+    elif site and (ids := returning_deals(site, selection)):
+        back = counted(len(ids), "withdrawn deal")
+        tell(f"Warning: this export brings {back} back to {out}: {', '.join(ids)}.")
     try:
         if form == "web":
             write_web(selection, out, results_url)

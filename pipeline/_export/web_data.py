@@ -113,10 +113,12 @@ class Site(NamedTuple):
     days: dict[datetime.date, tuple[str, str]]
     unlisted: set[str]
     """The keys whose deals players reach only by their days."""
+    gaps: dict[str, set[int]]
+    """The numbers that it skips, since their deals were withdrawn."""
 
 
 def read_site(folder: Path) -> Site:
-    site = Site(defaultdict(dict), {}, set())
+    site = Site(defaultdict(dict), {}, set(), {})
     for chunk in folder.glob("data/packs/*/*.json"):
         key = chunk.parent.name
         with suppress(*_DAMAGED):
@@ -128,12 +130,25 @@ def read_site(folder: Path) -> Site:
         index = json.loads((folder / "data" / "index.json").read_bytes())
         listed = [*index["packs"], *(each["key"] for each in dict(index).get("collections", ()))]
         site.unlisted.update(site.ids.keys() - listed)
+        for key, runs in dict(index["gaps"]).items():
+            site.gaps[key] = {number for first, last in runs for number in range(first, last + 1)}
     return site
 
 
-def describe_changes(folder: Path, selection: Selection) -> str:
+def returning_deals(site: Site, selection: Selection) -> list[str]:
+    """Those that the site had lost to a withdrawal: a restored backup may not know of it."""
+    ids = [
+        day.planned.id
+        for date, (key, deal) in site.days.items()
+        if key == ANY and (day := selection.days.get(date)) and day.planned.id != deal
+    ]
+    for key in site.gaps.keys() & selection.sizes.keys():
+        ids += [deal for number, deal in selection.numbers(key).rows() if number in site.gaps[key]]
+    return sorted(set(ids) - selection.withdrawn.keys())
+
+
+def describe_changes(site: Site, selection: Selection) -> str:
     """Empty if every number and date stays. A withdrawal and its stand-in are no change."""
-    site = read_site(folder)
     stand_ins = {deal for key, deal in site.days.values() if key == ANY}
     may_go = stand_ins | selection.withdrawn.keys()
     numbers = []

@@ -2,6 +2,7 @@
 
 import datetime
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -71,6 +72,18 @@ def test_withdrawals_and_their_stand_ins_are_no_change(settings, more):
     crescent("withdraw", "2027-01-04", shown[1], "--undo")
     crescent("export")
     assert published() == first
+
+
+@pytest.mark.parametrize("name", ["hard:1", "hard:10", "2027-01-04"])
+def test_an_export_names_the_deals_whose_withdrawal_a_backup_lacks(settings, name):
+    crescent("collect", "days", "easy:1")
+    settings.write_text(SETTINGS + "daily = 'days'\npack = 'hard'")
+    shutil.copytree("data", "backup")
+    (withdrawn,) = crescent("withdraw", name, "--json").rows
+    for _ in range(2):
+        assert "Warning" not in crescent("export").err
+    said = crescent("export", "--data", "backup").err
+    assert f"brings 1 withdrawn deal back to site: {withdrawn['id']}." in said
 
 
 def test_a_damaged_site_can_be_exported_again(settings):
