@@ -163,15 +163,23 @@ class FolderLife(ScratchFolder):
                 assert places_of(now[: len(rows)]) == places_of(rows), f"{pack} came back otherwise"
                 self.destroyed.remove((edition, pack))
         if not any(self.data.glob("packs/*.parquet")) and not any(self.data.glob("deals/spare")):
-            # Nothing is left of this edition, so the next run may begin another in its place.
-            self.published = {
-                at: rows for at, rows in self.published.items() if at[0] != self.edition
-            }
-            self.destroyed -= {(self.edition, pack) for pack in PACKS}
-            self.withdrawn = None
+            self.forget_edition()
         for pack in PACKS:
             if (self.edition, pack) not in self.destroyed:
                 self.published[self.edition, pack] = read_rows(self.current(f"{pack}.parquet"))
+
+    def crescent(self, line: str) -> int:
+        if "--regenerate" in line and not any(self.data.glob("packs/*.parquet")):
+            states = [self.current("manifest.json"), *self.data.glob("deals/spare/manifest*")]
+            if not any(map(read_manifest, states)):
+                self.forget_edition()
+        return super().crescent(line)
+
+    def forget_edition(self) -> None:
+        """Nothing is left to keep of this edition, so another may begin under its number."""
+        self.published = {at: rows for at, rows in self.published.items() if at[0] != self.edition}
+        self.destroyed -= {(self.edition, pack) for pack in PACKS}
+        self.withdrawn = None
 
     def note_withdrawals(self, line: str, finished: bool) -> None:
         if not finished or self.withdrawn is None:
