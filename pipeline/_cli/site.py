@@ -184,7 +184,7 @@ def _deal_line(row: Row, undo: bool) -> str:
         state = "brought back" if row["changed"] else "was not withdrawn"
     else:
         state = "withdrawn" if row["changed"] else "was already withdrawn"
-    stand_in = f"; {row['stand_in']} takes its day in a calendar" if row["stand_in"] else ""
+    stand_in = f"; {row['stand_in']} takes its day, if it has one" if row["stand_in"] else ""
     return f"{row['id']} ({place_of(row)}{number}): {state}{stand_in}"
 
 

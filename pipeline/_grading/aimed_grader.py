@@ -234,7 +234,8 @@ class AimedGrader(Grader):
                 if fills(grader := self.model_copy(update={"detours": detours}), EASY):
                     return grader
         level = level or EASY
-        raise CheckError(f"{refusal}: {self._unfilled(level)}. Try --band {level}=LOW..HIGH.")
+        advice = f"Try --band {level}=LOW..HIGH, or more --deals."
+        raise CheckError(f"{refusal}: {self._unfilled(level)}. {advice}")
 
     def _unfilled(self, level: str) -> str:
         hints = {True: "win", False: "lose", None: "both win and lose"}[PROMISES[level].hints_win]
