@@ -183,7 +183,9 @@ class CopiedLife(ScratchFolder):
             asked.update(each[3] for each in places if each[1:3] == ("any", position))
         is_new_edition = line.startswith(("regrade", "build --regenerate"))
         if line == "verify --repair":
-            assert places in {each.places for each in self.states.values()}, "half a release"
+            # Whole packs of another edition may go on from this one's, if it has the same seed.
+            whole = [State(each.places).exported() for each in self.states.values()]
+            assert State(places).exported() in whole, "half a release"
             asked.update(withdrawn - before.withdrawn)  # They came with the packs.
         self.states[manifest] = State(
             places,
