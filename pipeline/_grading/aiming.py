@@ -18,7 +18,7 @@ from .grader import Sample
 
 _UNIT = 10_000
 _AIMS = (*range(1000, 9000, 1000), 8500, 9000, 9300, 9500, 9700, 9800, 9900, 9950)
-_RIDGE = 20
+_RIDGE, _ROUNDING = 20, 1e-3
 _FEWEST_A_ROUND, _FEWEST_FOR_TARGETS = 50, 1000
 _ROWS_AT_ONCE = 4096
 
@@ -91,6 +91,12 @@ def _above(low: float, weights: Any, lesson: _Lesson) -> _Lesson:
 
 def _fit(lessons: list[_Lesson], weights: Any, prior: Any, ridge: float, steps: int) -> Any:
     """Newton's steps of a logistic regression, drawn towards `prior`."""
+
+    def misfit(weights: Any) -> Any:
+        odds = [(np.einsum("ij,j", each.features, weights), each.win_rates) for each in lessons]
+        surprise = sum(np.sum(np.logaddexp(0, each) - rates * each) for each, rates in odds)
+        return surprise + ridge * np.sum((weights - prior) ** 2) / 2
+
     count = lessons[-1].features.shape[1]
     weights = np.broadcast_to(weights, count)
     for _ in range(steps):
@@ -105,7 +111,10 @@ def _fit(lessons: list[_Lesson], weights: Any, prior: Any, ridge: float, steps: 
                 curvature += scaled.T @ scaled
         step = np.linalg.solve(curvature, slope)
         # Far from the fit, as under a new limit, a whole step would overshoot.
-        weights = weights + step / max(1, np.abs(features @ step.astype(np.float32)).mean() / 1.5)
+        step /= max(1, np.abs(features @ step.astype(np.float32)).mean() / 1.5)
+        while misfit(weights + step) > misfit(weights) + _ROUNDING:
+            step /= 2
+        weights = weights + step
     return weights
 
 

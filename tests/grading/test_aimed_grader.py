@@ -1,6 +1,8 @@
 import json
 
+import numpy as np
 import pytest
+from scipy.special import expit
 
 import pipeline
 from crescent_core import InputError, Position, deal
@@ -151,6 +153,14 @@ def test_a_wrong_band_is_refused_and_nothing_is_written(tmp_path, capsys, option
     assert calibrate(tmp_path, *options) == 2
     assert message in capsys.readouterr().err
     assert not list(tmp_path.rglob("*.json"))
+
+
+@pytest.mark.parametrize("truth", [(-2.5, 0.6), (-1.5, 0.6), (-8.0, -1.0)])
+def test_the_fit_arrives_from_weights_that_are_far_off(truth):
+    """As those of another limit are, most of all on the hard deals, which come first."""
+    features, start = np.repeat(np.eye(2), [4000, 5000], axis=0), np.array([-6.0, 0])
+    lesson = aiming._Lesson(features, None, expit(features @ truth))
+    assert aiming._fit([lesson], start, start, 0.001, steps=8) == pytest.approx(truth, abs=0.01)
 
 
 def test_calibrating_opens_another_limit_to_aimed_deals(tmp_path, monkeypatch, capsys):
