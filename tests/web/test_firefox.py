@@ -11,6 +11,8 @@ from tests.web.programs import can_install_packages, find_firefox
 from tests.web.site import HEARTS
 
 ENTER = "\ue007"
+# What Firefox logs of a request that is still on its way when the tab navigates.
+CUT_SHORT = "A ServiceWorker intercepted the request and encountered an unexpected error"
 COUNT_WORKER_REPLIES = """() => {
     window.replies = 0;
     window.Worker = class extends Worker {
@@ -43,8 +45,7 @@ def game(firefox, first_tab):
     first_tab.store()
     first_tab.page.evaluate("() => localStorage.clear()")
     logged, firefox.log = firefox.log, []
-    # Firefox fetches the tab's icon by itself, and now and then logs a failure while it navigates.
-    assert [line for line in logged if "/icon.svg" not in line] == []
+    assert [line for line in logged if CUT_SHORT not in line] == []
 
 
 def test_cards_move_by_click_and_drag_and_the_game_survives_a_reload(game):
