@@ -30,7 +30,7 @@ from pipeline._jobs.workload import Workload
 from pipeline._messages import tell, telling
 from pipeline._options import KINDS, Format, Names, kind_of, named_budget, node_budget
 from pipeline._site_hint.identity import fingerprint_of
-from pipeline._store.guard import require_output, require_own_files
+from pipeline._store.guard import require_own_files
 
 if TYPE_CHECKING:
     import polars as pl
@@ -347,8 +347,7 @@ def require_report_folder(reports: Path, data: Path) -> None:
     """Before the work, so that a mistyped path costs none."""
     from pipeline._report.files import REPORT_MARKS
 
-    require_output(reports, data)
-    require_own_files(reports, REPORT_MARKS, "--reports")
+    require_own_files(reports, REPORT_MARKS, "--reports", data)
 
 
 def renew_report(run: "Run", reports: Path, site: str) -> list[str]:

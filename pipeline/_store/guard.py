@@ -55,9 +55,11 @@ def replacing_output(path: Path, data: Path | None = None) -> AbstractContextMan
     return replacing(path)
 
 
-def require_own_files(folder: Path, marks: Mapping[str, bytes | None], option: str) -> None:
+def require_own_files(
+    folder: Path, marks: Mapping[str, bytes | None], option: str, data: Path | None = None
+) -> None:
     """For files that the command names itself. It replaces one only if that bears its mark."""
-    require_output(folder)
+    require_output(folder, data)
     require_writable(folder)
     for name, mark in marks.items():
         require_output(path := folder / name)
