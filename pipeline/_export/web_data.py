@@ -113,7 +113,7 @@ class Site(NamedTuple):
     days: dict[datetime.date, tuple[str, str]]
     unlisted: set[str]
     """The keys whose deals players reach only by their days."""
-    gaps: dict[str, set[int]]
+    gaps: dict[str, list[range]]
     """The numbers that it skips, since their deals were withdrawn."""
 
 
@@ -131,7 +131,7 @@ def read_site(folder: Path) -> Site:
         listed = [*index["packs"], *(each["key"] for each in dict(index).get("collections", ()))]
         site.unlisted.update(site.ids.keys() - listed)
         for key, runs in dict(index["gaps"]).items():
-            site.gaps[key] = {number for first, last in runs for number in range(first, last + 1)}
+            site.gaps[key] = [range(first, last + 1) for first, last in runs]
     return site
 
 
@@ -143,7 +143,8 @@ def returning_deals(site: Site, selection: Selection) -> list[str]:
         if key == ANY and (day := selection.days.get(date)) and day.planned.id != deal
     ]
     for key in site.gaps.keys() & selection.sizes.keys():
-        ids += [deal for number, deal in selection.numbers(key).rows() if number in site.gaps[key]]
+        in_order = selection.numbers(key)["id"].to_list()
+        ids += [deal for gap in site.gaps[key] for deal in in_order[gap.start - 1 : gap.stop - 1]]
     return sorted(set(ids) - selection.withdrawn.keys())
 
 
