@@ -112,7 +112,8 @@ def _fit(lessons: list[_Lesson], weights: Any, prior: Any, ridge: float, steps: 
         step = np.linalg.solve(curvature, slope)
         # Far from the fit, as under a new limit, a whole step would overshoot.
         step /= max(1, np.abs(features @ step.astype(np.float32)).mean() / 1.5)
-        while misfit(weights + step) > misfit(weights) + _ROUNDING:
+        allowed = misfit(weights) + _ROUNDING
+        while misfit(weights + step) > allowed:
             step /= 2
         weights = weights + step
     return weights
