@@ -40,7 +40,8 @@ export function goTo(find, tell = say, onRefusal) {
   wait.for(find, tell, (choice) => start(choice, true), onRefusal);
 }
 
-export const playToday = () => goTo(() => follow("#daily"));
+/** @param {Tell} [tell] */
+export const playToday = (tell) => goTo(() => follow("#daily"), tell);
 
 /**
  * Open the deal in the address, or else the one played last, or else a new one.

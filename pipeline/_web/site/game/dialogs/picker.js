@@ -6,7 +6,7 @@ import { linkToPosition } from "../deals/links.js";
 import { titleOf } from "../deals/list.js";
 import { follow, followTyped } from "../deals/lookup.js";
 import { nextDeal } from "../deals/next.js";
-import { goTo, presentSession, stopWaiting } from "../navigation.js";
+import { goTo, playToday, presentSession, stopWaiting } from "../navigation.js";
 import { buttonById, byId, find, html, onClick } from "../page/dom.js";
 import { texts } from "../page/language.js";
 import { tellInPicker } from "../page/screen.js";
@@ -33,7 +33,7 @@ let page = 0;
 export function listenToPicker() {
   onClick("open-picker", openPicker);
   onClick("play-next", () => choose(() => nextDeal(shown)));
-  onClick("play-daily", () => choose(() => follow("#daily")));
+  onClick("play-daily", () => playToday(tellInPicker));
   onClick("page-back", () => turnTo(page - 1));
   onClick("page-forward", () => turnTo(page + 1));
   // Not the form's own event, which a portal's sandbox may forbid.
