@@ -39,7 +39,11 @@ _HEADINGS = {
         *("finishedat", "finished", "endedat", "ended", "endtime", "completedat"),
     ),
     "attempt": ("attempt", "game", "gameid"),
-    "redeals": ("redeals", "redeallimit", "maxredeals", "пересдачи"),
+    "redeals": ("redeallimit", "maxredeals", "redeals", "пересдачи"),
+    "redeals_used": ("redealsused",),
+    "moves": ("moves",),
+    "hints": ("hints",),
+    "solution_seen": ("solutionseen",),
 }
 _NEEDED = ("player", "deal", "won")
 # Only its values show that a column holds times, so each likely one is a field of its own.
@@ -66,7 +70,7 @@ _NOBODY = (
     r"(?i)^([(<\[].*[)>\]]|[\p{P}␀]+|[-0]+|-1|guest|anon(ymous)?|unknown|undefined|not.?set|n/?a"
     r"|none|nil|null|false|гость|аноним)$"
 )
-_DEAL_ID = re.compile(r"\bd[0-9a-f]{20}\b", re.IGNORECASE)
+_DEAL_ID = re.compile(r"\b(d[0-9a-f]{20}|[^\W\d]+:\d+)\b", re.IGNORECASE)
 _COUNTS = re.compile("stat[si]|total", re.IGNORECASE)  # Their redeals are no limit.
 _LIST = " (a list)"
 _SLICE_ROWS = 200_000
@@ -76,6 +80,8 @@ _Object = dict[str, Any]
 def read_games(log: str | Path, columns: Iterable[str], notes: Notes) -> Iterator[pl.DataFrame]:
     """Tables of `player`, `deal`, `won`, `attempt`, `redeals`, `day_first` and `month_first`.
 
+    They also have `moves`, `hints` and `solution_seen`, null where the log does not say, and
+    `redeals_is_limit`, false where `redeals` might as well count the redeals that were used.
     `columns` are the user's FIELD=NAME. Players and attempts are hashed, so that no id gets out.
     """
     named = {}
@@ -217,7 +223,19 @@ class _Log(Table):
         self._note_doubts(games)
         attempt = pl.when(pl.col("attempt") != "").then(pl.col("attempt").hash() % 65_535 + 1)
         kept = pl.col("player").hash(), "deal", "day_first", "month_first", attempt
-        return games.select(*kept, won="result", redeals="limit")
+        is_limit = "redeals" in self.named or "redeals_used" in found
+        is_limit |= heading_of(found.get("redeals", [""])[0]) in ("redeallimit", "maxredeals")
+        return games.select(
+            *kept,
+            *(
+                _plain_numbers(games[own]).cast(pl.Int32, strict=False)
+                for own in ("moves", "hints")
+            ),
+            won="result",
+            solution_seen="seen",
+            redeals="limit",
+            redeals_is_limit=is_limit,
+        )
 
     def _choose_clock(self, cells: pl.DataFrame, found: dict[str, list[str]]) -> tuple[str, ...]:
         """The fields that say when games were played: one, a date and a time of day, or none."""
@@ -245,6 +263,7 @@ class _Log(Table):
             "deal": self.lack,
             "won": f"won must say yes or no, true or false, 1 or 0, not {text} {column}",
             "redeals": f"the limit of redeals must be from 0 to {MAX_REDEALS}, not {text} {column}",
+            "solution_seen": f"solution_seen must say yes or no, not {text} {column}",
             "time": f"{text} is not a time such as {times.EXAMPLE}",
         }
         return causes.get(field) or str(field)
@@ -281,14 +300,17 @@ def _read_values(cells: pl.DataFrame, clock: list[str]) -> pl.DataFrame:
         date = time.str.replace(r"[ T]00:00:00(\.0+)?$", "")  # A workbook's dates have a midnight.
         time = (date + " " + cells[clock[1]]).zip_with(date != "", date).str.strip_chars()
     day_first, month_first = times.read_moments(time)
-    words = cells["won"].unique()
+    words = pl.concat([cells["won"], cells["solution_seen"]]).unique()
     bare = _plain_numbers(words).str.to_lowercase().str.replace_all("[ _\ufe0f]", "")
     results = bare.replace_strict(_RESULTS, default=None, return_dtype=pl.Boolean)
     players = _plain_numbers(cells["player"])
     limits = _plain_numbers(cells["redeals"]).cast(pl.UInt8, strict=False)
     cells = cells.with_columns(
         players if players.str.contains(r"^[ -~]*$").all() else players.str.normalize("NFC"),
-        pl.col("deal").str.to_lowercase(),
+        pl.when(pl.col("deal").str.contains(r"^[0-9a-fA-F]+$"))
+        .then(pl.col("deal").str.to_lowercase())
+        .otherwise("deal"),
+        seen=pl.col("solution_seen").replace_strict(words, results),
         result=pl.col("won").replace_strict(words, results),
         limit=pl.when(limits <= MAX_REDEALS).then(limits),
         time=time,
@@ -300,6 +322,7 @@ def _read_values(cells: pl.DataFrame, clock: list[str]) -> pl.DataFrame:
         "rounded": pl.col("player").str.contains(_ROUNDED),
         "deal": pl.col("deal") == "",
         "won": pl.col("result").is_null(),
+        "solution_seen": (pl.col("solution_seen") != "") & pl.col("seen").is_null(),
         "redeals": ~pl.col("redeals").is_in(["", *_SPREADSHEET_ERRORS]) & pl.col("limit").is_null(),
         "time": (pl.col("time") != "") & pl.coalesce("day_first", "month_first").is_null(),
     }

@@ -403,3 +403,15 @@ def test_a_refusal_names_the_real_cause(count, form):
     content, cause = REFUSED[form]
     with pytest.raises(InputError, match=cause):
         count(content)
+
+
+def test_what_a_game_took_is_passed_on_with_any_reference(tmp_path):
+    rows = [f"x,{A.upper()},1,3,1,120,7.0,true", "y, Hard:3 ,0,3,0,,,", "z,2027-01-05,0,3,0,1,0,no"]
+    header = "player,deal,won,redeals,redeals_used,moves,tips,solution_seen"
+    (tmp_path / "log").write_text("\n".join([header, *rows]))
+    games = pl.concat(read_games(tmp_path / "log", ["hints=tips"], Notes(False)))
+    assert games.select("deal", "moves", "hints", "solution_seen", "redeals_is_limit").rows() == [
+        (A, 120, 7, True, True),
+        ("Hard:3", None, None, None, True),
+        ("2027-01-05", 1, 0, False, True),
+    ]
