@@ -154,7 +154,8 @@ def test_new_scripts_have_new_addresses_and_the_last_ones_stay_for_one_export(
         export("web", out=out)
         games.append(read_json(out / "data/index.json")["game"])
         needed = re.findall(r'="(\S+\.(?:js|css))"', (out / "index.html").read_text("utf-8"))
-        assert {name.split("/")[0] for name in needed if (out / name).exists()} == {games[-1]}
+        found = {name.split("/")[0] for name in needed if (out / name).exists()}
+        assert found == {games[-1], "site.css"}
         assert release in (out / "crescent/crescent.js").read_text()
     assert {folder.name for folder in out.glob("game-*")} == set(games)
 

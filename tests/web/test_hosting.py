@@ -74,6 +74,26 @@ def test_after_one_visit_it_deals_offline_and_still_takes_a_new_release(
     game.page.wait_for_function("() => window.release === 'next'")
 
 
+def test_the_sites_own_styles_win_show_at_once_and_work_offline(visit, publish, host):
+    game = visit(offline_copy=True)
+    game.site = site = publish()
+    game.open()
+    game.wait_until(KEPT, ["site.css", "data/index.json", "data/packs/easy/0.json"])
+    (site.folder / "site.css").write_text("h1 { font-size: 11px }")
+    game.reload()
+    expect(game.page.locator("h1")).to_have_css("font-size", "11px")
+
+    game.devtools.send("Network.clearBrowserCache")
+    game.is_failing = True
+    host.is_down.set()
+    try:
+        game.page.goto("about:blank")
+        game.open()
+        expect(game.page.locator("h1")).to_have_css("font-size", "11px")
+    finally:
+        host.is_down.clear()
+
+
 def test_on_a_slow_network_the_copy_of_an_earlier_export_hides_no_new_deal(visit, publish, host):
     game = visit(offline_copy=True)
     game.site = site = publish("--limit", "1")

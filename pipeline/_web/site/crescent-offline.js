@@ -1,5 +1,6 @@
 // The service worker. It keeps the game, and whatever data the page has fetched, for when the
-// network is gone. The page and the data come from the network whenever it answers.
+// network is gone. The page, the data and the site's own styles come from the network whenever it
+// answers.
 
 // The export fills this in: the game's folder, then each file that the page needs.
 const [GAME, ...FILES] = /** @type {string[]} */ (["game"]);
@@ -8,6 +9,7 @@ const worker = /** @type {any} */ (self);
 const HOME = new URL(".", location.href).href;
 const CACHE = `${HOME} ${GAME}`;
 const DATA_CACHE = `${HOME} data`;
+const OWN_STYLES = "site.css";
 const PATIENCE_MS = 2000;
 
 worker.oninstall = (/** @type {any} */ event) => event.waitUntil(install());
@@ -20,8 +22,9 @@ worker.onfetch = (/** @type {any} */ event) => {
   const path = address.slice(HOME.length);
   if (path === "" || path === "index.html") {
     event.respondWith(orKept(fetch(request, { cache: "no-cache" }), HOME, CACHE));
-  } else if (/^data\/.*\.json$/.test(path)) {
-    const coming = fetch(request);
+  } else if (path === OWN_STYLES || /^data\/.*\.json$/.test(path)) {
+    // The styles are edited in place, so the browser's cache must not answer for them.
+    const coming = fetch(request, path === OWN_STYLES ? { cache: "no-cache" } : {});
     event.waitUntil(
       coming.then((response) => keepData(request.url, response.clone())).catch(() => {}),
     );
@@ -36,6 +39,7 @@ async function install() {
   if (!page.includes(GAME)) throw new Error("the host still serves the page of another export");
   const cache = await caches.open(CACHE);
   await cache.addAll(FILES);
+  await keepData(HOME + OWN_STYLES, await fetch(OWN_STYLES, { cache: "no-cache" }));
   await cache.put(HOME, new Response(page, { headers: { "Content-Type": "text/html" } }));
   await worker.skipWaiting();
 }
@@ -57,10 +61,9 @@ const kept = (address, cacheName, ignoreSearch = false) =>
  * @param {Response} response
  */
 async function keepData(address, response) {
-  const content = await response.json();
-  if (!response.ok) return;
+  if (!response.ok || response.headers.get("Content-Type")?.includes("html")) return;
   const cache = await caches.open(DATA_CACHE);
-  await cache.put(address, new Response(JSON.stringify(content)));
+  await cache.put(address, response);
   for (const copy of await cache.keys(address, { ignoreSearch: true })) {
     if (copy.url !== address) await cache.delete(copy);
   }
