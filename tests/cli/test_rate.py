@@ -50,7 +50,7 @@ def test_games_that_do_not_count_are_counted_and_named(built, ids):
     outcome = crescent("rate", "-", "--data", built.data, "--json", stdin=log)
     assert [row["plays"] for row in outcome.rows] == [1]
     assert "3 games of 2 unknown deals" in outcome.err
-    assert "'d00' (2), '\\x1b[2j' (1)" in outcome.err
+    assert "'d00' (2), '\\x1b[2J' (1)" in outcome.err
     assert "1 game with another limit" in outcome.err
 
 
