@@ -388,7 +388,15 @@ EVERY_RELEASE = [site, editions, killed_grading, killed_publishing, killed_first
 CASES = {
     1: [*EVERY_RELEASE, three_redeals, deepened, killed_regenerating],
     2: [*EVERY_RELEASE, three_redeals, deepened, older_grader, regenerated, own_hint],
-    3: [*EVERY_RELEASE, moved_band, older_grader, killed_before_daily, own_hint],
+    3: [
+        *EVERY_RELEASE,
+        moved_band,
+        older_grader,
+        regenerated,
+        own_hint,
+        killed_before_daily,
+        killed_regenerating,
+    ],
 }
 
 
