@@ -121,7 +121,7 @@ def grade_many(
     hint, budget = chosen_hint(hint_command), node_budget(nodes, deep)
     folder = None if data is None else _folder(data)
     chosen = load_or_borrow_grader(redeals, folder, grader, fingerprint_of(hint))
-    workload = Workload("Grading", jobs, slow=budget > DEFAULT_NODES)
+    workload = Workload("Grading", jobs, nodes=budget)
     question = partial(graded, grader=chosen, nodes=budget, hint=hint)
     rows = list(workload.map(question, boards, len(boards)))
     return pl.DataFrame(

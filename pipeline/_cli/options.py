@@ -27,7 +27,7 @@ class Effort:
         return _options.node_budget(self.nodes, self.deep)
 
     def workload(self, label: str, slow: bool = False) -> Workload:
-        return Workload(label, self.jobs, slow or self.budget > DEFAULT_NODES)
+        return Workload(label, self.jobs, slow, self.budget)
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,7 @@ class Run(Publisher):
     def complete(self, settings: Settings, tasks: Iterable[Task]) -> closing[Rows]:
         """The graded row of each task, in order. Leaving the block stops the workers."""
         effort = Effort(settings.calibration, settings.nodes, self._hint_for(settings))
-        return closing(self.workers.map(partial(complete, effort), tasks, warm_up))
+        return closing(self.workers.map(partial(complete, effort), tasks, warm_up, effort.nodes))
 
     def _hint_for(self, settings: Settings) -> Hint:
         """They differ only while `regrade` mends the edition that it is about to replace."""

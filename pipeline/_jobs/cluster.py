@@ -42,6 +42,7 @@ class Cluster:
     def __init__(self, client: Client) -> None:
         self._client = client
         self._threads = 0
+        self._stranded: set[str] = set()
         self._counted = float("-inf")
         self._worker_seen = time.monotonic()
 
@@ -50,41 +51,52 @@ class Cluster:
     ) -> Iterator[Any]:
         """`function(item)` in the order of the items, with about `most_ahead` of them under way."""
         upcoming, size = iter(items), 1
-        sent: deque[tuple[Future[_Answers], int]] = deque()
+        sent: deque[tuple[Future[_Answers], list[Any]]] = deque()
         running: set[Future[_Answers]] = set()
         ahead = 0
+
+        def send(parcel: list[Any]) -> tuple[Future[_Answers], list[Any]]:
+            with _failures_explained():
+                future = self._client.submit(partial(_answer, function, parcel), pure=False)
+            running.add(future)
+            return future, parcel
+
         while True:
             running = {future for future in running if not future.done()}
             room = _PARCELS_A_THREAD * max(1, self._count_threads())
             while len(running) < room and ahead < most_ahead:
                 if not (parcel := list(islice(upcoming, size))):
                     break
-                with _failures_explained():
-                    future = self._client.submit(partial(_answer, function, parcel), pure=False)
-                sent.append((future, len(parcel)))
-                running.add(future)
+                sent.append(send(parcel))
                 ahead += len(parcel)
             if not sent:
                 return
-            first, count = sent[0]
+            first, parcel = sent[0]
+            if first.key in self._stranded:
+                running.discard(first)
+                sent[0] = send(parcel)
+                continue
             if (answers := _answers_if_ready(first, running)) is None:
                 continue
             sent.popleft()
             yield from answers.results
             if answers.error:
                 raise answers.error
+            count = len(parcel)
             ahead -= count
             fitting = int(count * _PARCEL_SECONDS / max(answers.seconds, 1e-6))
             size = max(1, min(fitting, 2 * count, _LARGEST_PARCEL))
 
     def _count_threads(self) -> int:
-        """The workers' threads of the moment. It fails after a long time without any."""
+        """The threads that can work at the moment. It fails after a long time without any."""
         if time.monotonic() - self._counted < _WATCH_SECONDS:
             return self._threads
         try:
-            ask = self._client.nthreads
-            self._threads = sum(self._client.sync(ask, callback_timeout=_CONNECT_SECONDS).values())
-            cause = "it has no workers"
+            workers = self._ask("identity", n_workers=-1)["workers"]
+            paused = [address for address, worker in workers.items() if _is_paused(worker)]
+            self._stranded = set().union(*self._ask("processing", workers=paused).values())
+            self._threads = sum(workers[address]["nthreads"] for address in workers.keys() - paused)
+            cause = "its workers have paused for lack of memory" if paused else "it has no workers"
         except Exception:  # Dask has many errors for a lost connection, and they all mean this.
             self._threads, cause = 0, "its scheduler does not answer"
         self._counted = time.monotonic()
@@ -93,6 +105,19 @@ class Cluster:
         elif self._counted - self._worker_seen > _NO_WORKER_SECONDS:
             raise _failure(cause)
         return self._threads
+
+    def _ask(self, question: str, **arguments: object) -> Any:
+        """The client's own methods would wait for a lost scheduler without end."""
+        ask = getattr(self._client.scheduler, question)
+        return self._client.sync(ask, callback_timeout=_CONNECT_SECONDS, **arguments)
+
+
+def _is_paused(worker: dict[str, Any]) -> bool:
+    """Short of memory, a worker starts no task, but holds on to those that it was given.
+
+    One that is still in a search does not count, since the end of that frees its memory.
+    """
+    return worker["status"] == "paused" and not worker["metrics"]["task_counts"].get("executing")
 
 
 @contextmanager

@@ -16,13 +16,15 @@ from itertools import chain, islice
 from multiprocessing import resource_tracker
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from joblib import Parallel, cpu_count, delayed
+from joblib import Parallel, delayed
 
 from crescent_core.errors import InputError
+from crescent_core.solver import DEFAULT_NODES
 from pipeline._errors import CheckError
 from pipeline._messages import tell
 
 from . import loky_internals
+from .capacity import default_jobs
 from .stops import require_time_left
 
 if TYPE_CHECKING:
@@ -42,7 +44,7 @@ _PARENT_CHECK_SECONDS = 0.2
 
 @dataclass(frozen=True)
 class Workers:
-    """`jobs` local processes (None for one a core), or else the workers of a Dask scheduler."""
+    """`jobs` local processes (None for as many as fit), or else the workers of a Dask scheduler."""
 
     jobs: int | None = None
     scheduler: str | None = None
@@ -52,10 +54,12 @@ class Workers:
         function: Callable[[Item], Result],
         items: Iterable[Item],
         warm_up: Callable[[], object] | None = None,
+        nodes: int = DEFAULT_NODES,
     ) -> Generator[Result, None, None]:
         """Yield `function(item)` in the order of the items. Closing the generator stops the work.
 
         `warm_up` runs here before local workers start, so that they do not all compile at once.
+        `nodes` is the budget of a search, which tells how much memory a worker needs.
         One job, or one item, runs in this process.
         """
         results: Iterator[Result]
@@ -64,7 +68,7 @@ class Workers:
             if self.scheduler:
                 cluster = stack.enter_context(_connected(self.scheduler))
                 results = cluster.map(function, upcoming, _MAX_AHEAD)
-            elif len(waiting := deque(islice(upcoming, self.jobs or cpu_count()))) <= 1:
+            elif len(waiting := deque(islice(upcoming, self.jobs or default_jobs(nodes)))) <= 1:
                 results = map(function, chain(waiting, upcoming))
             else:
                 if warm_up:
