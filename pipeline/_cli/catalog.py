@@ -83,7 +83,7 @@ def show(
             left = counted(position.redeals_left, "redeal")
             caption, marked = f"{caption}; after {played}, with {left} left", []
         drawn = draw_picture(position, caption, kind, marked)
-        with replacing_output(picture, data) as temporary:
+        with replacing_output(picture, kind, data) as temporary:
             temporary.write_bytes(drawn)
         tell(f"Wrote {picture}")
     if as_json:

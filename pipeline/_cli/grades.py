@@ -173,7 +173,7 @@ def train(out: Path = Path("weights.npz"), seed: int = 1, batches: int = 800) ->
 
     games = batches * training.GAMES_A_BATCH
     # Opened first, so that a path that cannot be written is refused before the work.
-    with replacing_output(out) as temporary, Progress("Training", games) as progress:
+    with replacing_output(out, "weights") as temporary, Progress("Training", games) as progress:
         temporary.touch()
         for checkpoint in training.train(seed, batches):
             progress.advance(training.GAMES_A_BATCH)

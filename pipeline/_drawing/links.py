@@ -30,8 +30,8 @@ def web_address(option: str, text: str) -> str:
 
 
 def results_address(text: str) -> str:
-    """A whole address, or a path on the game's own host."""
-    if re.match("/(?!/)", text):
+    """A whole address, or a path on the game's own host. An empty text means no address."""
+    if not text or re.match("/(?!/)", text):
         return quote(text, safe=_KEPT, errors="replace")
     return web_address("--results-url", text)
 

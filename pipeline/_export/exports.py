@@ -33,7 +33,7 @@ def export(
     `renumber` says whether a site's published numbers and dates may change. None only warns.
     """
     if form == "schema":
-        with replacing_output(out) as temporary:
+        with replacing_output(out, form) as temporary:
             temporary.write_bytes(_SCHEMA.read_bytes())
         tell(f"Wrote the JSON Schema to {out}.")
         return 0
@@ -55,7 +55,7 @@ def export(
         if form == "web":
             write_web(selection, out, results_url)
         else:
-            with replacing_output(out) as temporary:
+            with replacing_output(out, form) as temporary:
                 WRITERS[form](selection, temporary)
     except sqlite3.Error as error:
         raise CheckError(f"{out} could not be written: {error}") from None

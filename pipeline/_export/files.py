@@ -1,7 +1,7 @@
 """The exports that are one file."""
 
-import csv
 import json
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
@@ -22,16 +22,24 @@ DEALS_FORMAT = "crescent-deals"
 _GROUP_ROWS = 10_000
 _SQL_TYPES = {str: "TEXT", int: "INTEGER", bool: "INTEGER", float: "REAL"}
 
-# No journal: the file is a temporary one until it is whole.
-_TABLES = f"""
+# A spreadsheet that expects another separator starts a cell there, even between quotes.
+_INNER_FORMULA = re.compile(r"""(?<=[;|\t\r\n])(?=[ "']*[-=+@])""")
+
+# No journal: the file is a temporary one until it is whole. Android's Room needs a type for each
+# column and a key that is never null. A BLOB column keeps numbers and texts as they are.
+_TABLES = """
 PRAGMA journal_mode = OFF;
-PRAGMA user_version = {FORMAT_VERSION};
-CREATE TABLE meta (key TEXT PRIMARY KEY, value);
-CREATE TABLE collections (name TEXT PRIMARY KEY, title_en TEXT, title_ru TEXT, count INTEGER);
+PRAGMA user_version = {version};
+CREATE TABLE meta (key TEXT NOT NULL PRIMARY KEY, value BLOB);
+CREATE TABLE collections (
+    name TEXT NOT NULL PRIMARY KEY, title_en TEXT, title_ru TEXT, count INTEGER
+);
+CREATE TABLE deals ({columns}, row_id INTEGER NOT NULL PRIMARY KEY);
 """
+# A deal has a row in its pack, and one in each collection that holds it, so its id is no key.
 _INDEXES = """
-CREATE {unique} INDEX deals_by_id ON deals (id);
-CREATE {unique} INDEX deals_by_number ON deals (pack, number);
+CREATE INDEX deals_by_id ON deals (id);
+CREATE INDEX deals_by_number ON deals (pack, number);
 CREATE UNIQUE INDEX deals_by_date ON deals (date) WHERE date IS NOT NULL;
 CREATE UNIQUE INDEX deals_by_step ON deals (collection, number) WHERE collection IS NOT NULL;
 """
@@ -70,15 +78,11 @@ def _write_parquet(selection: Selection, path: Path) -> None:
 
 
 def _write_csv(selection: Selection, path: Path) -> None:
-    flags = [name for name, kind in selection.columns.items() if kind is bool]
     # Without the byte-order mark, Excel reads UTF-8 names in the local code page.
     with path.open("w", encoding="utf-8-sig", newline="") as stream:
-        writer = csv.DictWriter(stream, [*selection.columns, *selection.versions])
-        writer.writeheader()
+        print(*selection.columns | selection.versions, sep=",", end="\r\n", file=stream)
         for row in _versioned_rows(selection):
-            cells = {name: compact_json(row[name]) for name in flags}
-            cells |= {name: _kept_as_text(row[name] or "") for name in ("name", "collection")}
-            writer.writerow(row | cells)
+            print(*map(_csv_cell, row, row.values()), sep=",", end="\r\n", file=stream)
 
 
 def _versioned_rows(selection: Selection) -> Iterator[Row]:
@@ -86,9 +90,16 @@ def _versioned_rows(selection: Selection) -> Iterator[Row]:
     return (row | selection.versions for row in selection.rows())
 
 
-def _kept_as_text(name: str) -> str:
-    """Ids start with a letter; a user's name may be a formula, or a number such as 007."""
-    return f"'{name}" if name and not name[0].isalpha() else name
+def _csv_cell(column: str, value: object) -> str:
+    """A user's name may be a formula, or a number such as 007. An apostrophe keeps it text."""
+    if not isinstance(value, str):
+        return "" if value is None else compact_json(value)
+    if column not in ("name", "collection"):
+        return value
+    text = _INNER_FORMULA.sub("'", value)
+    if text and not text[0].isalpha():
+        text = f"'{text}"
+    return '"' + text.replace('"', '""') + '"'
 
 
 def _write_sqlite(selection: Selection, path: Path) -> None:
@@ -96,17 +107,15 @@ def _write_sqlite(selection: Selection, path: Path) -> None:
     columns = ", ".join(f"{name} {_SQL_TYPES[kind]}" for name, kind in selection.columns.items())
     values = ", ".join(f":{name}" for name in selection.columns)
     with closing(sqlite3.connect(path)) as database:
-        database.executescript(_TABLES)
-        database.execute(f"CREATE TABLE deals ({columns})")
+        database.executescript(_TABLES.format(version=FORMAT_VERSION, columns=columns))
         database.executemany("INSERT INTO meta VALUES (?, ?)", meta.items())
-        database.executemany(f"INSERT INTO deals VALUES ({values})", selection.rows())
+        database.executemany(f"INSERT INTO deals VALUES ({values}, NULL)", selection.rows())
         database.executemany(
             "INSERT INTO collections VALUES (:name, :title_en, :title_ru, :count)",
             map(selection.described, selection.collections),
         )
         database.commit()
-        # A deal has a row in its pack, and one in each collection that holds it.
-        database.executescript(_INDEXES.format(unique="" if selection.collections else "UNIQUE"))
+        database.executescript(_INDEXES)
 
 
 WRITERS = {"json": _write_json, "jsonl": _write_json_lines, "csv": _write_csv}

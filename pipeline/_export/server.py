@@ -16,9 +16,9 @@ from crescent_core.errors import InputError
 from pipeline._catalog.lineup import Contents
 from pipeline._drawing.links import LOOPBACK
 from pipeline._messages import telling
+from pipeline._store.guard import is_web_export
 
 from .exports import export
-from .web_folder import web_index
 
 # Some systems map .js to text/plain, and browsers refuse to run such a module.
 _TYPES = {".js": "text/javascript", ".svg": "image/svg+xml", ".json": "application/json"}
@@ -64,7 +64,7 @@ def game_server(
     """A listening server for a web export, or for a data folder, which is exported on the spot."""
     with ExitStack() as resources:
         site = folder
-        if not web_index(folder):
+        if not is_web_export(folder):
             site = Path(resources.enter_context(tempfile.TemporaryDirectory(prefix="crescent-")))
             with telling(False):
                 export(folder, site, "web", contents)

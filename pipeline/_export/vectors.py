@@ -141,7 +141,10 @@ def deal_vectors(seed: int, number: int) -> DealVectors:
 
 
 def write_vectors(out: Path, deals: Iterable[DealVectors]) -> None:
-    with replacing_output(out) as temporary, temporary.open("w", encoding="utf-8") as stream:
+    with (
+        replacing_output(out, "vectors") as temporary,
+        temporary.open("w", encoding="utf-8") as stream,
+    ):
         every = list(deals)
         content = {
             "format": "crescent-vectors",

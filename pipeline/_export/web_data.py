@@ -20,7 +20,8 @@ from .files import DEALS_FORMAT, compact_json
 from .selection import FORMAT_VERSION, Selection
 
 WEB_FORMAT = "crescent-web"
-DATA_FILES = ("index.json", "packs/*/*.json", "ids/*.json", "calendar/*.json")
+DATA_FILES = ("packs/*/*.json", "ids/*.json", "calendar/*.json", "index.json")
+"""Each kind after those that it points to."""
 
 _CHUNK_SIZE = 50
 _IDS_A_FILE = 500

@@ -29,6 +29,8 @@ from .text_deals import read_text
 _FOUND_TABLE = re.compile(r"(step +)?id +pack +position +level +difficulty +solution_moves ")
 _REFERENCE_HEADINGS = ("id", "deal", "dealid", "place", "link")
 _PILE_HEADING = re.compile(rf"(?:{cards.PILE_WORDS}|[pt#])?\d\d?")
+# The apostrophe that our CSV export puts inside a name, where a formula might start.
+_INNER_GUARD = re.compile(r"""(?<=[;|\t\r\n])'(?=[ "']*[-=+@])""")
 # Besides the known headings, a database's columns that tell our own answers or deserve a note.
 _TELLING = re.compile("board|move|^(player|cardsleft|verdict|hint)$")
 
@@ -268,6 +270,8 @@ class _DealTable(Table):
                 if next(iter(own)).startswith("pile"):
                     boards = [("", "\n".join(cards.numbered(*pile) for pile in boards))]
                 cells = {key: row[key].removeprefix(guard) for key in row if row[key] != "\\N"}
+                if guard:
+                    cells = {key: _INNER_GUARD.sub("", cell) for key, cell in cells.items()}
                 entries.note_cells(self.document, number, cells)
                 for heading, board in [one for one in boards if one[1].strip()] or boards[:1]:
                     (entry := Entry(number, board)).fill(cells)

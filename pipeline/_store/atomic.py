@@ -1,5 +1,6 @@
 """Files that appear whole or not at all."""
 
+import ctypes
 import errno
 import hashlib
 import os
@@ -7,7 +8,7 @@ import re
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from crescent_core.errors import InputError
@@ -15,20 +16,22 @@ from crescent_core.errors import InputError
 LEFTOVERS = ".crescent-*.tmp"
 """The temporary files that a killed process leaves behind."""
 
+_RENAME_EXCHANGE = 2
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a temporary path to write. It becomes `path` only if the block ends without error."""
-    if _is_stream(path):
+    if is_stream(path):
         with tempfile.TemporaryDirectory() as folder:
             yield (whole := Path(folder) / "whole")
             with whole.open("rb") as content, path.open("ab") as stream:
                 shutil.copyfileobj(content, stream)
         return
-    target = path.resolve()
+    target = real_path(path)
     require_writable(target.parent)
     target.parent.mkdir(parents=True, exist_ok=True)
-    temporary = temporary_in(target.parent)
+    temporary = target.with_name(LEFTOVERS.replace("*", os.urandom(8).hex()))
     try:
         yield temporary
         flush_to_disk(temporary)
@@ -40,10 +43,6 @@ def replacing(path: Path) -> Iterator[Path]:
     finally:
         if temporary.exists():
             temporary.unlink()
-
-
-def temporary_in(folder: Path) -> Path:
-    return folder / LEFTOVERS.replace("*", os.urandom(8).hex())
 
 
 def require_writable(folder: Path) -> None:
@@ -66,6 +65,7 @@ def write_text(path: Path, text: str) -> None:
 
 def move(source: Path, target: Path) -> None:
     """Rename, and make the new name survive a power cut. To another disk, a whole copy goes."""
+    _keep_access(target, source)
     try:
         source.replace(target)
     except OSError as error:
@@ -74,6 +74,24 @@ def move(source: Path, target: Path) -> None:
         copy_file(source, target)
         source.unlink()
     flush_to_disk(target.parent)
+
+
+def exchange(new: Path, old: Path) -> bool:
+    """Swap two folders in one step. False where that cannot be done: off Linux, or on overlayfs."""
+    _keep_access(old, new)
+    rename = getattr(ctypes.CDLL(None), "renameat2", None)
+    if not rename or rename(0, bytes(new.absolute()), 0, bytes(old.absolute()), _RENAME_EXCHANGE):
+        return False
+    flush_to_disk(old.parent)
+    return True
+
+
+def _keep_access(old: Path, new: Path) -> None:
+    """What takes the place of a file gets its mode and its owner, as far as the system allows."""
+    with suppress(OSError):
+        status = old.stat()
+        new.chmod(status.st_mode)
+        os.chown(new, status.st_uid, status.st_gid)
 
 
 def copy_file(source: Path, target: Path) -> None:
@@ -97,10 +115,15 @@ def flush_to_disk(path: Path) -> None:
         os.close(descriptor)
 
 
-def _is_stream(path: Path) -> bool:
+def is_stream(path: Path) -> bool:
     """A rename would replace a pipe, or the log to which the shell has sent /dev/stdout."""
     descriptor = re.fullmatch(r"/dev/std(out|err)|/(dev|proc/\w+)/fd/\d+", str(path))
     return bool(descriptor) or path.is_char_device() or path.is_fifo()
+
+
+def real_path(path: Path) -> Path:
+    """Unlike `Path.resolve`, it raises nothing for a loop of links."""
+    return Path(os.path.realpath(path))
 
 
 def checksum(path: Path) -> str:

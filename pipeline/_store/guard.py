@@ -1,127 +1,189 @@
-"""The one guard for every path that a command writes or deletes: is that place its own?"""
+"""We replace only what we wrote.
 
+A data folder and a web export own certain places, in which nothing else is written. Any other file
+is replaced only if it is empty, or bears the mark of the output that is to take its place.
+"""
+
+import mmap
 import os
+import re
+import sqlite3
 from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, closing, suppress
 from pathlib import Path
 
 from crescent_core.errors import InputError
 
-from .atomic import LEFTOVERS, replacing, require_writable
-from .layout import OTHER_WORK, Layout
+from .atomic import LEFTOVERS, is_stream, real_path, replacing, require_writable
 
-# Every version of Crescent has written these into its records and its tables.
-_RECORD_MARK, _TABLE_MARK = b'"grader_version"', b"crescent.format_version"
+GAME_FOLDERS = "game-" + "[0-9a-f]" * 12
+"""Where a web export keeps its scripts."""
+
+_WEB_PLACES = ("data", "crescent", "index.html", "site.css")
+# A run may replace or delete anything in these.
+_WORKING_PLACES = ("packs", "work", ".lock", ".staging", ".regeneration")
+_DATA_PLACES = (*_WORKING_PLACES, "deals", "imports", "editions", "calibration", "set-aside")
+
+# What every release has written into each kind of file, as a regular expression.
+_MARKS = {
+    "json": rb'\A\{"format":"crescent-deals"',
+    "jsonl": rb'\A\{"id":[^\n]*"format_version":\d+,"hint_version"',
+    "csv": rb"\A\xef\xbb\xbfid,[^\n]*,format_version,hint_version,",
+    "parquet": rb"\APAR1.*format_version.{1,40}hint_version.{1,40}hint_owner",
+    "sqlite": rb"\ASQLite format 3.*formatcrescent-deals",
+    "schema": rb'\A\{.{1,100}"title": "Crescent deals"',
+    "vectors": rb'\A\{"format":"crescent-vectors"',
+    "weights": rb"\APK.{28}format_version\.npy.*outputs\.npy",
+    # A picture is known by the colour of its felt, or by its odd width of 1,729 pixels.
+    "svg": rb'\A<\?xml.{1,1000}id="figure_1".{1,300}#1d5c45',
+    "png": rb"\A\x89PNG.{8}IHDR\x00\x00\x06\xc1.{17}pHYs",
+}
+_OTHER_TABLES = """
+SELECT name FROM sqlite_master WHERE type IN ('table', 'view')
+AND name NOT IN ('deals', 'collections', 'meta') AND name NOT LIKE 'sqlite%'
+"""
 
 
 def require_data_folder(data: Path, *, create: bool = False) -> None:
-    """With `create`, a folder will do in which nothing has a name that the store would take."""
-    layout = Layout(data)
-    if outer := _folder_around(data):
-        raise InputError(
-            f"{data} is among the stored files of {outer}: "
-            f"choose a folder elsewhere, or give --data {os.path.relpath(outer)}"
-        )
-    for place in layout.places:
+    """With `create`, any folder will do in which a run would take over no file."""
+    for folder in _folders_around(data):
+        if is_data_folder(folder) and _is_among(data, folder, _DATA_PLACES):
+            raise InputError(
+                f"{data} is among the stored files of {folder}: "
+                f"choose a folder elsewhere, or give --data {os.path.relpath(folder)}"
+            )
+    places = [data / name for name in _DATA_PLACES]
+    for place in places:
         if place.is_symlink() and not place.exists():
             raise InputError(f"{place} links to {place.readlink()}, which is not there")
-    if _is_data_folder(layout):
+    if is_data_folder(data):
         return
     if not create:
         missing = "" if data.is_dir() else ": there is no folder of that name"
         raise InputError(f"{data} holds no packs{missing}. Make them with `crescent build`.")
-    if foreign := next(_in_the_way(layout), None):
+    for site in filter(is_web_export, _folders_around(data)):
         raise InputError(
-            f"{data} is not a data folder, and making it one would take over {foreign}. "
+            f"{data} would be uploaded with the web export {site}: choose a --data outside it"
+        )
+    for taken in (*filter(is_data_folder, places), *_working_files(data)):
+        raise InputError(
+            f"{data} is not a data folder, and making it one would take over {taken}. "
             "Move that away, or choose another --data."
         )
 
 
 def require_output(path: Path, data: Path | None = None) -> None:
-    """A file or folder to write. `data` is the folder being read, whose parts may be links."""
-    parts = _parts(Layout(data)) if data else ()
-    is_in_data = any(real_path(path).is_relative_to(real_path(part)) for part in parts)
-    if outer := data if is_in_data else _folder_around(path):
-        raise InputError(f"{path} is among the stored files of {outer}: write elsewhere")
-    if _is_stored_file(real_path(path)):
-        raise InputError(f"{path} is a stored file of a data folder: write elsewhere")
+    """Refuse a path in the places of a data folder or a web export.
+
+    `data` is the folder in use. It may be yet to be made, or have links to where `path` lies.
+    """
+    for folder in filter(None, (data, *_folders_around(path))):
+        if (folder == data or is_data_folder(folder)) and _is_among(path, folder, _DATA_PLACES):
+            raise InputError(f"{path} is among the stored files of {folder}: write elsewhere")
+        games = (game.name for game in folder.glob(GAME_FOLDERS))
+        if is_web_export(folder) and _is_among(path, folder, (*_WEB_PLACES, *games)):
+            raise InputError(
+                f"{path} is among the files of the web export {folder}: write elsewhere"
+            )
 
 
-def replacing_output(path: Path, data: Path | None = None) -> AbstractContextManager[Path]:
-    """For the one file that an option names. Any ordinary file there is replaced."""
-    require_output(path, data)
+def replacing_output(
+    path: Path, kind: str, data: Path | None = None
+) -> AbstractContextManager[Path]:
+    """For the one file that an option names. `kind` is a key of `_MARKS`."""
     if path.is_dir():
         raise InputError(f"{path} is a folder, and this is one file: give a file name")
+    if not is_stream(path):
+        require_output(path, data)
+        _require_replaceable(path, _MARKS[kind], "file name")
+        if kind == "sqlite":
+            _require_no_other_tables(path)
     return replacing(path)
 
 
 def require_own_files(
     folder: Path, marks: Mapping[str, bytes | None], option: str, data: Path | None = None
 ) -> None:
-    """For files that the command names itself. It replaces one only if that bears its mark."""
+    """For files that the command names itself, each with the mark that an earlier one bears."""
     require_output(folder, data)
     require_writable(folder)
     for name, mark in marks.items():
-        require_output(path := folder / name)
-        if os.path.lexists(path) and not (mark and bears(path, mark)):
-            raise InputError(
-                f"{path} would be replaced, and this command did not write it: "
-                f"move it away, or choose another {option}"
-            )
+        require_output(folder / name, data)
+        _require_replaceable(folder / name, mark, option)
 
 
 def bears(path: Path, mark: bytes) -> bool:
-    return path.is_file() and mark in path.read_bytes()
+    """Whether a regular expression is found in a file. An empty or unreadable file bears none."""
+    with suppress(OSError, ValueError):
+        if path.is_file():
+            with path.open("rb") as file, mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ) as text:
+                return bool(re.search(mark, text, re.DOTALL))
+    return False
 
 
-def _is_data_folder(layout: Layout) -> bool:
-    """Any one file will do, since the others may be what a repair is to bring back."""
-    return any(
-        _is_stored_file(path)
-        for each in (layout, layout.staging, layout.regeneration)
-        for path in _stored_files(each)
-    )
+def is_data_folder(folder: Path) -> bool:
+    """Any one sign will do, since the others may be what a repair is to bring back."""
+    with suppress(OSError):
+        return (
+            any((folder / sign).exists() for sign in ("packs/log", "work/newest.json"))
+            or ((folder / "work").is_dir() and (folder / ".lock").exists())
+            or bears(folder / "packs/manifest.json", b'"grader_version"')
+            or bears(folder / "deals/journal.json", b'"grader_version"')
+            or any(
+                bears(pack, b"crescent.format_version") for pack in folder.glob("packs/*.parquet")
+            )
+        )
+    return False
 
 
-def _stored_files(layout: Layout) -> Iterator[Path]:
-    yield from (layout.manifest, layout.journal, *layout.spare_manifests())
-    yield from layout.published_files()
-    for folder in layout.shard_folders():
-        yield from folder.glob("*.parquet")
+def is_web_export(folder: Path) -> bool:
+    """The game's folder is the sign of an export that was killed, or whose index is damaged."""
+    return bears(folder / "data/index.json", b'"crescent-web"') or any(folder.glob(GAME_FOLDERS))
 
 
-def _is_stored_file(path: Path) -> bool:
-    if path.name == "journal.json" or path.match("manifest*.json"):
-        return bears(path, _RECORD_MARK)
-    return path.suffix in (".parquet", ".copy") and bears(path, _TABLE_MARK)
+def _require_replaceable(path: Path, mark: bytes | None, option: str) -> None:
+    is_empty = path.is_file() and not path.stat().st_size
+    if path.exists() and not is_empty and not (mark and bears(path, mark)):
+        raise InputError(
+            f"{path} would be replaced, and it is not an earlier output of this kind: "
+            f"move it away, or choose another {option}"
+        )
 
 
-def _in_the_way(layout: Layout) -> Iterator[Path]:
-    """What a run would replace or delete. A killed run may have left empty files and folders."""
-    cleared = (layout.staging.root, layout.regeneration.root, layout.spare, *layout.shard_folders())
-    within = (path for place in cleared for path in place.rglob("*"))
-    for path in (*cleared, *within, *_stored_files(layout), layout.drift, layout.replays):
-        if path.is_file() and not path.match(LEFTOVERS):
-            yield path
-    yield from (part for part in _parts(layout) if _is_data_folder(Layout(part)))
-    if layout.lock.is_file() and layout.lock.read_bytes() not in (b"", OTHER_WORK):
-        yield layout.lock
+def _require_no_other_tables(path: Path) -> None:
+    """A site may have taken an export as the start of its own database."""
+    address = f"{real_path(path).as_uri()}?mode=ro"
+    with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as database:
+        for (table,) in database.execute(_OTHER_TABLES):
+            raise InputError(
+                f"{path} would be replaced, and it has a table of your own, {table}: "
+                "choose another file name"
+            )
 
 
-def _folder_around(path: Path) -> Path | None:
-    """The data folder that has the path among its files, as it is spelled or as its links lead."""
-    for spelling in (Path(os.path.abspath(path)), real_path(path)):  # noqa: PTH100
-        for part in (spelling, *spelling.parents):
-            layout = Layout(part.parent)
-            if part in _parts(layout) and _is_data_folder(layout):
-                return layout.root
-    return None
+def _working_files(data: Path) -> Iterator[Path]:
+    """Those that are the user's. A killed run may have left its lock and temporary files."""
+    for name in _WORKING_PLACES:
+        for path in (data / name, *(data / name).rglob("*")):
+            is_lock = path.name == ".lock" and not bears(path, rb"\A(?!other work)")
+            if path.is_file() and not is_lock and not path.match(LEFTOVERS):
+                yield path
 
 
-def _parts(layout: Layout) -> tuple[Path, ...]:
-    return (*layout.places, layout.calibrations)
+def _folders_around(path: Path) -> list[Path]:
+    """The path and all above it, both as it is spelled and as its links lead."""
+    spelled = Path(os.path.abspath(path))  # noqa: PTH100
+    return [folder for end in (spelled, real_path(path)) for folder in (end, *end.parents)]
 
 
-def real_path(path: Path) -> Path:
-    """Unlike `Path.resolve`, it raises nothing for a loop of links."""
-    return Path(os.path.realpath(path))
+def _is_among(path: Path, folder: Path, names: tuple[str, ...]) -> bool:
+    places = [real_path(folder / name) for name in names]
+    return any(_is_same(part, place) for part in _folders_around(path) for place in places)
+
+
+def _is_same(one: Path, other: Path) -> bool:
+    try:
+        return one.samefile(other)
+    except OSError:
+        # Once they are made, names that differ in letter case are one file on macOS.
+        return one.name.casefold() == other.name.casefold() and _is_same(one.parent, other.parent)

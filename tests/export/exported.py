@@ -1,7 +1,9 @@
 """Reads exports back with the standard library alone."""
 
 import json
+from pathlib import Path
 
+EARLIER_OUTPUTS = Path(__file__).parents[1] / "store" / "earlier_outputs"
 FORMATS = ["json", "jsonl", "csv", "sqlite", "web"]
 NAMES = ["=1+1", "007", "Вечер, тихий", "@home", "'90s", "-5"]
 

@@ -120,6 +120,6 @@ def test_the_game_may_send_results_only_where_it_is_told_to(export):
     site = export("web", "--limit", 1, "--results-url", "https://example.org:8443/log?site=1")
     assert read_json(site / "data/index.json")["results_url"].endswith("/log?site=1")
     assert "connect-src 'self' https://example.org:8443\"" in (site / "index.html").read_text()
-    site = export("web", "--limit", 1)
+    site = export("web", "--limit", 1, "--results-url", "")
     assert read_json(site / "data/index.json")["results_url"] is None
     assert "connect-src" not in (site / "index.html").read_text()

@@ -1,5 +1,6 @@
 import csv
 import errno
+import json
 import shutil
 import sqlite3
 from contextlib import closing
@@ -9,6 +10,7 @@ import jsonschema
 import polars as pl
 import pytest
 
+from crescent_core.deals import deal
 from pipeline._export.selection import Selection, export_columns
 from pipeline._grading.calibration import NEWEST_GRADER
 from pipeline._grading.levels import LEVELS, PACKS
@@ -100,6 +102,36 @@ def test_no_csv_cell_turns_into_a_formula_and_no_id_or_name_into_a_number(export
     names = {row["name"] for row in rows} - {""}
     assert len(names) > len(NAMES) // 2
     assert names <= {"'=1+1", "'007", "Вечер, тихий", "'@home", "''90s", "'-5"}
+
+
+def test_a_name_stays_text_whatever_a_spreadsheet_splits_on(export, data_copy):
+    names = ["a;=4+4", 'b;"=1;', "c| @x", "d;'-1", "e, f; g - h"]
+    rows = [
+        {"name": name, "board": deal(99, n, difficulty=25)} for n, name in enumerate(names * 3, 1)
+    ]
+    lines = "\n".join(map(json.dumps, rows))
+    crescent("import", "-", "--data", data_copy, "--jobs", 1, "--publish", stdin=lines)
+    path = export("csv", data=data_copy)
+    lines = path.read_text("utf-8-sig").splitlines()
+    for separator in ",;|\t":
+        cells = [cell for row in csv.reader(lines, delimiter=separator) for cell in row]
+        assert not [cell for cell in cells if cell.lstrip(' "').startswith(tuple("=+-@"))]
+    assert '"e, f; g - h"' in "".join(lines)
+    assert {deal.name for deal in read_deals(path).deals} >= set(names)
+
+
+def test_sqlite_has_the_keys_and_types_that_room_asks_for(export, data_copy):
+    for name in ("one", "two"):
+        crescent("collect", name, "easy:1", "--data", data_copy)
+    path = export("sqlite", "--pack", "all", "--collection", "all", data=data_copy)
+    with closing(sqlite3.connect(path)) as database:
+        for table in ("deals", "collections", "meta"):
+            query = 'SELECT type, "notnull", pk FROM pragma_table_info(?)'
+            columns = database.execute(query, [table]).fetchall()
+            assert [not_null for _, not_null, is_key in columns if is_key] == [1]
+            assert {kind for kind, _, _ in columns} <= {"TEXT", "INTEGER", "REAL", "BLOB"}
+        counts = database.execute("SELECT count(DISTINCT row_id), count(DISTINCT id) FROM deals")
+        assert counts.fetchone() == (42, 40)
 
 
 @pytest.mark.parametrize("form", [*FORMATS, "data folder"])

@@ -1,4 +1,3 @@
-import errno
 import json
 import os
 import re
@@ -7,7 +6,6 @@ import subprocess
 import threading
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -15,7 +13,7 @@ import pytest
 from pipeline._export import web_data, web_folder
 from pipeline._export.server import game_server
 from tests.cli.running import MAIN, crescent
-from tests.export.exported import contents, read_json
+from tests.export.exported import EARLIER_OUTPUTS, contents, read_json
 
 
 def refusal(data, out):
@@ -51,7 +49,7 @@ def test_a_new_export_replaces_the_old_and_keeps_what_the_user_added(export):
     assert read_json(out / "data/index.json")["stamp"] != old_stamp
 
 
-@pytest.mark.parametrize("name", ["index.html", "data/index.json", ".git/config"])
+@pytest.mark.parametrize("name", ["index.html", "data/index.json", "notes.txt"])
 def test_another_folder_is_never_overwritten(grown, tmp_path, name):
     (tmp_path / name).parent.mkdir(exist_ok=True)
     (tmp_path / name).write_text("[]")
@@ -160,29 +158,6 @@ def test_new_scripts_have_new_addresses_and_the_last_ones_stay_for_one_export(
     assert {folder.name for folder in out.glob("game-*")} == set(games)
 
 
-@pytest.mark.parametrize("failing", ["rules.js", "index.html", "data"])
-@pytest.mark.parametrize("is_update", [True, False])
-def test_an_export_that_fails_part_way_changes_nothing(
-    export, grown, tmp_path, monkeypatch, failing, is_update
-):
-    out = export("web", "--pack", "easy") if is_update else tmp_path / "empty"
-    out.mkdir(exist_ok=True)
-    before, names = contents(out), set(out.rglob("*"))
-    edit_the_game(tmp_path, monkeypatch, "next")
-    replace, failures = Path.replace, [OSError(errno.ENOSPC, "No space left on device")]
-
-    def fail_once(path, target):
-        if Path(target).name == failing and failures:
-            raise failures.pop()
-        return replace(path, target)
-
-    monkeypatch.setattr(Path, "replace", fail_once)
-    monkeypatch.setattr(Path, "rename", fail_once)
-    failed = crescent("export", "--data", grown, "--format", "web", "--out", out, status=1)
-    assert "No space left" in failed.err
-    assert (contents(out), set(out.rglob("*"))) == (before, names)
-
-
 def test_a_data_folder_that_is_a_link_stays_one(export, tmp_path):
     out = export("web", "--pack", "easy")
     elsewhere = (out / "data").rename(tmp_path / "elsewhere")
@@ -192,10 +167,55 @@ def test_a_data_folder_that_is_a_link_stays_one(export, tmp_path):
     assert contents(elsewhere) == contents(export("web") / "data")
 
 
-def test_a_site_of_an_earlier_release_is_updated_in_place(export, tmp_path):
+@pytest.mark.parametrize("release", [1, 2, 3])
+def test_a_site_of_an_earlier_release_is_updated_unless_it_was_edited(grown, tmp_path, release):
     out, index = tmp_path / "old", {"format": "crescent-web", "format_version": 1}
-    old = {"index.html": "", "crescent/crescent.js": "", "data/index.json": json.dumps(index)}
-    for name, text in old.items():
-        (out / name).parent.mkdir(parents=True, exist_ok=True)
-        (out / name).write_text(text)
-    assert contents(export("web", out=out)) == contents(export("web"))
+    (out / "data").mkdir(parents=True)
+    (out / "data/index.json").write_text(json.dumps(index))
+    page = (EARLIER_OUTPUTS / f"release-{release}" / "page").read_bytes()
+    (out / "index.html").write_bytes(page.replace(b"<title>", b"<title>My "))
+    assert "site.css" in refusal(grown, out)
+    (out / "index.html").write_bytes(page)
+    crescent("export", "--data", grown, "--format", "web", "--out", out)
+    assert "site.css" in (out / "index.html").read_text()
+
+
+def test_an_edited_page_is_kept_until_its_owner_deletes_it(export, grown):
+    out = export("web")
+    page = (out / "index.html").read_bytes()
+    for edited in (page.replace(b"</head>", b"<style></style></head>"), page + b"<p>", b"mine"):
+        (out / "index.html").write_bytes(edited)
+        assert f"Put your styles in {out / 'site.css'}" in refusal(grown, out)
+    (out / "index.html").unlink()
+    export("web", out=out)
+    # Git may change its line ends, which is no edit.
+    (out / "index.html").write_bytes(page.replace(b"\n", b"\r\n"))
+    assert (export("web", out=out) / "index.html").read_bytes() == page
+
+
+def test_the_sites_styles_and_icons_are_its_own(export):
+    out = export("web")
+    own = {"site.css": b"h1 { color: red }", "icon.svg": b"<svg/>"}
+    expected = contents(out) | own
+    for name, content in own.items():
+        (out / name).write_bytes(content)
+    assert contents(export("web", out=out)) == expected
+    # The service worker answers from its cache for each file of this list.
+    assert b"site.css" not in re.search(rb'\["game-.*', expected["crescent-offline.js"])[0]
+
+
+def test_a_repository_or_a_fresh_disk_counts_as_empty(export, tmp_path):
+    for name in (".git", "lost+found"):
+        (tmp_path / "site" / name).mkdir(parents=True)
+        (tmp_path / "site" / name / "file").write_bytes(b"mine")
+    own = contents(tmp_path / "site")
+    assert contents(export("web", out=tmp_path / "site")) == contents(export("web")) | own
+
+
+def test_results_are_collected_until_an_empty_address_ends_that(export):
+    out = export("web", "--results-url", "https://example.org/log")
+    collecting = contents(out)
+    assert contents(export("web", out=out)) == collecting
+    export("web", "--results-url", "", out=out)
+    assert read_json(out / "data/index.json")["results_url"] is None
+    assert "connect-src" not in (out / "index.html").read_text()

@@ -1,11 +1,19 @@
 """No command writes or deletes in a place that is not its own."""
 
+import os
 import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
 
 import pytest
 
+import crescent_core
 from crescent_core.deals import deal
+from crescent_core.errors import InputError
+from pipeline._store.guard import replacing_output
 from tests.cli.running import crescent
+from tests.export.exported import EARLIER_OUTPUTS
 from tests.factory.stores import STORED_RUNS
 
 STORED = ["packs/easy.parquet", "packs/new.json", "deals/journal.json", "calibration/x", ".lock"]
@@ -24,7 +32,7 @@ def folder_with(path, *names):
 
 @pytest.mark.parametrize(
     "line",
-    ["withdraw hard:1", "collect few hard:1", "deepen", "regrade", "verify --repair", "build"],
+    ["withdraw hard:1", "collect few hard:1", "regrade", "verify --repair", "build"],
 )
 def test_a_folder_that_is_not_ours_is_left_as_it_is(on, tmp_path, line):
     own = folder_with(tmp_path / "own", ".staging/notes.txt")
@@ -41,8 +49,9 @@ def test_a_folder_that_is_not_ours_is_left_as_it_is(on, tmp_path, line):
         ".lock",
         "packs/manifest.json",
         "packs/easy.parquet",
-        "deals/spare/a.copy",
-        "deals/easy-1/notes.txt",
+        "packs/notes.txt",
+        "work/drafts/notes.txt",
+        "work",
     ],
 )
 def test_a_new_data_folder_takes_over_no_file(on, tmp_path, name):
@@ -101,15 +110,123 @@ def test_nor_among_those_of_a_folder_that_is_yet_to_be_made(tmp_path, line):
 def test_nor_over_packs_that_lie_on_another_disk(on, data, tmp_path):
     disk = shutil.copytree(STORED_RUNS / "format-1" / "packs", tmp_path / "disk")
     for name in ("easy.parquet", "manifest.json"):
-        assert "stored file" in on(data, "export --format csv --out", disk / name, status=2).err
+        on(data, "export --format parquet --out", disk / name, status=2)
+    (data / "work").symlink_to(folder_with(tmp_path / "fast", "notes.txt"))
+    refusal = on(data, "export --format csv --out", tmp_path / "fast/new.csv", status=2)
+    assert "among the stored files" in refusal.err
 
 
-@pytest.mark.parametrize("form", ["schema", "parquet"])
-def test_an_export_replaces_an_ordinary_file_and_its_own(on, data, form):
-    out = folder_with(data, "deals.parquet") / "deals.parquet"
-    for _ in range(2):
-        on(data, f"export --format {form} --out", out)
-    assert out.read_bytes() != b"mine"
+def test_letter_case_does_not_hide_a_place(on, data):
+    assert (
+        "among the stored" in on(data, "export --format csv --out", data / "WORK/x", status=2).err
+    )
+
+
+@pytest.mark.parametrize(
+    "sign", ["packs/log/1.json", "work/newest.json", "packs/any.parquet", "deals/journal.json"]
+)
+def test_any_one_sign_makes_a_data_folder(data, tmp_path, sign):
+    rest = folder_with(tmp_path / "rest", sign)
+    if (data / sign).exists():
+        shutil.copy(data / sign, rest / sign)
+    assert "among the stored" in crescent("vectors", "--out", rest / "editions/x", status=2).err
+
+
+def write(kind, data, out, status=0):
+    if kind in ("png", "svg"):
+        line = f"show any:1 --data {data} --picture"
+    elif kind == "vectors":
+        line = "vectors --deals 1 --out"
+    elif kind == "weights":
+        line = "train --batches 1 --out"
+    else:
+        line = f"export --format {kind} --data {data} --out"
+    return crescent(*line.split(), out, status=status)
+
+
+KINDS = ["json", "jsonl", "csv", "parquet", "sqlite", "schema", "vectors", "png", "svg"]
+
+
+@pytest.mark.parametrize("kind", [*KINDS, "weights"])
+def test_an_output_replaces_no_file_of_the_user(data, tmp_path, kind):
+    out = folder_with(tmp_path, f"out.{kind}") / f"out.{kind}"
+    assert f"{out} would be replaced" in write(kind, data, out, status=2).err
+    assert out.read_text() == "mine"
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_an_output_replaces_an_empty_file_and_its_own_and_keeps_the_mode(data, tmp_path, kind):
+    (out := tmp_path / f"out.{kind}").touch(0o600)
+    write(kind, data, out)
+    written = out.read_bytes()
+    write(kind, data, out)
+    assert written
+    assert (out.read_bytes(), out.stat().st_mode & 0o777) == (written, 0o600)
+
+
+@pytest.mark.parametrize(
+    ("kind", "earlier"),
+    [
+        *((path.name, path) for path in sorted(EARLIER_OUTPUTS.glob("*/*")) if path.name != "page"),
+        ("weights", next(Path(crescent_core.__file__).parent.rglob("weights.npz"))),
+    ],
+)
+def test_an_output_of_any_release_gives_way_to_its_own_kind_alone(tmp_path, kind, earlier):
+    out = shutil.copy(earlier, tmp_path / "out")
+    for other in {*KINDS, "weights"} - {kind}:
+        with pytest.raises(InputError, match="would be replaced"):
+            replacing_output(out, other)
+    with replacing_output(out, kind) as temporary:
+        temporary.write_text("new")
+    assert out.read_text() == "new"
+
+
+def test_a_database_with_a_table_of_the_user_is_kept(data, tmp_path):
+    write("sqlite", data, export := tmp_path / "deals.db")
+    for out in (export, tmp_path / "players.db"):
+        with closing(sqlite3.connect(out)) as database:
+            database.execute("CREATE TABLE players (name)")
+        before = everything_in(tmp_path)
+        assert "would be replaced" in write("sqlite", data, out, status=2).err
+        assert everything_in(tmp_path) == before
+
+
+def test_an_output_goes_into_a_pipe(data):
+    reading, writing = os.pipe()
+    write("schema", data, f"/dev/fd/{writing}")
+    os.close(writing)
+    with os.fdopen(reading) as pipe:
+        assert "Crescent deals" in pipe.read()
+
+
+@pytest.fixture
+def site(on, data, tmp_path):
+    on(data, "export --format web --out", tmp_path / "site")
+    return tmp_path / "site"
+
+
+def test_no_output_goes_among_the_files_of_a_web_export(data, site):
+    (site / "site.css").write_text("")
+    (site.parent / "link").symlink_to(site / "data")
+    before, game = everything_in(site), next(site.glob("game-*")).name
+    places = ("data/packs/any/0.json", "data/x", "../link/x", "crescent/x", f"{game}/x", "site.css")
+    for place in places:
+        assert "files of the web export" in write("json", data, site / place, status=2).err
+    write("web", data, site / "data/inner", status=2)
+    write("svg", data, site / "icon.svg", status=2)
+    crescent("report", "--data", data, "--reports", site, status=2)
+    assert everything_in(site) == before
+    write("json", data, site / "downloads/deals.json")
+
+
+def test_no_data_folder_gets_uploaded_with_a_web_export(on, data, site):
+    before = everything_in(site)
+    for place in (site, site / "data", site / "private/deals"):
+        assert "would be uploaded" in on(place, "build --deals 1", status=2).err
+    assert everything_in(site) == before
+    for out in (site, site.parent / "new"):
+        inner = shutil.copytree(data, out / ".hidden/data")
+        assert f"{inner} would be uploaded" in write("web", inner, out, status=2).err
 
 
 @pytest.mark.parametrize("line", ["report", "nightly", "regrade"])
