@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal
 
 Verdict = Literal["won", "unwinnable", "unknown"]
 
@@ -48,16 +48,7 @@ class Games:
         return self._spell_win()
 
 
-WIN_POINTS = 500
-"""What a win earns. Each card left costs a point, which ranks deals that are seldom won."""
-
-
-class Stop(NamedTuple):
-    """The crowd stops after `games` games if their mean points lie from `low` to `high`."""
-
-    games: int
-    low: float
-    high: float
+_WIN_POINTS = 500
 
 
 @dataclass(frozen=True)
@@ -67,8 +58,5 @@ class CrowdGames(Games):
 
     @property
     def points(self) -> float:
-        return mean_points(self.games, self.wins, self.cards_left)
-
-
-def mean_points(games: int, wins: int, cards_left: int) -> float:
-    return (WIN_POINTS * wins - cards_left) / games
+        """A game's mean: 500 for a win, less one for each card left. It ranks deals seldom won."""
+        return (_WIN_POINTS * self.wins - self.cards_left) / self.games

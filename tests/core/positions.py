@@ -5,7 +5,7 @@ from functools import cache
 
 from crescent_core import Position, deal
 from crescent_core._referee import Referee
-from crescent_core.cards import ACE, KING, PILES, RANK_OF, SUITS, card_of
+from crescent_core.cards import ACE, KING, PILES, RANK_OF, RANKS, SUITS, card_of
 from crescent_core.hints import play_hints
 from crescent_core.notation import MEANINGS, ToPile
 
@@ -111,3 +111,11 @@ def _after(state, move_last_cards):
                 game = Referee(*state)
                 game.play(move)
                 yield _state_of(game)
+
+
+def twin_of(start, seed, mirrored=True):
+    """The same deal with its piles in another order and its suits renamed."""
+    dice = random.Random(seed)
+    names = (RANKS[::-1] if mirrored else RANKS) + "".join(dice.sample(SUITS, 4))
+    piles = start.board.translate(str.maketrans(RANKS + SUITS, names)).split("/")
+    return Position.start("/".join(dice.sample(piles, 16)), start.redeals_left)

@@ -1,8 +1,8 @@
 import pytest
 
 from crescent_core import InputError, Position, deal
-from crescent_core.crowd import Stop, plain_moves, play_crowd
-from crescent_core.twins import random_twin
+from crescent_core.crowd import plain_moves, play_crowd
+from tests.core.positions import twin_of
 
 STARTS = [Position.start(deal(62, number)) for number in range(1, 13)]
 
@@ -13,7 +13,7 @@ def counts(crowd):
 
 def test_twins_get_the_same_games_and_each_its_own_win():
     for start in STARTS:
-        crowd, twin = play_crowd(start, 100), random_twin(start, 1)
+        crowd, twin = play_crowd(start, 100), twin_of(start, 1)
         of_twin = play_crowd(twin, 100)
         assert counts(of_twin) == counts(crowd)
         assert (crowd.solution is None) == (crowd.wins == 0)
@@ -22,13 +22,9 @@ def test_twins_get_the_same_games_and_each_its_own_win():
             assert twin.after(of_twin.solution).won
 
 
-def test_taking_rounds_back_wins_more_and_its_wins_are_real():
-    plain, undoing = ([play_crowd(s, 100, undos=u) for s in STARTS] for u in (False, True))
-    assert sum(each.wins for each in undoing) > sum(each.wins for each in plain)
-    # The first four players are those who take rounds back.
-    firsts = [
-        (start, play_crowd(start, 4, seed, undos=True)) for start in STARTS for seed in (1, 2)
-    ]
+def test_the_wins_of_those_who_take_rounds_back_are_real():
+    # They are the first four players.
+    firsts = [(start, play_crowd(start, 4, seed)) for start in STARTS for seed in (1, 2)]
     won = [start.after(crowd.solution).won for start, crowd in firsts if crowd.wins]
     assert won
     assert all(won)
@@ -49,13 +45,6 @@ def test_more_redeals_win_more_games():
         for redeals in (0, 4, 9)
     ]
     assert wins[0] < wins[1] < wins[2] < 60 * len(STARTS)
-
-
-def test_a_stop_ends_the_games_only_where_the_points_lie_in_its_range():
-    first = play_crowd(STARTS[0], 40)
-    inside, outside = Stop(40, first.points, first.points), Stop(40, first.points + 0.01, 500)
-    assert counts(play_crowd(STARTS[0], 80, stops=[outside, inside])) == counts(first)
-    assert play_crowd(STARTS[0], 80, stops=[outside]).games == 80
 
 
 def test_the_games_do_not_depend_on_how_they_are_cut_into_calls(monkeypatch):

@@ -9,7 +9,7 @@ from crescent_core import InputError, Position, deal
 from crescent_core.cards import are_neighbours
 from crescent_core.crowd import play_crowd
 from crescent_core.dealer import Estimate, count_features, shipped_dealer
-from crescent_core.twins import random_twin
+from tests.core.positions import twin_of
 
 ESTIMATE = shipped_dealer(4).estimates[-1]
 WEIGHTS = np.array(ESTIMATE.weights.split(), int)
@@ -35,16 +35,14 @@ def test_the_estimate_kept_swap_by_swap_is_that_of_the_board_and_of_its_twins():
         board, estimate = ESTIMATE.shuffle("key", target)
         assert abs(estimate - target) <= 400
         assert count_features(board) @ WEIGHTS == estimate
-        assert (
-            count_features(random_twin(Position.start(board), target).board) @ WEIGHTS == estimate
-        )
+        assert count_features(twin_of(Position.start(board), target).board) @ WEIGHTS == estimate
 
 
 @pytest.mark.parametrize("redeals", [3, 4])
 @pytest.mark.parametrize(("aim", "margin"), [(10, 5), (50, 7), (90, 4), (99, 1)])
 def test_about_the_aimed_share_of_the_crowd_loses(redeals, aim, margin):
     boards = [deal(81, number, difficulty=aim, redeals=redeals) for number in range(1, 31)]
-    wins = [play_crowd(Position.start(board, redeals), 60, undos=True).wins for board in boards]
+    wins = [play_crowd(Position.start(board, redeals), 60).wins for board in boards]
     assert 100 - fmean(wins) / 0.6 == pytest.approx(aim, abs=margin)
 
 

@@ -1,1 +1,1 @@
-"""The crowd: many fallible players, each with a style of their own. Graders depend on each game."""
+"""The crowd: many fallible players, each with a style of their own. Grades depend on each game."""

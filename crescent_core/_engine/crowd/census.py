@@ -1,10 +1,12 @@
 """Sets the whole crowd on one deal, and counts how it fares."""
 
 import hashlib
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
+from crescent_core._results import CrowdGames
 from crescent_core.cards import DEALT, PILES
 from crescent_core.rules import Position
 from crescent_core.twins import first_twin
@@ -20,8 +22,8 @@ from .view import GONE, VIEW, list_steps, look_at, movable_faces, move_card
 
 _COUNTS = np.dtype([(name, np.int64) for name in ("games", "wins", "cards_left", "fewest_moves")])
 
-# Compiled code ignores Ctrl-C, so a very large crowd hands back control this often.
-_GAMES_A_CALL = 10_000
+# Compiled code ignores Ctrl-C, so it hands back control this often. `enough` is asked then.
+_GAMES_A_CALL = 100
 
 
 class _Tally(NamedTuple):
@@ -32,42 +34,35 @@ class _Tally(NamedTuple):
     style: Array
 
 
-class Census:
-    def __init__(self, position: Position, seed: int, undos: bool) -> None:
-        # Twins must get the very same games, so the crowd always plays the same one of them.
-        is_deal = position.cards_left == DEALT
-        seen, self._piles = first_twin(position) if is_deal else (position, list(range(PILES)))
-        self._position, self._seat = position, new_seat(_hashed(seen.board, seed))
-        self._styles = _hashed("styles", seed), undos
-        self._tally = _Tally(
-            np.zeros(1, VIEW),
-            np.zeros(1, _COUNTS),
-            np.zeros(2 * FACES, np.int64),
-            np.zeros_like(self._seat.line),
-            np.zeros(1, STYLE),
-        )
-        # Grader 2's stored solutions were chosen without the saving.
-        self._tally.start["saving_suits"] = 0b1111 if undos else 0
-        look_at(self._tally.start[0], to_record(seen), self._seat.choices)
-
-    def play_until(self, games: int) -> tuple[int, int, int]:
-        """The games, wins and cards left so far."""
-        while (played := int(self._tally.counts["games"][0])) < games:
-            _play_crowd(self._seat, self._tally, min(games, played + _GAMES_A_CALL), *self._styles)
-        return self._tally.counts[0].item()[:3]
-
-    def blocked(self) -> dict[tuple[int, int], int]:
-        start, blocked = self._tally.start[0], self._tally.blocked
-        return {
-            (self._piles[start["pile"][card]], int(start["height"][card])): int(blocked[card])
-            for card in np.flatnonzero(blocked)
-        }
-
-    def spell_win(self) -> str | None:
-        if not self._tally.counts["wins"][0]:
-            return None
-        steps = self._tally.shortest[1 : self._tally.shortest[0] + 1]
-        return to_solution(self._position, _renumbered(steps, self._piles))
+def take_census(
+    position: Position, games: int, seed: int, enough: Callable[[int, int], bool] | None
+) -> CrowdGames:
+    # Twins must get the very same games, so the crowd always plays the same one of them.
+    is_deal = position.cards_left == DEALT
+    seen, piles = first_twin(position) if is_deal else (position, list(range(PILES)))
+    seat = new_seat(_hashed(seen.board, seed))
+    tally = _Tally(
+        np.zeros(1, VIEW),
+        np.zeros(1, _COUNTS),
+        np.zeros(2 * FACES, np.int64),
+        np.zeros_like(seat.line),
+        np.zeros(1, STYLE),
+    )
+    start = tally.start[0]
+    look_at(start, to_record(seen), seat.choices)
+    for before in range(0, games, _GAMES_A_CALL):
+        _play_crowd(seat, tally, min(games, before + _GAMES_A_CALL), _hashed("styles", seed))
+        played, wins, cards_left, _ = tally.counts[0].item()
+        if enough and enough(played, wins):
+            break
+    blocked = {
+        (piles[start["pile"][card]], int(start["height"][card])): int(tally.blocked[card])
+        for card in np.flatnonzero(tally.blocked)
+    }
+    steps = _renumbered(tally.shortest[1 : tally.shortest[0] + 1], piles)
+    return CrowdGames(
+        played, wins, cards_left, lambda: to_solution(position, steps) if wins else None, blocked
+    )
 
 
 def open_plainly(start: Position, count: int, seed: int) -> str:
@@ -107,10 +102,10 @@ def _count_game(seat: Seat, tally: _Tally) -> None:
 
 
 @kernel
-def _play_crowd(seat: Seat, tally: _Tally, games: int, style_seed: int, undos: bool) -> None:
+def _play_crowd(seat: Seat, tally: _Tally, games: int, style_seed: int) -> None:
     counts, style = tally.counts[0], tally.style[0]
     while counts.games < games:
-        draw_style(style, counts.games, scramble(wrap(style_seed, counts.games, 1)), undos)
+        draw_style(style, counts.games, scramble(wrap(style_seed, counts.games, 1)))
         play_out(seat, tally.start[0], style)
         _count_game(seat, tally)
 

@@ -57,7 +57,7 @@ _KINDS_IN_TURN = np.repeat(np.arange(4), (10, 2, 5, 3))
 """Of twenty players, ten play by eye. Most people are weak players, and their games are cheap."""
 
 _UNDOERS, _TRIES = 4, 3
-"""In a crowd with undos, so many of those ten try each round so often."""
+"""So many of those ten try each round so often."""
 
 MAX_SIGHT = int(_MENUS[:, 0].max())
 
@@ -68,10 +68,10 @@ def _pick(menus: Array, field: int, salt: int) -> int:
 
 
 @inlined
-def draw_style(style: Record, player: int, salt: int, undos: bool) -> None:
+def draw_style(style: Record, player: int, salt: int) -> None:
     turn = player % len(_KINDS_IN_TURN)
     menus = _MENUS[_KINDS_IN_TURN[turn]]
-    style.tries = _TRIES if undos and turn < _UNDOERS else 1
+    style.tries = _TRIES if turn < _UNDOERS else 1
     style.sight, style.patience = _pick(menus, 0, salt), _pick(menus, 1, salt)
     style.whim, style.card = _pick(menus, 2, salt), _pick(menus, 3, salt)
     style.gap, style.cover = _pick(menus, 4, salt), _pick(menus, 5, salt)

@@ -43,7 +43,6 @@ VIEW = np.dtype(
         ("redeals", np.int8),
         ("transfers", np.uint8),
         ("played_suits", np.uint8),
-        ("saving_suits", np.uint8),  # as bits, those in which a transfer can be saved
     ],
     align=True,
 )
@@ -86,7 +85,6 @@ def move_card(view: Record, step: int) -> None:
     _show(view, source, view.beneath[card])
     if target == HOME:
         send_home(view, card)
-        view.played_suits &= view.saving_suits
         view.pile[card] = GONE
         _note_wanted(view, suit_of(card))
     else:
