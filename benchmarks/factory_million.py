@@ -14,7 +14,7 @@ from pathlib import Path
 
 from benchmarks.usage import folder_bytes, measure_command
 from crescent_core.deals import deal, deal_id
-from pipeline._grading.columns import Row
+from pipeline._grading.deals import Row
 from pipeline._grading.levels import PROMISES
 from pipeline._store.layout import Layout
 from pipeline._store.manifest import Journal

@@ -25,7 +25,7 @@ from crescent_core import Position, deal
 from crescent_core.cards import are_neighbours
 from crescent_core.hints import play_hints
 from crescent_core.players import play_games
-from pipeline._grading.columns import Row
+from pipeline._grading.deals import Row
 from pipeline._grading.levels import ANY, EASY, HARD, LEVELS, MEDIUM, PACKS
 from pipeline._grading.measurements import warm_up
 from pipeline._jobs.workers import Workers

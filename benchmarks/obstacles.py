@@ -16,7 +16,7 @@ from crescent_core import Position
 from crescent_core.cards import PILES
 from pipeline import read_pack
 from pipeline._grading.calibration import load_grader
-from pipeline._grading.columns import Row
+from pipeline._grading.deals import Row
 from pipeline._grading.levels import HARD
 from pipeline._grading.measurements import warm_up
 from pipeline._grading.obstacles import find_obstacles, with_card_on_top

@@ -16,7 +16,7 @@ from benchmarks.factory_million import templates
 from benchmarks.usage import measure_command
 from crescent_core.deals import deal, deal_id
 from pipeline._factory.packer import packing
-from pipeline._grading.columns import Row
+from pipeline._grading.deals import Row
 from pipeline._store.layout import Layout
 from pipeline._store.manifest import Journal, Plan, Settings
 from pipeline._store.publisher import holding

@@ -4,7 +4,18 @@ The names in `__all__` are the public interface; modules that start with an unde
 """
 
 from ._errors import CheckError
-from ._interface import build, export, grade, grade_many, nightly, read_pack, scan, status, verify
+from ._interface import (
+    build,
+    export,
+    grade,
+    grade_many,
+    nightly,
+    read_pack,
+    scan,
+    status,
+    verify,
+    withdraw,
+)
 
 __all__ = [
     "CheckError",
@@ -17,4 +28,5 @@ __all__ = [
     "scan",
     "status",
     "verify",
+    "withdraw",
 ]

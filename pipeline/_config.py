@@ -2,19 +2,16 @@
 
 import os
 from collections.abc import Callable, Collection
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 from crescent_core.errors import InputError, quoted
-from pipeline._catalog.lineup import Contents
-from pipeline._grading.levels import PACKS
 from pipeline._messages import tell
 from pipeline._options import KINDS, kind_of, nearest
 
 DEFAULT_FILE = Path("crescent.toml")
 TABLES = (
-    *("build", "export", "report", "nightly", "status", "serve", "withdraw", "verify", "deepen"),
+    *("build", "export", "report", "nightly", "status", "serve", "withdraw", "verify"),
     *("regrade", "find", "show", "collect", "rate", "import", "grade", "audit", "compare"),
     *("calibrate", "deal", "solve", "play", "hint", "check", "vectors", "train"),
 )
@@ -35,7 +32,6 @@ _RIVALS = (
     ("pysol", "difficulty", None),
     ("format", "results_url", "web"),
     ("player", "hint_command", "hint"),
-    ("player", "undos", "crowd"),
 )
 
 
@@ -85,13 +81,15 @@ class Config:
         names = self._options_of(command)
         keys = _by_key(names)
         top = self._values(command, {k: v for k, v in self._top.items() if k in keys}, "")
-        implied: Values = {"renumber": False}
-        if command != "export" and "calendar" in names and "export" in self._tables:
+        implied: Values = {}
+        if command in ("build", "nightly", "serve", "status") and "export" in self._tables:
             export = self._defaults("export")
-            implied |= {"order": "position"} | ({} if export.get("collection") else {"pack": PACKS})
-            shared = [field.name for field in fields(Contents)]
-            shared += ["out"] if export.get("format") == "web" else []
-            implied |= {name: export[name] for name in shared if name in export}
+            if command in ("build", "nightly"):
+                top["export_settings"] = export
+            elif command == "serve":
+                implied = export
+            elif export.get("format") == "web" and "out" in export:
+                implied = {"out": export["out"]}
         own = self._tables.get(command, {})
         return _beside(top | {name: implied[name] for name in implied if name in names}, own) | own
 

@@ -57,3 +57,8 @@ def percent(share: float) -> str:
     if share < 0.0005:
         return "<0.1%"
     return ">99.9%" if share >= 0.9995 else f"{share:.1%}"
+
+
+def some(names: list[str], most: int = 5) -> str:
+    more = len(names) - most
+    return ", ".join(names[:most]) + (f" and {more:,} more" if more > 0 else "")

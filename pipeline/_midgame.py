@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, replace
 from crescent_core.cards import RANKS, SUITS
 from crescent_core.rules import Position
 from crescent_core.solver import Answer, Goal, solve_position
-from pipeline._grading.columns import Row
+from pipeline._grading.deals import Row
 from pipeline._input import Deal
 
 # A lost position can use up any budget, and a game may hold a hundred of them in a row.

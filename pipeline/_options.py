@@ -20,13 +20,13 @@ from crescent_core.players import MAX_GAMES
 from crescent_core.pysol import MAX_PYSOL_GAME
 from crescent_core.rules import MAX_REDEALS
 from crescent_core.solver import DEEP_NODES, DEFAULT_NODES, MAX_NODES, Goal
-from pipeline._catalog.lineup import Order
 from pipeline._drawing.links import results_address, web_address
 from pipeline._grading.levels import EASY, HARD, LEVELS, MEDIUM, PACKS
 from pipeline._grading.measurements import PLAYERS
 from pipeline._messages import is_utf8
 
 Format = Literal["json", "jsonl", "csv", "parquet", "sqlite", "web", "schema"]
+Order = Literal["position", "difficulty"]
 Names = str | Iterable[str]
 
 DEFAULT_DATA, DEFAULT_REPORTS = Path("data"), Path("reports")
@@ -76,9 +76,8 @@ def _sizes(_name: str, per_level: object) -> int | dict[str, int]:
         return _size(per_level, least=1)
     sizes: dict[str, int] = {}
     for pack, sign, size in named:
-        if pack not in PACKS or not sign:
-            part, packs = quoted(f"{pack}{sign}{size}"), ", ".join(PACKS)
-            raise InputError(f"--per-level takes {SIZES}, not {part}. The packs: {packs}.")
+        if not pack or not sign:
+            raise InputError(f"--per-level takes {SIZES}, not {quoted(f'{pack}{sign}{size}')}")
         if pack in sizes:
             raise InputError(f"--per-level names {pack} twice")
         sizes[pack] = _size(size, least=0)
@@ -121,10 +120,12 @@ def _week(name: str, week: object) -> tuple[str, ...]:
 def _bands(name: str, bands: object) -> dict[str, tuple[float, float]]:
     read, number = {}, r"(\d+(?:\.\d+)?)"
     for band in _texts(name, bands):
-        found = re.fullmatch(rf"(\w+)={number}\.\.{number}", band.replace(" ", "").lower())
-        if not found or found[1] not in LEVELS:
+        found = re.fullmatch(
+            rf"([\w-]{{1,40}})={number}\.\.{number}", band.replace(" ", "").lower()
+        )
+        if not found:
             raise InputError(
-                f"--band takes one of {', '.join(LEVELS)} and two difficulties, as in "
+                "--band takes a level's name and two difficulties, as in "
                 f"hard=90..97, not {quoted(band)}"
             )
         if found[1] in read:
@@ -213,19 +214,19 @@ KINDS = {
     **_each("data reports out picture config", Kind(_path, Path)),
     **_each("as_json verbose skip_bad top_first dealing_order deep regenerate", Kind(_flag, bool)),
     **_each("publish repair refit no_drift no_solutions renumber withdrawn", Kind(_flag, bool)),
-    **_each("keep forget undo undos append replace remove listing", Kind(_flag, bool)),
+    **_each("keep forget undo plain append replace remove listing", Kind(_flag, bool)),
     **_each("hint_command scheduler after moves title title_ru", Kind(_text)),
     **_each("where find.order", Kind(_text)),
     **_each("collection column", Kind(_texts, list[str])),
     **_each("date calendar", Kind(_date, datetime.datetime)),
     **_each("deals limit ramp", _whole(1, _MAX_DEALS)),
     **_each("max_age min_days_left", _whole(0)),
+    "withdraw.deals": Kind(_texts, list[str]),
     "calibrate.deals": _whole(1, 1_000_000),
     "vectors.deals": _whole(1, 20_000),
     "batches": _whole(1, 100_000),
     "count": _whole(0, _MAX_DEALS),
     "games": _whole(1, MAX_GAMES),
-    "grader": _whole(1),
     "jobs": _whole(1, 1024),
     "nodes": _whole(1, MAX_NODES),
     "port": _whole(0, 65535),

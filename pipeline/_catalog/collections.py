@@ -1,124 +1,97 @@
 """Collections: named lists of deals in a designer's own order."""
 
-import hashlib
 import unicodedata
-from dataclasses import dataclass
-from typing import Final, Literal
+from typing import Literal
 
 import polars as pl
 
 from crescent_core.deals import deal_id
 from crescent_core.errors import InputError, quoted
+from pipeline._grading.deals import Row
 from pipeline._input import Deal
 from pipeline._input.references import pack_named
-from pipeline._messages import counted, printable, tell
-from pipeline._store.manifest import Manifest
-from pipeline._store.publisher import Publisher
-from pipeline._store.store import Store
-
-from .stored_deals import StoredDeals
-
-KIND: Final = "collection"
+from pipeline._messages import counted, printable, some, tell
+from pipeline._store.changes import Change, Collection, collection_key
+from pipeline._store.folder import PACK_COLUMNS, Folder
+from pipeline._store.writer import Writer
 
 MAX_LABEL = 100
-_REPEATS_TOLD = 10
+STAND_INS = Collection(name="stand-ins")
+"""An export gives the stand-ins as this collection, which the game does not list."""
 
 Mode = Literal["new", "append", "replace"]
 
 
-@dataclass(frozen=True)
-class Collection:
-    """`count` includes withdrawn deals, which keep their steps."""
-
-    name: str
-    title_en: str
-    title_ru: str
-    count: int
-
-    @property
-    def key(self) -> str:
-        """Stands for the name wherever a path is needed."""
-        return "c" + hashlib.sha256(folded(self.name).encode()).hexdigest()[:12]
-
-
-def folded(name: str) -> str:
-    """Names that look the same, but for case, are one name."""
-    return unicodedata.normalize("NFC", name.strip().casefold())
-
-
-def collections_of(store: Store) -> list[Collection]:
-    """In the order of their making. A missing title is the other one, or else the name."""
-    collections = []
-    for kept in store.attachments(KIND):
-        english, russian = kept.notes.get("title_en"), kept.notes.get("title_ru")
-        english, russian = english or russian or kept.name, russian or english or kept.name
-        collections.append(Collection(kept.name, str(english), str(russian), kept.count))
-    return collections
-
-
-def find_collection(store: Store, name: str) -> Collection | None:
-    return next((each for each in collections_of(store) if folded(each.name) == folded(name)), None)
-
-
-def require_collection(store: Store, name: str) -> Collection:
-    if collection := find_collection(store, name):
+def require_collection(folder: Folder, name: str) -> Collection:
+    if collection := folder.collection(name):
         return collection
-    names = ", ".join(quoted(each.name, 100) for each in collections_of(store))
+    names = ", ".join(quoted(each.name, MAX_LABEL) for each in folder.collections.values())
     others = f"It has {names}." if names else "`crescent collect` or `nightly --daily` makes one."
-    raise InputError(f"{store.data} has no collection {quoted(name, 100)}. {others}")
+    raise InputError(f"{folder.data} has no collection {quoted(name, MAX_LABEL)}. {others}")
 
 
-def held_rows(store: Store, collection: Collection) -> pl.DataFrame:
-    """The stored columns of its deals, in order."""
-    rows = store.attached(KIND, collection.name)
-    assert rows is not None
-    return rows
+def described(collection: Collection) -> Row:
+    """`count` includes withdrawn deals, which keep their numbers."""
+    return {"name": collection.name, **collection.titles, "count": len(collection.ids)}
 
 
-def collection_deals(store: Store, collection: Collection) -> pl.DataFrame:
-    """Its deals in order, with their `step` from 1, and `pack` and `position` where published."""
-    rows = held_rows(store, collection)
-    published = store.scan_packs().select("id", "pack", "position")
-    places = published.filter(pl.col("id").is_in(rows["id"].implode())).collect(engine="streaming")
-    return rows.join(places, on="id", how="left", maintain_order="left").select(
-        *store.scan_packs().collect_schema(), step=pl.int_range(1, pl.len() + 1)
-    )
+def collection_deals(folder: Folder, collection: Collection) -> pl.DataFrame:
+    """Its deals in order. `step` counts from 1, and is their `number` once there is a lineup."""
+    step = pl.int_range(1, pl.len() + 1)
+    deals = folder.with_ids(collection.ids).select(*PACK_COLUMNS, step=step)
+    return deals.with_columns(number=step) if folder.lineup else deals
 
 
 def collection_name(text: str) -> str:
-    if pack_named(name := _label("name", text)):
-        raise InputError(f"{quoted(name)} is the name of a pack: choose another")
+    name = _label("name", text)
+    if pack_named(name) or collection_key(name) == STAND_INS.key:
+        raise InputError(f"{quoted(name)} is the name of a pack or the stand-ins: choose another")
     return name
 
 
 def keep_collection(
-    folder: Publisher, name: str, deals: list[Deal], mode: Mode, **titles: str | None
-) -> Collection:
+    writer: Writer, name: str, deals: list[Deal], mode: Mode, **titles: str | None
+) -> None:
     """A title that is None stays as it was."""
-    store, name = folder.store(), collection_name(name)
-    new = {key: _label("title", title) for key, title in titles.items() if title is not None}
-    old = (require_collection if mode == "append" else find_collection)(store, name)
-    held = held_rows(store, old) if old else None
-    kept_ids = held["id"].to_list() if held is not None and mode == "append" else []
-    added = _first_of_each(deals, kept_ids)
-    if old and held is not None and mode == "new" and held["id"].to_list() != list(added):
+    folder, name = writer.folder, collection_name(name)
+    old = require_collection(folder, name) if mode == "append" else folder.collection(name)
+    added = _first_of_each(deals, old.ids if old and mode == "append" else [])
+    _require_stored(folder, added)
+    new_titles = {key: _label("title", text) for key, text in titles.items() if text is not None}
+    new = (old or Collection(name=name)).model_copy(update={"ids": list(added), **new_titles})
+    change = Change(collections=[new])
+    if old and mode != "append" and new.ids == old.ids:
+        change = Change(collections=[new.model_copy(update={"ids": []})])
+    elif old and mode == "replace":
+        _require_no_calendar(folder, old)
+        change = Change(removed=old.name, collections=[new])
+    elif old and mode == "new":
         raise InputError(
             f"the collection {quoted(old.name, MAX_LABEL)} already holds "
-            f"{counted(old.count, 'deal')}: give --append to add to it, or --replace to start "
+            f"{counted(len(old.ids), 'deal')}: give --append to add to it, or --replace to start "
             "it again, which renumbers it for its players"
         )
-    parts = [held] if held is not None and mode == "append" else []
-    parts.append(_stored_rows(store, added))
-    name = old.name if old else name
-    notes = next((kept.notes for kept in store.attachments(KIND) if kept.name == name), {})
-    folder.attach(KIND, pl.concat(parts), name=name, notes={**notes, **new})
-    return require_collection(folder.store(), name)
+    if folder.after(change).collections != folder.collections:
+        writer.commit(f"a change to the collection {new.name}", change)
 
 
-def remove_collection(folder: Publisher, name: str) -> Collection:
-    collection = require_collection(folder.store(), name)
-    folder.detach(KIND, name=collection.name)
-    return collection
+def remove_collection(writer: Writer, name: str) -> Collection:
+    old = require_collection(writer.folder, name)
+    _require_no_calendar(writer.folder, old)
+    writer.commit(f"the removal of the collection {old.name}", Change(removed=old.name))
+    return old
+
+
+def _require_no_calendar(folder: Folder, collection: Collection) -> None:
+    names = [folder.last_lineup.daily]
+    if folder.inherited:  # Its lineup is not known yet, so any that nights have filled may be it.
+        names = [release.collection for release in folder.releases]
+    if collection.key in map(collection_key, filter(None, names)):
+        raise InputError(
+            f"the collection {quoted(collection.name, MAX_LABEL)} holds the deals of the day, so "
+            "it can only be added to. `crescent withdraw` takes a deal out, and `crescent export "
+            "--renumber` with another --daily gives the calendar other deals."
+        )
 
 
 def _label(called: str, text: str) -> str:
@@ -131,42 +104,33 @@ def _label(called: str, text: str) -> str:
     return text
 
 
-def _first_of_each(deals: list[Deal], kept_ids: list[str]) -> dict[str, Deal]:
-    steps = {kept: step for step, kept in enumerate(kept_ids, 1)}
-    added: dict[str, Deal] = {}
-    repeats = []
+def _first_of_each(deals: list[Deal], held: list[str]) -> dict[str, Deal]:
+    """By id. A collection holds a deal once."""
+    known, added, repeats = set(held), {}, []
     for deal in deals:
-        if (own_id := deal_id(deal.board)) in steps:
-            repeats.append(f"{deal.place}: left out, since {own_id} is step {steps[own_id]:,}.")
+        own_id = deal_id(deal.board)
+        if own_id in known:
+            repeats.append(f"{deal.place} ({own_id})")
         else:
-            steps[own_id], added[own_id] = len(steps) + 1, deal
-    for repeat in repeats[:_REPEATS_TOLD]:
-        tell(repeat)
-    if len(repeats) > _REPEATS_TOLD:
-        tell(f"{counted(len(repeats), 'repeated deal')} left out in all.")
+            known.add(own_id)
+            added[own_id] = deal
+    if repeats:
+        tell(f"Left out {counted(len(repeats), 'repeated deal')}: {some(repeats)}.")
     return added
 
 
-def _stored_rows(store: Store, deals: dict[str, Deal]) -> pl.DataFrame:
-    rows = StoredDeals(store).with_ids(list(deals))
-    withdrawn = dict(rows.select("id", "withdrawn").iter_rows())
+def _require_stored(folder: Folder, deals: dict[str, Deal]) -> None:
+    stored, limit = set(folder.with_ids(list(deals), "pack")["id"]), folder.grader.redeals
     for own_id, deal in deals.items():
-        if own_id not in withdrawn:
+        if own_id not in stored:
             raise InputError(
-                f"{deal.place}: {store.data} does not hold this deal ({own_id}). "
+                f"{deal.place}: {folder.data} does not hold this deal ({own_id}). "
                 "`crescent import` grades and stores deals; then collect them."
             )
-        if withdrawn[own_id]:
+        if own_id in folder.withdrawals:
             raise InputError(f"{deal.place}: {own_id} is withdrawn: leave it out, or undo that")
-        if deal.redeals not in (None, store.manifest.redeals):
+        if deal.redeals not in (None, limit):
             raise InputError(
                 f"{deal.place}: the deal has {counted(deal.redeal_limit, 'redeal')}, "
-                f"and those of {store.data} have {store.manifest.redeals}"
+                f"and those of {folder.data} have {limit}"
             )
-    return rows.select(store.columns)
-
-
-def stored_name(manifest: Manifest | None, name: str) -> str:
-    """As the folder spells it, if it has that collection."""
-    names = (each.name for each in manifest.attachments if each.kind == KIND) if manifest else ()
-    return next((own for own in names if folded(own) == folded(name)), name)

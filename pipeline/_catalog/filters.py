@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from tempfile import NamedTemporaryFile
@@ -68,16 +68,13 @@ _LAMBDA = re.compile(r"\blambda\s([\w\s,]{1,100}):", re.IGNORECASE)
 _OPENING = re.compile(r"\s*\(")
 _SORT_KEY = re.compile(r"([-+]?)\s*(\w+)(?:[\s:]+(asc|desc))?", re.IGNORECASE)
 
-Scan = Callable[[list[str]], pl.LazyFrame]
-"""Gives at least these columns of the deals."""
-
 
 class SortKey(NamedTuple):
     column: str
     descending: bool
 
 
-def read_condition(sql: str, schema: pl.Schema, scan: Scan) -> pl.Expr:
+def read_condition(sql: str, schema: pl.Schema, deals: pl.LazyFrame) -> pl.Expr:
     """It may read the deals, and leaves Polars' errors from that to the caller."""
     tokens = _allowed_tokens(sql, schema)
     if _layers(map(str.lower, tokens)) > MAX_LAYERS:
@@ -91,7 +88,7 @@ def read_condition(sql: str, schema: pl.Schema, scan: Scan) -> pl.Expr:
         _require_columns("--where", named := condition.meta.root_names(), schema)
         if _GROWING.search(checked):
             read = schema.names() if "columns" in checked.lower() or not named else [*{*named}]
-            _try_out(condition, scan(read).select(read))
+            _try_out(condition, deals.select(read))
         if pl.LazyFrame(schema=schema).select(condition).collect().dtypes != [pl.Boolean]:
             raise InputError("--where must be true or false of a deal, like difficulty > 90")
     return condition

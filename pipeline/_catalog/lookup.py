@@ -1,109 +1,88 @@
-"""From a reference to the stored deal that it means."""
+"""From a reference to the stored deal that it means. Numbers and dates are what players see."""
 
 import datetime
+from collections.abc import Sequence
 
 from crescent_core.errors import InputError, quoted
-from pipeline._grading.columns import Row
+from pipeline._grading.deals import Row
 from pipeline._grading.levels import PACKS
-from pipeline._input.references import Place, Reference, is_reference, pack_named, read_reference
-from pipeline._messages import counted, printable
-from pipeline._store.store import Store
-
-from .collections import collection_deals, collections_of, find_collection
-from .lineup import Lineup
-from .numbering import Day, calendar_days, exported_number, numbered
-from .stored_deals import StoredDeals
-from .withdrawals import read_withdrawals
+from pipeline._input.references import Place, Reference, is_reference, pack_named
+from pipeline._messages import counted, printable, tell
+from pipeline._store.folder import Folder
 
 
-def find_deal(store: Store, reference: Reference, lineup: Lineup) -> Row:
-    """The deal's columns. A number or a date means what players see under this lineup."""
-    if reference.date:
-        day = _on_date(store, reference.date, lineup)
-        return _with_id(store, (day.shown or day.planned).id)
-    if reference.place:
-        return _at_place(store, reference.place, lineup)
-    return _with_id(store, printable(reference.id or ""))
+class NoLineupError(InputError):
+    """A number or a date was given, and the folder does not know what players see."""
 
 
-def find_deals(
-    store: Store, references: list[Reference], lineup: Lineup
-) -> dict[Reference, Row | InputError]:
-    """Each one's deal, or why there is none. A list of ids takes one pass over the folder."""
-    ids = [each.id for each in references if each.id]
-    rows = StoredDeals(store).with_ids(ids).to_dicts() if len(ids) > 1 else []
-    by_id = {row["id"]: row for row in rows}
-    found: dict[Reference, Row | InputError] = {}
-    for each in references:
-        try:
-            found[each] = by_id.get(each.id) or find_deal(store, each, lineup)
-        except InputError as error:
-            found[each] = error
-    return found
+class Names:
+    """Without a lineup a number is read as a position, unless a slip would do harm (`strict`)."""
 
+    def __init__(self, folder: Folder, *, strict: bool = False) -> None:
+        self._folder, self._strict = folder, strict
+        self._by_number: dict[str, Sequence[str]] = {}
 
-def _with_id(store: Store, deal_id: str) -> Row:
-    if row := store.find(deal_id):
-        return row
-    note = "" if store.has_every_shard else " Without its shards, only the packs are searched."
-    if not is_reference(deal_id):
-        note = " Give a whole id, a place such as hard:283, a date, or a link from the game."
-    raise InputError(f"{store.data} holds no deal with the id {quoted(deal_id)}.{note}")
+    def id_of(self, reference: Reference, *, planned: bool = False) -> str:
+        """With `planned`, a date means the deal that it had before any withdrawal."""
+        if reference.date:
+            return self._on_date(reference.date, planned)
+        return self._at(reference.place) if reference.place else printable(reference.id or "")
 
+    def deals(self, references: list[Reference]) -> list[Row | InputError]:
+        """Each one's row, or why there is none."""
+        ids: list[str | InputError] = []
+        for each in references:
+            try:
+                ids.append(self.id_of(each))
+            except InputError as error:
+                ids.append(error)
+        wanted = list({each for each in ids if isinstance(each, str)})
+        found = self._folder.with_ratings(self._folder.with_ids(wanted).lazy()).collect()
+        rows = found.rows_by_key("id", named=True, include_key=True, unique=True)
+        return [rows.get(i) or self.unknown(i) if isinstance(i, str) else i for i in ids]
 
-def _on_date(store: Store, date: datetime.date, lineup: Lineup) -> Day:
-    if not lineup.calendar:
+    def unknown(self, deal: str) -> InputError:
+        advice = " Give a whole id, a number such as hard:283, a date, or a link from the game."
+        fault = f"{self._folder.data} holds no deal with the id {quoted(deal)}."
+        return InputError(fault if is_reference(deal) else fault + advice)
+
+    def _on_date(self, date: datetime.date, planned: bool) -> str:
+        days = self._folder.planned
+        if self._folder.lineup is None:
+            raise self._no_lineup(date)
+        if date not in days:
+            span = f"runs from {min(days)} to {max(days)}" if days else "has no days"
+            raise InputError(f"there is no deal of {date}: the calendar {span}")
+        return days[date] if planned else self._folder.calendar[date] or days[date]
+
+    def _at(self, place: Place) -> str:
+        if self._folder.lineup is None:
+            if self._strict:
+                raise self._no_lineup(place)
+            if not self._by_number:
+                tell(f"{self._folder.data} has no lineup yet, so {place} is read as a position.")
+        if place.name not in self._by_number:
+            self._by_number[place.name] = self._ids_of(place.name)
+        ids = self._by_number[place.name]
+        if not 1 <= place.number <= len(ids):
+            held = counted(len(ids), "deal")
+            raise InputError(f"there is no deal {place}: {place.name} has {held}, counted from 1")
+        return ids[place.number - 1]
+
+    def _ids_of(self, name: str) -> Sequence[str]:
+        if pack := pack_named(name):
+            in_order = self._folder.pack(pack).sort("number", "position")
+            return in_order.select("id").collect()["id"].to_list()
+        if collection := self._folder.collection(name):
+            return collection.ids
+        names = ", ".join([*PACKS, *(each.name for each in self._folder.collections.values())])
         raise InputError(
-            f"{date} names a deal only in a calendar: give the export's --calendar, or put that "
-            "under [export] in crescent.toml"
-        )
-    days = calendar_days(store, lineup)
-    if date not in days:
-        span = f"runs from {min(days)} to {max(days)}" if days else "has no days"
-        raise InputError(f"there is no deal of {date}: the calendar {span}")
-    return days[date]
-
-
-def _at_place(store: Store, place: Place, lineup: Lineup) -> Row:
-    pack = pack_named(place.name)
-    if pack is None:
-        return _in_collection(store, place)
-    count = store.manifest.packs[pack].count
-    _require_within(place, min(count, lineup.limit or count), f"the {pack} pack")
-    position = place.number
-    if lineup.sorts(pack):
-        position = numbered(store, pack, lineup)["position"][place.number - 1]
-    row = next(store.pack_rows(pack, range(position, position + 1)))
-    return _with_id(store, row["id"]) if row["verdict"] == "unknown" else row
-
-
-def _in_collection(store: Store, place: Place) -> Row:
-    collection = find_collection(store, place.name)
-    if collection is None:
-        names = ", ".join([*PACKS, *(each.name for each in collections_of(store))])
-        raise InputError(
-            f"{store.data} has no pack or collection {quoted(place.name, 100)}. It has {names}."
-        )
-    _require_within(place, collection.count, "that collection")
-    return collection_deals(store, collection).drop("step").row(place.number - 1, named=True)
-
-
-def _require_within(place: Place, count: int, holder: str) -> None:
-    if not 1 <= place.number <= count:
-        raise InputError(
-            f"there is no deal {place}: {holder} has {counted(count, 'deal')}, counted from 1"
+            f"{self._folder.data} has no pack or collection {quoted(name, 100)}. It has {names}."
         )
 
-
-def find_withdrawable(store: Store, text: str, lineup: Lineup, undo: bool) -> Row:
-    """A withdrawal outlasts its deal's row, as when the shards are deleted, and can be undone."""
-    reference = read_reference(text)
-    if reference.date and undo:  # By now the date means its stand-in.
-        reference = Reference(_on_date(store, reference.date, lineup).planned.id)
-    try:
-        deal = find_deal(store, reference, lineup)
-    except InputError:
-        if reference.id not in read_withdrawals(store):
-            raise
-        deal = {"id": reference.id, "pack": None, "position": None}
-    return deal | {"number": exported_number(store, deal, lineup)}
+    def _no_lineup(self, name: object) -> NoLineupError:
+        return NoLineupError(
+            f"{self._folder.data} has no lineup yet, so it cannot know which deal players see as "
+            f"{name}. Give the deal's id, or first fix the lineup: run `crescent export` with your "
+            "site's options, and --order among them if it is not a web export."
+        )

@@ -1,54 +1,37 @@
 """All that `show` tells of one stored deal."""
 
-from contextlib import suppress
-
 from crescent_core.errors import IllegalMoveError, InputError
 from crescent_core.rules import Position
 from pipeline._drawing.links import game_link
-from pipeline._grading.columns import Row
+from pipeline._grading.deals import GradedDeal, Row
 from pipeline._grading.obstacles import find_obstacles
 from pipeline._input.references import Reference
 from pipeline._messages import counted
-from pipeline._store.store import Store
+from pipeline._store.folder import Folder
 
-from .collections import collections_of, held_rows
-from .lineup import Lineup
-from .lookup import find_deal
-from .numbering import calendar_days, exported_number
-from .stored_deals import rating_table, with_ratings
-from .withdrawals import read_withdrawals
+from .lookup import Names
 
 
-def portrait(store: Store, reference: Reference, site: str, lineup: Lineup) -> Row:
-    """The stored columns and more. If the lineup has an order, `number` is the players'."""
-    found = find_deal(store, reference, lineup)
-    (row,) = with_ratings(iter([found]), rating_table(store))
-    solution, redeals = row["solution"], row["redeals"]
-    if reference.redeals not in (None, redeals):
+def portrait(folder: Folder, reference: Reference, site: str) -> Row:
+    """The stored columns and more."""
+    (row,) = Names(folder).deals([reference])
+    if isinstance(row, InputError):
+        raise row
+    deal, grader = GradedDeal.of_row(row), folder.graded_under[row.pop("release")]
+    if reference.redeals not in (None, deal.redeals):
         raise InputError(
             f"the link's game allows {counted(reference.redeals or 0, 'redeal')}, and the stored "
-            f"deal was graded with {redeals}: `crescent grade` grades it as the link has it"
+            f"deal was graded with {deal.redeals}: `crescent grade` grades it as the link has it"
         )
-    start = Position.start(row["board"], redeals)
-    game = _game(start, reference.moves)
-    withdrawal = read_withdrawals(store).get(row["id"])
-    if lineup.order:
-        row["number"] = exported_number(store, row, lineup)
-    if lineup.calendar:
-        row["date"] = None
-        with suppress(InputError):  # The daily collection may be yet to come.
-            for date, day in calendar_days(store, lineup).items():
-                if day.shown and day.shown.id == row["id"]:
-                    row["date"] = str(date)
-    steps = {c.name: held_rows(store, c)["id"].index_of(row["id"]) for c in collections_of(store)}
+    withdrawal = folder.withdrawals.get(deal.id)
+    holders = [each for each in folder.collections.values() if deal.id in each.ids]
     return row | {
-        "collections": {name: index + 1 for name, index in steps.items() if index is not None},
-        "withdrawn": withdrawal is not None,
+        "collections": {each.name: each.ids.index(deal.id) + 1 for each in holders},
         "withdrawal_reason": withdrawal and withdrawal.reason,
-        "reason": store.manifest.calibration.explain(row),
-        "why": _why(start, store.manifest.calibration.crowd_undoes),
-        "rounds": _rounds(start, solution) if solution else None,
-        "game": game,
+        "reason": grader.explain(deal),
+        "game": _game(deal.start, reference.moves),
+        "why": _why(deal.start),
+        "rounds": _rounds(deal.start, deal.solution) if deal.solution else None,
         # No export holds a withdrawn deal, so its link has to bring the board.
         "link": game_link(site, row | {"pack": None} if withdrawal else row),
     }
@@ -59,8 +42,8 @@ def marked_cards(deal: Row) -> list[tuple[int, int]]:
     return [(blocker["pile"], blocker["depth"]) for blocker in deal["why"]["blockers"]]
 
 
-def _why(start: Position, undos: bool) -> Row:
-    obstacles = find_obstacles(start, undos)
+def _why(start: Position) -> Row:
+    obstacles = find_obstacles(start)
     return {
         "sentences": obstacles.sentences(),
         "win_rate": obstacles.win_rate,

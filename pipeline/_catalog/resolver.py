@@ -4,32 +4,29 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from crescent_core.errors import InputError
-from pipeline._grading.columns import Row
+from pipeline._grading.deals import Row
 from pipeline._input import Deal
 from pipeline._input.references import Reference
-
-from .lineup import Lineup
 
 
 @dataclass(frozen=True)
 class Resolver:
-    """Looks deals up in `data`, where a place in a pack is a number of the lineup."""
+    """Looks deals up in `data`."""
 
     data: Path
-    lineup: Lineup
 
     def __call__(self, references: list[Reference]) -> list[Deal | InputError]:
         """A link that brings its board needs no data folder, nor the libraries that read one."""
         boardless = [each for each in references if not each.board]
-        rows = self._look_up(boardless) if boardless else {}
+        rows = dict(zip(boardless, self._look_up(boardless), strict=True)) if boardless else {}
         return [_deal(each, rows.get(each)) for each in references]
 
-    def _look_up(self, references: list[Reference]) -> dict[Reference, Row | InputError]:
-        from pipeline._store.store import read_whole
+    def _look_up(self, references: list[Reference]) -> list[Row | InputError]:
+        from pipeline._store.folder import open_folder
 
-        from .lookup import find_deals
+        from .lookup import Names
 
-        return read_whole(self.data, lambda store: find_deals(store, references, self.lineup))
+        return Names(open_folder(self.data)).deals(references)
 
 
 def _deal(reference: Reference, row: Row | InputError | None) -> Deal | InputError:

@@ -1,19 +1,24 @@
 """What `crescent find` does: filter, order, limit and ramp."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import chain, islice
 
 import polars as pl
 
 from crescent_core.errors import InputError
 from pipeline._messages import counted
-from pipeline._store.store import Store
+from pipeline._store.folder import Folder
 
 from .filters import SortKey, explained_sql, read_condition, read_order
-from .stored_deals import KEY, StoredDeals
-from .withdrawals import read_withdrawals
+
+_AS_GRADED = (SortKey("release", descending=False), SortKey("serial", descending=False))
+_ON_A_SCALE = {"difficulty", "rating", "low", "high"}
+_ROWS_AT_ONCE = 50_000
+
+
+def searched_deals(folder: Folder) -> pl.LazyFrame:
+    """Every deal in the order of grading, with the columns that `find` has."""
+    return folder.with_ratings(folder.deals).sort("release", "serial").drop("release")
 
 
 @dataclass(frozen=True)
@@ -32,63 +37,58 @@ class Query:
 
 
 class Search:
-    """`matches` deals fit the condition and the limit, and `count` of those were chosen."""
+    """`matches` deals fit the condition and the limit, and `ids` are those that were chosen."""
 
-    def __init__(
-        self, store: Store, query: Query, most: int | None = None, columns: Sequence[str] = ()
-    ) -> None:
-        """`most` stands in for a limit that was not given. With `columns`, only those are read
-        of the chosen deals, and any that the query names.
-        """
-        self._store, self._query = store, query
-        self._deals = StoredDeals(store)
-        schema = self._deals.schema
+    def __init__(self, folder: Folder, query: Query, most: int | None = None) -> None:
+        """`most` stands in for a limit that was not given."""
+        self._folder, self._query = folder, query
+        deals, schema = folder.with_ratings(folder.deals), searched_deals(folder).collect_schema()
         condition = pl.lit(True)
         if query.where is not None:
-            with self._explained():
-                condition = read_condition(query.where, schema, self._deals.scan)
+            with explained_sql():
+                condition = read_condition(query.where, schema, deals)
         order = [] if query.order is None else read_order(query.order, schema)
         sorted_by = [key.column for key in order]
-        named = list(dict.fromkeys([*condition.meta.root_names(), *sorted_by]))
-
-        deals = self._deals.scan(named)
-        if read_withdrawals(store) and not (query.withdrawn or "withdrawn" in named):
+        self.named = list(dict.fromkeys([*condition.meta.root_names(), *sorted_by]))
+        """The columns that the query names."""
+        if not (query.withdrawn or "withdrawn" in self.named):
             deals = deals.filter(~pl.col("withdrawn"))
-        kept = dict.fromkeys([KEY, "difficulty", *sorted_by])
-        deals = deals.filter(condition).select(list(kept))
         if query.ramp:
             deals = deals.drop_nulls("difficulty")
-        count = query.limit or (None if query.ramp else most)
-        with self._explained():
-            if count and any(schema[name] == pl.String for name in sorted_by):
-                found, matches = _first_by_text(deals, order, count)
-            else:
-                deals = _first(deals, order, query.limit) if query.limit else deals
-                matches = len(found := deals.collect(engine="streaming"))
-        self.matches = min(matches, query.limit or matches)
-        found = _first(found.lazy(), order, count).collect(engine="in-memory")
-        chosen = ramp(found, query.ramp) if query.ramp else found
-        self.count = len(chosen)
-        # The first part is read at once, so that `read_whole` covers all but the longest lists.
-        wanted = dict.fromkeys([*columns, *named] if columns else schema)
-        parts = self._deals.rows(chosen[KEY], [name for name in wanted if name in schema])
-        self.parts = chain(list(islice(parts, 1)), parts)
-        """The chosen deals in order."""
+        if _ON_A_SCALE.intersection(sorted_by):  # Two graders' scales cannot be compared.
+            order.insert(0, SortKey("grader_version", descending=True))
+        columns, descending = zip(*order, *_AS_GRADED, strict=True)
+        kept = dict.fromkeys(["id", "difficulty", "grader_version", *columns])
+        with explained_sql():
+            found = deals.filter(condition).select(list(kept)).collect(engine="streaming")
+        if query.ramp:
+            found = found.filter(pl.col("grader_version") == pl.max("grader_version"))
+        found = found.sort(columns, descending=descending, nulls_last=True).slice(0, query.limit)
+        self.matches = len(found)
+        chosen = ramp(found, query.ramp) if query.ramp else found.slice(0, query.limit or most)
+        self.ids = chosen["id"]
+
+    def parts(self, columns: Sequence[str] = ()) -> Iterator[pl.DataFrame]:
+        """The chosen deals in order, with these columns or with all, a part at a time."""
+        for ids in self.ids.to_frame().iter_slices(_ROWS_AT_ONCE):
+            whole = self._folder.with_ratings(self._folder.with_ids(ids["id"].to_list()).lazy())
+            part = whole.drop("release").collect()
+            yield part.select(
+                name for name in dict.fromkeys(columns or part.columns) if name in part
+            )
 
     def notes(self) -> Iterator[str]:
         if shortfall := self._shortfall():
             yield shortfall
-            if "aim" in self._deals.schema and "difficulty" in (self._query.where or ""):
+            if not self._folder.grader.plain and "difficulty" in self.named:
                 yield "`crescent deal --difficulty D --count N --keep` adds deals aimed at D."
-        if not self._store.has_every_shard:
-            yield "Where shards are missing, only the packs and collections were searched."
 
     def _shortfall(self) -> str | None:
         """If too few deals match, about how many more would have to be graded."""
         wanted = self._query.ramp or self._query.limit or 1
         if self.matches >= wanted:
             return None
-        graded = sum(release.deals for release in self._store.manifest.sources.values())
+        graded = len(self._folder.index)
         among = f"of the {counted(graded, 'deal')} graded so far"
         if not self.matches:
             # With no match in n deals, the rate is below 3 in n at 95% confidence.
@@ -102,34 +102,6 @@ class Search:
             f"Only {self.matches:,} {among} {'matches' if self.matches == 1 else 'match'}. "
             f"At that rate, about {more:,} more would have to be graded to find {wanted:,}."
         )
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        with explained_sql():
-            try:
-                yield
-            except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
-                self._store.scan_deals()  # A damaged shard is not the condition's fault.
-                raise
-
-
-def _first(deals: pl.LazyFrame, order: list[SortKey], count: int | None) -> pl.LazyFrame:
-    columns, descending = zip(*order, SortKey(KEY, descending=False), strict=True)
-    return deals.sort(columns, descending=descending, nulls_last=True).slice(0, count)
-
-
-def _first_by_text(
-    deals: pl.LazyFrame, order: list[SortKey], count: int
-) -> tuple[pl.DataFrame, int]:
-    """At least the first deals, and the count of all. Polars alone would hold far more texts."""
-    best, matches = deals.clear().collect(), 0
-    for part in deals.collect_batches(maintain_order=False, engine="streaming"):
-        best, matches = pl.concat([best, part]), matches + len(part)
-        if len(best) > 2 * count:
-            best = _first(best.lazy(), order, count).collect(engine="in-memory")
-            # A copy, since each text that is kept would keep its whole shard's texts alive.
-            best = pl.DataFrame(best.to_arrow(compat_level=pl.CompatLevel.oldest()))
-    return best, matches
 
 
 def _rounded(estimate: float) -> int:

@@ -10,10 +10,9 @@ import typer
 
 from crescent_core.errors import InputError, quoted
 from crescent_core.rules import Position
-from pipeline._catalog.lineup import Lineup
 from pipeline._catalog.resolver import Resolver
 from pipeline._drawing.links import LOCAL_SITE
-from pipeline._grading.columns import Row
+from pipeline._grading.deals import Row
 from pipeline._grading.levels import HARD
 from pipeline._input.references import read_reference
 from pipeline._messages import counted, percent, printable, tell
@@ -22,7 +21,7 @@ from pipeline._store.guard import replacing_output
 
 from .inputs import Reader
 from .options import A_DEAL
-from .output import print_json
+from .output import place_of, print_json
 
 _STORED = "Stored deals, as from find --json, or ids and places; - is standard input."
 _LOG = (
@@ -30,7 +29,7 @@ _LOG = (
     "workbook; - is standard input."
 )
 _WIDTH = 80
-_NO_CROWD = "The crowd had no part in the grade."
+_NO_CROWD = "This crowd had no part in the grade."
 
 
 def find(
@@ -60,7 +59,6 @@ def show(
     *,
     data: Path = DEFAULT_DATA,
     picture: Path | None = None,
-    seen: Lineup,
     site: str = LOCAL_SITE,
     as_json: bool = False,
 ) -> None:
@@ -70,9 +68,9 @@ def show(
         raise InputError(f"--picture {picture}: the name must end in .png or .svg")
     reference = read_reference(text)
     from pipeline._catalog.portrait import marked_cards, portrait
-    from pipeline._store.store import read_whole
+    from pipeline._store.folder import open_folder
 
-    deal = read_whole(data, lambda store: portrait(store, reference, site, seen))
+    deal = portrait(open_folder(data), reference, site)
     if picture:
         from pipeline._drawing.picture import draw_picture
 
@@ -89,7 +87,7 @@ def show(
     if as_json:
         print_json(deal)
     else:
-        _print_stored(deal, deal["number" if seen.order else "position"], data)
+        _print_stored(deal, data)
 
 
 def collect(
@@ -104,7 +102,6 @@ def collect(
     remove: bool = False,
     listing: bool = False,
     reader: Reader,
-    seen: Lineup,
     as_json: bool = False,
 ) -> None:
     """Keep stored deals as a named, ordered collection, or list collections."""
@@ -114,29 +111,35 @@ def collect(
         raise InputError("do one thing at a time: list, remove, append or replace")
     if (name is None and (changes or remove)) or ((append or replace) and not files):
         raise InputError("give the collection's NAME" + ("" if remove else ", then a FILE"))
-    from pipeline._catalog.collections import Mode, keep_collection, remove_collection
-    from pipeline._store.publisher import holding
-    from pipeline._store.store import Store
+    from pipeline._catalog.collections import (
+        Mode,
+        keep_collection,
+        remove_collection,
+        require_collection,
+    )
+    from pipeline._store.folder import open_folder
+    from pipeline._store.writer import holding
 
     from .listings import print_collection, print_collections
 
     if name is None:
-        print_collections(Store(data), as_json)
+        print_collections(open_folder(data), as_json)
     elif remove:
         with holding(data) as folder:
             removed = remove_collection(folder, name)
         tell(f"Removed the collection {quoted(removed.name, 100)}.")
     elif changes:
-        resolve = Resolver(data, seen)
+        resolve = Resolver(data)
         deals = [deal for file in files or () for deal in reader.load(file, resolve=resolve)]
         with holding(data) as folder:
             mode: Mode = "replace" if replace else "new" if files and not append else "append"
-            kept = keep_collection(folder, name, deals, mode, title_en=title, title_ru=title_ru)
-        tell(f"The collection {quoted(kept.name, 100)} holds {counted(kept.count, 'deal')}.")
+            keep_collection(folder, name, deals, mode, title_en=title, title_ru=title_ru)
+        kept = require_collection(folder.folder, name)
+        tell(f"The collection {quoted(kept.name, 100)} holds {counted(len(kept.ids), 'deal')}.")
         if as_json:
-            print_collection(Store(data), name, as_json)
+            print_collection(open_folder(data), name, as_json)
     else:
-        print_collection(Store(data), name, as_json)
+        print_collection(open_folder(data), name, as_json)
 
 
 def rate(
@@ -180,15 +183,14 @@ def _describe_grade(deal: Row) -> str:
     return f"{deal['level']}, difficulty {deal['difficulty']:g}, {rules}"
 
 
-def _print_stored(deal: Row, number: int | None, data: Path) -> None:
-    """`number` is the one that players see."""
+def _print_stored(deal: Row, data: Path) -> None:
     from rich.console import Console
 
     from pipeline._catalog.portrait import marked_cards
     from pipeline._drawing.cards import draw_table
 
     print(f"Deal {deal['id']}: {_describe_grade(deal)}")
-    print("\n".join(map(printable, _whereabouts(deal, number))), end="\n\n")
+    print("\n".join(map(printable, _whereabouts(deal))), end="\n\n")
     console = Console(soft_wrap=True)
     symbols = console.encoding.startswith("utf")
     console.print(draw_table(deal["board"], marked_cards(deal), symbols=symbols))
@@ -212,7 +214,7 @@ def _print_stored(deal: Row, number: int | None, data: Path) -> None:
     print(deal["link"])
 
 
-def _whereabouts(deal: Row, number: int | None) -> Iterator[str]:
+def _whereabouts(deal: Row) -> Iterator[str]:
     if deal["name"] is not None:
         yield f"Imported as: {deal['name']}"
     if deal.get("aim") is not None:
@@ -220,8 +222,7 @@ def _whereabouts(deal: Row, number: int | None) -> Iterator[str]:
     elif "aim" in deal and not deal["source"].startswith("import-"):
         yield "Plain: a uniform shuffle"
     if deal["pack"]:
-        seen = f"number {number}" if number else "beyond that export's limit"
-        yield f"Pack {deal['pack']}, position {deal['position']} ({seen})"
+        yield f"Pack {place_of(deal)}"
     else:
         yield "In no pack"
     if deal.get("date"):
@@ -237,7 +238,7 @@ def _findings(deal: Row) -> Iterator[str]:
     yield (
         "Those games were played when it was graded. For what follows, the simulated crowd has "
         f"just played more games, and won {percent(deal['why']['win_rate'])}. "
-        + ("The two rates differ only by chance." if "crowd_games" in deal else _NO_CROWD)
+        + ("The two rates differ only by chance." if deal["grader_version"] == 3 else _NO_CROWD)
     )
     if deal.get("rating") is not None:
         yield (

@@ -22,7 +22,7 @@ BY_READER = {
     "Get packs": ("runs.build", "site.export", "runs.report"),
     "Run a site": (
         *("runs.nightly", "site.status", "site.serve", "site.withdraw"),
-        *("site.verify", "runs.deepen", "runs.regrade"),
+        *("site.verify", "runs.regrade"),
     ),
     "Design levels": (
         *("catalog.find", "catalog.show", "catalog.collect", "catalog.rate", "runs.import"),

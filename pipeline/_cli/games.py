@@ -18,10 +18,10 @@ from crescent_core.pysol import MAX_PYSOL_GAME, PYSOL_REDEALS
 from crescent_core.rules import DEFAULT_REDEALS, Position
 from crescent_core.solver import VERDICTS, Goal
 from pipeline._drawing.links import LOCAL_SITE, position_link, web_address
-from pipeline._grading.columns import Row
+from pipeline._grading.deals import Row
 from pipeline._grading.measurements import CROWD, HINT, Hint
 from pipeline._input import Deal
-from pipeline._interface import chosen_hint, working_in
+from pipeline._interface import chosen_hint, grader_for, working_in
 from pipeline._jobs.workload import Workload
 from pipeline._messages import counted, percent, tell
 from pipeline._midgame import solved
@@ -57,10 +57,10 @@ def deal(
         if difficulty is None or not count:
             raise InputError("--keep needs a --difficulty, and a --count of 1 or more")
         from pipeline._factory.builds import stock
-        from pipeline._factory.settings import NamedSettings
+        from pipeline._factory.calibrating import Rules
 
         with working_in(data or DEFAULT_DATA, **vars(crew)) as run:
-            stock(run, difficulty, seed, count, NamedSettings(redeals))
+            stock(run, difficulty, seed, count, Rules(redeals))
     elif pysol is not None:
         _print_pysol_games(range(pysol, pysol + count), as_json)
     else:
@@ -108,7 +108,6 @@ def play(
     player: str = HINT,
     games: int | None = None,
     seed: int = 0,
-    undos: bool = False,
     hint_command: str | None = None,
     jobs: int | None = None,
     skip_bad: bool = False,
@@ -120,8 +119,6 @@ def play(
         raise InputError("hints always play the same game: --games needs another --player")
     if player != HINT and hint_command is not None:
         raise InputError(f"--hint-command is for --player {HINT}")
-    if player != CROWD and undos:
-        raise InputError(f"--undos is for --player {CROWD}")
     deals = source.deals(file, skip_bad)
     inputs.require_legal_moves(deals)
     if player == HINT:
@@ -129,7 +126,7 @@ def play(
         question = partial(_played_by_hints, hint=chosen_hint(hint_command, fingerprinted=False))
     else:
         games, describe, won = games or USUAL_GAMES, _describe_games, "wins"
-        question = partial(_played, player=player, games=games, seed=seed, undos=undos)
+        question = partial(_played, player=player, games=games, seed=seed)
     found = answers(Workload("Playing", jobs, slow=games >= _MANY_GAMES), question, deals)
     wins = sum(row[won] for row in print_answers(found, as_json, describe))
     if len(deals) > 1:
@@ -181,9 +178,7 @@ def vectors(
 def _dealer(redeals: int, data: Path | None) -> Dealer:
     if data is None:
         return shipped_dealer(redeals)
-    from pipeline._factory.settings import dealer_in
-
-    return dealer_in(data, redeals)
+    return grader_for(data, redeals).aiming
 
 
 def _print_pysol_games(numbers: range, as_json: bool) -> None:
@@ -200,10 +195,10 @@ def _played_by_hints(deal: Deal, hint: Hint) -> Row:
     return {"player": "hint", **_after(deal), **asdict(game)}
 
 
-def _played(deal: Deal, player: str, games: int, seed: int, undos: bool) -> Row:
+def _played(deal: Deal, player: str, games: int, seed: int) -> Row:
     start = Position.start(deal.board, deal.redeal_limit).after(deal.moves)
     played = (
-        play_crowd(start, games, seed, undos=undos)
+        play_crowd(start, games, seed)
         if player == CROWD
         else play_games(start, player, games, seed)
     )

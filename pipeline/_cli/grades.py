@@ -11,18 +11,15 @@ import typer
 
 from crescent_core import deals as dealer
 from crescent_core.errors import InputError
-from crescent_core.rules import DEFAULT_REDEALS
 from pipeline._grading.audit import Audit, Rate, Standing, audited
-from pipeline._grading.columns import Row
+from pipeline._grading.deals import GradedDeal, Row
 from pipeline._grading.levels import LEVELS, PROMISES
 from pipeline._grading.measurements import Hint
 from pipeline._input import Deal
-from pipeline._interface import chosen_hint, graded
+from pipeline._interface import chosen_hint, graded, grader_for, working_in
 from pipeline._jobs.progress import Progress
-from pipeline._jobs.workload import Workload
 from pipeline._messages import counted, printable, tell
 from pipeline._options import DEFAULT_DATA, DEFAULT_REPORTS, DEFAULT_SEED
-from pipeline._site_hint.identity import fingerprint_of, option_for
 from pipeline._store.guard import replacing_output, require_own_files
 
 from . import inputs
@@ -40,7 +37,6 @@ _STANDINGS = {"held": "is kept", "broken": "is broken", "unsure": "has too few d
 def grade(
     file: FileOrDeal = None,
     *,
-    grader: int | None = None,
     hint_command: str | None = None,
     effort: Effort,
     skip_bad: bool = False,
@@ -51,14 +47,12 @@ def grade(
 
     If --data has a calibration of its own, that is used.
     """
-    from pipeline._grading.calibration import load_or_borrow_grader
-
     deals = source.deals(file, skip_bad)
     if begun := next((deal for deal in deals if deal.moves), None):
         tell(f"{begun.place}: a grade is of the whole deal, so the moves are not used here")
     hint = chosen_hint(hint_command)
     graders = {
-        limit: load_or_borrow_grader(limit, source.data, grader, fingerprint_of(hint))
+        limit: grader_for(source.data, limit, hint)
         for limit in sorted({deal.redeal_limit for deal in deals})
     }
 
@@ -67,7 +61,7 @@ def grade(
         if row["level"]:
             unclear = " (unclear)" if row.get("clear") is False else ""
             headline = f"{row['level']}{unclear}, difficulty {row['difficulty']:.1f}"
-        return [headline, graders[row["redeals"]].explain(row)]
+        return [headline, graders[row["redeals"]].explain(GradedDeal(**row))]
 
     question = partial(_graded, graders, effort.budget, hint)
     rows = print_answers(answers(effort.workload("Grading"), question, deals), as_json, describe)
@@ -107,7 +101,6 @@ def compare(
     seed: int | None = None,
     deals: int | None = None,
     reports: Path = DEFAULT_REPORTS,
-    grader: int | None = None,
     skip_bad: bool = False,
     reader: Reader,
     effort: Effort,
@@ -128,7 +121,7 @@ def compare(
     from pipeline._report.headlines import describe_comparison
 
     require_own_files(reports, COMPARISON_MARKS, "--reports")
-    graders, budget = graders_for_both(grader), effort.budget
+    graders, budget = graders_for_both(), effort.budget
     comparison = Comparison(seed, budget, graders)
     measure = partial(grade_under_both, graders=graders, nodes=budget)
     with closing(effort.workload("Comparing").map(measure, boards, count)) as results:
@@ -143,12 +136,12 @@ def compare(
 
 def calibrate(
     data: Path = DEFAULT_DATA,
-    redeals: int = DEFAULT_REDEALS,
+    redeals: int | None = None,
+    plain: bool | None = None,
     deals: int | None = None,
     band: dict[str, tuple[float, float]] | None = None,
     refit: bool = False,
     seed: int = _CALIBRATION_SEED,
-    grader: int | None = None,
     hint_command: str | None = None,
     jobs: int | None = None,
 ) -> None:
@@ -156,15 +149,17 @@ def calibrate(
 
     It fits the dealer's weights if the limit has none, and tries whether each level can be filled.
     """
-    from pipeline._factory.settings import calibrate_folder
-    from pipeline._grading.grader import Sample
+    from pipeline._factory import calibrating
 
-    workload = Workload("Measuring", jobs, slow=True)
-    sample = Sample(redeals, seed, deals or 0, workload.map, band or {}, refit)
-    calibration, path = calibrate_folder(data, sample, grader, chosen_hint(hint_command))
-    print("\n".join(calibration.describe_levels()))
-    regrade = f"crescent regrade{option_for(calibration.hint_fingerprint)}"
-    print(printable(f"Written to {path}. Published packs change only with `{regrade}`."))
+    with working_in(data, hint_command, jobs, None) as run:
+        sample = calibrating.sample_for(run)._replace(seed=seed, deals=deals)
+        named = calibrating.Rules(redeals, None, plain)
+        grader = calibrating.calibrate(run, named, sample, band or {}, refit)
+    print("\n".join(grader.describe_levels()))
+    if grader == run.folder.grader:
+        print("This holds from the next build or night. Nothing that is published moves.")
+    else:
+        print("This is for another limit or hint than the folder's: a new edition takes it up.")
 
 
 def train(out: Path = Path("weights.npz"), seed: int = 1, batches: int = 800) -> None:

@@ -12,7 +12,6 @@ from crescent_core.cards import PILE_SIZE
 from crescent_core.errors import IllegalMoveError, InputError, quoted
 from crescent_core.pysol import MAX_PYSOL_GAME, PYSOL_REDEALS, pysol_deal
 from crescent_core.rules import Position
-from pipeline._catalog.lineup import Lineup
 from pipeline._catalog.resolver import Resolver
 from pipeline._input import Deal, Resolve, read_deals
 from pipeline._input.cards import CardOrder, arrange_board, count_cards, read_moves
@@ -108,11 +107,10 @@ class Source:
     pysol: Pysol = None
     reader: Reader
     data: Path = DEFAULT_DATA
-    seen: Lineup
 
     @property
     def resolve(self) -> Resolver:
-        return Resolver(self.data, self.seen)
+        return Resolver(self.data)
 
     def deals(self, file: str | None, skip_bad: bool, *, need_moves: bool = False) -> list[Deal]:
         if file is not None and self.pysol is None:

@@ -3,24 +3,32 @@
 import json
 import sys
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
 from pathlib import Path
+from typing import Any as Ratings
 
 import polars as pl
 
 from crescent_core.errors import quoted
-from pipeline._catalog.collections import collection_deals, collections_of, require_collection
+from pipeline._catalog.collections import collection_deals, described, require_collection
 from pipeline._catalog.search import Query, Search
-from pipeline._catalog.withdrawals import is_withdrawn
 from pipeline._input.notes import Notes
 from pipeline._messages import counted, printable, tell
 from pipeline._ratings.first_games import FirstGames
-from pipeline._ratings.kept import Ratings
-from pipeline._store.store import Store, read_whole
+from pipeline._store.folder import Folder, open_folder
 
 from .output import print_json
 
-_COLUMNS = ("id", "pack", "position", "level", "difficulty", "solution_moves", "hint_won", "aim")
+_COLUMNS = (
+    "id",
+    "pack",
+    "number",
+    "date",
+    "level",
+    "difficulty",
+    "solution_moves",
+    "hint_won",
+    "aim",
+)
 _TABLE_ROWS = 1000
 _JSON_ROWS_AT_ONCE = 2000
 
@@ -28,12 +36,11 @@ _UNKNOWN_NAMED = 50
 
 
 def print_found(data: Path, query: Query, as_json: bool) -> None:
-    most, columns = (None, ()) if as_json else (_TABLE_ROWS, (*_COLUMNS, "rating", "withdrawn"))
-    search = read_whole(data, lambda store: Search(store, query, most, columns))
+    search = Search(open_folder(data), query, None if as_json else _TABLE_ROWS)
     if as_json:
-        _print_lines(search.parts)
-    elif search.count:
-        deals = pl.concat(search.parts)
+        _print_lines(search.parts())
+    elif len(search.ids):
+        deals = pl.concat(search.parts([*_COLUMNS, "rating", "withdrawn", *search.named]))
         _print_deals(deals)
         more = "" if query.ramp else " Give --limit or --json for more."
         listed = f", of which {len(deals):,} listed.{more}" if len(deals) < search.matches else "."
@@ -43,9 +50,9 @@ def print_found(data: Path, query: Query, as_json: bool) -> None:
         tell(note)
 
 
-def print_collection(store: Store, name: str, as_json: bool) -> None:
+def print_collection(store: Folder, name: str, as_json: bool) -> None:
     collection = require_collection(store, name)
-    deals = collection_deals(store, collection).with_columns(withdrawn=is_withdrawn(store))
+    deals = collection_deals(store, collection)
     if as_json:
         _print_lines([deals])
     else:
@@ -54,8 +61,8 @@ def print_collection(store: Store, name: str, as_json: bool) -> None:
         )
 
 
-def print_collections(store: Store, as_json: bool) -> None:
-    collections = [asdict(collection) for collection in collections_of(store)]
+def print_collections(store: Folder, as_json: bool) -> None:
+    collections = list(map(described, store.collections.values()))
     if not collections:
         tell(f"{store.data} has no collections.")
     elif as_json:

@@ -46,7 +46,6 @@ def _help(text: str, unset: str | None = None, **settings: Any) -> dict[str, Any
 
 _DATE: dict[str, Any] = {"formats": ["%Y-%m-%d"], "metavar": "YYYY-MM-DD"}
 _OWN_MOVES = "a saved game's own"
-_GRADER = "The grader's version. 1 and 2 give earlier releases' grades, and aim no deals."
 _REDEALS = "Redeals that a game allows."
 _PLAY = ("solve", "play", "hint", "check", "grade", "audit")
 _ONE_OBJECT = ("build", "nightly", "export", "status", "verify")
@@ -54,7 +53,7 @@ _ONE_OBJECT = ("build", "nightly", "export", "status", "verify")
 # By the name of the parameter, with its command before it where that has a meaning of its own.
 HELP = {
     # Folders and output
-    "data": _help("Folder of the packs and shards.", file_okay=False),
+    "data": _help("Folder of the packs.", file_okay=False),
     "deal.data": _help("Aim with this folder's calibration.", file_okay=False),
     "reports": _help("Folder of the report.", file_okay=False),
     "export.out": _help("Required: the file to write, or the folder for web."),
@@ -75,7 +74,7 @@ HELP = {
     "date": _help("It picks the deals.", "today", **_DATE),
     "build.deals": _help("Grade this many.", f"the folder's own size, or {_options.BUILD_DEALS:,}"),
     "nightly.deals": _help("Grade this many.", f"{_options.NIGHT_DEALS:,}"),
-    "calibrate.deals": _help("Deals to learn from.", "60,000; under graders 1 and 2, 10,000"),
+    "calibrate.deals": _help("Deals to learn from.", "60,000"),
     "compare.deals": _help("How many.", str(COMPARED_DEALS)),
     "vectors.deals": _help("Deals to play, two games each."),
     "build.per_level": _help(f"Fill each pack to this many: {_options.SIZES}.", metavar="K"),
@@ -96,12 +95,10 @@ HELP = {
     "hint.after": _help("The moves so far.", _OWN_MOVES, metavar="MOVES"),
     "moves": _help("The moves to replay.", _OWN_MOVES, metavar="MOVES"),
     "player": _help("; ".join(f"{name} {each.manner}" for name, each in PLAYERS.items()) + "."),
-    "undos": _help("Some of the crowd take rounds back, as in grader 3."),
     "games": _help("Games a deal.", str(USUAL_GAMES)),
     "hint_command": _help("Your own hint: a program in place of Crescent's.", metavar="CMD"),
-    "grader": _help(_GRADER, "the folder's own, or the newest"),
-    **{f"{name}.grader": _help(_GRADER, "the newest") for name in ("grade", "compare")},
     "band": _help("A level's difficulties; may be repeated.", metavar="LEVEL=LOW..HIGH"),
+    "plain": _help("Fill the levels from uniform shuffles, and aim none.", "the folder's own"),
     "refit": _help("Fit the dealer's weights though it has some."),
     "batches": _help("Batches of 200 games."),
     "jobs": _help("Workers.", "one a core"),

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from crescent_core.deals import deal_id
-from pipeline._grading.columns import Row
+from pipeline._grading.deals import Row
 from pipeline._input import Deal
 from pipeline._jobs.workload import Workload
 from pipeline._messages import counted, printable, tell
@@ -22,7 +22,12 @@ def answer(row: Mapping[str, object], text: str, as_json: bool) -> None:
 
 
 def place_of(deal: Row) -> str:
-    return f"{deal['pack']}, position {deal['position']}" if deal["pack"] else "in no pack"
+    """As players know it, or by its position while the folder has no lineup."""
+    if not deal["pack"]:
+        return "in no pack"
+    return f"{deal['pack']}, " + (
+        f"number {deal['number']}" if deal["number"] else f"position {deal['position']}"
+    )
 
 
 def tell_counts(counts: Counter[str], order: Iterable[str]) -> None:

@@ -4,9 +4,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pipeline
-from crescent_core.solver import DEEP_NODES
 from pipeline._drawing.links import LOCAL_SITE
-from pipeline._grading.columns import Row
+from pipeline._grading.deals import Row
 from pipeline._interface import renew_report, require_report_folder, working_in
 from pipeline._messages import counted, printable, tell
 from pipeline._options import DEFAULT_DATA, DEFAULT_REPORTS, named_budget
@@ -46,7 +45,6 @@ def import_(
     redeals: int | None = None,
     nodes: int | None = None,
     deep: bool = False,
-    grader: int | None = None,
     crew: Crew,
     as_json: bool = False,
 ) -> None:
@@ -55,10 +53,10 @@ def import_(
     They stay out of the packs unless you ask. The folder's own --redeals and --nodes apply.
     """
     deals = reader.load(file, skip_bad)
+    from pipeline._factory.calibrating import Rules
     from pipeline._factory.imports import import_deals
-    from pipeline._factory.settings import NamedSettings
 
-    named = NamedSettings(redeals, named_budget(nodes, deep), grader)
+    named = Rules(redeals, named_budget(nodes, deep))
     with working_in(data, **vars(crew)) as run:
         results = import_deals(run, deals, named, publish)
     duplicates = 0
@@ -69,43 +67,28 @@ def import_(
     tell(f"Imported {imported} into {data}, skipped {counted(duplicates, 'duplicate')}.")
 
 
-def deepen(*, data: Path = DEFAULT_DATA, nodes: int = DEEP_NODES, crew: Crew) -> None:
-    """Search the stored unknown deals much further, and keep what is found.
-
-    Newly won deals that are clear examples join their level's pack. Published deals do not change.
-    """
-    from pipeline._factory import deep_search
-
-    with working_in(data, **vars(crew), create=False) as run:
-        deep_search.deepen(run, nodes)
-    _print_folder(data, None)
-
-
 def regrade(
     *,
     data: Path = DEFAULT_DATA,
     reports: Path = DEFAULT_REPORTS,
-    grader: int | None = None,
     crew: Crew,
     site: str = LOCAL_SITE,
 ) -> None:
     """Sort the stored deals into a new edition of the packs.
 
-    It applies the current calibration, or with --grader plays what that grader lacks.
-    Grader 3 refills the level packs with aimed deals, to their former sizes.
-    It moves the folder to the --hint-command given, or without one to Crescent's hint.
+    It applies the present bands, measures an earlier grader's deals again, and refills the packs.
+    It moves the folder to the --hint-command given, or with an empty one to Crescent's hint.
     Levels and positions may change; the old edition is kept.
     """
     require_report_folder(reports, data)
     from pipeline._factory import editions
-    from pipeline._ratings.kept import tell_of_stale_ratings
     from pipeline._report.files import PAGE_FILE
 
     with working_in(data, **vars(crew), create=False) as run:
-        if editions.regrade(run, grader):
-            renew_report(run, reports, site)
-            _print_folder(data, str(reports / PAGE_FILE))
-            tell_of_stale_ratings(run.store())
+        is_new = editions.regrade(run)
+    if is_new:
+        renew_report(run.folder, reports, site)
+        _print_folder(data, str(reports / PAGE_FILE))
 
 
 def report(
@@ -118,9 +101,10 @@ def report(
     from pipeline._report import write_report
     from pipeline._report.files import PAGE_FILE
     from pipeline._report.headlines import describe_report
+    from pipeline._store.folder import open_folder
 
     require_report_folder(reports, data)
-    summary = write_report(data, reports, site)
+    summary = write_report(open_folder(data), reports, site)
     page = printable(str(reports / PAGE_FILE))
     answer(summary, f"{describe_report(summary)}\nReport: {page}", as_json)
 
@@ -134,9 +118,9 @@ def _print_run(result: Row, as_json: bool) -> None:
 
 def _print_folder(data: Path, page: str | None) -> None:
     from pipeline._report.headlines import folder_lines
-    from pipeline._store.store import read_whole
+    from pipeline._store.folder import open_folder
 
-    lines = read_whole(data, lambda store: list(folder_lines(store, page)))
+    lines = folder_lines(open_folder(data), page)
     print("\n".join(map(printable, lines)))
 
 
@@ -152,7 +136,7 @@ def _print_imported(result: "Imported", as_json: bool) -> None:
         cause = f"it is unclear, no clear example of {row['level']}"
         tell(f"{deal.place}: {row['id']} is not published: {cause}")
     notes = {"duplicate": bool(result.duplicate), "twin": twin["id"] if twin else None}
-    place = f"{row['pack']} {row['position']}" if row["pack"] else "in no pack"
+    place = place_of(row)
     name = printable(deal.name or deal.place)
-    line = f"{row['id']}  {row['level'] or row['verdict']:<10}  {place:<14}  {name}"
+    line = f"{row['id']}  {row['level'] or row['verdict']:<10}  {place:<22}  {name}"
     answer(row | {"name": deal.name or row["name"]} | notes, line, as_json)

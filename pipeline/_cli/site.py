@@ -3,21 +3,18 @@
 import datetime
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 import pipeline
-from crescent_core.errors import InputError
-from pipeline._catalog.lineup import Contents, Lineup
 from pipeline._dates import describe_age
 from pipeline._drawing.links import DEFAULT_PORT, LOOPBACK
 from pipeline._errors import CheckError
-from pipeline._grading.columns import Row
+from pipeline._grading.deals import Row
 from pipeline._grading.levels import PACKS
-from pipeline._interface import working_in
+from pipeline._interface import export_request
 from pipeline._messages import counted, printable, tell
 from pipeline._options import DEFAULT_DATA
 
@@ -40,7 +37,14 @@ def serve(
     folder: Annotated[Path | None, typer.Argument(metavar="FOLDER", help=_SERVED)] = None,
     *,
     data: Path = DEFAULT_DATA,
-    contents: Contents,
+    pack: Any = None,
+    collection: Any = None,
+    limit: int | None = None,
+    order: Any = None,
+    calendar: Any = None,
+    week: Any = None,
+    daily: str | None = None,
+    no_solutions: bool = False,
     port: int = DEFAULT_PORT,
 ) -> None:
     """Serve the web game to this machine.
@@ -49,9 +53,10 @@ def serve(
     """
     from pipeline._export.server import game_server
 
-    if not (contents.pack or contents.collection):
-        contents = replace(contents, pack=PACKS, collection=("all",))
-    with game_server(folder or data, port, contents) as server, suppress(KeyboardInterrupt):
+    if not (pack or collection):
+        pack, collection = PACKS, ("all",)
+    request = export_request(locals() | {"format": "web"})
+    with game_server(folder or data, port, request) as server, suppress(KeyboardInterrupt):
         print(f"http://{LOOPBACK}:{server.server_port}/", flush=True)
         tell("Open that address to play. Ctrl-C stops the server.")
         server.serve_forever()
@@ -85,8 +90,7 @@ def verify(as_json: bool = False, **options: Any) -> None:
         shown = f"; the first {_FAULTS_SHOWN} are above" if len(faults) > _FAULTS_SHOWN else ""
         advice = "" if options.get("repair") else " `crescent verify --repair` mends damaged files."
         raise CheckError(f"{data} has {counted(len(faults), 'fault')}{shown}.{advice}")
-    shards = f"{found['in_shards']:,} in shards" if found["in_shards"] else "no shards"
-    held = f"{counted(found['in_packs'], 'deal')} in packs, {shards}"
+    held = f"{counted(found['in_shards'], 'deal')}, {found['in_packs']:,} of them in packs"
     (tell if as_json else print)(printable(f"Verified {data}: {held}. {found['promises']}"))
 
 
@@ -97,34 +101,20 @@ def withdraw(
     data: Path = DEFAULT_DATA,
     reason: str = "",
     undo: bool = False,
-    seen: Lineup,
+    hint_command: str | None = None,
     as_json: bool = False,
 ) -> None:
     """Take deals out of every later export. No other deal's number or date moves.
 
-    A withdrawn deal of the day gets a stand-in from the Any pack.
+    A withdrawn deal of the day gets a new deal of its level as a stand-in.
     """
-    if not deals and not night:
-        raise InputError("name the deals, such as hard:283, or a whole --night")
-    from pipeline._catalog import withdrawals
-    from pipeline._catalog.lookup import find_withdrawable
-
-    with working_in(data, None, 1, None, create=False) as run:
-        store = run.store()
-        found = [find_withdrawable(store, text, seen, undo) for text in deals or ()]
-        outcome = withdrawals.withdraw(run, found, night, reason.strip() or None, undo)
-    for row in outcome.deals:
-        answer(row, _deal_line(row, undo), as_json)
-    for row in outcome.nights:
-        answer(row, _night_line(row, undo), as_json)
-    if outcome.changed:
-        done = f"{'Brought back' if undo else 'Withdrew'} {counted(outcome.changed, 'deal')}"
+    options = {"data": data, "night": night, "reason": reason, "hint_command": hint_command}
+    rows = pipeline.withdraw(deals or (), **options, undo=undo, verbose=True)  # type: ignore[arg-type]
+    for row in rows:
+        answer(row, (_night_line if "night" in row else _deal_line)(row, undo), as_json)
+    if changed := sum(row["changed"] for row in rows):
+        done = f"{'Brought back' if undo else 'Withdrew'} {counted(changed, 'deal')}"
         tell(f"{done}. The site changes with the next `crescent export`.")
-    if outcome.without_stand_in:
-        tell(
-            f"The Any pack has no stand-in left for {counted(outcome.without_stand_in, 'deal')}. "
-            "In a calendar, such a deal's day stays empty until a night brings more."
-        )
 
 
 def _facts(state: Row) -> Iterator[tuple[str, str]]:
@@ -179,13 +169,12 @@ def _days_left(calendar: Row) -> str:
 
 
 def _deal_line(row: Row, undo: bool) -> str:
-    number = f", number {row['number']}" if row["number"] else ""
     if undo:
         state = "brought back" if row["changed"] else "was not withdrawn"
     else:
         state = "withdrawn" if row["changed"] else "was already withdrawn"
-    stand_in = f"; {row['stand_in']} takes its day, if it has one" if row["stand_in"] else ""
-    return f"{row['id']} ({place_of(row)}{number}): {state}{stand_in}"
+    stand_in = f"; {row['stand_in']} takes its day" if row["stand_in"] else ""
+    return f"{row['id']} ({place_of(row)}): {state}{stand_in}"
 
 
 def _night_line(row: Row, undo: bool) -> str:

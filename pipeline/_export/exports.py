@@ -1,87 +1,114 @@
-"""Writes one export of a data folder."""
+"""Writes one export of a data folder, and records the lineup that it has given players."""
 
+import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from crescent_core.errors import InputError
-from pipeline._catalog.lineup import Contents
 from pipeline._errors import CheckError
-from pipeline._grading.levels import ANY
 from pipeline._messages import counted, tell
+from pipeline._store import derived
+from pipeline._store.changes import Change
+from pipeline._store.folder import Folder, open_folder
 from pipeline._store.guard import replacing_output, require_output
-from pipeline._store.store import Store
+from pipeline._store.layout import Layout
+from pipeline._store.lineup import describe_moves, lineup_change
+from pipeline._store.lock import BusyError
+from pipeline._store.log import Log
+from pipeline._store.writer import Writer, holding
 
 from .files import WRITERS
-from .selection import Selection
-from .web_data import describe_changes, read_site, returning_deals
+from .selection import Contents, Selection
 from .web_folder import write_web
+from .witness import read_witness, require_agreement
 
 _SCHEMA = Path(__file__).with_name("deals.schema.json")
 
 
-def export(
-    data: Path,
-    out: Path,
-    form: str,
-    contents: Contents,
-    results_url: str | None = None,
-    renumber: bool | None = None,
-) -> int:
-    """Write the chosen deals to `out`, and return the number of rows.
+class Request(NamedTuple):
+    """`lineup` has those of `order`, `calendar`, `week` and `daily` that were given."""
 
-    `renumber` says whether a site's published numbers and dates may change. None only warns.
-    """
-    if form == "schema":
-        with replacing_output(out, form) as temporary:
+    form: str | None
+    contents: Contents = Contents()
+    lineup: Mapping[str, Any] = {}
+    results_url: str | None = None
+    renumber: bool = False
+
+    def change_to(self, folder: Folder) -> Change | None:
+        packs, limit = self.contents.packs, self.contents.limit
+        return lineup_change(folder, self.lineup, packs, limit, self.renumber)
+
+    def may_fix(self, folder: Folder) -> bool:
+        """An earlier Crescent's site may be live, and a casual export must not speak for it."""
+        return not folder.inherited or self.form == "web" or bool(self.lineup)
+
+
+def export(data: Path, out: Path, request: Request) -> int:
+    """Write the chosen deals to `out`, and return the number of rows."""
+    if request.form == "schema":
+        with replacing_output(out, "schema") as temporary:
             temporary.write_bytes(_SCHEMA.read_bytes())
         tell(f"Wrote the JSON Schema to {out}.")
         return 0
-    store = Store(data)
+    folder, layout = open_folder(data), Layout(data)
     require_output(out, data)
-    selection = Selection(store, contents)
-    site = read_site(out) if form == "web" and not renumber else None
-    if site and (changes := describe_changes(site, selection)):
-        if renumber is False:
-            raise InputError(
-                f"this export would change what {out} has published: {changes}. Nothing was "
-                "written. Keep to that site's options and edition, or give --renumber."
-            )
-        tell(f"Warning: this export changes what {out} had published: {changes}.")
-    elif site and (ids := returning_deals(site, selection)):
-        back = counted(len(ids), "withdrawn deal")
-        tell(f"Warning: this export brings {back} back to {out}: {', '.join(ids)}.")
+    places = (data, layout.packs, layout.log)
+    can_record = all(os.access(place, os.W_OK) for place in places if place.exists())
+    if can_record and request.may_fix(folder) and request.change_to(folder):
+        with holding(data) as writer:
+            rows = write_export(writer.folder, out, request)
+            record_lineup(writer, request)
+        return rows
+    rows = write_export(folder, out, request)
+    if can_record and derived.is_stale(Log(layout)):
+        with suppress(BusyError), holding(data):
+            pass  # Letting go of a folder derives its packs.
+    return rows
+
+
+def record_lineup(writer: Writer, request: Request) -> None:
+    change = request.change_to(writer.folder) if request.may_fix(writer.folder) else None
+    if change:
+        writer.commit("a lineup", change)
+        tell(f"The lineup is recorded in {writer.folder.data}: every command now goes by it.")
+
+
+def write_export(folder: Folder, out: Path, request: Request) -> int:
+    """It records nothing."""
+    form, change = str(request.form), request.change_to(folder)
+    selection = Selection(folder.after(change) if change else folder, request.contents)
+    lineup = selection.folder.last_lineup
+    if lineup.calendar and not lineup.daily and not selection.folder.days:
+        level = lineup.week[lineup.calendar.weekday()] if lineup.week else "easy, medium or hard"
+        raise InputError(f"a calendar needs {level} deals in the exported packs")
+    changes = require_agreement(read_witness(out, form), selection, out, request.renumber)
     try:
         if form == "web":
-            write_web(selection, out, results_url)
+            write_web(selection, out, request.results_url)
         else:
             with replacing_output(out, form) as temporary:
                 WRITERS[form](selection, temporary)
     except sqlite3.Error as error:
         raise CheckError(f"{out} could not be written: {error}") from None
-    tell("\n".join(_describe(selection, out, contents.limit)))
-    return selection.total
+    tell("\n".join(_describe(selection, out)))
+    if change and folder.lineup and (moves := describe_moves(folder, selection.folder)):
+        tell(f"Renumbered {folder.data}: {moves} went to other deals.")
+    if changes:
+        tell(f"Renumbered {out}: {changes}.")
+    return len(selection.going_out)
 
 
-def _describe(selection: Selection, out: Path, limit: int | None) -> Iterator[str]:
-    counts = selection.counts
+def _describe(selection: Selection, out: Path) -> Iterator[str]:
+    counts, total = selection.counts, len(selection.going_out)
     parts = [f"{counts[pack]:,} {pack}" for pack in selection.packs]
     parts += [f"{counts[key]:,} in {each.name}" for key, each in selection.collections.items()]
-    for key, strays in selection.strays.items():
-        parts.append(counted(len(strays), "stand-in" if key == ANY else "daily deal"))
-    yield f"Wrote {counted(selection.total, 'deal')} to {out}: {', '.join(parts)}."
-    if withdrawn := sum(selection.sizes.values()) - sum(counts.values()):
+    if unlisted := total - sum(counts.values()):
+        parts.append(f"{unlisted:,} only in the calendar")
+    yield f"Wrote {counted(total, 'deal')} to {out}: {', '.join(parts)}."
+    if withdrawn := len(selection.places) - total:
         yield f"Left out {counted(withdrawn, 'withdrawn deal')}; the others keep their numbers."
-    for pack in selection.packs:
-        if limit and counts[pack] < limit:
-            held = counted(counts[pack], "deal")
-            yield f"Warning: {pack} has only {held} to export, fewer than --limit {limit:,}."
     if days := selection.calendar:
         yield f"The calendar runs from {min(days)} to {max(days)}."
-    if selection.daily and selection.daily.key in selection.collections:
-        yield f"Warning: --collection lists {selection.daily.name}, so players see days to come."
-    if empty := [date for date, day in selection.days.items() if not day.shown]:
-        yield (
-            f"Warning: the calendar has no deal on {counted(len(empty), 'day')}, first on "
-            f"{empty[0]}: theirs are withdrawn, and no stand-in is left."
-        )

@@ -12,7 +12,7 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from pipeline._grading.columns import Row
+from pipeline._grading.deals import Row
 from pipeline._grading.levels import ANY
 
 from .selection import FORMAT_VERSION, Selection
@@ -52,8 +52,8 @@ def compact_json(value: object) -> str:
 def _write_json(selection: Selection, path: Path) -> None:
     """One document with a deal a line, written as the rows come."""
     packs = {pack: selection.counts[pack] for pack in selection.packs}
-    if ANY in selection.strays:
-        packs[ANY] = packs.get(ANY, 0) + len(selection.strays[ANY])
+    if ANY in selection.keys:  # An earlier Crescent's stand-ins go out as deals of Any.
+        packs[ANY] = len(selection.going_out.filter(key=ANY))
     head = {"format": DEALS_FORMAT, **selection.versions, "packs": packs}
     head["collections"] = [selection.described(key) for key in selection.collections]
     with path.open("w", encoding="utf-8") as stream:
@@ -86,8 +86,8 @@ def _write_csv(selection: Selection, path: Path) -> None:
 
 
 def _versioned_rows(selection: Selection) -> Iterator[Row]:
-    """A file of bare rows has no other place for its versions."""
-    return (row | selection.versions for row in selection.rows())
+    """A file of bare rows has no other place for its versions. Its grader's is each row's own."""
+    return (row | selection.versions | row for row in selection.rows())
 
 
 def _csv_cell(column: str, value: object) -> str:

@@ -1,170 +1,150 @@
-"""The rows of an export.
+"""The rows of an export. It chooses among a folder's deals, and changes no number or date."""
 
-Everything is decided release by release, and releases never change, so a later night only adds
-rows at the end of a pack and days at the end of the calendar.
-"""
-
-import json
-import sqlite3
-from collections.abc import Iterable, Iterator
-from contextlib import closing
-from dataclasses import asdict
-from itertools import chain
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
 
 import polars as pl
 
-from crescent_core.errors import InputError
-from pipeline._catalog import collections
-from pipeline._catalog.lineup import Contents
-from pipeline._catalog.numbering import calendar_days, numbered, release_spans
-from pipeline._catalog.stored_deals import RATING_COLUMNS, rating_table, with_ratings
-from pipeline._catalog.withdrawals import is_withdrawn, read_withdrawals
-from pipeline._grading.calibration import grader_class
-from pipeline._grading.columns import Row
+from pipeline._catalog.collections import STAND_INS, described, require_collection
+from pipeline._grading.deals import COLUMNS, Row
 from pipeline._grading.levels import PACKS
-from pipeline._store.store import Store
+from pipeline._store.changes import Collection
+from pipeline._store.folder import RATING_COLUMNS, Folder
 
 FORMAT_VERSION = 1
 """Of every exported file. Raise it only for a change that an older reader would misread."""
 
-_ADDED: dict[str, type] = {"number": int, "date": str, "collection": str}
+_TYPES = COLUMNS | {"number": int, "date": str, "collection": str} | RATING_COLUMNS
 _IN_ORDER = (
     *("id", "pack", "position", "number", "board", "redeals", "verdict", "level", "difficulty"),
     *("solution", "hint_won", "random_games", "random_wins", "name", "date", "collection"),
     *("solution_moves", "redeals_used", "puzzle", "crowd_games", "crowd_wins", "clear", "aim"),
+    "grader_version",
 )
+_ROWS_AT_ONCE = 50_000
+
+
+@dataclass(frozen=True)
+class Contents:
+    """What an export was asked for. `limit` is the last position of each pack and collection."""
+
+    pack: tuple[str, ...] | None = None
+    collection: tuple[str, ...] | None = None
+    limit: int | None = None
+    no_solutions: bool = False
+
+    @property
+    def packs(self) -> list[str]:
+        named = self.pack or (() if self.collection else PACKS)
+        return [pack for pack in PACKS if pack in named]
 
 
 class Selection:
-    """The deals of a store that go out. `calendar` holds each day's id.
+    """The deals that go out of a folder that has a lineup.
 
-    A pack or a collection goes by its key: the pack's name, or `Collection.key`. `sizes` has the
-    last number of each, and `counts` the deals that are left of it without the withdrawn ones.
-    `strays` has the positions of deals that go out only because they have a day.
+    A pack or a collection goes by its key: the pack's name, or `Collection.key`. `places` has each
+    deal's `key`, `number`, `id`, `date`, and whether it is `listed` or `withdrawn`. One that is
+    not listed goes out only because it has a day. `sizes` has the last number of each list, and
+    `counts` the deals that are left of it without the withdrawn ones.
     """
 
-    def __init__(self, store: Store, lineup: Contents) -> None:
-        self._store, self._lineup = store, lineup
-        self.withdrawn = read_withdrawals(store)
-        self._ratings = rating_table(store)
-        manifest = store.manifest
-        self.redeals = manifest.redeals
-        self.columns = export_columns(manifest.grader_version, rated=self._ratings is not None)
+    def __init__(self, folder: Folder, contents: Contents) -> None:
+        self.folder, self.contents = folder, contents
+        self.packs, self.redeals = contents.packs, folder.grader.redeals
+        self.collections = {each.key: each for each in self._named_collections()}
+        ratings = () if folder.ratings is None else RATING_COLUMNS
+        self.columns = {name: _TYPES[name] for name in (*_IN_ORDER, *ratings)}
         self.versions: dict[str, object] = {
             "format_version": FORMAT_VERSION,
-            "hint_version": manifest.hint_version,
-            "hint_owner": manifest.hint_owner,
-            "hint_fingerprint": manifest.hint_fingerprint,
-            "grader_version": manifest.grader_version,
+            "hint_version": folder.grader.hint_version,
+            "hint_owner": folder.grader.hint_owner,
+            "hint_fingerprint": folder.grader.hint_fingerprint,
+            "grader_version": folder.grader_version,
         }
-        self.packs = [pack for pack in PACKS if pack in lineup.packs]
-        self.collections = {each.key: each for each in _named(store, lineup.collection or ())}
-        self.daily = collections.require_collection(store, lineup.daily) if lineup.daily else None
-        self.sizes = {
-            pack: sum(map(len, release_spans(store, pack, lineup))) for pack in self.packs
-        }
-        for key, collection in self.collections.items():
-            self.sizes[key] = min(collection.count, lineup.limit or collection.count)
-        self.counts = dict(self.sizes)
-        for key in self.sizes if self.withdrawn else ():
-            self.counts[key] -= len(self.numbers(key).filter(is_withdrawn(store)))
-        self.days = calendar_days(store, lineup)
-        if lineup.calendar and not self.days:
-            level = lineup.week[lineup.calendar.weekday()] if lineup.week else None
-            holder = "the collection of --daily" if self.daily else "the exported packs"
-            raise InputError(
-                f"a calendar needs {level or 'easy, medium or hard'} deals in {holder}"
+        self.places = self._places()
+        self.going_out = self.places.filter(~pl.col("withdrawn"))
+        self.calendar: dict[str, str] = dict(
+            self.going_out.select("date", "id").drop_nulls().sort("date").iter_rows()
+        )
+        lists = dict.fromkeys([*self.packs, *self.collections], 0)
+        listed = self.places.filter("listed").group_by("key")
+        self.sizes: dict[str, int] = lists | dict(listed.agg(pl.max("number")).iter_rows())
+        self.counts: dict[str, int] = lists | dict(listed.agg((~pl.col("withdrawn")).sum()).rows())
+        self.keys = list(
+            dict.fromkeys(
+                [*self.packs, *self.going_out.filter(listed=False)["key"], *self.collections]
             )
-        shown = {str(date): day.shown for date, day in self.days.items() if day.shown}
-        self.calendar = {date: deal.id for date, deal in shown.items()}
-        self._dates = {(deal.key, deal.position): date for date, deal in shown.items()}
-        self.strays: dict[str, list[int]] = {}
-        for key, position in sorted(self._dates):
-            if position > self.sizes.get(key, 0):
-                self.strays.setdefault(key, []).append(position)
-
-    @property
-    def total(self) -> int:
-        return sum(self.counts.values()) + sum(map(len, self.strays.values()))
-
-    @property
-    def keys(self) -> list[str]:
+        )
         """Of all that has rows, in the order of the rows."""
-        return list(dict.fromkeys([*self.packs, *self.strays, *self.collections]))
 
-    def numbers(self, key: str) -> pl.DataFrame:
-        """Each `number` and its `id`, even if that is withdrawn."""
-        if key in self.packs:
-            return numbered(self._store, key, self._lineup).select("number", "id")
-        ids = collections.held_rows(self._store, self.collections[key]).select("id")
-        return ids.head(self.sizes[key]).with_row_index("number", offset=1)
-
-    def described(self, key: str) -> dict[str, object]:
+    def described(self, key: str) -> Row:
         """A collection as an export lists it."""
-        return asdict(self.collections[key]) | {"count": self.counts[key]}
+        return described(self.collections[key]) | {"count": self.counts[key]}
 
     def rows(self) -> Iterator[Row]:
         for key in self.keys:
             yield from self.rows_of(key)
 
     def rows_of(self, key: str) -> Iterator[Row]:
-        rows = self._pack_rows(key) if key in PACKS else self._collection_rows(key)
-        present = (row for row in rows if row["id"] not in self.withdrawn)
-        for row in with_ratings(present, self._ratings):
-            if self._lineup.no_solutions:
-                row["solution"] = None
-            yield {column: row[column] for column in self.columns}
+        name = None if key in PACKS else self._every_collection[key].name
+        places = self.going_out.filter(key=key).sort("number").select("id", "number", "date")
+        for part in places.iter_slices(_ROWS_AT_ONCE):
+            deals = self.folder.with_ids(part["id"].to_list()).with_columns(*part)
+            rows = self.folder.with_ratings(deals.lazy()).with_columns(collection=pl.lit(name))
+            if self.contents.no_solutions:
+                rows = rows.with_columns(solution=None)
+            yield from rows.select(list(self.columns)).collect().iter_rows(named=True)
 
-    def _pack_rows(self, pack: str) -> Iterator[Row]:
-        chosen = enumerate(self._in_order(pack) if pack in self.packs else (), 1)
-        strays = (
-            (position, next(self._store.pack_rows(pack, range(position, position + 1))))
-            for position in self.strays.get(pack, ())
+    @cached_property
+    def _every_collection(self) -> dict[str, Collection]:
+        """The stand-ins that were dealt count as one. An earlier Crescent took them from Any."""
+        stand_ins = self.folder.with_ids(list(self.folder.stand_ins.values()), "pack")
+        ids = stand_ins.filter(pl.col("pack").is_null())["id"].to_list()
+        return self.folder.collections | {STAND_INS.key: STAND_INS.model_copy(update={"ids": ids})}
+
+    def _named_collections(self) -> Iterator[Collection]:
+        """A level that the site has added goes out with the four packs."""
+        folder = self.folder
+        if len(self.packs) == len(PACKS):
+            yield from filter(None, map(folder.collection, folder.grader.further))
+        for name in self.contents.collection or ():
+            if name.strip().lower() == "all" and not folder.collection(name):
+                yield from (each for each in folder.collections.values() if each != folder.daily)
+            else:
+                yield require_collection(folder, name)
+
+    def _places(self) -> pl.DataFrame:
+        folder, step = self.folder, pl.int_range(1, pl.len() + 1)
+        lists = [folder.deals.drop_nulls("pack").select("id", "position", "number", key="pack")]
+        for key, collection in self._every_collection.items():
+            ids = pl.LazyFrame({"id": collection.ids}, {"id": pl.String})
+            lists.append(ids.with_columns(position=step, number=step, key=pl.lit(key)))
+        is_within = pl.col("position") <= (self.contents.limit or pl.col("position"))
+        places = (
+            pl.concat(lists)
+            .collect()
+            .with_columns(
+                listed=pl.col("key").is_in([*self.packs, *self.collections]) & is_within,
+                withdrawn=pl.col("id").is_in(list(folder.withdrawals)),
+            )
         )
-        for number, row in chain(chosen, strays):
-            date = self._dates.get((pack, row["position"]))
-            yield row | {"number": number, "date": date, "collection": None}
-
-    def _collection_rows(self, key: str) -> Iterator[Row]:
-        collection = self.collections.get(key) or self.daily
-        assert collection
-        step = pl.col("step")
-        goes_out = (step <= self.sizes.get(key, 0)) | step.is_in(self.strays.get(key, []))
-        for row in (
-            collections.collection_deals(self._store, collection)
-            .filter(goes_out)
-            .iter_rows(named=True)
-        ):
-            date = self._dates.get((key, row["step"]))
-            yield row | {"number": row["step"], "date": date, "collection": collection.name}
-
-    def _in_order(self, pack: str) -> Iterator[Row]:
-        stored = iter(self._store.pack_rows(pack, range(1, self.sizes[pack] + 1)))
-        if not self._lineup.sorts(pack):
-            return stored
-        numbers = numbered(self._store, pack, self._lineup).sort("position")["number"]
-        return _by_number(zip(numbers, map(json.dumps, stored), strict=True))
-
-
-def _named(store: Store, names: Iterable[str]) -> Iterator[collections.Collection]:
-    for name in names:
-        if collections.folded(name) == "all" and not collections.find_collection(store, name):
-            yield from collections.collections_of(store)
-        else:
-            yield collections.require_collection(store, name)
-
-
-def _by_number(rows: Iterable[tuple[int, str]]) -> Iterator[Row]:
-    """Sorts in a temporary database, which spills to disk: a pack may not fit in memory."""
-    with closing(sqlite3.connect("")) as database:
-        database.execute("CREATE TABLE deals (number INTEGER PRIMARY KEY, row)")
-        database.executemany("INSERT INTO deals VALUES (?, ?)", rows)
-        for (row,) in database.execute("SELECT row FROM deals ORDER BY number"):
-            yield json.loads(row)
-
-
-def export_columns(grader_version: int, *, rated: bool) -> dict[str, type]:
-    """Each column's type. A grader's folders export only the columns that it has."""
-    types = grader_class(grader_version).columns | _ADDED
-    chosen = {name: types[name] for name in _IN_ORDER if name in types}
-    return chosen | RATING_COLUMNS if rated else chosen
+        # A day goes out with the deal that was planned for it, and a daily collection's always.
+        chosen = set(
+            places.filter("listed", pl.col("key").is_in(PACKS), pl.col("id").is_in(folder.days))[
+                "id"
+            ]
+        )
+        dates, stand_ins = {}, []
+        for date, planned in folder.planned.items():
+            shown = folder.calendar[date]
+            if shown and (folder.daily or planned in chosen):
+                dates[shown] = str(date)
+                stand_ins += [shown] * (shown != planned)
+        # Of a deal's rows, the one in the list that it has its day from bears the date.
+        in_pack = pl.col("key").is_in([*PACKS, STAND_INS.key])
+        at_home = (pl.col("key") == folder.daily.key) if folder.daily else in_pack
+        bears_date = pl.when(pl.col("id").is_in(stand_ins)).then(in_pack).otherwise(at_home)
+        date_of = pl.col("id").replace_strict(dates, default=None, return_dtype=pl.String)
+        places = places.with_columns(date=pl.when(bears_date).then(date_of))
+        return places.filter(pl.col("listed") | pl.col("date").is_not_null())

@@ -13,16 +13,15 @@ from typing import Any, BinaryIO
 from urllib.parse import unquote
 
 from crescent_core.errors import InputError
-from pipeline._catalog.lineup import Contents
 from pipeline._drawing.links import LOOPBACK
 from pipeline._messages import telling
+from pipeline._store.folder import open_folder
 from pipeline._store.guard import is_web_export
 
-from .exports import export
+from .exports import Request, write_export
 
 # Some systems map .js to text/plain, and browsers refuse to run such a module.
 _TYPES = {".js": "text/javascript", ".svg": "image/svg+xml", ".json": "application/json"}
-_PACKS = Contents()
 
 
 class _Handler(SimpleHTTPRequestHandler):
@@ -58,16 +57,14 @@ class _Server(ThreadingHTTPServer):
 
 
 @contextmanager
-def game_server(
-    folder: Path, port: int, contents: Contents = _PACKS
-) -> Iterator[ThreadingHTTPServer]:
+def game_server(folder: Path, port: int, request: Request) -> Iterator[ThreadingHTTPServer]:
     """A listening server for a web export, or for a data folder, which is exported on the spot."""
     with ExitStack() as resources:
         site = folder
         if not is_web_export(folder):
             site = Path(resources.enter_context(tempfile.TemporaryDirectory(prefix="crescent-")))
             with telling(False):
-                export(folder, site, "web", contents)
+                write_export(open_folder(folder), site, request)
         yield resources.enter_context(_listen(site, port))
 
 

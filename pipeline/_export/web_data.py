@@ -1,26 +1,19 @@
-"""The data of the web game: written in small files, so that a phone fetches only what it plays,
-and read back to tell what a site has published.
-"""
+"""The data of the web game: in small files, so that a phone fetches only what it plays."""
 
-import datetime
 import hashlib
-import json
 import math
 from collections import defaultdict
-from contextlib import suppress
 from itertools import count, groupby, pairwise
 from pathlib import Path
-from typing import NamedTuple
 
-from pipeline._grading.columns import Row
-from pipeline._grading.levels import ANY
-from pipeline._messages import counted
+from pipeline._grading.deals import Row
 
 from .files import DEALS_FORMAT, compact_json
 from .selection import FORMAT_VERSION, Selection
+from .witness import record_of
 
 WEB_FORMAT = "crescent-web"
-DATA_FILES = ("packs/*/*.json", "ids/*.json", "calendar/*.json", "index.json")
+DATA_FILES = ("packs/*/*.json", "ids/*.json", "calendar/*.json", "record.json", "index.json")
 """Each kind after those that it points to."""
 
 _CHUNK_SIZE = 50
@@ -65,6 +58,7 @@ def write_web_data(selection: Selection, path: Path, results_url: str | None, ga
         "game": game,
         "calendar": {"first": min(days), "last": max(days)} if days else None,
     }
+    folder.write("record", "crescent-record", record_of(selection))
     folder.write("index", WEB_FORMAT, {**selection.versions, **index})
 
 
@@ -101,72 +95,3 @@ def _write_ids(folder: _Folder, ids: dict[str, dict[int, str]], digits: int) -> 
     for value in range(16**digits):
         prefix = f"d{value:0{digits}x}"[: 1 + digits]
         folder.write(f"ids/{prefix}", "crescent-ids", {"deals": places[prefix]})
-
-
-# A damaged file shows players nothing, and must not stop the export that would mend it.
-_DAMAGED = (OSError, ValueError, LookupError, TypeError, RecursionError)
-
-
-class Site(NamedTuple):
-    """By the key of a pack or a collection, its ids by number; and each day's key and id."""
-
-    ids: dict[str, dict[int, str]]
-    days: dict[datetime.date, tuple[str, str]]
-    unlisted: set[str]
-    """The keys whose deals players reach only by their days."""
-    gaps: dict[str, list[range]]
-    """The numbers that it skips, since their deals were withdrawn."""
-
-
-def read_site(folder: Path) -> Site:
-    site = Site(defaultdict(dict), {}, set(), {})
-    for chunk in folder.glob("data/packs/*/*.json"):
-        key = chunk.parent.name
-        with suppress(*_DAMAGED):
-            for deal in json.loads(chunk.read_bytes())["deals"]:
-                site.ids[key][int(deal["number"])] = str(deal["id"])
-                if deal["date"]:
-                    site.days[datetime.date.fromisoformat(deal["date"])] = key, deal["id"]
-    with suppress(*_DAMAGED):
-        index = json.loads((folder / "data" / "index.json").read_bytes())
-        listed = [*index["packs"], *(each["key"] for each in dict(index).get("collections", ()))]
-        site.unlisted.update(site.ids.keys() - listed)
-        for key, runs in dict(index["gaps"]).items():
-            site.gaps[key] = [range(first, last + 1) for first, last in runs]
-    return site
-
-
-def returning_deals(site: Site, selection: Selection) -> list[str]:
-    """Those that the site had lost to a withdrawal: a restored backup may not know of it."""
-    ids = [
-        day.planned.id
-        for date, (key, deal) in site.days.items()
-        if key == ANY and (day := selection.days.get(date)) and day.planned.id != deal
-    ]
-    for key in site.gaps.keys() & selection.sizes.keys():
-        in_order = selection.numbers(key)["id"].to_list()
-        ids += [deal for gap in site.gaps[key] for deal in in_order[gap.start - 1 : gap.stop - 1]]
-    return sorted(set(ids) - selection.withdrawn.keys())
-
-
-def describe_changes(site: Site, selection: Selection) -> str:
-    """Empty if every number and date stays. A withdrawal and its stand-in are no change."""
-    stand_ins = {deal for key, deal in site.days.values() if key == ANY}
-    may_go = stand_ins | selection.withdrawn.keys()
-    numbers = []
-    for key in site.ids.keys() - site.unlisted:
-        new = dict(selection.numbers(key).iter_rows()) if key in selection.sizes else {}
-        for number, deal in site.ids[key].items():
-            if new.get(number, deal if deal in may_go else None) != deal:
-                numbers.append(number in new)
-    dates = []
-    for date, (_, deal) in site.days.items():
-        day = selection.days.get(date)
-        if not day or not (deal == day.planned.id or deal in stand_ins):
-            dates.append(bool(day))
-    return ", ".join(
-        f"{counted(count, noun)} {fate}"
-        for noun, moved in (("number", numbers), ("date", dates))
-        for fate, count in (("given to another deal", sum(moved)), ("dropped", moved.count(False)))
-        if count
-    )

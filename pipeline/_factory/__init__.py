@@ -1,1 +1,5 @@
-"""The jobs that write a data folder: build, nightly, import, deepen, regrade and repair."""
+"""The work that puts deals into a data folder.
+
+A seed's way through `build`: `builds` says which plans the command means, `run` has their deals
+made by workers (`orders`), `packer` gives each deal its place, and `run` commits them.
+"""

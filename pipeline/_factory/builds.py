@@ -1,212 +1,187 @@
-"""`build`, with or without `--regenerate`, and `nightly`: which plan each means in a folder."""
+"""`build`, `nightly` and `deal --keep`: which plans each means in a folder."""
 
 import datetime
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
-from crescent_core.errors import InputError
-from pipeline._dates import FAR_DAYS, days_ago, describe_age
-from pipeline._errors import CheckError, UnpublishableError
-from pipeline._grading.aimed_grader import AimedGrader
+from crescent_core.errors import InputError, quoted
+from pipeline._grading.grader import Grader
+from pipeline._grading.levels import LEVELS, PACKS
 from pipeline._jobs.stops import OutOfTime
 from pipeline._messages import tell
-from pipeline._store.atomic import copy_file, remove
-from pipeline._store.json_files import DamagedFileError
-from pipeline._store.layout import Layout
-from pipeline._store.manifest import Attachment, Journal, Manifest, Plan, Settings
-from pipeline._store.publisher import settle
-from pipeline._store.store import Store
-from pipeline._store.tables import describe_attachment
+from pipeline._store.changes import IN_TURN, Release
+from pipeline._store.folder import Folder
+from pipeline._store.jobs import Job
+from pipeline._store.sealed import digest
+from pipeline._store.writer import unfinished_jobs
 
-from .editions import is_same_edition
-from .packer import Size
-from .releases import begin, catch_up, release
+from .calibrating import Rules, other_run, settle_rules
 from .run import Run
-from .settings import (
-    NamedSettings,
-    mention_upgrade,
-    new_settings,
-    open_journal,
-    other_run,
-    refuse_differences,
-)
+
+BUILD_DEALS, NIGHT_DEALS = 3000, 1000
+
+# Far above the seeds that people type. A night's has its date readable in the last digits.
+_NIGHT_SEEDS, _DAILY_SEEDS = 9_000_000_000_000_000, 9_000_000_100_000_000
+_DERIVED_SEEDS = 7_000_000_000_000_000
 
 
-def build(run: Run, seed: int, size: Size | None, named: NamedSettings, default: Size) -> None:
-    """Start, continue or enlarge the folder's build. Without a size, it keeps the one it has."""
-    journal = open_journal(run, named)
-    releases = manifest.releases if (manifest := run.read_manifest()) else ()
-    built = next((each for each in reversed(releases) if each.kind == "build"), None)
-    begun = plan if (plan := journal.unfinished) and plan.kind == "build" else None
-    earlier = begun or built
-    if earlier and earlier.seed is not None:
-        refuse_differences(run, {"--seed": (earlier.seed, seed)})
-    size = size or (Size.of(earlier) if earlier else default)
-    deals = size.deals or (built.deals if built else 0)
-    plan = _build_plan(seed, deals, size.sizes(built.sizes if built else None))
-    if built and not _includes(plan, built):
-        raise other_run(run, f"{Size.of(built)}, not {size}")
-    journal = catch_up(run, journal, plan.source)
-    # A new edition can leave a pack short of the size to which it was once filled.
-    is_short = (manifest := run.read_manifest()) and manifest.short_packs(plan)
-    if built and Size.of(plan) == Size.of(built) and not is_short:
-        tell(f"Nothing to add: {run.layout.root} already holds --seed {seed} {size}.")
-        if begun:
-            run.write_journal(journal, unfinished=None)
-    else:
-        release(run, journal, plan)
+class Size(NamedTuple):
+    """How much a command asks for: a number of deals in all, or a number for each level."""
+
+    deals: int | None = None
+    per_level: int | Mapping[str, int] | None = None
+
+    def by_level(self, grader: Grader) -> dict[str, int]:
+        levels = [*PACKS, *grader.further]
+        if isinstance(self.per_level, int):
+            return dict.fromkeys(levels, self.per_level)
+        for name in set(self.per_level or ()) - set(levels):
+            raise InputError(
+                f"--per-level: there is no level {quoted(name)}. The folder has "
+                f"{', '.join(levels)}, and `crescent calibrate --band` adds more."
+            )
+        return dict(self.per_level or {})
+
+    def __str__(self) -> str:
+        if isinstance(self.per_level, Mapping):
+            sizes = (f"{pack}={size}" for pack, size in self.per_level.items() if size)
+            return f"--per-level {','.join(sizes)}"
+        return f"--per-level {self.per_level}" if self.per_level else f"--deals {self.deals}"
 
 
-def nightly(
-    run: Run, night: datetime.date, size: Size, named: NamedSettings, daily: str | None
-) -> bool:
-    """False if time ran out. It warns of whatever the operator may not have meant."""
-    layout = run.layout
-    if not layout.has_published():
-        tell(
-            f"Starting a new data folder: {layout.root.absolute()} holds no packs. "
-            "If you meant to add to existing ones, check --data."
-        )
-    if abs(age := days_ago(night)) > FAR_DAYS:
-        tell(f"Warning: {night} is far from today: {describe_age(age)}. Check --date.")
+def build(run: Run, seed: int | None, size: Size, named: Rules) -> None:
+    """Start, continue or enlarge the folder's build. What is left out stays as the build has it."""
+    settle_rules(run, named)
+    folder = run.folder
+    built = last_build(folder.releases)
+    earlier = last_build([job.plans[0] for job in unfinished_jobs(folder)]) or built
+    if earlier and seed not in (None, earlier.seed):
+        raise other_run(folder, f"--seed {earlier.seed}, not {seed}")
+    main = build_plan(folder, seed, size, earlier, built)
+    if (
+        built
+        and not _includes(main, built)
+        and set(size.by_level(folder.grader) or PACKS) & {*PACKS}
+    ):
+        raise other_run(folder, f"{size_of(built)}, not {size}")
+    if main.sizes is None:
+        is_needed = not built or main.deals > built.deals
+    else:  # A new edition can leave a pack short of the size to which it was once filled.
+        is_needed = any(folder.sizes[pack] < wanted for pack, wanted in main.sizes.items())
+    plans = [main] * is_needed + list(level_plans(folder, main, size))
+    _add(run, plans, f"{folder.data} already holds --seed {main.seed} {size_of(main)}")
+
+
+def nightly(run: Run, date: datetime.date, size: Size, named: Rules, daily: str | None) -> bool:
+    """False if time ran out."""
+    settle_rules(run, named)
+    folder, digits = run.folder, int(date.strftime("%Y%m%d"))
+    asked = size.by_level(folder.grader)
+    main = Release(
+        kind="night",
+        source=f"night-{date}",
+        seed=_NIGHT_SEEDS + digits,
+        date=date,
+        deals=0 if asked else size.deals or NIGHT_DEALS,
+        per_level={pack: asked.get(pack, 0) for pack in PACKS} if asked else None,
+        aim=IN_TURN,
+    )
+    plans = [main] if main.deals or any(asked.get(pack) for pack in PACKS) else []
+    plans += level_plans(folder, main, size)
+    if daily:  # A source of its own, so that the packs get the same deals with it as without.
+        own = {"kind": "daily", "source": f"daily-{date}", "seed": _DAILY_SEEDS + digits}
+        plans.append(
+            Release(**own, deals=len(LEVELS), publish=False, aim=IN_TURN, collection=daily)
+        )  # type: ignore[arg-type]
+    new = [plan for plan in plans if plan.source not in folder.sources]
     try:
-        _publish_night(run, night, size, named, daily)
+        _add(run, new, f"the deals of {date} are already published")
     except OutOfTime:
-        journal = run.read_journal()
-        plan = journal.unfinished if journal else None
-        left = f"{plan.source} is not published" if plan else "the store is not fully checked"
-        tell(f"Out of time: {left}. The next run finishes that first.")
+        left = unfinished_jobs(run.folder)[0].source
+        tell(f"Out of time: {left} is not published. The next run finishes that first.")
         return False
     return True
 
 
-def _publish_night(
-    run: Run, date: datetime.date, size: Size, named: NamedSettings, daily: str | None
-) -> None:
-    plan = Plan.named(f"night-{date}", size.deals or 0, size.sizes())
-    journal = open_journal(run, named)
-    manifest = run.read_manifest()
-    published = manifest is not None and plan.source in manifest.sources
-    dates = [journal.unfinished.date if journal.unfinished else None, date]
-    if not published and journal.unfinished is None:
-        journal = begin(run, journal, plan)  # before time can run out
-    journal = catch_up(run, journal, plan.source)
-    if published:
-        tell(f"Nothing to add: the deals of {date} are already published.")
-    else:
-        journal = release(run, journal, plan)
-    # A source of its own, so that the packs get the same deals with it as without.
-    for source in (f"daily-{each}" for each in dates if each and daily):
-        if source not in run.store(check=False).manifest.sources:
-            plan = Plan.named(source).model_copy(update={"collection": daily})
-            journal = release(run, journal, plan)
-
-
-def stock(run: Run, aim: float, seed: int, deals: int, named: NamedSettings) -> None:
+def stock(run: Run, aim: float, seed: int, deals: int, named: Rules) -> None:
     """Keep a seed's first deals of a difficulty in no pack, for `find` and `collect`."""
-    journal = open_journal(run, named)
-    if not isinstance(grader := journal.calibration, AimedGrader):
+    settle_rules(run, named)
+    if run.folder.grader.plain:
         raise InputError(
-            f"{run.layout.root} keeps grader {grader.version}, which stores no aimed deals. "
-            "Print them without --keep and give them to `crescent import`."
+            f"{run.folder.data} is plain, and stores no aimed deals. "
+            "To have them anyway, print them without --keep and give them to `crescent import`."
         )
-    source = f"aim-{round(100 * grader.aiming.require_aim(aim))}-{seed}"
-    journal = catch_up(run, journal, source)
-    kept = manifest.sources.get(source) if (manifest := run.read_manifest()) else None
-    if kept and kept.deals >= deals and source in journal.sharded:
-        tell(f"Nothing to add: {run.layout.root} already holds these deals.")
-    else:
-        release(run, journal, Plan.named(source, max(deals, kept.deals if kept else 0)))
+    aim = run.folder.grader.aiming.require_aim(aim)
+    source = f"aim-{round(100 * aim)}-{seed}"
+    plan = Release(kind="stock", source=source, seed=seed, deals=deals, publish=False, aim=aim)
+    is_needed = deals > run.folder.sources.get(source, 0)
+    _add(run, [plan] * is_needed, f"{run.folder.data} already holds these deals")
 
 
-def _build_plan(seed: int, deals: int, sizes: dict[str, int] | None) -> Plan:
-    """Equal sizes are stored as one number, which format 1 can hold."""
-    per_level = max(sizes.values()) if sizes and len(set(sizes.values())) == 1 else sizes
-    return Plan.named(f"seed-{seed}", deals, per_level)
+def build_plan(
+    folder: Folder, seed: int | None, size: Size, earlier: Release | None, built: Release | None
+) -> Release:
+    """`earlier` gives what is left out, and `built` the sizes of the packs that are not named."""
+    if size == Size():
+        size = size_of(earlier) if earlier else Size(BUILD_DEALS)
+    if seed is None:
+        seed = earlier.seed if earlier else 1
+    per_level: int | dict[str, int] | None = None
+    if asked := size.by_level(folder.grader):
+        others = (built and built.sizes) or {}
+        sizes = {pack: asked.get(pack, others.get(pack, 0)) for pack in PACKS}
+        per_level = max(sizes.values()) if len(set(sizes.values())) == 1 else sizes
+    deals = size.deals or (built.deals if built else 0)
+    return Release(
+        kind="build",
+        source=f"seed-{seed}",
+        seed=seed,
+        deals=deals,
+        per_level=per_level,
+        aim=IN_TURN,
+    )
 
 
-def _includes(plan: Plan, earlier: Plan) -> bool:
+def level_plans(folder: Folder, main: Release, size: Size) -> Iterator[Release]:
+    """For the levels that a site has added. A build fills their collections, and a night adds."""
+    for level, wanted in size.by_level(folder.grader).items():
+        held = folder.collection(level)
+        lacking = wanted - len(held.ids) if held and not main.date else wanted
+        if level not in PACKS and lacking > 0:
+            source = f"{main.source}-{level}"
+            yield Release(
+                kind="level",
+                source=source,
+                seed=derived_seed(source),
+                deals=folder.sources.get(source, 0) + lacking,
+                publish=False,
+                aim=level,
+                collection=level,
+            )
+
+
+def derived_seed(source: str) -> int:
+    return _DERIVED_SEEDS + int(digest(source)[:12], 16)
+
+
+def last_build(releases: list[Release]) -> Release | None:
+    return next((each for each in reversed(releases) if each.kind == "build"), None)
+
+
+def size_of(plan: Release) -> Size:
+    return Size(None, plan.per_level) if plan.sizes else Size(plan.deals)
+
+
+def _includes(plan: Release, earlier: Release) -> bool:
     """Whether this build would start with the very rows of the earlier one."""
     if plan.sizes and earlier.sizes:
         return all(plan.sizes[pack] >= size for pack, size in earlier.sizes.items())
     return plan.sizes == earlier.sizes and plan.deals >= earlier.deals
 
 
-def regenerate(run: Run, seed: int, size: Size, named: NamedSettings) -> None:
-    """A new folder is built beside the old one, and then takes its place."""
-    # Damage is no obstacle here, but a newer format is: reading refuses it.
-    journal = Journal.read_if_sound(run.layout.journal)
-    held = Manifest.read_if_sound(run.layout.manifest) or journal
-    held_grader = held.grader_version if held else None
-    settings = new_settings(run, named._replace(grader=named.grader or held_grader))
-    if held_grader and not named.grader:
-        mention_upgrade(run.layout, settings)
-    beside = replace(run, layout=run.layout.regeneration)
-    plan = _build_plan(seed, size.deals or 0, size.sizes())
-    try:
-        release(beside, _resumed_journal(beside.layout, settings, plan), plan)
-    except UnpublishableError:
-        remove(beside.layout.root)
-        raise
-    _replace(run, beside.store())
-
-
-def _resumed_journal(layout: Layout, settings: Settings, plan: Plan) -> Journal:
-    """Keep the shards of an earlier try, if they are this plan's. Packing them is quick."""
-    settle(layout)
-    begun = Journal.read_if_sound(layout.journal)
-    sources = {path.name for path in layout.shard_folders()}
-    if begun and begun.settings == settings and sources == {plan.source}:
-        remove(layout.packs)
-        return begun
-    remove(layout.root)
-    return Journal(**dict(settings))
-
-
-def _replace(run: Run, new: Store) -> None:
-    layout, old = run.layout, _mended(run)
-    lasting = _lasting(layout, old, new)
-    same = old and is_same_edition(old, new.manifest, new.layout)
-    same = same and old and list(old.manifest.attachments) == lasting
-    edition, kept = old.manifest.edition if old else layout.next_edition(), None
-    with run.publishing() as stage:
-        if layout.published_files() and not same:
-            kept = stage.keep_edition(edition)
-            edition = kept + 1
-        shards = new.layout.deals.rglob("*.parquet")
-        for path in (*new.layout.published_files(), *shards, new.layout.journal):
-            copy_file(path, stage.layout.root / path.relative_to(new.data))
-        files = {layout.packs / each.file for each in lasting}
-        stage.remove(*set(layout.attached.glob("*.parquet")) - files)
-        stage.remove(*layout.shard_folders(), layout.replays, new.data)
-        changes = {"edition": edition, "attachments": tuple(lasting)}
-        stage.commit(new.manifest.model_copy(update=changes))
-    if kept:
-        left = [each for each in old.manifest.attachments if each not in lasting] if old else []
-        with_them = f", with their {', '.join(map(str, left))}" if left else ""
-        tell(f"Wrote edition {edition}. The old packs are in {layout.edition(kept)}{with_them}.")
-
-
-def _mended(run: Run) -> Store | None:
-    """The old shards are about to go, so first they mend what they can of the old packs."""
-    with suppress(CheckError):
-        if run.layout.published_files() or run.layout.spare.exists():
-            run.repair(run, "regenerate")
-            return run.store(check=False)
-    return None
-
-
-def _lasting(layout: Layout, old: Store | None, new: Store) -> list[Attachment]:
-    """A withdrawal belongs to a deal, and a rating to a deal under its rules, in any edition."""
-    if old is None:
-        found = describe_attachment(layout.attached / "withdrawals.parquet")
-        return [found] if found else []
-    for each in old.attachments("withdrawals"):
-        if each.file in old.damage:
-            raise DamagedFileError(
-                f"{old.damage[each.file].text}, so withdrawn deals could be published again. "
-                "Run `crescent verify --repair`, and then this command, which has its deals ready."
-            )
-    same_rules = old.manifest.redeals == new.manifest.redeals
-    kinds = ("withdrawals", "ratings") if same_rules else ("withdrawals",)
-    return [a for a in old.manifest.attachments if a.kind in kinds and a.file not in old.damage]
+def _add(run: Run, plans: list[Release], why_nothing: str) -> None:
+    if plans:
+        run.finish_jobs(Job(plans=plans))
+    else:
+        run.finish_jobs()
+        tell(f"Nothing to add: {why_nothing}.")

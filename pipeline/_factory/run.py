@@ -1,73 +1,201 @@
-"""A held data folder, with the workers and the time that one command has for it."""
+"""A held data folder with its workers: it has a job's deals graded, and publishes them."""
 
 import errno
-from collections.abc import Callable, Generator, Iterable, Iterator
+import json
+import zlib
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from pathlib import Path
-from typing import Literal
 
-from crescent_core.errors import InputError
+import polars as pl
+
 from crescent_core.hints import play_hints
-from pipeline._errors import CheckError, HintError
-from pipeline._grading.columns import Row
+from pipeline._errors import CheckError, HintError, UnpublishableError
+from pipeline._grading.deals import GradedDeal
 from pipeline._grading.measurements import Hint, warm_up
+from pipeline._jobs.progress import Progress
+from pipeline._jobs.stops import stop_at
 from pipeline._jobs.workers import Workers
-from pipeline._site_hint.identity import fingerprint_of
-from pipeline._store.manifest import Settings
-from pipeline._store.publisher import Publisher, holding
+from pipeline._messages import counted, tell
+from pipeline._store.changes import Change, Release
+from pipeline._store.folder import Folder
+from pipeline._store.jobs import Job
+from pipeline._store.log import STORED
+from pipeline._store.sealed import ROWS_AT_ONCE, digest, write_table
+from pipeline._store.writer import Writer, holding, unfinished_jobs
 
-from .tasks import Effort, Task, complete
-
-Rows = Generator[Row, None, None]
-Purpose = Literal["add", "regrade", "regenerate"]
-Repair = Callable[["Run", Purpose], None]
-"""Mends what that work needs. It is handed in, since repairs use the factory in their turn."""
+from .orders import VERSIONS, Effort, Task, carry_out
+from .packer import Packer
 
 _GO_ON = "Finished work is kept: run the same command again to continue."
 _NO_ROOM = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG}
 
 
-@dataclass(frozen=True)
-class Run(Publisher):
+@dataclass
+class Run:
+    writer: Writer
     workers: Workers
-    repair: Repair
-    deadline: float | None
+    given_hint: Hint | None = None
+    """None if no --hint-command was given, not even an empty one."""
+    deadline: float | None = None
     """The `time.monotonic()` at which grading has to stop."""
-    hint: Hint = play_hints
 
-    def complete(self, settings: Settings, tasks: Iterable[Task]) -> closing[Rows]:
-        """The graded row of each task, in order. Leaving the block stops the workers."""
-        effort = Effort(settings.calibration, settings.nodes, self._hint_for(settings))
-        return closing(self.workers.map(partial(complete, effort), tasks, warm_up, effort.nodes))
+    @property
+    def folder(self) -> Folder:
+        return self.writer.folder
 
-    def _hint_for(self, settings: Settings) -> Hint:
-        """They differ only while `regrade` mends the edition that it is about to replace."""
-        if settings.hint_fingerprint == fingerprint_of(self.hint):
-            return self.hint
-        if settings.hint_fingerprint is None:
-            return play_hints
-        raise InputError(
-            f"{self.layout.deals} lacks deals that only the folder's earlier hint can grade again. "
-            "First run `crescent verify --repair` with that --hint-command, or delete that folder."
-        )
+    @property
+    def hint(self) -> Hint:
+        return self.given_hint or play_hints
+
+    def finish_jobs(self, *new: Job) -> None:
+        """Do those that earlier runs have left, and then the new one, which replaces its like."""
+        jobs = {job.source: job for job in [*unfinished_jobs(self.folder), *new]}
+        waiting = list(jobs.values())
+        self.writer.write_jobs(waiting)
+        while waiting:
+            job = waiting.pop(0)
+            if job not in new:
+                tell(f"First finishing {job.source}, which an earlier run began.")
+            try:
+                self.publish(job)
+            except UnpublishableError:
+                self.writer.write_jobs(waiting)  # Or it would fail every later run.
+                raise
+            self.writer.write_jobs(waiting)
+
+    def publish(self, job: Job) -> None:
+        packer = Packer(self.folder)
+        with Grading(self, self.folder, job.source) as grading:
+            rows = (row for plan in job.plans for row in grading.release(packer, plan, job.boards))
+            table = grading.table(packer, rows)
+            change = Change(releases=packer.releases, collections=packer.collections)
+            self.writer.commit(job.source, change, table)
+        for release in packer.releases:
+            added = f"{counted(sum(release.added.values()), 'deal')} added to the packs"
+            place = f"now in the collection {release.collection}" if release.collection else added
+            tell(f"Released {release.source}: {place}.")
+
+
+PlacedDeal = tuple[GradedDeal, int]
+"""With the index of its release."""
+
+
+class Grading:
+    """One job's grading, under the settings of `folder`.
+
+    Each graded deal is also written to a file in `work`, from which a stopped job goes on. The
+    file goes when the block ends without an error.
+    """
+
+    def __init__(self, run: Run, folder: Folder, name: str) -> None:
+        self._run, self._path = run, run.writer.layout.graded(name)
+        self._effort = Effort(folder.grader, folder.nodes, run.hint)
+        self._settings = digest([folder.grader.model_dump(), folder.nodes, VERSIONS])
+
+    def __enter__(self) -> "Grading":
+        self._file = self._path.open("a+b", buffering=0)
+        self._kept = dict(_kept_lines(self._path))
+        return self
+
+    def __exit__(self, error: object, *_details: object) -> None:
+        self._file.close()
+        if error in (None, UnpublishableError):
+            self._path.unlink()
+
+    def release(
+        self, packer: Packer, plan: Release, boards: Iterable[tuple[str, str | None]] = ()
+    ) -> Iterator[PlacedDeal]:
+        """Deal until the plan is met. An import has its boards instead."""
+        packer.begin(plan)
+        if plan.seed is None:
+            given = (self._imported(plan, *each) for each in enumerate(boards, 1))
+            yield from self.placed(packer, given, plan.deals, plan.source)
+        else:
+            count, orders = packer.lacking()
+            while count:
+                yield from self.placed(packer, orders, count, plan.source)
+                count, orders = packer.lacking()
+        packer.finish()
+
+    def placed(
+        self, packer: Packer, tasks: Iterable[Task], count: int, label: str
+    ) -> Iterator[PlacedDeal]:
+        with Progress(f"Grading {label}", count) as progress, closing(self.graded(tasks)) as deals:
+            for deal in deals:
+                progress.advance()
+                yield packer.place(deal), packer.release_index
+
+    def graded(self, tasks: Iterable[Task]) -> Generator[GradedDeal, None, None]:
+        keyed = map(self._keyed, tasks)
+        work = partial(_with_key, self._effort)
+        with closing(self._run.workers.map(work, keyed, warm_up, self._effort.nodes)) as results:
+            for key, deal in results:
+                if key not in self._kept:
+                    line = f"{key} {json.dumps(vars(deal))}".encode()
+                    self._file.write(b"\n%08x %s" % (zlib.crc32(line), line))
+                yield deal
+
+    def table(self, packer: Packer, deals: Iterator[PlacedDeal]) -> Path:
+        """The rows of the job, as a table that is ready to be committed."""
+
+        def parts() -> Iterator[pl.DataFrame]:
+            while part := list(islice(deals, ROWS_AT_ONCE)):
+                rows = [(*vars(deal).values(), release) for deal, release in part]
+                yield pl.DataFrame(rows, STORED, orient="row")
+
+        with stop_at(self._run.deadline):
+            table = write_table(self._run.writer.layout.work / "graded.tmp", parts(), STORED)
+        packer.require_promises()
+        return table
+
+    def _keyed(self, task: Task) -> tuple[str, Task]:
+        """A deal that was graded before takes the task's place, and passes the worker at once."""
+        key = digest([self._settings, repr(task)])[:24]
+        if key not in self._kept:
+            return key, task
+        with self._path.open("rb") as file:
+            file.seek(self._kept[key])
+            return key, GradedDeal(**json.loads(file.readline().split(b" ", 2)[2]))
+
+    def _imported(self, plan: Release, serial: int, named: tuple[str, str | None]) -> GradedDeal:
+        deal = GradedDeal.of_board(named[0], self._effort.grader.redeals)
+        deal.name, deal.source, deal.serial = named[1], plan.source, serial
+        return deal
+
+
+def _with_key(effort: Effort, keyed: tuple[str, Task]) -> tuple[str, GradedDeal]:
+    return keyed[0], carry_out(effort, keyed[1])
+
+
+def _kept_lines(path: Path) -> Iterator[tuple[str, int]]:
+    """The key and the place of each line that is whole."""
+    place = 0
+    with path.open("rb") as file:
+        for line in file:
+            checksum, _, rest = line.rstrip(b"\n").partition(b" ")
+            if rest and checksum == b"%08x" % zlib.crc32(rest):
+                yield rest.partition(b" ")[0].decode(), place
+            place += len(line)
 
 
 @contextmanager
 def running(
     data: Path,
     workers: Workers,
-    repair: Repair,
+    hint: Hint | None = None,
     deadline: float | None = None,
-    hint: Hint = play_hints,
+    *,
     create: bool = True,
 ) -> Iterator[Run]:
     """Hold the folder. Whatever stops the run, its error says how to go on."""
     try:
         workers.require_reachable()
-        with holding(data, create=create) as folder:
-            yield Run(folder.layout, workers, repair, deadline, hint)
+        with holding(data, create=create) as writer:
+            yield Run(writer, workers, hint, deadline)
     except KeyboardInterrupt as stop:
         stop.add_note(f"Stopped. {_GO_ON}")
         raise

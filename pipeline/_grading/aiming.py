@@ -3,6 +3,7 @@
 Many deals with few games each teach more cheaply than the reverse.
 """
 
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, NamedTuple
 from zlib import crc32
@@ -13,14 +14,22 @@ from scipy.special import expit
 from crescent_core.crowd import play_crowd
 from crescent_core.dealer import Dealer, Estimate, count_features, shipped_dealer
 from crescent_core.rules import Position
-
-from .grader import Sample
+from pipeline._errors import CheckError
 
 _UNIT = 10_000
 _AIMS = (*range(1000, 9000, 1000), 8500, 9000, 9300, 9500, 9700, 9800, 9900, 9950)
 _RIDGE, _ROUNDING = 20, 1e-3
 _FEWEST_A_ROUND, _FEWEST_FOR_TARGETS = 50, 1000
 _ROWS_AT_ONCE = 4096
+USUAL_SAMPLE = 60_000
+
+
+class Sample(NamedTuple):
+    """The deals from which a calibration learns, and the parallel map that gets through them."""
+
+    map: Callable[[Callable[[Any], Any], Iterable[Any], int], Iterable[Any]]
+    seed: int = 7_000_000_000_001
+    deals: int | None = None
 
 
 class _Range(NamedTuple):
@@ -45,33 +54,45 @@ class _Lesson(NamedTuple):
     win_rates: Any
 
 
-def fit_dealer(sample: Sample) -> Dealer:
+def fit_dealer(redeals: int, sample: Sample) -> Dealer:
     """A limit without shipped weights starts from the nearest, so a small sample does no harm."""
-    nearest = (
-        shipped_dealer(min(max(sample.redeals, 3), 4)) if sample.redeals not in (3, 4) else None
-    )
+    nearest = None if redeals in (3, 4) else shipped_dealer(min(max(redeals, 3), 4))
+    size, teach = sample.deals or USUAL_SAMPLE, partial(_teach, redeals, sample)
     estimate, lessons, fitted = Estimate(""), list[_Lesson](), list[Estimate]()
     for at, part in enumerate(_RANGES):
         estimate = Estimate(nearest.estimates[-1 - at].weights) if nearest else estimate
         prior = weights = np.array(estimate.weights.split() or ["0"], float) / _UNIT
         lessons = [_above(part.low, weights, lesson) for lesson in lessons]
-        deals = max(round(sample.deals * part.share / part.rounds), _FEWEST_A_ROUND)
+        deals = max(round(size * part.share / part.rounds), _FEWEST_A_ROUND)
         for turn in range(part.rounds):
-            lessons.append(_teach(sample, estimate, part, deals, f"{at}:{turn}"))
+            lessons.append(teach(estimate, part, deals, f"{at}:{turn}"))
             weights = _fit(lessons, weights, prior, _RIDGE, 1 if turn else 4)
             estimate = Estimate(" ".join(str(round(each * _UNIT)) for each in weights))
-        lesson = _teach(
-            sample, estimate, part, max(deals // 2, _FEWEST_FOR_TARGETS), f"{at}:targets"
-        )
+        lesson = teach(estimate, part, max(deals // 2, _FEWEST_FOR_TARGETS), f"{at}:targets")
         fitted.append(Estimate(estimate.weights, _targets(lesson, part.hardest_aim)))
-    return Dealer(sample.redeals, tuple(reversed(fitted)))
+    dealer = Dealer(redeals, tuple(reversed(fitted)))
+    _require_reach(dealer, size)
+    return dealer
 
 
-def _teach(sample: Sample, estimate: Estimate, part: _Range, deals: int, name: str) -> _Lesson:
+def _require_reach(dealer: Dealer, size: int) -> None:
+    """Weights that too few deals have taught reach only some aims, or leave a gap between them."""
+    easier, harder = ([aim for aim, _ in each.targets] for each in dealer.estimates)
+    if not harder or not easier or easier[-1] < harder[0] or len(easier) == 1:
+        cause = f"deals with {dealer.redeals} redeals cannot be aimed at every level"
+        if size < USUAL_SAMPLE:
+            cause = f"a sample of {size:,} deals is too small to fit the dealer's weights"
+            raise CheckError(f"{cause}. Give more --deals, or leave it out for {USUAL_SAMPLE:,}.")
+        raise CheckError(f"{cause}. Try --plain.")
+
+
+def _teach(
+    redeals: int, sample: Sample, estimate: Estimate, part: _Range, deals: int, name: str
+) -> _Lesson:
     """Deals aimed evenly over the range. Without weights they are plain."""
     targets = np.linspace(part.low, part.high, deals) * _UNIT * bool(estimate.weights)
     keyed = [(f"fit:{sample.seed}:{name}:{n}", round(each)) for n, each in enumerate(targets)]
-    rows = sample.map(partial(_played, estimate, sample.redeals, part.games), keyed, deals)
+    rows = sample.map(partial(_played, estimate, redeals, part.games), keyed, deals)
     return _Lesson(*map(np.array, zip(*rows, strict=True)))
 
 
@@ -80,7 +101,7 @@ def _played(
 ) -> tuple[Any, float, float]:
     board, reached = estimate.shuffle(*keyed)
     # Another seed draws other styles, so the weights do not learn those of twenty players.
-    crowd = play_crowd(Position.start(board, redeals), games, crc32(keyed[0].encode()), undos=True)
+    crowd = play_crowd(Position.start(board, redeals), games, crc32(keyed[0].encode()))
     return count_features(board).astype("u1"), reached / _UNIT, crowd.wins / games
 
 

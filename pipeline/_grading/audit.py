@@ -3,14 +3,16 @@
 from collections import Counter, defaultdict
 from typing import Literal, NamedTuple
 
-from crescent_core.rules import Position
 from crescent_core.solver import Verdict
 
-from .columns import Row
+from . import measurements
+from .deals import GradedDeal, Row
 from .levels import ANY, PROMISES
-from .measurements import LADDER, Hint, solve_and_play
+from .measurements import Hint
 
 Standing = Literal["kept", "broken", "unconfirmed"]
+
+_LAST_TRIES = {"random": 100, "noisy": 60, "undo": 32}
 
 
 class Judgement(NamedTuple):
@@ -68,6 +70,10 @@ class Audit:
 
 
 def audited(board: str, redeals: int, nodes: int, hint: Hint) -> Row:
-    # All the players, not only the solver: any of them may find the win that a level promises.
-    found = solve_and_play(Position.start(board, redeals), nodes, LADDER, hint, {}, 0)
-    return {"verdict": found["verdict"], "hint_won": found["hint_won"]}
+    deal = GradedDeal.of_board(board, redeals)
+    measurements.follow_hints(deal, hint)
+    if deal.verdict != "won":
+        measurements.solve(deal, nodes)
+    if deal.verdict == "unknown":  # Any player may find the win that a level promises.
+        measurements.play_others(deal, _LAST_TRIES)
+    return {"verdict": deal.verdict, "hint_won": deal.hint_won}

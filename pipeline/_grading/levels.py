@@ -71,13 +71,6 @@ LEVELS = tuple(pack for pack in PACKS if pack != ANY)
 """Easiest first. Every won deal has one of them."""
 
 
-def level_at(difficulty: float, hint_won: bool, easy_below: float, hard_from: float) -> str:
-    """Hints win every Easy deal and no Hard one, whatever the difficulty."""
-    if hint_won:
-        return EASY if difficulty < easy_below else MEDIUM
-    return HARD if difficulty >= hard_from else MEDIUM
-
-
 def rate_interval(wins: float, games: float, confidence: float = 0.95) -> tuple[float, float]:
     """Wilson's score interval, which stays sensible at rates of 0 and 1."""
     if not games:

@@ -1,6 +1,5 @@
 """Why a deal is hard, from the crowd's games. It is worked out on request and never stored."""
 
-from collections.abc import Callable
 from functools import partial
 from math import sqrt
 from typing import NamedTuple
@@ -18,7 +17,7 @@ _STANDARD_ERRORS = 3
 # Other games than those of the grade, so that their luck does not come back as a reason.
 _SEED = -1
 
-_Play = Callable[[Position, int], CrowdGames]
+_play = partial(play_crowd, seed=_SEED)
 
 
 class Blocker(NamedTuple):
@@ -55,11 +54,10 @@ class Obstacles(NamedTuple):
         return [*told, "No first move costs clearly more than the others."]
 
 
-def find_obstacles(start: Position, undos: bool = True) -> Obstacles:
-    play = partial(play_crowd, seed=_SEED, undos=undos)
-    crowd = play(start, _GAMES)
+def find_obstacles(start: Position) -> Obstacles:
+    crowd = _play(start, _GAMES)
     rate = crowd.wins / crowd.games
-    return Obstacles(rate, _blockers(start, crowd, play), _openings(start, crowd, play))
+    return Obstacles(rate, _blockers(start, crowd), _openings(start, crowd))
 
 
 def with_card_on_top(start: Position, pile: int, depth: int) -> Position:
@@ -69,7 +67,7 @@ def with_card_on_top(start: Position, pile: int, depth: int) -> Position:
     return Position.start("/".join(map("".join, piles)), start.redeals_left)
 
 
-def _blockers(start: Position, crowd: CrowdGames, play: _Play) -> list[Blocker]:
+def _blockers(start: Position, crowd: CrowdGames) -> list[Blocker]:
     """Of the cards that most often block, those whose release helps most.
 
     A game ends waiting for up to eight cards, and most of them are only waiting for each other.
@@ -78,7 +76,7 @@ def _blockers(start: Position, crowd: CrowdGames, play: _Play) -> list[Blocker]:
     gains = {}
     for pile, height in sorted(buried, key=lambda place: -crowd.blocked[place])[:_SUSPECTS]:
         card, *above = start.piles[pile][height:]
-        freed = play(with_card_on_top(start, pile + 1, len(above)), _GAMES_A_SUSPECT)
+        freed = _play(with_card_on_top(start, pile + 1, len(above)), _GAMES_A_SUSPECT)
         share = crowd.blocked[pile, height] / (crowd.games - crowd.wins)
         blocker = Blocker(card, pile + 1, len(above), tuple(above), share, freed.wins / freed.games)
         gains[blocker] = freed.points
@@ -86,13 +84,13 @@ def _blockers(start: Position, crowd: CrowdGames, play: _Play) -> list[Blocker]:
     return best[:1] + [blocker for blocker in best[1:] if gains[blocker] > crowd.points]
 
 
-def _openings(start: Position, crowd: CrowdGames, play: _Play) -> list[Opening]:
+def _openings(start: Position, crowd: CrowdGames) -> list[Opening]:
     """The first moves after which the crowd wins less often, beyond doubt."""
     costly = []
     for move in start.legal_moves():
         if move == "R":
             continue
-        wins = play(start.play(move), _GAMES).wins
+        wins = _play(start.play(move), _GAMES).wins
         if crowd.wins - wins > _STANDARD_ERRORS * sqrt(crowd.wins + wins):
             card = start.piles[int(move.partition(">")[0]) - 1][-1]
             costly.append(Opening(move, card, wins / _GAMES))

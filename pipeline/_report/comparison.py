@@ -3,9 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
-from crescent_core import Position
-from pipeline._grading.calibration import load_grader
-from pipeline._grading.columns import Row
+from pipeline._grading.deals import Row
 from pipeline._grading.grader import Grader
 from pipeline._grading.levels import LEVELS
 from pipeline._grading.measurements import HINT
@@ -16,14 +14,13 @@ from .samples import WHOLE, PairedSample
 from .schema import FORMAT_VERSION, ComparisonFigures, Rates
 
 
-def graders_for_both(version: int | None) -> dict[str, Grader]:
-    return {f"redeals_{redeals}": load_grader(redeals, version=version) for redeals in (3, 4)}
+def graders_for_both() -> dict[str, Grader]:
+    return {f"redeals_{redeals}": Grader(redeals=redeals) for redeals in (3, 4)}
 
 
 def grade_under_both(board: str, graders: Mapping[str, Grader], nodes: int) -> Row:
     return {"board": board} | {
-        limit: grader.grade(grader.measure(Position.start(board, grader.redeals), nodes))
-        for limit, grader in graders.items()
+        limit: vars(grader.grade_board(board, nodes)) for limit, grader in graders.items()
     }
 
 
@@ -48,7 +45,7 @@ class Comparison:
             "seed": self._seed,
             "deals": self._samples["won"].first.deals,
             "nodes": self._nodes,
-            "grader_version": self._graders["redeals_4"].version,
+            "grader_version": 3,
             "rates": self._rates(name for name in COMPARED if name in self._samples),
             "clear": self._rates(LEVELS),
             "difficulty": {limit: bands_of(grader) for limit, grader in self._graders.items()},
@@ -70,8 +67,8 @@ def _scores(row: Row, grader: Grader) -> dict[str, int]:
         "won": row["verdict"] == "won",
         "not_unwinnable": row["verdict"] != "unwinnable",
         HINT: row["hint_won"],
-        **{level: row["level"] == level and grader.is_clear(row) for level in LEVELS},
+        **{level: row["level"] == level and row["clear"] for level in LEVELS},
     }
-    for name in grader.players():
+    for name in ("random", "noisy", "undo", "crowd"):
         shares[name] = row[f"{name}_wins"] / row[f"{name}_games"]
     return {name: round(WHOLE * share) for name, share in shares.items()}

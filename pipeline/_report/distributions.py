@@ -10,7 +10,7 @@ import polars as pl
 from crescent_core.solver import MAX_NODES
 from pipeline._grading.grader import Grader
 from pipeline._grading.levels import LEVELS
-from pipeline._store.store import Store
+from pipeline._store.folder import Folder
 
 from .samples import Sample
 from .schema import Bands, BudgetPoint, Difficulty, Lengths, Solutions
@@ -25,18 +25,18 @@ _BUDGETS = [
 SCALE = (0, 100)
 
 
-def difficulty_spread(store: Store) -> Difficulty:
-    grader = store.manifest.calibration
+def difficulty_spread(store: Folder) -> Difficulty:
+    grader = store.grader
     easy_below, hard_from = attrgetter("easy_below", "hard_from")(grader)
     bins = (pl.col("difficulty").floor().cast(pl.Int64) // _BIN_WIDTH).clip(0, _BINS - 1)
-    deals = store.scan_deals().with_columns(clear_level(store), bin=bins, aimed=is_aimed(store))
+    deals = store.deals.with_columns(clear_level(store), bin=bins, aimed=is_aimed(store))
     spread = counts_of(deals, "level", "clear_in", "bin", "aimed")
     unaimed = spread.filter(aimed=False)
     return {
         "easy_below": easy_below,
         "hard_from": hard_from,
         **bands_of(grader),
-        "scale": grader.scale_meaning,
+        "scale": "A deal of difficulty D is lost by about D% of the crowd.",
         "rules": grader.describe_levels(),
         "bin_width": _BIN_WIDTH,
         "histogram": _histogram(unaimed),
@@ -57,15 +57,15 @@ def solution_spread(deals: pl.LazyFrame, redeals: int) -> dict[str, Solutions]:
     }
 
 
-def budget_curve(deals: pl.LazyFrame, won: Sample, store: Store) -> list[BudgetPoint]:
+def budget_curve(deals: pl.LazyFrame, won: Sample, store: Folder) -> list[BudgetPoint]:
     """From the first win to the store's budget, or further if a deep search won more."""
     spent = counts_of(deals.filter(verdict="won"), nodes_to_win(store).alias("nodes"))
     points: list[BudgetPoint] = []
-    for nodes in sorted({*_BUDGETS, store.manifest.nodes}):
+    for nodes in sorted({*_BUDGETS, store.nodes}):
         wins = int(spent["deals"].filter(spent["nodes"] <= nodes).sum())
         if wins and (estimate := Sample.of_count(wins, won.deals).estimate()):
             points.append({"nodes": nodes, "won": estimate})
-        if nodes >= store.manifest.nodes and wins == won.hits:
+        if nodes >= store.nodes and wins == won.hits:
             break
     return points
 
@@ -99,7 +99,7 @@ def _lengths(counts: Counter[int]) -> Lengths:
 
 
 def bands_of(grader: Grader) -> Bands:
-    bands = grader.bands()
+    bands = grader.bands
     steps = pairwise(bands[level] for level in LEVELS)
     return {
         "bands": {level: list(bands[level]) for level in LEVELS},
@@ -109,7 +109,7 @@ def bands_of(grader: Grader) -> Bands:
 
 def reaches(grader: Grader) -> dict[str, tuple[float, float]]:
     """Each level's band with the gaps beside it: beyond these bounds lies another level."""
-    bands = [grader.bands()[level] for level in LEVELS]
+    bands = [grader.bands[level] for level in LEVELS]
     found = {}
     for at, (level, band) in enumerate(zip(LEVELS, bands, strict=True)):
         below = bands[at - 1][1] if at else SCALE[0]

@@ -4,18 +4,14 @@ Years of nights leave thousands of shards, which take seconds to read. `status` 
 a run that has written the report leaves its flags among the shards.
 """
 
-import hashlib
 from collections.abc import Mapping
-from contextlib import suppress
 
 import polars as pl
 
-from pipeline._grading.aimed_grader import MOST_CANDIDATES
+from pipeline._grading.candidates import MOST_CANDIDATES
 from pipeline._grading.levels import LEVELS, MEDIUM
 from pipeline._grading.measurements import HINT
-from pipeline._store.json_files import DamagedFileError, JsonFile
-from pipeline._store.manifest import Plan
-from pipeline._store.store import Store
+from pipeline._store.folder import Folder
 
 from . import scores
 from .samples import WHOLE, Sample
@@ -36,7 +32,7 @@ FALSE_ALARM_RATE = 0.001
 """The most often that a night like the earlier ones is flagged, all its measures together."""
 
 
-def source_figures(store: Store) -> list[SourceFigures]:
+def source_figures(store: Folder) -> list[SourceFigures]:
     sums = (
         _counts(store)
         .group_by("source")
@@ -48,12 +44,12 @@ def source_figures(store: Store) -> list[SourceFigures]:
         )
     )
     by_source = sums.rows_by_key("source", named=True, unique=True)
-    solvers = {each.source: each.solver_version for each in reversed(store.manifest.releases)}
-    aimed = _aimed_samples(store) if store.manifest.calibration.aims else None
+    solvers = {each.source: each.solver_version for each in reversed(store.releases)}
+    aimed = _aimed_samples(store) if not store.grader.plain else None
     watch, solver, aimed_under = DriftWatch(), None, None
     figures: list[SourceFigures] = []
-    for source, stream in store.manifest.sources.items():
-        if Plan.named(source).kind not in ("build", "night"):
+    for source, stream in {each.source: each for each in store.releases}.items():
+        if stream.kind not in ("build", "night"):
             continue
         found = by_source.get(source)
         samples = {
@@ -65,10 +61,10 @@ def source_figures(store: Store) -> list[SourceFigures]:
             solver = solvers[source]
         if aimed is not None:
             samples |= aimed[source]
-        if aimed_under != stream.aimed_under:
+        if aimed_under is not None:
             # Other bands, or another hint, keep other candidates.
             watch.forget("first_kept")
-            aimed_under = stream.aimed_under
+            aimed_under = None
         figures.append(
             {
                 "name": str(stream.date or f"Seed {stream.seed}"),
@@ -80,18 +76,18 @@ def source_figures(store: Store) -> list[SourceFigures]:
     return figures
 
 
-def _counts(store: Store) -> pl.DataFrame:
+def _counts(store: Folder) -> pl.DataFrame:
     """Without the wins of a deep search, which some nights have had and others not."""
     deals = scores.plain_deals(store)
-    stands = scores.nodes_to_win(store) <= store.manifest.nodes
+    stands = scores.nodes_to_win(store) <= store.nodes
     keys = "source", "hint_won", "level", scores.clear_level(store), stands.alias("stands")
     return counts_of(deals, *keys).with_columns(pl.when("stands").then(pl.col("level", "clear_in")))
 
 
-def _aimed_samples(store: Store) -> dict[str, Samples]:
+def _aimed_samples(store: Folder) -> dict[str, Samples]:
     """Aimed deals are chosen to fit, so a change shows only in how many candidates they took."""
     first_kept = (pl.col("candidate") % MOST_CANDIDATES == 0).cast(pl.Int64) * WHOLE
-    aimed = store.scan_deals().filter(scores.is_aimed(store))
+    aimed = store.deals.filter(scores.is_aimed(store))
     return samples_by("source", aimed, {"first_kept": first_kept})
 
 
@@ -121,11 +117,6 @@ class DriftWatch:
         self._usual.pop(name, None)
 
 
-class _KeptFlags(JsonFile):
-    basis: str
-    drifted: dict[str, list[str]]
-
-
 def fisher_p_value(new: Sample, old: Sample) -> float:
     """Twice the chance that a shuffle of all these deals gives `new` so extreme a count."""
     if not (new.deals and old.deals):
@@ -137,30 +128,10 @@ def fisher_p_value(new: Sample, old: Sample) -> float:
     return min(1.0, 2 * float(tail))
 
 
-def drift_flags(store: Store) -> dict[str, list[str]]:
+def drift_flags(store: Folder) -> dict[str, list[str]]:
     """The measures that drifted, by the name of each flagged night."""
-    with suppress(OSError, DamagedFileError):
-        if (kept := _KeptFlags.read(store.layout.drift)).basis == _basis(store):
-            return kept.drifted
     return flags_in(source_figures(store))
-
-
-def keep_drift_flags(store: Store, sources: list[SourceFigures]) -> None:
-    if store.has_shards:
-        _KeptFlags(basis=_basis(store), drifted=flags_in(sources)).write(store.layout.drift)
 
 
 def flags_in(sources: list[SourceFigures]) -> dict[str, list[str]]:
     return {source["name"]: source["drifted"] for source in sources if source["drifted"]}
-
-
-def _basis(store: Store) -> str:
-    """All that the flags depend on. Imports, deep searches and attachments do not change them."""
-    manifest = store.manifest
-    streams = [
-        (source, release.deals, source in store.shards)
-        for source, release in manifest.sources.items()
-        if release.seed is not None
-    ]
-    text = f"{manifest.edition} {manifest.settings.model_dump_json()} {streams}"
-    return hashlib.sha256(text.encode()).hexdigest()

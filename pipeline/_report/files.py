@@ -7,8 +7,8 @@ from pathlib import Path
 
 from pipeline._drawing.links import LOCAL_SITE
 from pipeline._store.atomic import write_bytes
+from pipeline._store.folder import Folder
 from pipeline._store.guard import bears, require_own_files
-from pipeline._store.store import read_whole
 
 from .page import deal_lists
 from .schema import ComparisonFigures, Summary
@@ -27,13 +27,11 @@ _OCCASIONAL_CHART = re.compile(r"(aimed|nights|people|collection-c[0-9a-f]{12})\
 # Matplotlib is imported on first use, since `status` needs this package for its drift alone.
 
 
-def write_report(data: Path, reports: Path, site: str = LOCAL_SITE) -> Summary:
+def write_report(folder: Folder, reports: Path, site: str = LOCAL_SITE) -> Summary:
     from .charts import draw_charts
     from .page import render_page
 
-    summary, lists = read_whole(
-        data, lambda store: (summarise(store, site), deal_lists(store, site))
-    )
+    summary, lists = summarise(folder, site), deal_lists(folder, site)
     charts = draw_charts(summary)
     page = render_page(summary, charts, lists, site)
     files = {"summary.json": _json_bytes(summary), **charts, PAGE_FILE: page}

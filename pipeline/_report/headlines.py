@@ -5,10 +5,9 @@ from collections.abc import Iterator, Mapping
 import polars as pl
 
 from crescent_core.solver import VERDICTS
-from pipeline._catalog.withdrawals import count_withdrawn
 from pipeline._grading.levels import ANY, PACKS
 from pipeline._messages import counted, percent
-from pipeline._store.store import Store
+from pipeline._store.folder import Folder
 
 from .labels import COMPARED, COMPARED_FOOTNOTE, GROUPS, LIMITS, NIGHTS_SHOWN, interval
 from .samples import Estimate
@@ -98,34 +97,32 @@ def _gain(gain: Estimate | None) -> str:
     return f"{100 * gain['value']:+5.1f} ({interval(gain, ' to ')})" if gain else ""
 
 
-def folder_lines(store: Store, page: str | None) -> Iterator[str]:
+def folder_lines(store: Folder, page: str | None) -> Iterator[str]:
     yield _COLUMNS.format("Pack", "Deals", "Solved", "Hints win", "Random player wins")
     for pack in PACKS:
         yield _pack_line(store, pack)
     yield ""
-    verdicts = dict(store.scan_deals().group_by("verdict").len().collect(engine="streaming").rows())
+    verdicts = dict(store.deals.group_by("verdict").len().collect(engine="streaming").rows())
     deals = sum(verdicts.values())
     counts = ", ".join(f"{verdicts.get(verdict, 0):,} {verdict}" for verdict in VERDICTS)
-    rules = f"--redeals {store.manifest.redeals}, edition {store.manifest.edition}"
+    rules = f"--redeals {store.grader.redeals}, edition {store.edition}"
     yield f"Stored:  {deals:,} in all: {counts} ({rules})"
-    if withdrawn := sum(count_withdrawn(store).values()):
+    if withdrawn := sum(store.withdrawn_counts.values()):
         yield f"         {withdrawn:,} of those in the packs withdrawn"
-    yield f"Packs:   {store.layout.packs}"
-    if store.has_shards:
-        yield f"Shards:  {store.layout.deals}"
+    yield f"Packs:   {store.data / 'packs'}"
     if page:
         yield f"Report:  {page}"
 
 
-def _pack_line(store: Store, pack: str) -> str:
+def _pack_line(store: Folder, pack: str) -> str:
     solved, hint_wins, random_wins, random_games = (
-        store.scan_pack(pack)
+        store.pack(pack)
         .select(pl.col("verdict").eq("won"), "hint_won", "random_wins", "random_games")
         .sum()
         .collect(engine="streaming")
         .row(0)
     )
-    deals = store.manifest.packs[pack].count
+    deals = store.sizes[pack]
     rates = [_share(solved, deals), _share(hint_wins, deals), _share(random_wins, random_games)]
     return _COLUMNS.format(pack, f"{deals:,}", *rates)
 

@@ -8,12 +8,10 @@ from typing import NamedTuple
 import polars as pl
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from pipeline._catalog.collections import collection_deals, collections_of
-from pipeline._catalog.withdrawals import count_withdrawn, is_withdrawn
+from pipeline._catalog.collections import collection_deals
 from pipeline._drawing.cards import pile_faces
 from pipeline._drawing.links import LOCAL_SITE, game_link
-from pipeline._grading.calibration import GRADERS
-from pipeline._grading.columns import Row
+from pipeline._grading.deals import Row
 from pipeline._grading.levels import (
     ANY,
     FEWEST_TO_TELL,
@@ -24,8 +22,7 @@ from pipeline._grading.levels import (
 )
 from pipeline._grading.measurements import PLAYERS
 from pipeline._messages import counted, percent
-from pipeline._ratings.kept import kept_ratings
-from pipeline._store.store import Store
+from pipeline._store.folder import Folder
 
 from . import labels
 from .drift import FALSE_ALARM_RATE
@@ -59,7 +56,7 @@ def render_page(
     environment = _environment()
     environment.globals["charts"] = embedded
     template = environment.get_template("report.html")
-    aims = GRADERS[summary["grader_version"]].aims
+    aims = True
     while True:
         page = template.render(summary, lists=lists, site=site, aims=aims).encode()
         rows = sum(len(each.rows) for each in lists)
@@ -102,16 +99,12 @@ def _environment() -> Environment:
     return environment
 
 
-def deal_lists(store: Store, site: str) -> list[DealList]:
+def deal_lists(store: Folder, site: str) -> list[DealList]:
     found = list(_lists(store))
     shares = fair_shares([deals for _, _, deals, _ in found], MOST_ROWS)
-    ratings = kept_ratings(store)
     lists = []
     for (title, name, deals, scan), share in zip(found, shares, strict=True):
         rows = scan.drop("solution").with_columns(clear_level(store)).head(share).collect()
-        if ratings:
-            rated = ratings.table.select("id", "rating")
-            rows = rows.join(rated, on="id", how="left", maintain_order="left")
         linked = [
             row | {"link": game_link(site, row, name, row["step"])} for row in rows.to_dicts()
         ]
@@ -135,13 +128,13 @@ def fair_shares(sizes: Sequence[int], room: int) -> list[int]:
     return shares
 
 
-def _lists(store: Store) -> Iterator[tuple[str, str | None, int, pl.LazyFrame]]:
+def _lists(store: Folder) -> Iterator[tuple[str, str | None, int, pl.LazyFrame]]:
     """Each list's title, its name if it is a collection, and its deals: counted, and unread."""
-    stands = ~is_withdrawn(store)
-    for pack, withdrawn in count_withdrawn(store).items():
-        first = store.scan_pack(pack).head(MOST_ROWS + withdrawn).filter(stands)
-        deals = store.manifest.packs[pack].count - withdrawn
+    stands = ~pl.col("withdrawn")
+    for pack, withdrawn in store.withdrawn_counts.items():
+        first = store.pack(pack).head(MOST_ROWS + withdrawn).filter(stands)
+        deals = store.sizes[pack] - withdrawn
         yield PROMISES[pack].title, None, deals, first.with_columns(step="position")
-    for collection in collections_of(store)[:COLLECTIONS_SHOWN]:
+    for collection in list(store.collections.values())[:COLLECTIONS_SHOWN]:
         rows = collection_deals(store, collection).filter(stands)
-        yield collection.title_en, collection.name, len(rows), rows.head(MOST_ROWS).lazy()
+        yield collection.titles["title_en"], collection.name, len(rows), rows.head(MOST_ROWS).lazy()

@@ -4,10 +4,8 @@ from typing import cast
 
 import polars as pl
 
-from pipeline._catalog.withdrawals import is_withdrawn
 from pipeline._grading.levels import ANY, LEVELS
-from pipeline._ratings.kept import kept_ratings
-from pipeline._store.store import Store
+from pipeline._store.folder import Folder
 
 from .distributions import reaches
 from .samples import WHOLE
@@ -20,7 +18,7 @@ TENTH = 10
 _MOST_MISPLACED = 1000
 
 
-def people_figures(store: Store) -> People | None:
+def people_figures(store: Folder) -> People | None:
     if (ratings := kept_ratings(store)) is None:
         return None
     log, table = ratings.summary, ratings.table.lazy()
@@ -31,7 +29,7 @@ def people_figures(store: Store) -> People | None:
     }
     tenth = (pl.col("difficulty") // TENTH).clip(upper_bound=100 // TENTH - 1).cast(pl.Int64)
     rated = (
-        pl.concat([store.scan_deals(), *store.scan_collections()])
+        pl.concat([store.deals, *store.scan_collections()])
         .join(table, on="id")
         .select("id", clear_level(store), aimed=is_aimed(store), tenth=tenth, **scores)
         .collect(engine="streaming")
@@ -54,13 +52,13 @@ def people_figures(store: Store) -> People | None:
     }
 
 
-def _misplaced(store: Store, ratings: pl.LazyFrame) -> pl.DataFrame:
+def _misplaced(store: Folder, ratings: pl.LazyFrame) -> pl.DataFrame:
     """The deals of the levels' packs whose whole interval lies in another level, farthest first."""
     found = []
-    for level, (lowest, highest) in reaches(store.manifest.calibration).items():
+    for level, (lowest, highest) in reaches(store.grader).items():
         too_hard = pl.col("low") - pl.col("difficulty").clip(lower_bound=highest)
         too_easy = pl.col("difficulty").clip(upper_bound=lowest) - pl.col("high")
-        deals = store.scan_pack(level).filter(~is_withdrawn(store)).join(ratings, on="id")
+        deals = store.pack(level).filter(~pl.col("withdrawn")).join(ratings, on="id")
         found.append(deals.with_columns(distance=pl.max_horizontal(too_hard, too_easy)))
     far = (
         pl.concat(found)

@@ -13,7 +13,7 @@ import polars as pl
 from crescent_core.solver import VERDICTS
 from pipeline._grading.levels import ANY, LEVELS
 from pipeline._grading.measurements import HINT, PLAYERS
-from pipeline._store.store import Store
+from pipeline._store.folder import Folder
 
 from .samples import WHOLE, Sample
 from .schema import Rates
@@ -24,29 +24,20 @@ Scores = Mapping[str, pl.Expr]
 """For each name, a deal's score from 0 to WHOLE, or null if the deal does not count."""
 
 
-def plain_deals(store: Store) -> pl.LazyFrame:
-    """A stream's shards hold all its deals. Without them, only those in `any` are unselected."""
-    plain = is_dealt(store) & ~is_aimed(store)
-    sharded = pl.col("source").is_in(list(store.shards))
-    published = store.scan_pack(ANY).filter(plain, ~sharded).drop("pack", "position")
-    return pl.concat([published, store.scan_deals().filter(plain, sharded)])
+def plain_deals(store: Folder) -> pl.LazyFrame:
+    return store.pack(ANY)
 
 
-def level_deals(store: Store) -> pl.LazyFrame:
-    """Where the packs are aimed, a level's other stored deals are not like what players get."""
-    if store.manifest.calibration.aims:
-        return store.scan_packs().filter(pl.col("pack") != ANY)
-    return store.scan_deals()
+def level_deals(store: Folder) -> pl.LazyFrame:
+    return store.deals.filter(pl.col("pack") != ANY)
 
 
-def is_aimed(store: Store) -> pl.Expr:
-    return pl.col("aim").is_not_null() if "aim" in store.columns else pl.lit(False)
+def is_aimed(store: Folder) -> pl.Expr:
+    return pl.col("aim").is_not_null()
 
 
-def is_dealt(store: Store) -> pl.Expr:
-    """By a source's seed and not its kind, which a deep search changes."""
-    sources = store.manifest.sources
-    return pl.col("source").is_in([name for name in sources if sources[name].seed is not None])
+def is_dealt(store: Folder) -> pl.Expr:
+    return ~pl.col("source").str.starts_with("import-")
 
 
 def samples_by(column: str, deals: pl.LazyFrame, scores: Scores) -> dict[Any, Samples]:
@@ -78,9 +69,9 @@ def counts_of(deals: pl.LazyFrame, *values: str | pl.Expr) -> pl.DataFrame:
     return deals.group_by(values).agg(deals=pl.len().cast(pl.Int64)).collect(engine="streaming")
 
 
-def clear_level(store: Store) -> pl.Expr:
+def clear_level(store: Folder) -> pl.Expr:
     """`clear_in`: the level of a clear deal, else null. Under grader 1 every won deal is clear."""
-    has_gaps = "clear" in store.columns
+    has_gaps = True
     return (pl.when("clear").then("level") if has_gaps else pl.col("level")).alias("clear_in")
 
 
@@ -88,16 +79,16 @@ def share_of(wins: str, games: str) -> pl.Expr:
     return (pl.col(wins).cast(pl.Int64) * WHOLE + pl.col(games) // 2) // pl.col(games)
 
 
-def player_scores(store: Store) -> Scores:
+def player_scores(store: Folder) -> Scores:
     """Of the players that this folder's grader has, in the roster's order."""
     scores = {HINT: _all_or_nothing(pl.col("hint_won"))} | {
         name: share_of(f"{name}_wins", f"{name}_games")
-        for name in store.manifest.calibration.players()
+        for name in ("random", "noisy", "undo", "crowd")
     }
     return {name: scores[name] for name in PLAYERS if name in scores}
 
 
-def promise_scores(store: Store) -> Scores:
+def promise_scores(store: Folder) -> Scores:
     players = player_scores(store)
     return {
         **players,
@@ -106,7 +97,7 @@ def promise_scores(store: Store) -> Scores:
     }
 
 
-def plain_scores(store: Store) -> Scores:
+def plain_scores(store: Folder) -> Scores:
     clear = clear_level(store)
     return {
         **player_scores(store),
@@ -116,11 +107,11 @@ def plain_scores(store: Store) -> Scores:
     }
 
 
-def nodes_to_win(store: Store) -> pl.Expr:
+def nodes_to_win(store: Folder) -> pl.Expr:
     """A player's win counts where the solver stopped, or at its budget if it ran a little over."""
-    players = store.manifest.calibration.players()
+    players = ("random", "noisy", "undo", "crowd")
     player_won = pl.any_horizontal("hint_won", *(pl.col(f"{name}_wins") > 0 for name in players))
-    within_budget = pl.col("nodes").clip(upper_bound=store.manifest.nodes)
+    within_budget = pl.col("nodes").clip(upper_bound=store.nodes)
     return pl.when(player_won).then(within_budget).otherwise("nodes")
 
 

@@ -7,22 +7,16 @@ from math import ceil
 import polars as pl
 
 from crescent_core.solver import VERDICTS
-from pipeline._catalog.collections import collections_of, held_rows
-from pipeline._catalog.withdrawals import (
-    count_withdrawn,
-    is_withdrawn,
-    read_withdrawals,
-    withdrawn_from_packs,
-)
+from pipeline._catalog.collections import collection_deals
 from pipeline._drawing.links import LOCAL_SITE, game_link
+from pipeline._grading.deals import GradedDeal
 from pipeline._grading.levels import ANY, EASY, LEVELS, MEDIUM, PACKS, PROMISES
 from pipeline._grading.measurements import HINT
-from pipeline._store.store import Store
+from pipeline._store.folder import Folder
 
 from . import scores
 from .distributions import budget_curve, difficulty_spread, solution_spread
 from .drift import source_figures
-from .people import people_figures
 from .samples import Sample
 from .schema import (
     FORMAT_VERSION,
@@ -46,8 +40,8 @@ _MOST_ENTRIES = 1000
 _MOST_POINTS = 500
 
 
-def summarise(store: Store, site: str = LOCAL_SITE) -> Summary:
-    manifest = store.manifest
+def summarise(store: Folder, site: str = LOCAL_SITE) -> Summary:
+    manifest = store
     players = scores.player_scores(store)
     of_levels, unselected = scores.level_deals(store), scores.plain_deals(store)
     plain = samples_of(unselected, scores.plain_scores(store))
@@ -55,13 +49,13 @@ def summarise(store: Store, site: str = LOCAL_SITE) -> Summary:
     return {
         "format": "crescent-report",
         "format_version": FORMAT_VERSION,
-        "redeals": manifest.redeals,
+        "redeals": store.grader.redeals,
         "nodes": manifest.nodes,
         "edition": manifest.edition,
         "grader_version": manifest.grader_version,
-        "hint_version": manifest.hint_version,
-        "hint_owner": manifest.hint_owner,
-        "hint_fingerprint": manifest.hint_fingerprint,
+        "hint_version": store.grader.hint_version,
+        "hint_owner": store.grader.hint_owner,
+        "hint_fingerprint": store.grader.hint_fingerprint,
         "coverage": _coverage(store, plain["won"].deals),
         "promises": promise_figures(store),
         "verdicts": {verdict: _share(plain[verdict]) for verdict in VERDICTS},
@@ -71,27 +65,27 @@ def summarise(store: Store, site: str = LOCAL_SITE) -> Summary:
         },
         "win_rates": {level: rates_of(by_level[level]) for level in LEVELS}
         | {ANY: {name: plain[name].estimate() for name in players}},
-        "by_construction": [name for name in players if name in manifest.calibration.graded_by],
+        "by_construction": [name for name in players if name in ("crowd", "hint")],
         "difficulty": difficulty_spread(store),
-        "solutions": solution_spread(of_levels, manifest.redeals),
+        "solutions": solution_spread(of_levels, store.grader.redeals),
         "budget": budget_curve(unselected, plain["won"], store),
         "examples": list(choose_examples(store, site)),
         "published": _beside_published(plain, by_level),
         "sources": source_figures(store),
         "withdrawals": withdrawal_figures(store),
         "collections": list(collection_figures(store)),
-        "people": people_figures(store),
+        "people": None,
     }
 
 
-def promise_figures(store: Store) -> dict[str, PromiseFigures]:
+def promise_figures(store: Folder) -> dict[str, PromiseFigures]:
     """Withdrawn deals do not count, since no player gets them."""
-    published = store.scan_packs().filter(~is_withdrawn(store))
+    published = store.deals.drop_nulls("pack").filter(~pl.col("withdrawn"))
     by_pack = samples_by("pack", published, promise_scores(store))
     return {pack: _figures(pack, by_pack[pack]) for pack in PROMISES}
 
 
-def unbroken_promises(store: Store) -> str:
+def unbroken_promises(store: Folder) -> str:
     """What may be said of a folder whose whole packs break no promise."""
     for pack, figures in promise_figures(store).items():
         title = PROMISES[pack].title
@@ -117,13 +111,13 @@ def _figures(pack: str, samples: Samples) -> PromiseFigures:
     }
 
 
-def _coverage(store: Store, plain: int) -> Coverage:
+def _coverage(store: Folder, plain: int) -> Coverage:
     kinds = {"imported": (~scores.is_dealt(store)).sum(), "aimed": scores.is_aimed(store).sum()}
-    counts = store.scan_deals().select(pl.len(), **kinds)
+    counts = store.deals.select(pl.len(), **kinds)
     deals, imported, aimed = counts.collect(engine="streaming").row(0)
     return {
-        "packs_only": not store.has_shards,
-        "sources_without_shards": len(store.manifest.sources) - len(store.shards),
+        "packs_only": False,
+        "sources_without_shards": 0,
         "deals": deals,
         "random_deals": plain,
         "aimed_deals": aimed,
@@ -148,11 +142,15 @@ def _beside_published(plain: Samples, by_level: dict[str, Samples]) -> dict[str,
     }
 
 
-def choose_examples(store: Store, site: str) -> Iterator[Example]:
+def choose_examples(store: Folder, site: str) -> Iterator[Example]:
     """For each pack, a deal of middling difficulty, and never one that breaks its promise."""
-    withdrawn = read_withdrawals(store)
+    withdrawn = store.withdrawals
     for pack in PACKS:
-        standing = (row for row in store.pack_rows(pack) if row["id"] not in withdrawn)
+        standing = (
+            row
+            for row in store.pack(pack).head(200).collect().to_dicts()
+            if row["id"] not in withdrawn
+        )
         first = islice(standing, _CANDIDATES)
         rows = [row for row in first if PROMISES[row["level"] or ANY].holds(1, row["hint_won"])]
         if not rows:
@@ -167,15 +165,15 @@ def choose_examples(store: Store, site: str) -> Iterator[Example]:
             "difficulty": row["difficulty"],
             "aim": row.get("aim"),
             "solution_moves": row["solution_moves"],
-            "reason": store.manifest.calibration.explain(row),
+            "reason": store.grader.explain(GradedDeal.of_row(row)),
             "link": game_link(site, row),
         }
 
 
-def withdrawal_figures(store: Store) -> Withdrawals:
+def withdrawal_figures(store: Folder) -> Withdrawals:
     """The latest first. The deals of a whole night are one entry."""
-    withdrawals = read_withdrawals(store)
-    places = withdrawn_from_packs(store).rows_by_key("id", unique=True)
+    withdrawals = store.withdrawals
+    places = store.with_ids(list(withdrawals), "pack", "position").rows_by_key("id", unique=True)
     entries: dict[object, WithdrawalEntry] = {}
     for each in reversed(withdrawals.values()):
         pack, position = (None, None) if each.night else places.get(each.id, (None, None))
@@ -194,24 +192,24 @@ def withdrawal_figures(store: Store) -> Withdrawals:
         entry["deals"] += 1
     return {
         "deals": len(withdrawals),
-        "packs": count_withdrawn(store),
+        "packs": store.withdrawn_counts,
         "entries": len(entries),
         "latest": list(entries.values())[:_MOST_ENTRIES],
     }
 
 
-def collection_figures(store: Store) -> Iterator[CollectionFigures]:
-    for collection in collections_of(store):
-        rows = held_rows(store, collection).with_row_index("step", offset=1)
-        standing = rows.filter(~is_withdrawn(store))
+def collection_figures(store: Folder) -> Iterator[CollectionFigures]:
+    for collection in list(store.collections.values()):
+        rows = collection_deals(store, collection)
+        standing = rows.filter(~pl.col("withdrawn"))
         won = standing.filter(pl.col("difficulty").is_not_null())
         stride = max(1, ceil(len(won) / _MOST_POINTS))
         points = won.gather_every(stride)
         yield {
             "name": collection.name,
             "key": collection.key,
-            "title_en": collection.title_en,
-            "title_ru": collection.title_ru,
+            "title_en": collection.titles["title_en"],
+            "title_ru": collection.titles["title_ru"],
             "deals": len(standing),
             "withdrawn": len(rows) - len(standing),
             "won": len(won),

@@ -21,8 +21,9 @@ GAME_FOLDERS = "game-" + "[0-9a-f]" * 12
 
 _WEB_PLACES = ("data", "crescent", "index.html", "site.css")
 # A run may replace or delete anything in these.
-_WORKING_PLACES = ("packs", "work", ".lock", ".staging", ".regeneration")
-_DATA_PLACES = (*_WORKING_PLACES, "deals", "imports", "editions", "calibration", "set-aside")
+_WORKING_PLACES = ("packs", "spare", "work", ".lock")
+_EARLIER_PLACES = ("deals", "imports", "calibration", "set-aside", ".staging", ".regeneration")
+_DATA_PLACES = (*_WORKING_PLACES, "editions", *_EARLIER_PLACES)
 
 # What every release has written into each kind of file, as a regular expression.
 _MARKS = {
@@ -125,7 +126,8 @@ def is_data_folder(folder: Path) -> bool:
     """Any one sign will do, since the others may be what a repair is to bring back."""
     with suppress(OSError):
         return (
-            any((folder / sign).exists() for sign in ("packs/log", "work/newest.json"))
+            (folder / "packs/log").exists()
+            or any(folder.glob("spare/000001-*.json"))
             or ((folder / "work").is_dir() and (folder / ".lock").exists())
             or bears(folder / "packs/manifest.json", b'"grader_version"')
             or bears(folder / "deals/journal.json", b'"grader_version"')

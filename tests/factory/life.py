@@ -17,7 +17,7 @@ from hypothesis.stateful import (
     rule,
 )
 
-from pipeline._grading.columns import Row
+from pipeline._grading.deals import Row
 from pipeline._grading.levels import PACKS
 from pipeline._jobs.stops import Stopped
 from tests.factory.scratch_folder import (

@@ -6,7 +6,7 @@ from unittest.mock import patch
 
 from pipeline._factory import run
 from pipeline._factory.tasks import Effort, Task, complete
-from pipeline._grading.columns import Row
+from pipeline._grading.deals import Row
 from pipeline._grading.grader import Grader
 from pipeline._grading.measurements import Hint
 from pipeline._recovery import verification

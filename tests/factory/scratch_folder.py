@@ -23,7 +23,7 @@ import pipeline._report
 from crescent_core.deals import deal
 from pipeline._cli.app import run
 from pipeline._grading.calibration import NEWEST_GRADER, calibration_path, load_grader
-from pipeline._grading.columns import Row
+from pipeline._grading.deals import Row
 from pipeline._store.atomic import write_text
 from tests.factory.remembered_work import remembering_checks, remembering_grades
 

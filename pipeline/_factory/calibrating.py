@@ -1,0 +1,181 @@
+"""The settings that a folder's deals are graded under: chosen, kept to, and calibrated."""
+
+import difflib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from crescent_core.errors import InputError, quoted
+from crescent_core.hints import HINT_VERSION
+from pipeline._grading.aiming import Sample
+from pipeline._grading.calibration import fitted, tried_out, with_bands
+from pipeline._grading.grader import Band, Grader, shipped_grader
+from pipeline._grading.levels import LEVELS, PACKS
+from pipeline._jobs.workload import Workload
+from pipeline._messages import tell
+from pipeline._site_hint.identity import fingerprint_of, name_of, option_for, version_of
+from pipeline._store import earlier
+from pipeline._store.changes import Change
+from pipeline._store.folder import Folder
+from pipeline._store.layout import Layout
+from pipeline._store.writer import unfinished_jobs
+
+from .run import Run
+
+WAY_OUT = "choose another --data, or replace everything in it with `crescent build --regenerate`."
+
+
+class Rules(NamedTuple):
+    """The settings that the user named. None stands for the folder's own."""
+
+    redeals: int | None = None
+    nodes: int | None = None
+    plain: bool | None = None
+
+
+def known_grader(folder: Folder, redeals: int, plain: bool, hint: str | None) -> Grader | None:
+    """The folder's latest calibration for this limit and this hint, or else the shipped one."""
+    shipped = None if hint else shipped_grader(redeals, plain)
+    for each in [*_calibrations(folder), shipped]:
+        if each and (each.redeals, each.plain, each.hint_fingerprint) == (redeals, plain, hint):
+            return each if each.hint_version == version_of(hint) else shipped
+    return None
+
+
+def nearest_grader(folder: Folder, redeals: int, plain: bool, hint: str | None) -> Grader:
+    """Where none is known, another hint's bands serve, or else the usual ones."""
+    alike = (
+        each for each in _calibrations(folder) if (each.redeals, each.plain) == (redeals, plain)
+    )
+    lender = (
+        next(alike, None) or shipped_grader(redeals, plain) or Grader(plain=plain, provisional=True)
+    )
+    own = {"redeals": redeals, "hint_fingerprint": hint, "hint_version": version_of(hint)}
+    return known_grader(folder, redeals, plain, hint) or lender.model_copy(update=own)
+
+
+def settle_rules(run: Run, named: Rules) -> None:
+    """Make sure that new deals can be graded into the folder, under the rules that were named."""
+    folder = run.folder
+    if _is_begun(folder):
+        require_same_hint(folder.data, folder.grader, run.hint)
+        held = Rules(folder.grader.redeals, folder.nodes, folder.grader.plain)
+        for option, ours, asked in zip(Rules._fields, held, named, strict=True):
+            if asked not in (None, ours):
+                raise other_run(folder, f"--{option} {ours}, not {asked}".lower())
+    grader, nodes = chosen_grader(run, named), named.nodes or folder.nodes
+    if not folder.calibrations or (grader, nodes) != (folder.grader, folder.nodes):
+        run.writer.commit("its settings", Change(grader=grader, nodes=nodes))
+
+
+def chosen_grader(run: Run, named: Rules) -> Grader:
+    """The calibration for what was named, and for the folder's own in all else.
+
+    Plain levels are calibrated on the spot. Fitting a dealer takes minutes, so it is asked for.
+    """
+    folder, hint = run.folder, _chosen_hint(run)
+    redeals, plain = _chosen_rules(folder, named)
+    grader = known_grader(folder, redeals, plain, hint)
+    if plain and not folder.releases and folder.calibrations and not folder.grader.plain:
+        raise InputError(
+            f"{folder.data} was calibrated for aimed deals: first run `crescent calibrate --plain`"
+        )
+    if grader and not grader.provisional:
+        return grader
+    if not plain:
+        raise InputError(
+            f"levels are not calibrated for {'this hint with ' if hint else ''}{redeals} redeals: "
+            f"first run `crescent calibrate --redeals {redeals}{option_for(hint)} "
+            f"--data {folder.data}`"
+        )
+    tell(f"Calibrating plain levels for {redeals} redeals and {name_of(hint)}.")
+    return _calibrated(run, nearest_grader(folder, redeals, plain, hint), sample_for(run))
+
+
+def calibrate(
+    run: Run, named: Rules, sample: Sample, bands: Mapping[str, Band], refit: bool = False
+) -> Grader:
+    """It holds from the next build or night. For another limit or hint, from the next edition."""
+    folder = run.folder
+    for name in bands:
+        _require_level_name(folder, name)
+    wanted = *_chosen_rules(folder, named), _chosen_hint(run)
+    grader = _calibrated(run, nearest_grader(folder, *wanted), sample, bands, refit)
+    held = folder.grader.redeals, folder.grader.plain, folder.grader.hint_fingerprint
+    if wanted != held and _is_begun(folder):
+        run.writer.commit("a calibration for a later edition", Change(prepared=grader))
+    elif grader != folder.grader or not folder.calibrations:
+        run.writer.commit("a calibration", Change(grader=grader))
+    return grader
+
+
+def sample_for(run: Run) -> Sample:
+    return Sample(Workload("Measuring", run.workers.jobs, slow=True).map)
+
+
+def other_run(folder: Folder, difference: str) -> InputError:
+    return InputError(
+        f"{folder.data} holds a run with {difference}. Keep to its settings, {WAY_OUT}"
+    )
+
+
+def require_same_hint(data: Path, grader: Grader, hint: object) -> None:
+    held, given = grader.hint_fingerprint, fingerprint_of(hint)
+    if grader.hint_version != version_of(held):
+        raise InputError(
+            f"{data} was graded with hint version {grader.hint_version}, and this Crescent has "
+            f"version {HINT_VERSION}, which would void Easy's promise. Use the Crescent that made "
+            f"it, {WAY_OUT}"
+        )
+    if held == given:
+        return
+    if not given:
+        other = "and that --hint-command was not given. Give it"
+    elif held:
+        other = f"and this one plays differently ({given}). Give the earlier program"
+    else:
+        other = "not for this --hint-command. Leave the option out"
+    option = option_for(given) or ' --hint-command ""'
+    raise InputError(
+        f"the promises of {data} are for {name_of(held)}, {other}, or move the folder to "
+        f"{name_of(given)} with `crescent regrade{option}`."
+    )
+
+
+def _calibrated(
+    run: Run, grader: Grader, sample: Sample, bands: Mapping[str, Band] = {}, refit: bool = False
+) -> Grader:
+    if refit or grader.provisional:
+        with_bands(grader, {} if grader.plain else bands)  # A slip is refused before the long fit.
+        grader = fitted(grader, sample)
+    return tried_out(with_bands(grader, bands), sample, run.hint)
+
+
+def _calibrations(folder: Folder) -> list[Grader]:
+    """The one in force first, and then the newest."""
+    recorded = [folder.grader, *reversed(folder.calibrations)] if folder.calibrations else []
+    return recorded + earlier.calibrations(Layout(folder.data))
+
+
+def _chosen_rules(folder: Folder, named: Rules) -> tuple[int, bool]:
+    redeals = folder.grader.redeals if named.redeals is None else named.redeals
+    return redeals, folder.grader.plain if named.plain is None else named.plain
+
+
+def _chosen_hint(run: Run) -> str | None:
+    """Leaving --hint-command out never moves a folder to Crescent's hint."""
+    if run.given_hint is None and run.folder.grader.hint_fingerprint:
+        require_same_hint(run.folder.data, run.folder.grader, None)
+    return fingerprint_of(run.hint)
+
+
+def _is_begun(folder: Folder) -> bool:
+    return bool(folder.releases or unfinished_jobs(folder))
+
+
+def _require_level_name(folder: Folder, name: str) -> None:
+    if name in LEVELS or name in folder.grader.further:
+        return
+    for near in difflib.get_close_matches(name, [*PACKS, *folder.grader.further], 1, 0.75):
+        advice = f"Write {near} if you mean that, or choose a name that differs more."
+        raise InputError(f"--band: {quoted(name)} cannot be the name of a new level. {advice}")

@@ -1,0 +1,1 @@
+"""Checks of a data folder: `status` and `verify`."""

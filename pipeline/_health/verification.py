@@ -1,0 +1,102 @@
+"""`verify`: checks a whole folder: its files, every deal in them, and each pack's promise."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+import polars as pl
+
+from pipeline._errors import CheckError
+from pipeline._factory.calibrating import require_same_hint
+from pipeline._grading.deals import GradedDeal, Row
+from pipeline._grading.levels import PROMISES
+from pipeline._grading.measurements import Hint, warm_up
+from pipeline._jobs.progress import Progress
+from pipeline._jobs.workers import Workers
+from pipeline._store import derived
+from pipeline._store.folder import Folder, open_log
+from pipeline._store.layout import Layout
+from pipeline._store.writer import holding
+
+from .deal_checks import Claim, check_deal
+
+
+def verify(data: Path, repair: bool, workers: Workers, hint: Hint) -> Row:
+    """Each problem names its file or its deal.
+
+    A folder that is too damaged to be checked has one problem, and None for all that is counted.
+    """
+    try:
+        if repair:
+            with holding(data, repair=True) as writer:
+                if derived.damage(writer.log):  # Only the log's packs can be derived again.
+                    writer.upgrade()
+        log, folder = open_log(data)
+    except CheckError as error:
+        unknown = dict.fromkeys(("in_packs", "in_shards", "promises"))
+        return {"ok": False, "problems": [str(error)], "data": str(data), **unknown}
+    require_same_hint(data, folder.grader, hint)
+    problems = [
+        *log.damage(log.files + log.bundles),
+        *log.damage(log.files, spare_only=True),
+        *derived.damage(log),
+    ]
+    problems += [*derived.damage_in_editions(Layout(data), folder.edition), *_twins(folder)]
+    problems += _deal_faults(folder, workers, hint)
+    standings = _standings(folder.deals)
+    problems += [text for standing, text in standings if standing == "broken"]
+    return {
+        "ok": not problems,
+        "problems": problems,
+        "data": str(data),
+        "in_packs": sum(folder.sizes.values()),
+        "in_shards": len(folder.index),
+        "promises": None if problems else _promises(folder),
+    }
+
+
+def _deal_faults(folder: Folder, workers: Workers, hint: Hint) -> Iterator[str]:
+    def claims() -> Iterator[Claim]:
+        for part in folder.deals.collect_batches():
+            for row in part.iter_rows(named=True):
+                release = row["release"]
+                target = folder.releases[release].collection
+                yield Claim(GradedDeal.of_row(row), folder.graded_under[release], target)
+
+    with (
+        Progress("Verifying", len(folder.index)) as progress,
+        closing(workers.map(partial(check_deal, hint), claims(), warm_up)) as findings,
+    ):
+        for faults in findings:
+            yield from faults
+            progress.advance()
+
+
+def _twins(folder: Folder) -> Iterator[str]:
+    published = folder.deals.drop_nulls("pack").select("id", "pack", "position", "puzzle")
+    repeated = published.filter(~pl.coalesce("puzzle", "id").is_first_distinct())
+    for deal, pack, position, _ in repeated.collect().iter_rows():
+        yield f"{pack}, position {position}, deal {deal}: it is a twin of another published deal"
+
+
+def _standings(deals: pl.LazyFrame) -> list[tuple[str, str]]:
+    """Of each pack that promises a rate. Each deal's check has played its hints again."""
+    found = []
+    for pack, promise in PROMISES.items():
+        count, wins = deals.filter(pack=pack).select(pl.len(), pl.sum("hint_won")).collect().row(0)
+        if promise.is_a_rate and count:
+            rate = f"hints alone win {wins:,} of {count:,} deals"
+            text = f'{pack}: {rate}, which breaks the promise "{promise.text}"'
+            found.append((promise.standing(count, wins), text))
+    return found
+
+
+def _promises(folder: Folder) -> str:
+    """Withdrawn deals do not count here, since no player gets them."""
+    standings = [standing for standing, _ in _standings(folder.deals.filter(~pl.col("withdrawn")))]
+    if "broken" in standings:
+        return "The packs keep their promises, but withdrawals have broken Medium's rate."
+    if "unsure" in standings:
+        return "No promise is broken, but Medium has too few deals to tell if its rate holds."
+    return "Every promise holds."

@@ -1,1 +1,0 @@
-"""Checks and repairs of a data folder: `verify` and `status`."""

@@ -1,0 +1,40 @@
+"""The jobs that runs have begun and not finished. The next run that deals finishes them first."""
+
+from pydantic import BaseModel
+
+from .changes import Release, State
+from .layout import Layout
+from .sealed import read_json, write_json
+
+
+class Job(BaseModel, frozen=True):
+    """Its plans are published together, as one entry. An import brings its boards and names."""
+
+    plans: list[Release]
+    boards: list[tuple[str, str | None]] = []
+
+    @property
+    def source(self) -> str:
+        return self.plans[0].source
+
+    def is_done(self, state: State) -> bool:
+        """Another copy of the folder may have done it, or a backup may have brought it back."""
+        return all(any(_covers(done, plan) for done in state.releases) for plan in self.plans)
+
+
+def read_jobs(layout: Layout) -> list[Job]:
+    return [Job(**job) for job in (read_json(layout.unfinished) or {}).get("jobs", [])]
+
+
+def write_jobs(layout: Layout, jobs: list[Job]) -> None:
+    if jobs:
+        write_json(layout.unfinished, {"jobs": [job.model_dump(mode="json") for job in jobs]})
+    else:
+        layout.unfinished.unlink(missing_ok=True)
+
+
+def _covers(done: Release, plan: Release) -> bool:
+    if done.source != plan.source:
+        return False
+    is_alike = (done.sizes, done.publish) == (plan.sizes, plan.publish)
+    return plan.date is not None or (is_alike and done.deals >= plan.deals)

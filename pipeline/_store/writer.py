@@ -1,0 +1,159 @@
+"""The one writer of a data folder. Every command that changes one goes through `Writer.commit`."""
+
+import datetime
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from pipeline._messages import tell
+
+from . import derived, earlier
+from .atomic import LEFTOVERS, copy_file
+from .changes import Change
+from .folder import Folder, folder_of
+from .guard import require_data_folder
+from .jobs import Job, read_jobs, write_jobs
+from .layout import Layout
+from .lineup import next_days
+from .lock import locked
+from .log import DEALS, RATINGS, UNPUBLISHED, Log, mend
+from .sealed import DamagedFileError, copy_table, scan_tables, seal_and_move
+
+
+class Writer:
+    """A data folder whose lock is held. `folder` is its present state."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        self.log = Log(layout)
+        self.folder = folder_of(self.log)
+
+    def commit(
+        self,
+        title: str,
+        change: Change,
+        deals: Path | None = None,
+        ratings: pl.DataFrame | None = None,
+    ) -> None:
+        """Record a change, with the days that it adds to the calendar.
+
+        `title` says what it is to someone who has to choose between two histories.
+        """
+        self.upgrade()
+        tables = {DEALS: deals} if deals else {}
+        if ratings is not None:
+            tables[RATINGS] = self._scratch(RATINGS, ratings.lazy())
+        draft = self.folder.after(change, scan_tables([deals]) if deals else None)
+        if days := next_days(draft):
+            change = change.model_copy(update={"days": change.days + days})
+        notes = {"title": title}
+        if change.withdrawn:
+            notes["date"] = str(datetime.date.today())
+        self._append(change, tables, notes)
+
+    def upgrade(self) -> None:
+        """Record the state of an earlier Crescent's folder as the first entry, if that is due."""
+        found = None if self.log.entries else earlier.read(self.layout)
+        if found:
+            tell(f"Upgrading {self.layout.root}. Earlier versions of Crescent will refuse it.")
+            parts = {DEALS: found.deals, RATINGS: found.ratings}
+            parts[UNPUBLISHED] = found.unpublished if found.has_unpublished else None
+            tables = {
+                kind: self._scratch(kind, rows) for kind, rows in parts.items() if rows is not None
+            }
+            earlier.finish_keeping_editions(self.layout)
+            self._append(found.change, tables, found.notes)
+
+    def keep_edition(self) -> Path:
+        """Copy `packs`, so that the present edition can still be opened as a folder's."""
+        self.upgrade()
+        self.settle()
+        kept = self.layout.editions / str(self.folder.edition)
+        for path in sorted(self.layout.packs.rglob("*")):
+            if path.is_file():
+                copy_file(path, kept / path.relative_to(self.layout.packs))
+        return kept
+
+    def settle(self) -> None:
+        """Bring all that follows from the log up to date."""
+        if not self.log.entries:
+            return
+        self._take_leftovers()
+        if self.folder.releases:
+            derived.derive(self.folder, self.log)
+            earlier.remove_attachments(self.layout)
+        self.log.back_up()
+
+    def write_jobs(self, jobs: list[Job]) -> None:
+        self._take_leftovers()
+        write_jobs(self.layout, jobs)
+
+    def _append(self, change: Change, tables: dict[str, Path], notes: dict[str, Any]) -> None:
+        self.log.append(change, tables, notes)
+        self.folder = folder_of(self.log)
+
+    def _take_leftovers(self) -> None:
+        """An earlier Crescent's shards and unfinished run, which no upgraded `packs` brings."""
+        self.upgrade()
+        if not earlier.has_leftovers(self.layout):
+            return
+        first = self.log.entries[0]
+        found = None if self.log.unpublished else earlier.read(self.layout)
+        if found and found.has_unpublished and found.change.edition == first.change.edition:
+            table = self._scratch(UNPUBLISHED, found.unpublished)
+            seal_and_move(table, self.layout.log / first.table(UNPUBLISHED))
+        write_jobs(self.layout, unfinished_jobs(self.folder))
+        earlier.forget_leftovers(self.layout)
+
+    def _scratch(self, kind: str, rows: pl.LazyFrame) -> Path:
+        return copy_table(self.layout.work / f"{kind}.tmp", rows)
+
+
+def unfinished_jobs(folder: Folder) -> list[Job]:
+    layout = Layout(folder.data)
+    jobs = {job.source: job for job in [*earlier.unfinished(layout), *read_jobs(layout)]}
+    return [job for job in jobs.values() if not job.is_done(folder)]
+
+
+@contextmanager
+def holding(data: Path, *, create: bool = False, repair: bool = False) -> Iterator[Writer]:
+    """Lock the folder. Whatever the block commits reaches the packs and the spare as it ends.
+
+    A damaged file is mended at once. A log that is older than the spare needs `repair`, since the
+    operator may have meant to go back.
+    """
+    require_data_folder(data, create=create)
+    layout = Layout(data)
+    data.mkdir(parents=True, exist_ok=True)
+    with locked(layout):
+        for place in (layout.work, layout.log):
+            place.mkdir(parents=True, exist_ok=True)
+        for place in (layout.packs, layout.log, layout.spare, layout.work):
+            for leftover in place.glob(LEFTOVERS):
+                leftover.unlink()
+        writer = _opened(layout, repair)
+        entries = len(writer.log.entries)
+        try:
+            yield writer
+        except BaseException:
+            if len(writer.log.entries) > entries:
+                writer.settle()
+            raise
+        else:
+            writer.settle()
+        finally:
+            for scratch in layout.work.glob("*.tmp"):
+                scratch.unlink()
+
+
+def _opened(layout: Layout, repair: bool) -> Writer:
+    if repair:
+        mend(layout, missing_entries=True)
+    try:
+        return Writer(layout)
+    except DamagedFileError:
+        mend(layout, missing_entries=False)
+        return Writer(layout)
