@@ -3,6 +3,7 @@
 import gc
 import os
 import shutil
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ import pytest
 from filelock import FileLock
 
 from pipeline._cli.app import run
+from tests.support.commands import cheaply, command
 
 # As the command does: Python's default has the collector walk the libraries again and again.
 gc.set_threshold(50_000)
@@ -32,10 +34,14 @@ class Built(NamedTuple):
     reports: Path
 
 
-def build_once(tmp_path_factory, name, options):
+def shared_folder(tmp_path_factory):
+    """Under xdist every worker has a base of its own, inside one that they share."""
     base = tmp_path_factory.getbasetemp()
-    # Under xdist every worker has a base of its own, inside one that they share.
-    shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+    return base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+
+
+def build_once(tmp_path_factory, name, options):
+    shared = shared_folder(tmp_path_factory)
     folders = Built(shared / name / "data", shared / name / "reports")
     with FileLock(shared / f"{name}.lock"):
         if not (folders.reports / "index.html").exists():
@@ -46,7 +52,7 @@ def build_once(tmp_path_factory, name, options):
 
 @pytest.fixture(scope="session")
 def built(tmp_path_factory):
-    """40 deals under the newest grader, ten in each pack. Tests must not change them."""
+    """40 deals, ten in each pack. Tests must not change them."""
     return build_once(tmp_path_factory, "built", "--deals 40")
 
 
@@ -54,3 +60,30 @@ def built(tmp_path_factory):
 def data_copy(built, tmp_path):
     """A copy of the shared store that a test may change."""
     return shutil.copytree(built.data, tmp_path / "data")
+
+
+@pytest.fixture(scope="session")
+def memory(tmp_path_factory):
+    """Where grades are remembered. While you work on tests, CRESCENT_TEST_MEMORY keeps them."""
+    folder = Path(os.getenv("CRESCENT_TEST_MEMORY") or shared_folder(tmp_path_factory) / "memory")
+    folder.mkdir(exist_ok=True)
+    return folder
+
+
+@pytest.fixture
+def graded(memory):
+    """Makes commands and the Python interface cheap, and lists the tasks that they have graded."""
+    with cheaply(memory) as tasks:
+        yield tasks
+
+
+@pytest.fixture
+def data(tmp_path):
+    """Where a test's data folder is to be."""
+    return tmp_path / "data"
+
+
+@pytest.fixture
+def crescent(graded, data):
+    """`crescent("build --deals 8")` works on `data`, and must exit with 0 unless told otherwise."""
+    return partial(command, data=data)
