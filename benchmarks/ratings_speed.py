@@ -13,8 +13,8 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+import pipeline
 from benchmarks.usage import measure_command
-from pipeline._store.store import Store
 from tests.support.simulated_logs import choose_deals, play_by_odds
 
 _GAMES_A_PLAYER = 10
@@ -22,7 +22,7 @@ _NEW_YEAR_2027, _YEAR = 1_798_761_600_000, 365 * 86_400_000
 
 
 def simulated_log(data: Path, games: int) -> pl.DataFrame:
-    deals = Store(data).scan_deals().select("id", "difficulty").drop_nulls().collect()
+    deals = pipeline.scan(data).select("id", "difficulty").drop_nulls().collect()
     difficulty, random = deals["difficulty"].to_numpy(), np.random.default_rng(1)
     choices = choose_deals(difficulty, games, _GAMES_A_PLAYER, random)
     hardness = 0.5 + difficulty / 40 + random.normal(0, 0.5, len(deals))

@@ -321,6 +321,36 @@ def withdraw(
     return list(withdrawals.outcome(before, run.folder, ids, nights))
 
 
+@_as_a_command
+def rate(
+    log: "AnyPath | pl.DataFrame | None" = None,
+    *,
+    data: AnyPath = "data",
+    keep: bool = False,
+    forget: bool = False,
+    column: Iterable[str] = (),
+    skip_bad: bool = False,
+    config: AnyPath | None = None,
+    verbose: bool = False,
+) -> "pl.DataFrame":
+    """Rate deals by the games that people played on them, the most surprising first."""
+    import polars as pl
+
+    from pipeline._catalog import rating
+
+    if log is None and forget and not keep:
+        rating.forget_ratings(Path(data))
+        return pl.DataFrame()
+    if log is None or (forget and not keep):
+        raise InputError("give either a LOG or --forget, or else both together with --keep")
+    table, summary = rating.ratings_from(cast(Any, log), Path(data), list(column), skip_bad)
+    if keep:
+        rating.keep_ratings(Path(data), table, summary, forget)
+    else:
+        tell("Nothing is stored without --keep.")
+    return table
+
+
 # The steps that other commands share with these.
 
 

@@ -134,6 +134,20 @@ def _bands(name: str, bands: object) -> dict[str, tuple[float, float]]:
     return read
 
 
+def _wins(name: str, wins: object) -> dict[str, float]:
+    read = {}
+    for win in _texts(name, wins):
+        found = re.fullmatch(r"([\w-]+)=(100|\d\d?(?:\.\d+)?)%?", win.replace(" ", "").lower())
+        if not found:
+            raise InputError(
+                f"--win takes a level's name and a percentage, as in medium=50, not {quoted(win)}"
+            )
+        if found[1] in read:
+            raise InputError(f"--win names {found[1]} twice")
+        read[found[1]] = float(found[2])
+    return read
+
+
 def _number(name: str, value: object) -> float:
     if isinstance(value, bool) or not isinstance(value, int | float):
         raise InputError(f"{name} must be a number, not {shown(value)}")
@@ -238,6 +252,7 @@ KINDS = {
     "order": _choice(get_args(Order)),
     "player": _choice(tuple(PLAYERS)),
     "band": Kind(_bands, list[str]),
+    "win": Kind(_wins, list[str]),
     "daily": Kind(_name),
     "difficulty": Kind(_number, float),
     "minutes": Kind(_minutes, float),

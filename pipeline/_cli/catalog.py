@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+import pipeline
 from crescent_core.errors import InputError, quoted
 from crescent_core.rules import Position
 from pipeline._catalog.resolver import Resolver
@@ -152,28 +153,10 @@ def rate(
     as_json: bool = False,
 ) -> None:
     """Rate deals by the games that people played on them."""
-    if forget == (log is not None) or (forget and keep):
-        raise InputError("give either a LOG or --forget")
-    from pipeline._ratings.kept import forget_ratings, keep_ratings
+    from .listings import print_ratings
 
-    if log is None:
-        tell("Removed the kept ratings." if forget_ratings(data) else f"{data} keeps no ratings.")
-        return
-    from pipeline._input.notes import Notes
-    from pipeline._ratings.rater import games_that_count, rate_deals, stock_of
-    from pipeline._store.store import read_whole
-
-    from .listings import print_ratings, tell_of_games, tell_of_ratings
-
-    notes = Notes(skip_bad)
-    stock = read_whole(data, stock_of)
-    games = games_that_count(log, list(column), notes, stock)
-    tell_of_games(games, notes, data)
-    ratings = rate_deals(games, stock)
-    if keep:
-        keep_ratings(data, ratings)
-    print_ratings(ratings, stock.deals, as_json)
-    tell_of_ratings(ratings, data if keep else None)
+    options = {"keep": keep, "forget": forget, "column": column, "skip_bad": skip_bad}
+    print_ratings(pipeline.rate(log, data=data, verbose=True, **options), as_json)  # type: ignore[arg-type]
 
 
 def _describe_grade(deal: Row) -> str:

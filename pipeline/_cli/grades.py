@@ -140,6 +140,7 @@ def calibrate(
     plain: bool | None = None,
     deals: int | None = None,
     band: dict[str, tuple[float, float]] | None = None,
+    win: dict[str, float] | None = None,
     refit: bool = False,
     seed: int = _CALIBRATION_SEED,
     hint_command: str | None = None,
@@ -154,7 +155,7 @@ def calibrate(
     with working_in(data, hint_command, jobs, None) as run:
         sample = calibrating.sample_for(run)._replace(seed=seed, deals=deals)
         named = calibrating.Rules(redeals, None, plain)
-        grader = calibrating.calibrate(run, named, sample, band or {}, refit)
+        grader = calibrating.calibrate(run, named, sample, band or {}, refit, win or {})
     print("\n".join(grader.describe_levels()))
     if grader == run.folder.grader:
         print("This holds from the next build or night. Nothing that is published moves.")

@@ -97,6 +97,10 @@ HELP = {
     "player": _help("; ".join(f"{name} {each.manner}" for name, each in PLAYERS.items()) + "."),
     "games": _help("Games a deal.", str(USUAL_GAMES)),
     "hint_command": _help("Your own hint: a program in place of Crescent's.", metavar="CMD"),
+    "win": _help(
+        "Set a level's band so that your players win this percentage; may be repeated.",
+        metavar="LEVEL=PERCENT",
+    ),
     "band": _help("A level's difficulties; may be repeated.", metavar="LEVEL=LOW..HIGH"),
     "plain": _help("Fill the levels from uniform shuffles, and aim none.", "the folder's own"),
     "refit": _help("Fit the dealer's weights though it has some."),
@@ -155,7 +159,7 @@ HELP = {
     "remove": _help("Remove the collection."),
     "listing": _help("List its deals, or without NAME the collections."),
     "rate.keep": _help("Keep the ratings in the folder, in place of earlier ones."),
-    "forget": _help("Remove the kept ratings."),
+    "forget": _help("Remove the kept ratings. With --keep, let a shorter log replace them."),
     "column": _help(
         "Your log's name for player, deal, won, time, attempt or redeals. "
         "With no NAME, that column is not used.",

@@ -2,17 +2,20 @@
 
 import difflib
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from crescent_core.errors import InputError, quoted
 from crescent_core.hints import HINT_VERSION
 from pipeline._grading.aiming import Sample
-from pipeline._grading.calibration import fitted, tried_out, with_bands
-from pipeline._grading.grader import Band, Grader, shipped_grader
+from pipeline._grading.calibration import band_fills, fitted, tried_out, with_bands
+from pipeline._grading.deals import GRADER_VERSION
+from pipeline._grading.grader import Band, Grader, shipped_grader, span
 from pipeline._grading.levels import LEVELS, PACKS
 from pipeline._jobs.workload import Workload
 from pipeline._messages import tell
+from pipeline._ratings.summary import RatingSummary
 from pipeline._site_hint.identity import fingerprint_of, name_of, option_for, version_of
 from pipeline._store import earlier
 from pipeline._store.changes import Change
@@ -93,14 +96,22 @@ def chosen_grader(run: Run, named: Rules) -> Grader:
 
 
 def calibrate(
-    run: Run, named: Rules, sample: Sample, bands: Mapping[str, Band], refit: bool = False
+    run: Run,
+    named: Rules,
+    sample: Sample,
+    bands: Mapping[str, Band],
+    refit: bool = False,
+    wins: Mapping[str, float] = {},
 ) -> Grader:
     """It holds from the next build or night. For another limit or hint, from the next edition."""
     folder = run.folder
     for name in bands:
         _require_level_name(folder, name)
     wanted = *_chosen_rules(folder, named), _chosen_hint(run)
-    grader = _calibrated(run, nearest_grader(folder, *wanted), sample, bands, refit)
+    grader = nearest_grader(folder, *wanted)
+    if wins:
+        bands = _bands_for_wins(run, grader, sample, bands, wins)
+    grader = _calibrated(run, grader, sample, bands, refit)
     held = folder.grader.redeals, folder.grader.plain, folder.grader.hint_fingerprint
     if wanted != held and _is_begun(folder):
         run.writer.commit("a calibration for a later edition", Change(prepared=grader))
@@ -149,6 +160,36 @@ def _calibrated(
         with_bands(grader, {} if grader.plain else bands)  # A slip is refused before the long fit.
         grader = fitted(grader, sample)
     return tried_out(with_bands(grader, bands), sample, run.hint)
+
+
+def _bands_for_wins(
+    run: Run, grader: Grader, sample: Sample, named: Mapping[str, Band], wins: Mapping[str, float]
+) -> dict[str, Band]:
+    """All bands, with those of `wins` chosen by the kept ratings."""
+    from pipeline._ratings.bands import bands_for  # It loads SciPy, which a build does not need.
+
+    notes, present = run.folder.rating_notes, grader.all_bands | dict(named)
+    for level in wins:
+        if level in named or level not in present:
+            choices = ", ".join(each for each in present if each not in named)
+            raise InputError(f"--win takes one of {choices} here, not {quoted(level)}")
+    if grader.redeals != run.folder.grader.redeals:
+        raise InputError("--win goes by games under the folder's own limit: leave --redeals out")
+    if not notes.get("curves"):
+        raise InputError("--win needs your players' games: first run `crescent rate LOG --keep`")
+    if notes["grader_version"] != GRADER_VERSION:
+        raise InputError(
+            "--win needs games on deals of today's scale, and the rated ones are on an earlier "
+            "one: run `crescent regrade`, and then `crescent rate LOG --keep` again"
+        )
+    fills = partial(band_fills, grader, sample.seed, run.hint)
+    bands = bands_for(dict(wins), present, RatingSummary.model_validate(notes), fills)
+    for level, band in bands.items():
+        if level in wins:
+            tell(f"Your players should win {wins[level]:g}% of {level} at {span(band)}.")
+        elif band != present[level]:
+            tell(f"To make room, the band of {level} narrows: it is now {span(band)}.")
+    return bands
 
 
 def _calibrations(folder: Folder) -> list[Grader]:

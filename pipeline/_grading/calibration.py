@@ -72,6 +72,22 @@ def tried_out(grader: Grader, sample: Sample, hint: Hint) -> Grader:
     raise refusal(EASY)
 
 
+def band_fills(grader: Grader, seed: int, hint: Hint, level: str, band: Band) -> bool:
+    """Whether one level would pass `tried_out` in this band, wherever the others come to lie."""
+    bands: dict[str, object] = {"further": {level: band}}
+    if level in LEVELS:
+        below = LEVELS[: LEVELS.index(level)]
+        bands = {each: (0, band[0]) if each in below else (band[1], 100) for each in LEVELS}
+        bands[level] = band
+    trial = grader.model_copy(update=bands)
+    misses = 0
+    for turn in range(_TRIED_DEALS):
+        misses += not _is_found(trial, level, seed, hint, turn)
+        if misses > _TRIED_DEALS - _FEWEST_FOUND:
+            return False
+    return True
+
+
 def _difficulty(redeals: int, board: str) -> float:
     crowd = crowd_games(GradedDeal.of_board(board, redeals))
     return difficulty_from(crowd.games, crowd.wins, crowd.cards_left)

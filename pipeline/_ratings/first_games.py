@@ -1,151 +1,137 @@
-"""A log's games as numbers, cut down to each player's first game on each deal."""
+"""Cuts a log down to each player's own first try at each deal."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from collections import Counter
+from collections.abc import Callable, Iterable
 
-import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from crescent_core.errors import InputError
 
-_TYPES = {
-    "player": pl.UInt64,
-    "index": pl.Int32,
-    "won": pl.Boolean,
-    "attempt": pl.UInt16,
-    "redeals": pl.UInt8,
-    "day_first": pl.Float64,
-    "month_first": pl.Float64,
-}
-_MOST_LIMITS = 2
-_Array = NDArray[Any]
+FEW_MOVES = 5
+"""A game that was left with fewer was a look at the deal, and no try."""
+_USUAL_MOVES = 120
+_READINGS = ("day_first", "month_first")
+# Players are hashed, so this one number stands for a player and a deal together.
+_PAIR = (pl.col("player") + pl.col("deal")).alias("pair")
+# Players are sorted out in so many parts, so that a long log needs little memory beyond its own.
+_PARTS = 16
+_LEFT_EARLY, _LED_BY_HINTS, _LOST, _SOLUTION_SEEN, _WON = range(5)
 
 
-@dataclass
-class LeftOut:
-    repeats: int = 0
-    has_times: bool = False
-    undecided: int = 0
-    """How often a player's earliest games on a deal share their time and differ in result."""
-    other_redeals: int = 0
-    redeals_were_counts: bool = False
-    unknown: pl.DataFrame = field(default_factory=lambda: pl.DataFrame({"deal": [], "games": []}))
-    """Each `deal` that the folder does not hold with its `games`, the most played first."""
+class FirstGames:
+    """`games` has `player`, `deal` and `won`, and each player's games stand together.
 
-    @property
-    def unknown_games(self) -> int:
-        return int(self.unknown["games"].sum() or 0)
+    `deal` is a place among `ids`. `counts` has the fields of the summary that say what became of
+    the other games, and `unknown` the games of each text that names no deal of the folder.
+    """
 
-
-class FirstGames(NamedTuple):
-    """Sorted by player. Players and deals are numbered from 0 without gaps."""
-
-    player: NDArray[np.int32]
-    deal: NDArray[np.int32]
-    won: NDArray[np.bool_]
-    stored: NDArray[np.int32]
-    """Each deal's place among the stored ones. Deals are in the order of the log."""
-    left_out: LeftOut
-
-
-def first_games(slices: Iterable[pl.DataFrame], ids: pl.Series, redeals: int) -> FirstGames:
-    """Of the games that were played on these deals under this limit."""
-    left_out = LeftOut()
-    log = _known_games(slices, ids, redeals, left_out)
-    # Each array is dropped once it is used: a long log takes much of the memory.
-    _leave_out_other_limits(log, redeals, left_out)
-    stored = pl.Series(log["index"]).unique(maintain_order=True).to_numpy()
-    numbers = np.zeros(len(ids), np.int32)
-    numbers[stored] = np.arange(len(stored))
-    key = np.unique(log.pop("player"), return_inverse=True)[1] * len(ids)
-    key += numbers[log.pop("index")]
-    order = np.argsort(key, kind="stable")
-    key = key[order]
-    starts = np.flatnonzero(np.r_[True, key[1:] != key[:-1]][: len(key)])
-    left_out.repeats = len(key) - len(starts)
-    player, deal = np.divmod(key[starts], len(ids))
-    del key
-    won = _first_results(log, order, starts, left_out)
-    return FirstGames(player.astype(np.int32), deal.astype(np.int32), won, stored, left_out)
-
-
-def _known_games(
-    slices: Iterable[pl.DataFrame], ids: pl.Series, redeals: int, left_out: LeftOut
-) -> dict[str, _Array]:
-    stored = ids.alias("deal").to_frame().with_row_index()
-    parts: dict[str, list[_Array]] = {
-        name: [pl.Series([], dtype=kind).to_numpy()] for name, kind in _TYPES.items()
-    }
-    unknown = []
-    for part in slices:
-        games = part.join(stored, on="deal", how="left", maintain_order="left")
-        unknown.append(games.filter(pl.col("index").is_null()).group_by("deal").len("games"))
-        games = games.drop_nulls("index")
-        games = games.with_columns(
-            pl.col("attempt").fill_null(0), pl.col("redeals").fill_null(redeals)
+    def __init__(
+        self,
+        slices: Iterable[pl.DataFrame],
+        ids: pl.Series,
+        redeals: int,
+        resolve: Callable[[str], str | None],
+        by_rows: bool,
+    ) -> None:
+        """With `by_rows`, the upper of two games is the earlier one."""
+        self.counts: Counter[str] = Counter()
+        self.unknown: Counter[str] = Counter()
+        self._ids = pl.Enum(ids)
+        parts = [_judged(self._under_limit(self._known(part, resolve), redeals)) for part in slices]
+        if not parts:
+            self.games = pl.DataFrame()
+            return
+        log = pl.concat(parts)
+        if by_rows:
+            log = log.with_columns(day_first=pl.row_index(), month_first=None)
+        readings = _readings(log)
+        self.games = pl.concat(
+            self._first_tries(log.filter(pl.col("player") % _PARTS == part), readings)
+            for part in range(_PARTS)
         )
-        for name, kind in _TYPES.items():
-            parts[name].append(games[name].cast(kind).to_numpy().copy())
-    if unknown:
-        totals = pl.concat(unknown).group_by("deal").sum()
-        left_out.unknown = totals.sort("games", "deal", descending=[True, False])
-    return {name: np.concatenate(parts.pop(name)) for name in _TYPES}
 
+    def _known(self, games: pl.DataFrame, resolve: Callable[[str], str | None]) -> pl.DataFrame:
+        texts = games["deal"]
+        references = texts.filter(~texts.str.contains("^d[0-9a-f]{20}$")).unique()
+        named = texts.replace({text: resolve(text) or text for text in references})
+        places = named.cast(self._ids, strict=False).to_physical()
+        self.unknown.update(dict(texts.filter(places.is_null()).value_counts().iter_rows()))
+        return games.with_columns(places).drop_nulls("deal")
 
-def _leave_out_other_limits(log: dict[str, _Array], redeals: int, left_out: LeftOut) -> None:
-    """A site's `redeals` may as well count those that were used, and then it varies widely."""
-    stated = log.pop("redeals")
-    left_out.redeals_were_counts = len(np.unique(stated[stated <= redeals])) > _MOST_LIMITS
-    others = stated > redeals if left_out.redeals_were_counts else stated != redeals
-    left_out.other_redeals = int(others.sum())
-    if left_out.other_redeals:
-        for name in log:
-            log[name] = log[name][~others]
+    def _under_limit(self, games: pl.DataFrame, limit: int) -> pl.DataFrame:
+        # A number above the limit means other rules, whichever of the two it counts.
+        doubtful = games.filter(pl.col("redeals") < limit, ~pl.col("redeals_is_limit"))
+        if len(doubtful):
+            raise InputError(
+                f"a game has {doubtful['redeals'][0]} in the column of redeals, and these deals "
+                f"allow {limit}. If the column holds each game's limit, give --column redeals=NAME "
+                "with its name. If it counts the redeals used, give --column redeals="
+            )
+        kept = games.filter(pl.col("redeals").fill_null(limit) == limit)
+        self.counts["other_redeals"] += len(games) - len(kept)
+        return kept
 
-
-def _first_results(
-    log: dict[str, _Array], order: _Array, starts: _Array, left_out: LeftOut
-) -> _Array:
-    """`order` puts the games of each player and deal together, and `starts` says where."""
-    won, attempt = log["won"][order], log["attempt"][order]
-    if len(starts) == len(order):
-        return won
-    readings = _readings(log.pop("day_first"), log.pop("month_first"))
-    left_out.has_times = bool(np.isfinite(readings[0]).any())
-    results = [_earliest(times[order], won, attempt, starts, left_out) for times in readings]
-    if not np.array_equal(results[0], results[-1]):
-        raise InputError(
-            "dates such as 01/02/2027 may have the day or the month first, and which games came "
-            "first depends on it: write them as 2027-02-01, or go by the order of the rows with "
-            "--column time="
+    def _first_tries(self, rows: pl.DataFrame, readings: list[pl.Expr]) -> pl.DataFrame:
+        outcome = pl.col("outcome")
+        # A game that was left and later finished is logged twice, with one time and one attempt.
+        is_alone = pl.col("attempt").is_null() | readings[0].is_null()
+        is_furthest = (_PAIR + pl.struct("attempt", *_READINGS).hash()).is_last_distinct()
+        games = rows.sort("progress").filter(is_alone | is_furthest)
+        tries = games.filter(outcome != _LEFT_EARLY)
+        # A game may be the first if it has no time, or the earliest by some reading of the dates.
+        may_be_first = [(time == time.min().over(_PAIR)).fill_null(True) for time in readings]
+        rivals = tries.filter(pl.any_horizontal(may_be_first))
+        result = outcome.replace(_SOLUTION_SEEN, _LOST)
+        firsts = rivals.group_by(_PAIR).agg(
+            pl.first("player", "deal"), outcome.max(), guessed=result.min() != result.max()
         )
-    return results[0]
+        if firsts["guessed"].any():
+            deal = self._ids.categories[min(firsts.filter("guessed")["deal"])]
+            raise InputError(
+                f"a player has games of {deal} with different results, and the log does not say "
+                "which came first. Name a column with each game's full start, such as "
+                "2027-02-01 18:30:05, with --column time=NAME. If the oldest games stand first, "
+                "give --column time= to go by the rows"
+            )
+        own = firsts.filter(outcome != _LED_BY_HINTS)
+        self.counts.update(
+            repeats=len(rows) - len(games) + len(tries) - len(firsts),
+            left_early=len(games) - len(tries),
+            led_by_hints=len(firsts) - len(own),
+            solutions_seen=len(own.filter(outcome == _SOLUTION_SEEN)),
+        )
+        return own.sort("pair").select("player", "deal", won=outcome == _WON)
 
 
-def _readings(day_first: _Array, month_first: _Array) -> list[_Array]:
-    """Those ways of reading the dates that fit them all. A game without one follows its row."""
-    readings = [day_first]
-    if not np.array_equal(day_first, month_first, equal_nan=True):
-        undated = np.count_nonzero(np.isnan(day_first) & np.isnan(month_first))
-        both = [day_first, month_first]
-        readings = [times for times in both if np.isnan(times).sum() == undated] or both
-    filled = (pl.Series(times, nan_to_null=True).forward_fill() for times in readings)
-    return [times.fill_null(-np.inf).to_numpy() for times in filled]
+def _judged(games: pl.DataFrame) -> pl.DataFrame:
+    """Gives each row its `outcome`, and a `progress` that is highest in a game's final row."""
+    won, moves = pl.col("won"), pl.col("moves").fill_null(_USUAL_MOVES)
+    outcome = (
+        pl.when("solution_seen")
+        .then(_SOLUTION_SEEN)
+        .when(~won & (moves < FEW_MOVES))
+        .then(_LEFT_EARLY)
+        .when(pl.col("hints") > moves / 2)
+        .then(_LED_BY_HINTS)
+        .when(won)
+        .then(_WON)
+        .otherwise(_LOST)
+    )
+    # A player's own win stands, even if they look at the solution afterwards.
+    stage = pl.when(outcome > _LOST).then(outcome).otherwise(won)
+    progress = stage * 10_000 + moves.clip(0, 9_999)
+    return games.select(
+        "player",
+        "deal",
+        "attempt",
+        *_READINGS,
+        outcome=outcome.cast(pl.UInt8),
+        progress=progress.cast(pl.UInt16),
+    )
 
 
-def _earliest(
-    times: _Array, won: _Array, attempt: _Array, starts: _Array, left_out: LeftOut
-) -> _Array:
-    sizes = np.diff(starts, append=len(times))
-    is_earliest = times == np.repeat(np.minimum.reduceat(times, starts), sizes)
-    earliest = np.flatnonzero(is_earliest)
-    first = earliest[np.searchsorted(earliest, starts)]
-    # A game that was left and later finished is reported twice, with one time and one attempt.
-    is_same = is_earliest & np.isfinite(times) & (attempt > 0)
-    is_same &= attempt == np.repeat(attempt[first], sizes)
-    results = won[first] | np.logical_or.reduceat(won & is_same, starts)
-    is_rival = is_earliest & ~is_same & (won != np.repeat(results, sizes))
-    left_out.undecided = int(np.logical_or.reduceat(is_rival, starts).sum())
-    return np.asarray(results)
+def _readings(log: pl.DataFrame) -> list[pl.Expr]:
+    """The ways to read dates such as 01/02/2027. One 25/02/2027 shows that days come first."""
+    undated = len(log.select(_READINGS).filter(pl.all_horizontal(pl.all().is_null())))
+    fitting = [name for name in _READINGS if log[name].null_count() == undated]
+    return [pl.coalesce(name, *_READINGS) for name in fitting or _READINGS]

@@ -1,203 +1,186 @@
 """Fits players' skill and deals' hardness together: the Rasch model, in log-odds.
 
-A player wins with the chance `expit(skill - hardness)`. Hardness scatters around a line in our
-difficulty, and skill around a line in the difficulty of the deals that the player chose. Both
-lines and both scatters are learned from the games.
+A player wins with the chance `expit(skill - hardness)`. Skills and hardnesses each scatter around
+a trend, and both the trends and the widths of the scatter are learned from the games.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import minimize_scalar
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import LinearOperator, cg
-from scipy.special import expit
-
-from .first_games import FirstGames
 
 Floats = NDArray[np.float64]
 
-_SCATTER_BOUNDS = (0.05, 3.0)
-_DOUBT_OF_LOG_SCATTER = 0.4
-_MOST_CHANGE = 0.5
-_MOST_WITNESSES = 300_000
-
-
-class Belief(NamedTuple):
-    """A normal prior."""
-
-    mean: float
-    doubt: float
-
-
-# What is assumed until the games say otherwise. A log of a few hundred games outweighs it.
-_AVERAGE_HARDNESS = Belief(1.0, 3.0)
-_SKILL_BY_CHOICE = Belief(0.0, 0.5)
-_DEAL_SCATTER, _PLAYER_SCATTER = 0.5, 1.0
-
 _MOST_ROUNDS = 30
 _LONGEST_STEP = 1.5
-_SETTLED = 0.004
-"""In standard deviations of hardness: at most a sixth of a point of a rating."""
+_SETTLED = 0.002
+_FREAK = 4
+"""In standard deviations: a member that lies further out widens the scatter no more."""
+_GAUSS_HERMITE = ((-1, 1 / 6), (0, 2 / 3), (1, 1 / 6))
+# Where members have few games each, a whole step of the scatter overshoots.
+_SCATTER_PACE, _MOST_SCATTER_STEP = 0.5, 0.3
+
+
+class Trend(NamedTuple):
+    """A weighted sum of traits, with a row of `traits` for each member.
+
+    Until the games say otherwise, each weight is taken to be `believed`, give or take `doubts`.
+    """
+
+    traits: Floats
+    believed: Floats
+    doubts: Floats
+
+    def covariance(self, precisions: Floats) -> Floats:
+        """Of the weights, if each member's value were known with this precision."""
+        seen = (self.traits.T * precisions) @ self.traits
+        return np.asarray(np.linalg.inv(seen + np.diag(self.doubts**-2)), float)
 
 
 class Population:
-    """`values` and `variances` describe each member's posterior."""
+    """The players or the deals. `values` and `variances` say what is known of each member."""
 
-    def __init__(
-        self, games: NDArray[np.intp], traits: list[Floats], beliefs: list[Belief], scatter: float
-    ) -> None:
-        # One game says nothing of the scatter, and more members than this add nothing to it.
-        regulars = np.flatnonzero(games > 1)
-        self._witnesses = regulars[:: 1 + len(regulars) // _MOST_WITNESSES]
-        self.traits = np.column_stack(traits)
-        self._believed = np.array([belief.mean for belief in beliefs])
-        self._firmness = np.diag([belief.doubt**-2 for belief in beliefs])
-        self._products = self.traits.T @ self.traits
-        self._believed_scatter = self.scatter = scatter
-        self._pace, self._change = 0.5, 0.0
-        self.values: Floats = self.traits @ self._believed
-        self.variances: Floats = np.full(len(self.values), scatter**2)
+    def __init__(self, games: Any, trend: Trend, log_scatter: Trend) -> None:
+        self.games, self.trend, self._log_scatter = games, trend, log_scatter
+        # One game says nothing of the scatter.
+        self._is_witness = games > 1
+        self._set_scatter(log_scatter.believed)
+        self.values = trend.traits @ trend.believed
+        self.variances = 1 / self.firmness
 
     @property
-    def line(self) -> Floats:
-        """What each trait adds to a value."""
-        return np.asarray(self._believed + self._line_through(self._offsets))
-
-    @property
-    def own_shares(self) -> Floats:
-        """How far each value rests on the member's own games, from 0 to 1."""
-        return np.asarray(1 - self.variances / self.scatter**2)
-
-    def line_covariance(self) -> Floats:
-        precision = (self.traits.T * self.own_shares) @ self.traits / self.scatter**2
-        return np.asarray(np.linalg.inv(precision + self._firmness), dtype=np.float64)
-
-    def standard_values(self) -> Floats:
-        spread = np.sqrt(self.values.var() + self.variances.mean())
-        return np.asarray((self.values - self.values.mean()) / spread)
+    def weights(self) -> Floats:
+        """Of the trend that fits the values best."""
+        offsets = self.values - self.trend.traits @ self.trend.believed
+        return self.trend.believed + self._weights_for(offsets)
 
     def pull(self) -> Floats:
-        """The force with which the prior draws each value back to the line."""
-        return self.stiffness(self._offsets)
+        """The force with which each value is drawn back to the trend."""
+        return self.firmness * (self.values - self.trend.traits @ self.weights)
 
     def stiffness(self, step: Floats) -> Floats:
-        """How much harder the prior pulls after this step, which the line follows."""
-        return (step - self.traits @ self._line_through(step)) / self.scatter**2
+        """How much harder they are drawn after this step, which the trend follows."""
+        return self.firmness * (step - self.trend.traits @ self._weights_for(step))
 
     def learn(self, step: Floats, information: Floats) -> None:
-        """Take a step, and move to the scatter under which the members' games are likeliest."""
+        """Takes the step, and then one of Fisher's scoring for the scatter."""
         self.values = self.values + step
-        # Where its own games alone would put each member, counted from the line.
-        noise = 1 / information[self._witnesses]
-        squares = (self.pull()[self._witnesses] * (self.scatter**2 + noise)) ** 2
+        own_shares = self._is_witness * information / (information + self.firmness)
+        scatter = self._log_scatter
+        squares = np.minimum(self.pull() ** 2 / self.firmness, _FREAK**2 * own_shares)
+        excess = squares - own_shares
+        oddness = (self.scatter_weights - scatter.believed) / scatter.doubts**2
+        self.scatter_covariance = scatter.covariance(2 * own_shares**2)
+        change = _SCATTER_PACE * self.scatter_covariance @ (excess @ scatter.traits - oddness)
+        change /= max(1, np.abs(scatter.traits @ change).max() / _MOST_SCATTER_STEP)
+        self._set_scatter(self.scatter_weights + change)
+        self.variances = 1 / (information + self.firmness)
 
-        def misfit(log_scatter: float) -> float:
-            variances = np.exp(2 * log_scatter) + noise
-            oddness = (log_scatter - np.log(self._believed_scatter)) / _DOUBT_OF_LOG_SCATTER
-            return float(np.sum(np.log(variances) + squares / variances) + oddness**2)
+    def _set_scatter(self, weights: Floats) -> None:
+        self.scatter_weights = weights
+        self.firmness = np.exp(-2 * self._log_scatter.traits @ weights)
+        self.trend_covariance = self.trend.covariance(self.firmness)
 
-        best = minimize_scalar(misfit, bounds=np.log(_SCATTER_BOUNDS), options={"xatol": 1e-4})
-        # Where members have few games each the estimate overshoots, so each turn halves the pace.
-        change = float(np.clip(best.x - np.log(self.scatter), -_MOST_CHANGE, _MOST_CHANGE))
-        self._pace = self._pace / 2 if change * self._change < 0 else min(self._pace * 1.2, 1)
-        self._change = change
-        self.scatter *= float(np.exp(self._pace * change))
-        self.variances = 1 / (information + self.scatter**-2)
-
-    @property
-    def _offsets(self) -> Floats:
-        return np.asarray(self.values - self.traits @ self._believed)
-
-    def _line_through(self, values: Floats) -> Floats:
-        products = self._products + self._firmness * self.scatter**2
-        return np.asarray(np.linalg.solve(products, self.traits.T @ values), dtype=np.float64)
+    def _weights_for(self, offsets: Floats) -> Floats:
+        return self.trend_covariance @ (self.firmness * offsets @ self.trend.traits)
 
 
-@dataclass(frozen=True)
 class Fit:
-    players: Population
-    deals: Population
+    """Learns `players` and `deals` from games in which each player's stand together.
 
-    def win_chances(self) -> Floats:
-        """Of the log's average player, on each deal."""
-        edge = self.players.values.mean() - self.deals.values
-        return np.asarray(expit(edge * _damping(self.deals.variances)))
+    The first trait of the deals must be the constant 1.
+    """
+
+    def __init__(self, deal: Any, won: Any, players: Population, deals: Population) -> None:
+        self._played, self._deal, self._won = players.games, deal, won
+        self.players, self.deals = players, deals
+        for _ in range(_MOST_ROUNDS):
+            before = deals.values
+            self._improve()
+            if np.abs(deals.values - before).mean() < _SETTLED:
+                break
+
+    def trend_covariance(self) -> Floats:
+        """Of the weights of the deals' trend, with hardness counted from the players' mean skill.
+
+        It includes the doubt about whether a level is easy or its players are strong.
+        """
+        deals, split = self.deals, len(self._played)
+        levers = deals.trend_covariance @ deals.trend.traits.T * deals.firmness
+        shares = self._played / self._played.sum()
+        columns = []
+        for at, lever in enumerate(levers):
+            moved = self._solve(-shares * (at == 0), lever, tolerance=0.001)
+            column = levers @ moved[split:]
+            column[0] -= shares @ moved[:split]
+            columns.append(column)
+        return np.asarray(deals.trend_covariance + columns)
+
+    def _improve(self) -> None:
+        """One of Newton's steps for everyone at once, then new scatters."""
+        players, deals = self.players, self.deals
+        on_players, on_deals = self._weigh_games()
+        step = self._solve(on_players - players.pull(), on_deals - deals.pull(), tolerance=0.01)
+        skill, hardness = np.split(step.clip(-_LONGEST_STEP, _LONGEST_STEP), [len(on_players)])
+        # A game says less about a deal the less is known of its player, and the other way round.
+        squares = self._by_player(self._evidence.data**2)
+        of_players = self._of_players - squares @ deals.variances
+        of_deals = self._of_deals - squares.T @ players.variances
+        players.learn(skill, np.maximum(of_players, self._of_players / 4))
+        deals.learn(hardness, np.maximum(of_deals, self._of_deals / 4))
+
+    def _weigh_games(self) -> tuple[Floats, Floats]:
+        """Notes how much each game tells, and gives each player's and deal's unexpected results."""
+        players, deals = self.players, self.deals
+        chance, evidence = expected_chance(
+            self._by_game(players.values, -deals.values),
+            self._by_game(players.variances, deals.variances),
+        )
+        self._evidence = self._by_player(evidence + 1e-9)
+        self._of_players, self._of_deals = self._evidence.sum(axis=1), self._evidence.sum(axis=0)
+        surprises = self._by_player(self._won - chance)
+        return surprises.sum(axis=1), -surprises.sum(axis=0)
+
+    def _by_game(self, of_players: Floats, of_deals: Floats) -> Any:
+        """Each game's sum of the two, in single precision, which saves half the time."""
+        return of_players.astype("f").repeat(self._played) + of_deals.astype("f")[self._deal]
+
+    def _by_player(self, values: Floats) -> csr_array:
+        """A table of one value a game, with a row for each player and a column for each deal."""
+        starts = np.r_[0, self._played.cumsum()].astype(self._deal.dtype)
+        return csr_array((values.astype(float, copy=False), self._deal, starts))
+
+    def _solve(self, on_players: Floats, on_deals: Floats, tolerance: float) -> Floats:
+        """How far these forces would move all skills and hardnesses, by conjugate gradients."""
+        players, deals, evidence = self.players, self.deals, self._evidence
+
+        def resistance(step: Floats) -> Any:
+            skill, hardness = np.split(step, [len(on_players)])
+            return np.r_[
+                self._of_players * skill + players.stiffness(skill) - evidence @ hardness,
+                self._of_deals * hardness + deals.stiffness(hardness) - evidence.T @ skill,
+            ]
+
+        diagonal = np.r_[self._of_players + players.firmness, self._of_deals + deals.firmness]
+        shape = (len(diagonal), len(diagonal))
+        step, _ = cg(
+            LinearOperator(shape, resistance, dtype=float),
+            np.r_[on_players, on_deals],
+            M=LinearOperator(shape, lambda rest: rest / diagonal, dtype=float),
+            rtol=tolerance,
+            maxiter=60,
+        )
+        return np.asarray(step)
 
 
-def fit_games(
-    games: FirstGames, scores: Floats, steepness: Belief, after_round: Callable[[], None]
-) -> Fit:
-    """`scores` holds each deal's difficulty as a normal score."""
-    played = np.bincount(games.player)
-    choices = np.bincount(games.player, scores[games.deal]) / played
-    players = Population(played, [choices - choices.mean()], [_SKILL_BY_CHOICE], _PLAYER_SCATTER)
-    del played, choices
-    deals = Population(
-        np.bincount(games.deal),
-        [np.ones_like(scores), scores],
-        [_AVERAGE_HARDNESS, steepness],
-        _DEAL_SCATTER,
-    )
-    for _ in range(_MOST_ROUNDS):
-        before = deals.standard_values()
-        _improve(games, players, deals)
-        after_round()
-        if np.abs(deals.standard_values() - before).max() < _SETTLED:
-            break
-    return Fit(players, deals)
-
-
-def _improve(games: FirstGames, players: Population, deals: Population) -> None:
-    """One Newton step for everyone at once, then new scatters."""
-    weights, player_surprise, deal_surprise = _evidence(games, players, deals)
-    player_weight, deal_weight = weights.sum(axis=1), weights.sum(axis=0)
-    split = len(player_weight)
-
-    def curvature(step: Floats) -> Floats:
-        skill, hardness = step[:split], step[split:]
-        on_players = player_weight * skill + players.stiffness(skill) - weights @ hardness
-        on_deals = deal_weight * hardness + deals.stiffness(hardness) - weights.T @ skill
-        return np.concatenate([on_players, on_deals])
-
-    slope = np.concatenate([player_surprise - players.pull(), -deal_surprise - deals.pull()])
-    diagonal = np.concatenate(
-        [player_weight + players.scatter**-2, deal_weight + deals.scatter**-2]
-    )
-    shape = (len(slope), len(slope))
-    step, _ = cg(
-        LinearOperator(shape, curvature, dtype=float),
-        slope,
-        M=LinearOperator(shape, lambda rest: rest / diagonal, dtype=float),
-        rtol=0.01,
-        maxiter=50,
-    )
-    step = step.clip(-_LONGEST_STEP, _LONGEST_STEP)
-    # A game says less about a deal the less is known of its player, and the other way round.
-    weights.data **= 2
-    of_players = player_weight - weights @ deals.variances
-    of_deals = deal_weight - weights.T @ players.variances
-    players.learn(step[:split], np.maximum(of_players, player_weight / 4))
-    deals.learn(step[split:], np.maximum(of_deals, deal_weight / 4))
-
-
-def _evidence(
-    games: FirstGames, players: Population, deals: Population
-) -> tuple[csr_array, Floats, Floats]:
-    """What each game tells, and by how many wins each player and deal beat the expectation."""
-    counts = np.bincount(games.player)
-    damping = _damping(np.repeat(players.variances, counts) + deals.variances[games.deal])
-    chance = expit((np.repeat(players.values, counts) - deals.values[games.deal]) * damping)
-    starts = np.concatenate([[0], counts.cumsum()]).astype(games.deal.dtype)
-    shape = (len(counts), len(deals.values))
-    surprises = csr_array((games.won - chance, games.deal, starts), shape)
-    weights = csr_array((chance * (1 - chance) * damping + 1e-9, games.deal, starts), shape)
-    return weights, surprises.sum(axis=1), surprises.sum(axis=0)
-
-
-def _damping(variance: Floats) -> Floats:
-    """Doubt about the log-odds moves the expected chance towards a half (MacKay, 1992)."""
-    return 1 / np.sqrt(1 + np.pi / 8 * variance)
+def expected_chance(edge: Floats, variance: Floats) -> tuple[Floats, Floats]:
+    """The chance of a win at log-odds that are in doubt, and how fast it grows with them."""
+    spread = np.sqrt(3 * variance)
+    mean, growth = np.zeros_like(edge), np.zeros_like(edge)
+    for side, weight in _GAUSS_HERMITE:
+        chance = 1 / (1 + np.exp(side * spread - edge))
+        mean += weight * chance
+        growth += weight * chance * (1 - chance)
+    return mean, growth

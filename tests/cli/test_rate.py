@@ -1,93 +1,147 @@
+"""`rate`, and the loop from a log through `calibrate --win` to new deals."""
+
+import re
+
+import numpy as np
 import polars as pl
 import pytest
 
-from crescent_core.deals import deal, deal_id
-from pipeline._ratings.kept import kept_ratings
-from pipeline._store.store import Store
+import pipeline
 from tests.cli.running import crescent
+from tests.ratings.sites import odds_of, played
 
 PLAYER = "anna-7f3a9c"
 
 
 @pytest.fixture(scope="module")
-def ids(built):
-    return Store(built.data).scan_deals().collect()["id"].to_list()
+def deals(built):
+    return pipeline.scan(built.data).collect()
 
 
 @pytest.fixture
-def log(ids):
-    games = [
-        (PLAYER, ids[5], "да"),
-        ("bob", ids[2], "no"),
-        (PLAYER, ids[5], "0"),
-        ("bob", ids[5], "0"),
-    ]
-    return "player,deal,won\n" + "".join(",".join(game) + "\n" for game in games)
+def log(deals):
+    first, second = deals["id"][2], deals["id"][5]
+    rows = [f"{PLAYER},{second},да", f"bob,{first},no", f"{PLAYER},{second},1", f"bob,{second},0"]
+    return "\n".join(["player,deal,won", *rows])
+
+
+@pytest.fixture(scope="module")
+def long_log(deals):
+    """Its players win about as often as the crowd."""
+    return played(deals, odds_of(deals), 20_000, np.random.default_rng(1), 5).write_csv()
 
 
 def files_of(data):
     return {path: path.read_bytes() for path in data.rglob("*") if path.is_file()}
 
 
-def test_played_deals_are_listed_and_nothing_is_stored(built, ids, log):
+def kept_plays(data):
+    rows = crescent("find", "--data", data, "--json").rows
+    return sum(row.get("plays") or 0 for row in rows)
+
+
+def test_played_deals_are_listed_and_nothing_is_stored(built, deals, log, tmp_path):
     before = files_of(built.data)
     outcome = crescent("rate", "-", "--data", built.data, "--json", stdin=log)
-    assert [(row["id"], row["plays"], row["wins"]) for row in outcome.rows] == [
-        (ids[5], 2, 1),
-        (ids[2], 1, 0),
-    ]
-    assert all(0 <= row["low"] <= row["rating"] <= row["high"] <= 100 for row in outcome.rows)
-    assert "Left out 1 repeat" in outcome.err
+    counts = {row["id"]: (row["plays"], row["wins"]) for row in outcome.rows}
+    assert counts == {deals["id"][5]: (2, 1), deals["id"][2]: (1, 0)}
+    assert "Left out 1 game as repeated" in outcome.err
+    assert "is not shown by this log" in outcome.err
     assert files_of(built.data) == before
-    table = crescent("rate", "-", "--data", built.data, stdin=log).out.splitlines()
-    assert table[1].split()[:3] == [ids[5], "2", "1"]
+    heading = crescent("rate", "-", "--data", built.data, stdin=log).out.splitlines()[0]
+    assert {"level", "number", "rating"} < set(heading.split())
+    (tmp_path / "log").write_text(log, "utf-8")
+    assert pipeline.rate(tmp_path / "log", data=built.data).to_dicts() == outcome.rows
 
 
-def test_games_that_do_not_count_are_counted_and_named(built, ids):
-    log = (
-        f"player,deal,won,redeals\nx,{ids[0]},1,4\ny,{ids[0]},1,3\nx,d00,1,\ny,d00,0,\nx,\x1b[2J,1,"
+def test_unknown_deals_are_counted_and_named(built, deals):
+    log = f"player,deal,won\nx,{deals['id'][0]},1\nx,d00,1\ny,d00,0\nx,\x1b[2J,1"
+    told = crescent("rate", "-", "--data", built.data, stdin=log).err
+    assert "3 games of 2 unknown deals, such as 'd00' (2), '\\x1b[2J' (1)" in told
+
+
+def test_a_log_names_deals_as_players_see_them(data_copy, tmp_path):
+    log = "player,deal,won\nx,hard:3,1\ny,https://a.example/#level=hard&number=3,0\nz,hard:999,0"
+    assert "no lineup" in crescent("rate", "-", "--data", data_copy, stdin=log, status=2).err
+    crescent(
+        "export",
+        "--data",
+        data_copy,
+        "--out",
+        tmp_path / "deals.json",
+        "--format",
+        "json",
+        "--order",
+        "difficulty",
     )
-    outcome = crescent("rate", "-", "--data", built.data, "--json", stdin=log)
-    assert [row["plays"] for row in outcome.rows] == [1]
-    assert "3 games of 2 unknown deals" in outcome.err
-    assert "'d00' (2), '\\x1b[2J' (1)" in outcome.err
-    assert "1 game with another limit" in outcome.err
+    (row,) = crescent("rate", "-", "--data", data_copy, "--json", stdin=log).rows
+    assert (row["pack"], row["number"], row["plays"], row["wins"]) == ("hard", 3, 2, 1)
 
 
-@pytest.mark.parametrize("rows", ["", "x,d00,1\n"])
-def test_a_log_without_a_game_that_counts_is_refused(built, rows):
-    log = f"player,deal,won\n{rows}"
-    assert "nothing to rate" in crescent("rate", "-", "--data", built.data, stdin=log, status=2).err
-
-
-def test_kept_ratings_move_no_deal_and_name_no_player(data_copy, log):
-    packs = Store(data_copy).scan_packs().collect()
+def test_kept_ratings_move_no_deal_and_name_no_player(data_copy, deals, log):
     rows = crescent("rate", "-", "--data", data_copy, "--keep", "--json", stdin=log).rows
-    kept = kept_ratings(Store(data_copy))
-    assert kept.table.equals(pl.DataFrame(rows).drop("difficulty"))
-    assert (kept.summary.games, kept.summary.players, kept.summary.repeats) == (3, 2, 1)
-    assert PLAYER not in str(kept.table.rows()) + str(files_of(data_copy))
-    assert Store(data_copy).scan_packs().collect().equals(packs)
+    found = crescent("find", "--data", data_copy, "--where", "plays > 0", "--json").rows
+    assert {row["id"]: row["rating"] for row in found} == {row["id"]: row["rating"] for row in rows}
+    after = files_of(data_copy)
+    assert PLAYER not in str(after)
+    assert pipeline.scan(data_copy).select(deals.columns).collect().equals(deals)
+    crescent("rate", "-", "--data", data_copy, "--keep", stdin=log)
+    assert files_of(data_copy) == after
 
-    crescent("rate", "-", "--data", data_copy, "--keep", stdin=log + "x,y,maybe", status=2)
-    assert kept_ratings(Store(data_copy)).table.equals(kept.table)
+
+def test_a_shorter_log_replaces_kept_ratings_only_if_they_are_to_be_forgotten(data_copy, log):
+    keep = ("rate", "-", "--data", data_copy, "--keep")
+    crescent(*keep, stdin=log + "\nx,unknown,1")
+    refusal = crescent(*keep, stdin=log + "\n", status=2).err
+    assert "4 games" in refusal and "from 5" in refusal and "--forget" in refusal
+    shorter = log.rpartition("\n")[0]
+    crescent(*keep, "--forget", stdin=shorter + "\nx,y,maybe", status=2)
+    assert kept_plays(data_copy) == 3
+    crescent(*keep, "--forget", stdin=shorter)
+    assert kept_plays(data_copy) == 2
     crescent("rate", "--forget", "--data", data_copy)
-    assert kept_ratings(Store(data_copy)) is None
-
-
-def test_ratings_outlive_a_night_but_not_their_graders_scale(tmp_path):
-    places = ("--data", tmp_path / "data", "--reports", tmp_path / "reports", "--jobs", 1)
-    crescent("build", *places, "--deals", 2, "--grader", 1)
-    log = f"player,deal,won\nx,{deal_id(deal(1, 1))},1"
-    crescent("rate", "-", *places[:2], "--keep", stdin=log)
-    crescent("nightly", *places, "--date", "2027-01-05", "--deals", 1)
-    assert len(kept_ratings(Store(places[1])).table) == 1
-    assert "`crescent rate LOG --keep` again" in crescent("regrade", *places, "--grader", 2).err
-    assert kept_ratings(Store(places[1])) is None
-    crescent("rate", "-", *places[:2], "--keep", stdin=log)
-    assert kept_ratings(Store(places[1])).summary.grader_version == 2
+    assert kept_plays(data_copy) == 0
 
 
 @pytest.mark.parametrize("arguments", [(), ("-", "--forget"), ("--forget", "--keep")])
 def test_either_a_log_or_forget(arguments):
     assert "either a LOG or --forget" in crescent("rate", *arguments, status=2).err
+
+
+def test_a_wanted_win_rate_moves_later_deals_only(data_copy, deals, long_log, tmp_path):
+    crescent("rate", "-", "--data", data_copy, "--keep", stdin=long_log)
+    told = crescent("calibrate", "--data", data_copy, "--win", "medium=50%", "--jobs", 1).err
+    assert "the band of easy narrows" in told
+    low, high = map(float, re.search(r"50% of medium at ([\d.]+) to ([\d.]+)\.", told).groups())
+    assert 40 < low < 50 < high < 60
+    pipeline.nightly(data_copy, tmp_path / "reports", date="2027-01-05", deals=4, jobs=1)
+    after = pipeline.scan(data_copy).select(deals.columns).collect()
+    assert after.filter(pl.col("id").is_in(deals["id"].implode())).equals(deals)
+    (new,) = after.join(deals, on="id", how="anti").filter(pack="medium")["difficulty"]
+    assert low <= new <= high
+
+
+def test_the_nearest_request_that_is_offered_is_accepted(data_copy, long_log):
+    crescent("rate", "-", "--data", data_copy, "--keep", stdin=long_log)
+    calibrate = ("calibrate", "--data", data_copy, "--jobs", 1)
+    before = files_of(data_copy / "packs")
+    refusal = crescent(*calibrate, "--win", "medium=70", status=2).err
+    assert files_of(data_copy / "packs") == before
+    crescent(*calibrate, *refusal.partition("nearest that can is")[2].split())
+
+
+@pytest.mark.parametrize(
+    ("options", "is_rated", "cause"),
+    [
+        ("--win medium=50", False, "first run `crescent rate LOG --keep`"),
+        ("--win medium=50", True, "too few"),
+        ("--win meduim=50", True, "one of easy, medium, hard"),
+        ("--win medium=150", False, "a percentage"),
+        ("--win medium=50 --band medium=60..70", True, "one of easy, hard"),
+        ("--win medium=50 --redeals 3", True, "own limit"),
+    ],
+)
+def test_a_win_rate_that_cannot_be_worked_out_is_refused(data_copy, log, options, is_rated, cause):
+    if is_rated:
+        crescent("rate", "-", "--data", data_copy, "--keep", stdin=log)
+    assert cause in crescent("calibrate", "--data", data_copy, *options.split(), status=2).err
