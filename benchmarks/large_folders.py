@@ -37,7 +37,12 @@ def write_nights(data: Path, nights: int, deals: int) -> None:
             date = datetime.date.today() - datetime.timedelta(nights - night)
             added = dict.fromkeys(PACKS, deals // len(PACKS))
             release = Release(
-                kind="night", source=f"night-{date}", date=date, deals=deals, aim=IN_TURN, seed=night
+                kind="night",
+                source=f"night-{date}",
+                date=date,
+                deals=deals,
+                aim=IN_TURN,
+                seed=night,
             ).model_copy(update={"added": added})
             rows = _synthetic(real, release, night)
             table = write_table(writer.layout.work / "night.tmp", [rows], STORED)

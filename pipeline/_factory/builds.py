@@ -89,10 +89,17 @@ def nightly(run: Run, date: datetime.date, size: Size, named: Rules, daily: str 
     plans = [main] if main.deals or any(asked.get(pack) for pack in PACKS) else []
     plans += level_plans(folder, main, size)
     if daily:  # A source of its own, so that the packs get the same deals with it as without.
-        own = {"kind": "daily", "source": f"daily-{date}", "seed": _DAILY_SEEDS + digits}
         plans.append(
-            Release(**own, deals=len(LEVELS), publish=False, aim=IN_TURN, collection=daily)
-        )  # type: ignore[arg-type]
+            Release(
+                kind="daily",
+                source=f"daily-{date}",
+                seed=_DAILY_SEEDS + digits,
+                deals=len(LEVELS),
+                publish=False,
+                aim=IN_TURN,
+                collection=daily,
+            )
+        )
     new = [plan for plan in plans if plan.source not in folder.sources]
     try:
         _add(run, new, f"the deals of {date} are already published")

@@ -1,7 +1,7 @@
 """Says which deals a plan still needs, and gives each graded deal its place in a pack."""
 
 import heapq
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 import polars as pl
@@ -13,6 +13,8 @@ from pipeline._store.changes import IN_TURN, Collection, Release
 from pipeline._store.folder import Folder
 
 from .orders import Order
+
+_DIGITS = 15
 
 
 class Packer:
@@ -117,25 +119,25 @@ class Packer:
 
 
 class _Puzzles:
-    """The puzzles in the packs, in little more room than their letters. Twins share a puzzle."""
+    """The puzzles in the packs, each as a number. Twins share a puzzle."""
 
     def __init__(self, folder: Folder) -> None:
         # Grader 1 knew no twins, so its deals go by their ids.
-        published = folder.stored.drop_nulls("pack").select(pl.coalesce("puzzle", "id").sort())
-        self._earlier = published.collect().to_series()
-        self._added: defaultdict[int, bytearray] = defaultdict(bytearray)
+        names = folder.stored.drop_nulls("pack").select(name=pl.coalesce("puzzle", "id"))
+        numbers = pl.col("name").str.slice(1, _DIGITS).str.to_integer(base=16)
+        self._earlier = names.select(numbers.sort()).collect()["name"].to_numpy()
+        self._added: set[int] = set()
 
     def add(self, deal: GradedDeal) -> bool:
         """Whether it is new."""
-        key = f"{deal.puzzle} ".encode()
-        bucket = self._added[hash(key) % 2**16]
-        if key in bucket or self._was_published(str(deal.puzzle)) or self._was_published(deal.id):
+        puzzle, own = (int(str(name)[1:][:_DIGITS], 16) for name in (deal.puzzle, deal.id))
+        if puzzle in self._added or self._was_published(puzzle) or self._was_published(own):
             return False
-        bucket += key
+        self._added.add(puzzle)
         return True
 
-    def _was_published(self, name: str) -> bool:
-        return name in self._earlier.slice(self._earlier.search_sorted(name), 1)
+    def _was_published(self, number: int) -> bool:
+        return number in self._earlier[self._earlier.searchsorted(number) :][:1]
 
 
 def _require_promises(hinted: Counter[tuple[str, bool | None]]) -> None:

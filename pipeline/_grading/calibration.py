@@ -41,7 +41,7 @@ def fitted(grader: Grader, sample: Sample) -> Grader:
     count = sample.deals or _PLAIN_DEALS
     boards = [plain_board(sample.seed, number) for number in range(1, max(count, 100) + 1)]
     found = list(sample.map(partial(_difficulty, grader.redeals), boards, len(boards)))
-    # The shares of plain deals that lie in the shipped bands.
+    # About these shares of plain deals lie in the shipped bands.
     percentile = [0, *quantiles(found, n=100, method="inclusive")]
     easy, medium = (0, percentile[8]), (percentile[35], percentile[65])
     bands = {"easy": easy, "medium": medium, "hard": (percentile[94], 100)}

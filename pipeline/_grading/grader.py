@@ -158,8 +158,8 @@ class Grader(BaseModel, frozen=True, allow_inf_nan=False):
 _SHIPPED = (
     Grader(redeals=4),
     Grader(redeals=3),
-    Grader(redeals=4, plain=True, easy=(0, 74), medium=(86, 92), hard=(97, 100), detours=0),
-    Grader(redeals=3, plain=True, easy=(0, 87), medium=(94, 97), hard=(99, 100), detours=0),
+    Grader(redeals=4, plain=True, easy=(0, 75), medium=(86, 92), hard=(96.5, 100), detours=0),
+    Grader(redeals=3, plain=True, easy=(0, 88), medium=(94, 97.5), hard=(99, 100), detours=0),
 )
 
 

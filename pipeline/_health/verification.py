@@ -10,7 +10,7 @@ import polars as pl
 from pipeline._errors import CheckError
 from pipeline._factory.calibrating import require_same_hint
 from pipeline._grading.deals import GradedDeal, Row
-from pipeline._grading.levels import PROMISES
+from pipeline._grading.levels import PROMISES, Standing
 from pipeline._grading.measurements import Hint, warm_up
 from pipeline._jobs.progress import Progress
 from pipeline._jobs.workers import Workers
@@ -80,7 +80,7 @@ def _twins(folder: Folder) -> Iterator[str]:
         yield f"{pack}, position {position}, deal {deal}: it is a twin of another published deal"
 
 
-def _standings(deals: pl.LazyFrame) -> list[tuple[str, str]]:
+def _standings(deals: pl.LazyFrame) -> list[tuple[Standing, str]]:
     """Of each pack that promises a rate. Each deal's check has played its hints again."""
     found = []
     for pack, promise in PROMISES.items():

@@ -9,7 +9,10 @@ from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from pathlib import Path
 from typing import Any
+
+import polars as pl
 
 from pipeline._grading.levels import PACKS
 
@@ -22,12 +25,18 @@ from .sealed import (
     DamagedFileError,
     copy_table,
     damage_of,
+    extend_table,
     footer_of,
     is_sound,
     read_json,
+    scan_tables,
     seal_and_move,
     write_json,
 )
+
+LARGE_PACK = 20_000
+_MOST_GROUPS = 2000
+"""Each night adds a group of rows to a large pack, and each group slows its readers a little."""
 
 
 def damage(log: Log) -> list[str]:
@@ -71,7 +80,7 @@ def is_stale(log: Log) -> bool:
 def derive(folder: Folder, log: Log) -> None:
     """Write those that are stale or damaged, the manifest last."""
     layout = log.layout
-    write = partial(_derive_pack, folder, layout, _last_of_packs(log))
+    write = partial(_derive_pack, folder, log)
     with ThreadPoolExecutor(2) as threads:
         checksums = list(threads.map(write, PACKS))
     manifest = _manifest(folder, dict(zip(PACKS, checksums, strict=True)))
@@ -85,19 +94,39 @@ def _last_of_packs(log: Log) -> str:
     return next(entry.name for entry in reversed(log.entries) if entry.change.alters_packs)
 
 
-def _derive_pack(folder: Folder, layout: Layout, entry: str, pack: str) -> str:
-    path = layout.pack(pack)
-    footer = footer_of(path)
-    if footer.get("entry") != entry or not is_sound(path):
-        is_longer = "entry" not in footer and int(footer.get("rows", 0)) > folder.sizes[pack]
-        if is_longer and not earlier.vouches_for(layout, path):
-            raise DamagedFileError(
-                f"{path} holds more deals than the log knows of. If a copy was cut short, finish "
-                "it. To give those deals up, move that file away."
-            )
-        rows = folder.pack(pack).select(PACK_COLUMNS)
-        seal_and_move(copy_table(layout.work / f"{pack}.tmp", rows, entry=entry), path)
+def _derive_pack(folder: Folder, log: Log, pack: str) -> str:
+    """Returns its checksum."""
+    layout, entry = log.layout, _last_of_packs(log)
+    path, scratch = layout.pack(pack), layout.work / f"{pack}.tmp"
+    footer, rows = footer_of(path), folder.pack(pack).select(PACK_COLUMNS)
+    held, is_ours = int(footer.get("rows", 0)), "entry" in footer and is_sound(path)
+    if (
+        "entry" not in footer
+        and held > folder.sizes[pack]
+        and not earlier.vouches_for(layout, path)
+    ):
+        raise DamagedFileError(
+            f"{path} holds more deals than the log knows of. If a copy was cut short, finish "
+            "it. To give those deals up, move that file away."
+        )
+    if is_ours and footer["entry"] == entry:
+        return checksum(path)
+    if is_ours and _can_extend(path, footer, rows, log):
+        extend_table(scratch, path, rows.filter(pl.col("position") > held).collect(), entry=entry)
+    else:
+        copy_table(scratch, rows, entry=entry)
+    seal_and_move(scratch, path)
     return checksum(path)
+
+
+def _can_extend(path: Path, footer: dict[str, str], rows: pl.LazyFrame, log: Log) -> bool:
+    """Whether a large pack only lacks rows at its end. Writing it anew would take seconds."""
+    held = int(footer["rows"])
+    is_of_edition = not any(e.change.edition and e.name > footer["entry"] for e in log.entries)
+    if held < LARGE_PACK or int(footer["groups"]) > _MOST_GROUPS or not is_of_edition:
+        return False
+    old, new = (each.select("number", "date", "withdrawn") for each in (scan_tables([path]), rows))
+    return old.collect().equals(new.collect().head(held))
 
 
 def _manifest(folder: Folder, checksums: dict[str, str]) -> dict[str, Any]:

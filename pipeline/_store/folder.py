@@ -127,7 +127,7 @@ class Folder(State):
 
     @cached_property
     def _once_each(self) -> pl.LazyFrame:
-        """A deal may be stored twice, as when an import is published later. Then that row counts."""
+        """A deal may be stored twice, as when an import is published later. That row counts."""
         rows = self.stored.select("id", "pack", "release")
         unplaced = rows.filter(pl.col("pack").is_null()).select("id").collect()["id"]
         copies = rows.filter(pl.col("id").is_in(unplaced.implode())).collect(engine="streaming")

@@ -73,7 +73,7 @@ class Entry(BaseModel, frozen=True):
 
 
 class Log:
-    """The entries of a folder. `deal_tables` are the files that hold the present edition's deals."""
+    """The entries of a folder. `deal_tables` are the files with the present edition's deals."""
 
     def __init__(self, layout: Layout) -> None:
         self.layout = layout

@@ -4,6 +4,7 @@ So a file vouches for itself, and two machines may write different bytes for the
 """
 
 import hashlib
+import io
 import json
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -25,6 +26,8 @@ VERSION_KEY = "crescent.format_version"
 ROWS_AT_ONCE = 10_000
 
 _MARK, _BLANK = b"sha256:", b"0" * 64
+_MAGIC, _FOOTER_END = b"PAR1", 8
+"""Parquet's first bytes, and how many follow its footer."""
 _TAIL_BYTES, _BYTES_AT_ONCE = 8192, 2**20
 
 
@@ -60,16 +63,34 @@ def read_json(path: Path) -> dict[str, Any] | None:
 
 def write_table(path: Path, parts: Iterable[pl.DataFrame], schema: pl.Schema, **notes: str) -> Path:
     """A table that is not yet sealed, with the `notes` in its footer."""
-    columns = pl.DataFrame(schema=schema).to_arrow(compat_level=pl.CompatLevel.oldest()).schema
     # PyArrow gets no paths: it takes only those that are UTF-8, and some of them for addresses.
-    with (
-        path.open("wb") as file,
-        pq.ParquetWriter(file, columns, compression="zstd", store_schema=False) as writer,
-    ):
+    with path.open("wb") as file, _writer(file, schema) as writer:
         for part in parts:
-            writer.write_table(part.to_arrow(compat_level=pl.CompatLevel.oldest()))
+            writer.write_table(_arrow(part))
         footer = {VERSION_KEY: str(FORMAT_VERSION), "crescent.checksum": _MARK + _BLANK}
         writer.add_key_value_metadata({**notes, **footer})
+    return path
+
+
+def extend_table(path: Path, table: Path, rows: pl.DataFrame, **notes: str) -> Path:
+    """Like `write_table`, for a table's rows and then these. The old ones are copied as bytes.
+
+    A Parquet file is its groups of rows and then a footer that says where they lie. So the old
+    groups keep their places, the new ones follow, and the file ends with a footer that lists both.
+    """
+    with write_table(path, [], rows.schema, **notes).open("rb") as empty, table.open("rb") as old:
+        footer, old_footer = pq.read_metadata(empty), pq.read_metadata(old)
+        old.seek(len(_MAGIC))
+        groups = old.read()[: -old_footer.serialized_size - _FOOTER_END]
+    footers, last = [old_footer], io.BytesIO()
+    with pa.PythonFile(path.open("wb")) as file:
+        with _writer(file, rows.schema, metadata_collector=footers) as writer:
+            file.write(groups)
+            writer.write_table(_arrow(rows))
+        for each in footers:
+            footer.append_row_groups(each)
+        footer.write_metadata_file(last)
+        file.write(last.getvalue().removeprefix(_MAGIC))
     return path
 
 
@@ -116,12 +137,28 @@ def scan_tables(paths: list[Path]) -> pl.LazyFrame:
 
 
 def footer_of(path: Path) -> dict[str, str]:
-    """Its notes and its count of `rows`, unchecked. Empty if it cannot be read."""
+    """Its notes and its counts of `rows` and `groups`, unchecked. Empty if it cannot be read."""
     with suppress(OSError, ValueError, pa.ArrowException), path.open("rb") as file:
         footer = pq.read_metadata(file)
         notes = {key.decode(): text.decode() for key, text in (footer.metadata or {}).items()}
-        return notes | {"rows": str(footer.num_rows)}
+        return notes | {"rows": str(footer.num_rows), "groups": str(footer.num_row_groups)}
     return {}
+
+
+def _writer(file: object, schema: pl.Schema, **options: object) -> pq.ParquetWriter:
+    columns = _arrow(pl.DataFrame(schema=schema)).schema
+    return pq.ParquetWriter(
+        file,
+        columns,
+        compression="zstd",
+        write_statistics=["position"],
+        store_schema=False,
+        **options,
+    )
+
+
+def _arrow(rows: pl.DataFrame) -> pa.Table:
+    return rows.to_arrow(compat_level=pl.CompatLevel.oldest())
 
 
 def _checksum(table: Path, name: str) -> tuple[int, bytes, bytes]:
