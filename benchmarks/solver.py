@@ -10,6 +10,7 @@ from pathlib import Path
 from statistics import mean, median
 from typing import get_args
 
+from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from benchmarks.baseline import Run, run_baseline
@@ -17,7 +18,6 @@ from crescent_core import deal, solve
 from crescent_core.solver import DEEP_NODES, DEFAULT_NODES, Answer, BestAnswer, Goal
 from pipeline._drawing.images import house_style, render
 from pipeline._grading.levels import rate_interval
-from pipeline._report.charts import Chart
 
 _BASELINE_BUDGETS = (20_000, 50_000, 200_000)
 _OWN_BUDGETS = (3_000, 6_000, 12_000)
@@ -54,18 +54,20 @@ def deepen(run: Run, boards: list[str], redeals: int) -> Run:
 
 def draw_chart(runs: dict[str, list[Run]], subtitle: str, path: Path) -> None:
     with house_style():
-        chart = Chart(("Share won against CPU time", subtitle), _COLOURS)
+        figure = Figure((4.6, 3.5), layout="constrained")
+        axes = figure.add_subplot(title=f"Share won against CPU time\n{subtitle}")
         for name, series in runs.items():
             times, shares = (
                 [run.milliseconds() for run in series],
                 [run.share("won") for run in series],
             )
-            chart.axes.plot(times, shares, "o-", color=_COLOURS[name], markersize=4)
-        chart.axes.set_xlim(left=0)
-        chart.axes.set_xlabel("Milliseconds a deal; each point is one budget")
-        chart.axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-        chart.axes.grid(axis="y")
-        path.write_bytes(render(chart.figure, path.suffix[1:]))
+            axes.plot(times, shares, "o-", color=_COLOURS[name], markersize=4, label=name)
+        axes.set_xlim(left=0)
+        axes.set_xlabel("Milliseconds a deal; each point is one budget")
+        axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+        axes.legend()
+        axes.grid(axis="y")
+        path.write_bytes(render(figure, path.suffix[1:]))
 
 
 def print_bounds(run: Run) -> None:

@@ -22,13 +22,6 @@ def _no_settings_from_outside(monkeypatch):
     monkeypatch.delenv("CRESCENT_CONFIG", raising=False)
 
 
-@pytest.fixture(autouse=True)
-def charts_left_blank(monkeypatch):
-    """Rendering takes a second a report. The report's own tests override this."""
-    blank = b'<svg><g id="figure_1"/></svg> PNG'
-    monkeypatch.setattr("pipeline._report.charts.render", lambda _figure, _kind: blank)
-
-
 class Built(NamedTuple):
     data: Path
     reports: Path

@@ -2,20 +2,27 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from itertools import pairwise
 
-from pipeline._grading.deals import Row
+from pipeline._grading.deals import GRADER_VERSION, Row
 from pipeline._grading.grader import Grader
 from pipeline._grading.levels import LEVELS
-from pipeline._grading.measurements import HINT
+from pipeline._grading.measurements import CROWD, HINT, PLAYERS, WITNESSES
 
-from .distributions import bands_of
-from .labels import COMPARED
+from .labels import FORMAT_VERSION
 from .samples import WHOLE, PairedSample
-from .schema import FORMAT_VERSION, ComparisonFigures, Rates
+
+LIMITS = {"redeals_3": "3 redeals", "redeals_4": "4 redeals"}
+COMPARED = {
+    **{name: player.title + "*" * (name in (HINT, "undo")) for name, player in PLAYERS.items()},
+    "won": "Solver",
+    "not_unwinnable": "Upper bound",
+}
+FOOTNOTE = "* Searches further ahead with 3 redeals than with 4"
 
 
 def graders_for_both() -> dict[str, Grader]:
-    return {f"redeals_{redeals}": Grader(redeals=redeals) for redeals in (3, 4)}
+    return {"redeals_3": Grader(redeals=3), "redeals_4": Grader(redeals=4)}
 
 
 def grade_under_both(board: str, graders: Mapping[str, Grader], nodes: int) -> Row:
@@ -34,24 +41,24 @@ class Comparison:
         self._samples: dict[str, PairedSample] = defaultdict(PairedSample)
 
     def add(self, deal: Row) -> None:
-        three, four = (_scores(deal[limit], grader) for limit, grader in self._graders.items())
+        three, four = _scores(deal["redeals_3"]), _scores(deal["redeals_4"])
         for name in three:
             self._samples[name] = self._samples[name].plus(three[name], four[name])
 
-    def figures(self) -> ComparisonFigures:
+    def figures(self) -> Row:
         return {
             "format": "crescent-comparison",
             "format_version": FORMAT_VERSION,
             "seed": self._seed,
             "deals": self._samples["won"].first.deals,
             "nodes": self._nodes,
-            "grader_version": 3,
-            "rates": self._rates(name for name in COMPARED if name in self._samples),
+            "grader_version": GRADER_VERSION,
+            "rates": self._rates(COMPARED),
             "clear": self._rates(LEVELS),
-            "difficulty": {limit: bands_of(grader) for limit, grader in self._graders.items()},
+            "difficulty": {limit: _bands(grader) for limit, grader in self._graders.items()},
         }
 
-    def _rates(self, names: Iterable[str]) -> dict[str, Rates]:
+    def _rates(self, names: Iterable[str]) -> Row:
         return {
             name: {
                 "redeals_3": self._samples[name].first.estimate(),
@@ -62,13 +69,17 @@ class Comparison:
         }
 
 
-def _scores(row: Row, grader: Grader) -> dict[str, int]:
+def _scores(row: Row) -> dict[str, int]:
     shares = {
         "won": row["verdict"] == "won",
         "not_unwinnable": row["verdict"] != "unwinnable",
         HINT: row["hint_won"],
         **{level: row["level"] == level and row["clear"] for level in LEVELS},
+        **{name: row[f"{name}_wins"] / row[f"{name}_games"] for name in (*WITNESSES, CROWD)},
     }
-    for name in ("random", "noisy", "undo", "crowd"):
-        shares[name] = row[f"{name}_wins"] / row[f"{name}_games"]
     return {name: round(WHOLE * share) for name, share in shares.items()}
+
+
+def _bands(grader: Grader) -> Row:
+    gaps = [(lower[1], upper[0]) for lower, upper in pairwise(grader.bands.values())]
+    return {"bands": grader.bands, "gaps": gaps}

@@ -1,137 +1,129 @@
-"""Each build's and night's figures, and whether they differ from earlier ones by more than chance.
+"""Whether a build or a night differs from the earlier ones by more than chance.
 
-Years of nights leave thousands of shards, which take seconds to read. `status` must be quick, so
-a run that has written the report leaves its flags among the shards.
+`status` asks this of years of nights, so it takes one pass over the deals, and no SciPy.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator
+from math import exp, lgamma
 
 import polars as pl
 
 from pipeline._grading.candidates import MOST_CANDIDATES
-from pipeline._grading.levels import LEVELS, MEDIUM
+from pipeline._grading.deals import Row
+from pipeline._grading.levels import ANY, LEVELS, MEDIUM
 from pipeline._grading.measurements import HINT
 from pipeline._store.folder import Folder
 
-from . import scores
-from .samples import WHOLE, Sample
-from .schema import SourceFigures
-from .scores import Samples, counts_of, rates_of, samples_by
-
-_MEDIUM = pl.col("clear_in").eq_missing(MEDIUM)
-
-# For each measure of plain deals: the deals that have it, and the deals that count.
-_MEASURES = {
-    "won": (pl.col("level").is_not_null(), pl.lit(True)),
-    **{level: (pl.col("clear_in").eq_missing(level), pl.lit(True)) for level in LEVELS},
-    HINT: (pl.col("hint_won"), pl.lit(True)),
-    "hint_on_medium": (_MEDIUM & pl.col("hint_won"), _MEDIUM),
-}
+from .labels import NIGHT_MEASURES
+from .samples import estimate_of
 
 FALSE_ALARM_RATE = 0.001
 """The most often that a night like the earlier ones is flagged, all its measures together."""
 
+_LIMIT = FALSE_ALARM_RATE / len(NIGHT_MEASURES)
 
-def source_figures(store: Folder) -> list[SourceFigures]:
-    sums = (
-        _counts(store)
-        .group_by("source")
-        .agg(
-            pl.struct(
-                hits=(pl.col("deals") * has).sum(), deals=(pl.col("deals") * counts).sum()
-            ).alias(name)
-            for name, (has, counts) in _MEASURES.items()
-        )
-    )
-    by_source = sums.rows_by_key("source", named=True, unique=True)
-    solvers = {each.source: each.solver_version for each in reversed(store.releases)}
-    aimed = _aimed_samples(store) if not store.grader.plain else None
-    watch, solver, aimed_under = DriftWatch(), None, None
-    figures: list[SourceFigures] = []
-    for source, stream in {each.source: each for each in store.releases}.items():
-        if stream.kind not in ("build", "night"):
-            continue
-        found = by_source.get(source)
-        samples = {
-            name: Sample.of_count(**found[name]) if found else Sample() for name in _MEASURES
+Count = tuple[int, int]
+"""The deals that have some trait, and all that were looked at."""
+
+_NO_DEALS = (0, 0)
+
+
+def source_figures(folder: Folder) -> list[Row]:
+    return [
+        {
+            "name": name,
+            "random_deals": counts["won"][1],
+            "rates": {measure: estimate_of(*count) for measure, count in counts.items()},
+            "drifted": drifted,
         }
-        if solver != solvers[source]:
-            # A new solver is meant to win more, which is no cause for alarm.
-            watch.forget("won")
-            solver = solvers[source]
-        if aimed is not None:
-            samples |= aimed[source]
-        if aimed_under is not None:
-            # Other bands, or another hint, keep other candidates.
-            watch.forget("first_kept")
-            aimed_under = None
-        figures.append(
-            {
-                "name": str(stream.date or f"Seed {stream.seed}"),
-                "random_deals": samples["won"].deals,
-                "rates": rates_of(samples),
-                "drifted": watch.drifted(samples),
-            }
-        )
-    return figures
+        for name, counts, drifted in _watch(folder)
+    ]
 
 
-def _counts(store: Folder) -> pl.DataFrame:
-    """Without the wins of a deep search, which some nights have had and others not."""
-    deals = scores.plain_deals(store)
-    stands = scores.nodes_to_win(store) <= store.nodes
-    keys = "source", "hint_won", "level", scores.clear_level(store), stands.alias("stands")
-    return counts_of(deals, *keys).with_columns(pl.when("stands").then(pl.col("level", "clear_in")))
+def drift_flags(folder: Folder) -> dict[str, list[str]]:
+    """The measures that drifted, by the name of each flagged night."""
+    return {name: drifted for name, _, drifted in _watch(folder) if drifted}
 
 
-def _aimed_samples(store: Folder) -> dict[str, Samples]:
-    """Aimed deals are chosen to fit, so a change shows only in how many candidates they took."""
-    first_kept = (pl.col("candidate") % MOST_CANDIDATES == 0).cast(pl.Int64) * WHOLE
-    aimed = store.deals.filter(scores.is_aimed(store))
-    return samples_by("source", aimed, {"first_kept": first_kept})
+def flags_in(sources: list[Row]) -> dict[str, list[str]]:
+    """The same, from a summary."""
+    return {source["name"]: source["drifted"] for source in sources if source["drifted"]}
 
 
-class DriftWatch:
-    """Takes the releases in order, and compares each with those before it that did not drift.
+def _watch(folder: Folder) -> Iterator[tuple[str, dict[str, Count], list[str]]]:
+    """Each build and night, compared with those before it that did not drift.
 
     So a lasting change stays flagged, and a later night never changes an earlier night's flag.
     """
+    counted = _counts(folder)
+    usual: dict[str, Count] = {}
+    last_settings: dict[str, object] = {}
+    for index, release in enumerate(folder.releases):
+        if release.kind not in ("build", "night"):
+            continue
+        # A measure starts afresh when something has changed that is meant to move it.
+        grader = folder.graded_under[index]
+        settings: dict[str, object] = dict.fromkeys(
+            NIGHT_MEASURES, (grader, release.grader_version)
+        )
+        settings["won"] = release.solver_version, release.grader_version
+        settings[HINT] = None
+        if settings != last_settings:
+            usual = {name: usual[name] for name in usual if settings[name] == last_settings[name]}
+            last_settings = settings
 
-    def __init__(self) -> None:
-        self._usual: dict[str, Sample] = {}
-
-    def drifted(self, measures: Mapping[str, Sample]) -> list[str]:
-        limit = FALSE_ALARM_RATE / len(measures)
-        names = [
-            name
-            for name, sample in measures.items()
-            if fisher_p_value(sample, self._usual.get(name, Sample())) < limit
-        ]
-        if not names:
-            for name, sample in measures.items():
-                self._usual[name] = self._usual.get(name, Sample()) + sample
-        return names
-
-    def forget(self, name: str) -> None:
-        """Start one measure afresh."""
-        self._usual.pop(name, None)
-
-
-def fisher_p_value(new: Sample, old: Sample) -> float:
-    """Twice the chance that a shuffle of all these deals gives `new` so extreme a count."""
-    if not (new.deals and old.deals):
-        return 1.0
-    from scipy.stats import hypergeom  # Slow to load, and a folder's first build needs none.
-
-    more, fewer = (new, old) if new.rate > old.rate else (old, new)
-    tail = hypergeom.sf(more.hits - 1, more.deals + fewer.deals, more.hits + fewer.hits, more.deals)
-    return min(1.0, 2 * float(tail))
+        counts = counted.get(index) or dict.fromkeys(NIGHT_MEASURES, _NO_DEALS)
+        drifted = [name for name in usual if _is_unlikely(counts[name], usual[name])]
+        if not drifted:
+            for name, (hits, deals) in counts.items():
+                usual_hits, usual_deals = usual.get(name, _NO_DEALS)
+                usual[name] = usual_hits + hits, usual_deals + deals
+        yield str(release.date or f"Seed {release.seed}"), counts, drifted
 
 
-def drift_flags(store: Folder) -> dict[str, list[str]]:
-    """The measures that drifted, by the name of each flagged night."""
-    return flags_in(source_figures(store))
+def _counts(folder: Folder) -> dict[int, dict[str, Count]]:
+    """By release. A trait is null for a deal that its measure does not look at."""
+    clear_in = {level: pl.col("clear") & pl.col("level").eq_missing(level) for level in LEVELS}
+    of_plain_deals = {
+        "won": pl.col("verdict") == "won",
+        **clear_in,
+        HINT: pl.col("hint_won"),
+        "hint_on_medium": pl.when(clear_in[MEDIUM]).then("hint_won"),
+    }
+    traits = {name: pl.when(pack=ANY).then(trait) for name, trait in of_plain_deals.items()}
+    # A level's deals are chosen to fit, so a change shows only in how many candidates they took.
+    # Those that an edition began with may have been chosen under bands that it no longer knows.
+    is_own = pl.col("release") >= folder.opening_releases
+    traits["first_kept"] = pl.when(is_own).then(pl.col("candidate") % MOST_CANDIDATES == 0)
+
+    each = pl.col(list(traits))
+    sums = (
+        folder.stored.select("release", **traits)
+        .group_by("release")
+        .agg(each.sum(), each.count().name.suffix(" of"))
+        .collect(engine="streaming")
+    )
+    return {
+        row["release"]: {name: (row[name], row[f"{name} of"]) for name in traits}
+        for row in sums.to_dicts()
+    }
 
 
-def flags_in(sources: list[SourceFigures]) -> dict[str, list[str]]:
-    return {source["name"]: source["drifted"] for source in sources if source["drifted"]}
+def _is_unlikely(new: Count, old: Count) -> bool:
+    """Fisher's exact test: would a shuffle of all these deals seldom split the hits so unevenly?"""
+    is_higher = new[0] * old[1] > old[0] * new[1]
+    (hits, deals), (other_hits, other_deals) = (new, old) if is_higher else (old, new)
+    all_ways = _log_ways(hits + other_hits, deals + other_deals)
+    both_tails = 0.0
+    for moved in range(min(deals - hits, other_hits) + 1):
+        ways = _log_ways(hits + moved, deals) + _log_ways(other_hits - moved, other_deals)
+        chance = exp(ways - all_ways)
+        both_tails += 2 * chance
+        # Each chance is smaller than the last, so the rest of a long tail adds nothing.
+        if both_tails >= _LIMIT or chance < 1e-12:
+            break
+    return both_tails < _LIMIT
+
+
+def _log_ways(chosen: int, among: int) -> float:
+    return lgamma(among + 1) - lgamma(chosen + 1) - lgamma(among - chosen + 1)

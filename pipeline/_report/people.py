@@ -1,68 +1,48 @@
-"""People's recorded games beside the simulated players', on the same deals."""
-
-from typing import cast
+"""What the kept ratings say about the levels."""
 
 import polars as pl
 
-from pipeline._grading.levels import ANY, LEVELS
-from pipeline._store.folder import Folder
-
-from .distributions import reaches
-from .samples import WHOLE
-from .schema import Misplaced, People
-from .scores import clear_level, is_aimed, player_scores, rates_of, samples_by, share_of
-
-PEOPLE, AVERAGE_PERSON = "people", "average_person"
-TENTH = 10
+from pipeline._grading.deals import GRADER_VERSION, Row
+from pipeline._grading.levels import EASY, HARD, MEDIUM
+from pipeline._ratings.summary import RatingSummary, suggested_wins
+from pipeline._store.folder import RATING_COLUMNS, Folder
 
 _MOST_MISPLACED = 1000
 
 
-def people_figures(store: Folder) -> People | None:
-    if (ratings := kept_ratings(store)) is None:
+def people_figures(folder: Folder) -> Row | None:
+    if not folder.rating_notes:
         return None
-    log, table = ratings.summary, ratings.table.lazy()
-    scores = {
-        PEOPLE: share_of("wins", "plays"),
-        AVERAGE_PERSON: (pl.col("win_chance") * WHOLE).round().cast(pl.Int64),
-        **player_scores(store),
-    }
-    tenth = (pl.col("difficulty") // TENTH).clip(upper_bound=100 // TENTH - 1).cast(pl.Int64)
-    rated = (
-        pl.concat([store.deals, *store.scan_collections()])
-        .join(table, on="id")
-        .select("id", clear_level(store), aimed=is_aimed(store), tenth=tenth, **scores)
-        .collect(engine="streaming")
-        .unique("id", keep="first")
-        .lazy()
-    )
-    scores = {name: pl.col(name) for name in scores}
-    by_level, by_tenth = (samples_by(column, rated, scores) for column in ("clear_in", "tenth"))
-    misplaced = _misplaced(store, table)
-    return {
-        "games": log.games,
-        "players": log.players,
-        "deals": log.deals,
-        "agreement": log.agreement if log.tells_agreement else None,
-        "win_rates": {level: rates_of(by_level[level]) for level in LEVELS}
-        | {ANY: rates_of(samples_by("aimed", rated, scores)[False])},
-        "by_difficulty": [rates_of(by_tenth[at]) for at in range(100 // TENTH)],
+    log = RatingSummary.model_validate(folder.rating_notes)
+    misplaced = _misplaced(folder)
+    return log.model_dump(exclude={"curves"}) | {
+        # `calibrate --win` sets bands on today's scale, so it needs games on that.
+        "suggested_wins": suggested_wins(log) if log.grader_version == GRADER_VERSION else {},
         "misplaced_deals": len(misplaced),
-        "misplaced": cast(list[Misplaced], misplaced[:_MOST_MISPLACED].to_dicts()),
+        "misplaced": misplaced.head(_MOST_MISPLACED).to_dicts(),
     }
 
 
-def _misplaced(store: Folder, ratings: pl.LazyFrame) -> pl.DataFrame:
-    """The deals of the levels' packs whose whole interval lies in another level, farthest first."""
-    found = []
-    for level, (lowest, highest) in reaches(store.grader).items():
-        too_hard = pl.col("low") - pl.col("difficulty").clip(lower_bound=highest)
-        too_easy = pl.col("difficulty").clip(upper_bound=lowest) - pl.col("high")
-        deals = store.pack(level).filter(~pl.col("withdrawn")).join(ratings, on="id")
-        found.append(deals.with_columns(distance=pl.max_horizontal(too_hard, too_easy)))
-    far = (
-        pl.concat(found)
-        .filter(pl.col("distance") > 0)
-        .select(*Misplaced.__annotations__, "distance")
-    )
-    return far.sort(-pl.col("distance"), "id").drop("distance").collect(engine="streaming")
+def _misplaced(folder: Folder) -> pl.DataFrame:
+    """The deals whose whole interval lies in another level's band, or past it, farthest first."""
+    deals = folder.deals.filter(withdrawn=False, grader_version=GRADER_VERSION)
+    rated = folder.with_ratings(deals).join(_neighbouring_bands(folder), on=("release", "pack"))
+    too_hard = pl.col("low") - pl.col("harder_from")
+    too_easy = pl.col("easier_until") - pl.col("high")
+    distance = pl.max_horizontal(too_hard, too_easy)
+    far = rated.filter(distance > 0).sort(-distance, "id")
+    columns = "id", "pack", "position", "number", "date", "difficulty", *RATING_COLUMNS
+    return far.select(columns).collect(engine="streaming")
+
+
+def _neighbouring_bands(folder: Folder) -> pl.LazyFrame:
+    """Where the levels beside each level lay, under the bands of each release."""
+    rows = []
+    for release, grader in enumerate(folder.graded_under):
+        rows += [
+            (release, EASY, 0, grader.medium[0]),
+            (release, MEDIUM, grader.easy[1], grader.hard[0]),
+            (release, HARD, grader.medium[1], 100),
+        ]
+    schema = {"release": int, "pack": str, "easier_until": float, "harder_from": float}
+    return pl.LazyFrame(rows, schema, orient="row")

@@ -4,6 +4,7 @@ Games on one deal are alike: a hundred games on each of ten deals say little mor
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 from math import sqrt
 from typing import TypedDict
 
@@ -33,23 +34,8 @@ class Sample:
     total: int = 0
     squares: int = 0
 
-    @classmethod
-    def of_count(cls, hits: int, deals: int) -> "Sample":
-        return cls(deals, hits * WHOLE, hits * WHOLE**2)
-
-    @classmethod
-    def of_score(cls, score: int) -> "Sample":
-        return cls(1, score, score * score)
-
-    def __add__(self, other: "Sample") -> "Sample":
-        return Sample(
-            self.deals + other.deals, self.total + other.total, self.squares + other.squares
-        )
-
-    @property
-    def hits(self) -> int:
-        """For a score that is all or nothing: how many deals have it."""
-        return self.total // WHOLE
+    def plus(self, score: int) -> "Sample":
+        return Sample(self.deals + 1, self.total + score, self.squares + score * score)
 
     @property
     def rate(self) -> float:
@@ -86,11 +72,8 @@ class PairedSample:
     products: int = 0
 
     def plus(self, first: int, second: int) -> "PairedSample":
-        return PairedSample(
-            self.first + Sample.of_score(first),
-            self.second + Sample.of_score(second),
-            self.products + first * second,
-        )
+        products = self.products + first * second
+        return PairedSample(self.first.plus(first), self.second.plus(second), products)
 
     def gain(self) -> Estimate:
         """The second rate less the first, with Newcombe's interval for paired rates."""
@@ -108,6 +91,12 @@ class PairedSample:
         low = gain - reach(second.rate - second_low, first_high - first.rate)
         high = gain + reach(second_high - second.rate, first.rate - first_low)
         return _rounded(gain, low, high, first.deals)
+
+
+@lru_cache(maxsize=4096)  # Years of nights have the same few counts over and over.
+def estimate_of(hits: int, deals: int) -> Estimate | None:
+    """The share of deals that have some trait."""
+    return Sample(deals, hits * WHOLE, hits * WHOLE**2).estimate()
 
 
 def _rounded(value: float, low: float, high: float, deals: int) -> Estimate:

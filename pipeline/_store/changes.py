@@ -141,6 +141,8 @@ class State:
     releases: list[Release] = field(default_factory=list)
     graded_under: list[Grader] = field(default_factory=list)
     """For each release, the calibration that it was published under."""
+    opening_releases: int = 0
+    """How many of them the edition began with, as after a regrade or an upgrade."""
     collections: dict[str, Collection] = field(default_factory=dict)
     """By key, in the order of their making."""
     withdrawals: dict[str, Withdrawal] = field(default_factory=dict)
@@ -160,6 +162,7 @@ class State:
             self.edition, self.inherited, self.lineup = change.edition, change.inherited, None
             self.releases, self.graded_under, self.days = [], [], []
             self.collections, self.stand_ins = {}, {}
+            self.opening_releases = len(change.releases)
         self.calibrations += filter(None, (change.grader, change.prepared))
         self.grader, self.nodes = change.grader or self.grader, change.nodes or self.nodes
         self.releases += change.releases

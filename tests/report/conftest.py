@@ -6,5 +6,17 @@ __all__ = ["browser"]
 
 
 @pytest.fixture
-def charts_left_blank():
-    """Here they are drawn."""
+def opened(browser):
+    """Opens a report's page, offline, on a narrow phone unless a width is given."""
+    contexts = []
+
+    def open_page(reports, width=320, height=640, **options):
+        viewport = {"width": width, "height": height}
+        contexts.append(browser.new_context(viewport=viewport, offline=True, **options))
+        page = contexts[-1].new_page()
+        page.goto((reports / "index.html").as_uri())
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()

@@ -1,161 +1,125 @@
-"""Stores of made-up measurements, so that a test knows every figure that the report should give."""
+"""Folders of made-up measurements, so that a test knows what the report should say."""
 
 import datetime
-from contextlib import ExitStack
+import html
+import re
+from collections import Counter
+from unittest.mock import patch
 
 import polars as pl
 
 from crescent_core.deals import deal, deal_id
-from crescent_core.solver import DEFAULT_NODES
-from pipeline._catalog.withdrawals import Withdrawal, write_withdrawals
-from pipeline._grading.calibration import load_grader
-from pipeline._grading.ladder_grader import LadderGrader
-from pipeline._grading.levels import PACKS
-from pipeline._grading.measurements import LADDER
-from pipeline._ratings.kept import LogSummary
-from pipeline._store.atomic import checksum
-from pipeline._store.layout import Layout
-from pipeline._store.manifest import Journal, Manifest, PackFile, Plan, Release, Settings, Span
-from pipeline._store.publisher import holding
-from pipeline._store.shards import ShardWriter
-from pipeline._store.store import Store
-from pipeline._store.tables import writing_pack
+from pipeline._grading.deals import GradedDeal
+from pipeline._grading.grader import Grader
+from pipeline._report.files import write_report
+from pipeline._store.changes import Change, Release
+from pipeline._store.folder import open_folder
+from pipeline._store.log import STORED
+from pipeline._store.sealed import copy_table
+from pipeline._store.writer import holding
 
-_DIFFICULTY = {"easy": 11.0, "medium": 50.0, "hard": 100.0}
-_LADDER_GRADER = LadderGrader(
-    hint_version=1, redeals=4, easy_below=30.0, hard_from=70.0, deals=1000, seed=0
-)
-_WINS_OF_TEN = {"easy": (2, 6, 10), "medium": (1, 3, 8), "hard": (0, 0, 1)}
+SITE = "https://example.org/crescent/"
+
+_DIFFICULTY = {"easy": 30.0, "medium": 77.0, "hard": 98.0}
+_WINS_OF_TEN = {"easy": 8, "medium": 4, "hard": 0}
 
 
-def row(kind, **changes):
-    """A deal of one level, or one that is `unknown` or `unwinnable`."""
+def row(kind, wins=None, **changes):
+    """A deal of a level's pack, or an `unknown` or `unwinnable` one of Any.
+
+    Each player wins `wins` games of ten.
+    """
     won = kind in _DIFFICULTY
     figures = {
-        "redeals": 4,
+        "pack": kind if won else "any",
         "verdict": "won" if won else kind,
         "level": kind if won else None,
         "difficulty": _DIFFICULTY.get(kind),
-        "solution": "R" if won else None,
+        "clear": won,
         "solution_moves": 120 if won else None,
-        "redeals_used": 4 if won else None,
-        "nodes": 1000 if won else DEFAULT_NODES,
         "hint_won": kind == "easy",
-        "hint_cards_left": 0 if kind == "easy" else 20,
-        "name": None,
     }
-    for player, wins in zip(LADDER, _WINS_OF_TEN.get(kind, (0, 0, 0)), strict=True):
-        figures |= {f"{player}_games": 10, f"{player}_wins": wins, f"{player}_cards_left": 90}
+    for player in ("random", "noisy", "undo", "crowd"):
+        figures[f"{player}_games"] = 10
+        figures[f"{player}_wins"] = _WINS_OF_TEN.get(kind, 0) if wins is None else wins
     return figures | changes
 
 
-def crowd_row(kind, clear=True, **changes):
-    """The same under grader 2, whose crowd wins three times as often as the random player."""
-    figures = row(kind)
-    added = dict.fromkeys(load_grader(4, version=2).columns.keys() - LadderGrader.columns, 0)
-    crowd = {"crowd_games": 10, "crowd_wins": 3 * figures["random_wins"], "puzzle": "p"}
-    return figures | added | crowd | {"clear": clear and bool(figures["level"])} | changes
+def plain(kind, **changes):
+    return row(kind, pack="any", **changes)
 
 
-def aimed_row(kind, aim=None, dropped=0, **changes):
-    """The same under grader 3: plain, or aimed and kept after so many candidates were dropped."""
-    return crowd_row(kind, aim=aim, candidate=aim and 10**12 + dropped, **changes)
+def aimed(kind, dropped=0, **changes):
+    """It was kept after so many candidates were dropped."""
+    return row(kind, aim=_DIFFICULTY[kind], candidate=10**12 + dropped, **changes)
 
 
-def build(rows, seed=1):
-    return {"kind": "build", "source": f"seed-{seed}", "seed": seed}, rows
+def levels(count, medium_wins=4):
+    """Three times so many deals of each level, which keep their promises."""
+    mediums = [aimed("medium", wins=medium_wins, hint_won=won) for won in (True, False, False)]
+    return [*[aimed("easy"), aimed("hard")] * 3, *mediums] * count
 
 
-def night(day, rows, **changes):
-    date = datetime.date(2027, 1, 1) + datetime.timedelta(day - 1)
-    return Plan.named(f"night-{date}", len(rows)).model_dump(exclude={"deals"}) | changes, rows
+def build(rows, **more):
+    return {"kind": "build", "source": "seed-1", "seed": 1} | more, rows
 
 
-def imported(rows, publish=False):
-    return {"kind": "import", "source": "import-ab", "publish": publish}, rows
+def night(day, rows, **more):
+    date = datetime.date(2027, 1, day)
+    return {"kind": "night", "source": f"night-{date}", "date": date} | more, rows
 
 
-def write_store(data, *sources, grader=1):
-    layout = Layout(data)
-    calibration = _LADDER_GRADER if grader == 1 else load_grader(4, version=grader)
-    settings = Settings(
-        redeals=4,
-        nodes=DEFAULT_NODES,
-        hint_version=calibration.hint_version,
-        grader_version=grader,
-        calibration=calibration,
-    )
-    with ExitStack() as stack:
-        packs = {
-            pack: stack.enter_context(writing_pack(layout.pack(pack), pack, settings.pack_schema))
-            for pack in PACKS
-        }
-        releases = [
-            _release(layout, settings, packs, index, *source)
-            for index, source in enumerate(sources)
-        ]
-    files = {
-        pack: PackFile(count=writer.count, sha256=checksum(layout.pack(pack)))
-        for pack, writer in packs.items()
-    }
-    sharded = [release.source for release in releases]
-    Journal(**dict(settings), sharded=sharded).write(layout.journal)
-    Manifest(**dict(settings), edition=1, packs=files, releases=releases).write(layout.manifest)
-    return data
+def bands(**changed):
+    return Change(grader=Grader(**changed))
 
 
-def _release(layout, settings, packs, index, plan, rows):
-    before = {pack: writer.count for pack, writer in packs.items()}
-    with ShardWriter(layout.shards(plan["source"]), settings.shard_schema) as shards:
-        for number, figures in enumerate(rows, 1):
-            board = deal(index, number)
-            place = {"source": plan["source"], "number": number}
-            stored = {"id": deal_id(board), "board": board} | place | figures
-            shards.add(stored)
-            level = stored["level"] if stored.get("clear", True) else None
-            pack = "any" if number % 4 == 0 and plan["kind"] != "import" else level
-            if pack and plan.get("publish", True):
-                packs[pack].add(stored)
-    spans = {
-        pack: Span(first=before[pack] + 1, count=writer.count - before[pack])
-        for pack, writer in packs.items()
-    }
-    return Release(**plan, deals=number, packs=spans)
+def write_folder(data, *steps):
+    """Each step is a `Change`, or a release with its rows. The folder may hold some already."""
+    with patch("os.fsync"), holding(data, create=True) as writer:
+        for step in steps:
+            if isinstance(step, Change):
+                writer.commit("a change", step)
+            else:
+                _publish(writer, *step)
+    return open_folder(data)
 
 
-def ids_in(data, pack):
-    return [stored["id"] for stored in Store(data).pack_rows(pack)]
+def _publish(writer, plan, rows):
+    folder, added, stored = writer.folder, Counter(), []
+    for serial, figures in enumerate(rows, 1):
+        board, pack = deal(len(folder.releases), serial), figures["pack"]
+        own = {"id": deal_id(board), "board": board, "source": plan["source"], "serial": serial}
+        if pack:
+            added[pack] += 1
+            own["position"] = folder.sizes[pack] + added[pack]
+        graded = GradedDeal(redeals=4, **own, **figures)
+        stored.append(vars(graded) | {"release": len(folder.releases)})
+    table = copy_table(writer.layout.work / "made-up.tmp", pl.LazyFrame(stored, STORED))
+    release = Release(**plan, deals=len(rows), added=added)
+    writer.commit("deals", Change(releases=[release]), table)
 
 
-def withdraw(data, *withdrawals):
-    """Each is an id, a reason and perhaps a night."""
-    with holding(data) as folder:
-        made = [Withdrawal(each[0], each[1], "2027-02-01", *each[2:]) for each in withdrawals]
-        write_withdrawals(folder, made, {})
+def ids_in(folder, pack):
+    return folder.index.filter(pl.col("pack").eq_missing(pack))["id"].to_list()
 
 
-def collect(data, name, ids, **titles):
-    with holding(data) as folder:
-        deals = folder.store().scan_deals().collect()
-        rows = pl.DataFrame({"id": ids}).join(deals, on="id", maintain_order="left")
-        folder.attach("collection", rows, name, titles)
-
-
-def rate(data, ratings):
-    """For each id: wins of 20 games, and a rating that is known to within 5."""
+def keep_ratings(data, ratings, **notes):
+    """For each id a rating that is known to within 5."""
     rows = [
-        {"id": deal_id, "plays": 20, "wins": wins, "win_chance": wins / 40}
+        {"id": own_id, "plays": 20, "wins": 5, "grader_version": 3}
         | {"rating": float(rating), "low": rating - 5.0, "high": rating + 5.0}
-        for deal_id, (wins, rating) in ratings.items()
+        for own_id, rating in ratings.items()
     ]
-    with holding(data) as folder:
-        log = LogSummary(
-            games=20 * len(rows),
-            players=20,
-            deals=len(rows),
-            repeats=0,
-            unknown_games=0,
-            grader_version=folder.store().manifest.grader_version,
-            agreement=0.62,
-        )
-        folder.attach("ratings", pl.DataFrame(rows), notes=log.model_dump())
+    counts = {"games": 900, "players": 20, "deals": len(rows), "repeats": 0, "unknown_games": 0}
+    with patch("os.fsync"), holding(data) as writer:
+        change = Change(ratings=counts | {"grader_version": 3} | notes)
+        writer.commit("ratings", change, ratings=pl.DataFrame(rows))
+    return open_folder(data)
+
+
+def report_on(folder):
+    """Writes the report beside the folder. Gives its summary, and the words on its page."""
+    reports = folder.data.with_name("reports")
+    summary = write_report(folder, reports, SITE)
+    main = (reports / "index.html").read_text().partition("<main>")[2]
+    return summary, " ".join(html.unescape(re.sub("<.*?>", "", main)).split())

@@ -1,168 +1,183 @@
 """The report's files, and its page in a real browser."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
 from xml.etree import ElementTree
 
 import pytest
-from PIL import Image
 
 from pipeline._cli.app import run
-from pipeline._drawing.links import LOCAL_SITE
-from pipeline._report import write_report
-from pipeline._report.headlines import describe_report
-from pipeline._report.page import render_page
-from pipeline._store.layout import Layout
-from tests.report.synthetic import build, imported, night, row, write_store
+from pipeline._report import listing, write_report
+from pipeline._report import page as page_module
+from pipeline._store.changes import Change, Collection, Lineup, Withdrawal
+from pipeline._store.folder import open_folder
+from tests.report.synthetic import (
+    SITE,
+    build,
+    ids_in,
+    keep_ratings,
+    night,
+    plain,
+    report_on,
+    row,
+    write_folder,
+)
+from tests.report.test_people import wins
+from tests.report.test_summary import RELEASES
 
-USUAL = [row("easy"), row("medium", hint_won=True), *[row("medium")] * 2, row("hard")] * 12
+MARKUP = "</script><i>$x^$ {{ 1 }} & Путь"
+ROWS = [
+    make(kind, difficulty=difficulty + step / 8, hint_won=step % 3 < hints)
+    for step in range(20)
+    for make, kind, difficulty, hints in (
+        (row, "easy", 8, 3),
+        (row, "medium", 70, 1),
+        (row, "hard", 90, 0),
+        (plain, "hard", 97, 0),
+    )
+] + [row("easy", pack=None), row("unknown")]
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    data = tmp_path_factory.mktemp("page") / "data"
+    built = write_folder(data, build(ROWS))
+    easy, hard = ids_in(built, "easy"), ids_in(built, "hard")
+    members = [easy[0], hard[1], *ids_in(built, None), hard[2]]
+    change = Change(
+        collections=[Collection(name="../путь", title_en=MARKUP, ids=members)],
+        withdrawn=[Withdrawal(id=hard[1], reason=MARKUP)],
+        lineup=Lineup(),
+    )
+    write_folder(data, change)
+    played = {"easy": wins(0.8), "medium": wins(0.76, True), "hard": wins(0.1, False)}
+    return keep_ratings(data, {easy[0]: 90}, levels=played)
+
+
+@pytest.fixture(scope="module")
+def reports(folder):
+    report_on(folder)
+    return folder.data.with_name("reports")
 
 
 def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
-def page_of(summary, reports):
-    return render_page(summary, contents(reports), [], LOCAL_SITE).decode()
+def names(page):
+    return page.locator("#deals tbody a").all_inner_texts()
 
 
-@pytest.fixture(scope="module")
-def data(tmp_path_factory):
-    nights = night(1, USUAL), night(2, [row("hard")] * 40)
-    return write_store(tmp_path_factory.mktemp("data"), build(USUAL), *nights)
-
-
-@pytest.fixture(scope="module")
-def reports(data, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("reports")
-    write_report(data, folder)
-    return folder
-
-
-def test_files_are_a_small_page_a_summary_and_images(reports):
-    summary = json.loads((reports / "summary.json").read_text())
-    assert (summary["format"], summary["format_version"]) == ("crescent-report", 1)
-    assert (reports / "index.html").stat().st_size < 400_000
-    charts = {path.stem: ElementTree.parse(path).getroot() for path in reports.glob("*.svg")}
-    names = {"win-rates", "difficulty", "solution-length", "redeals-used", "budget", "nights"}
-    assert charts.keys() == names
-    assert "33.3%" in charts["win-rates"].itertext()
-    with Image.open(reports / "win-rates.png") as picture:
-        assert picture.format == "PNG"
-
-
-def test_another_process_with_other_settings_writes_the_same_bytes(data, reports, tmp_path):
-    (tmp_path / "matplotlibrc").write_text("font.size: 30\naxes.facecolor: black\n")
-    command = [sys.executable, "-c", "from pipeline._cli.app import main; main()", "report"]
-    printed = subprocess.check_output([*command, "--data", data, "--json"], cwd=tmp_path)
-    assert contents(tmp_path / "reports") == contents(reports)
+def test_another_process_writes_the_same_bytes_without_matplotlib_or_scipy(
+    folder, reports, tmp_path
+):
+    script = "import sys; sys.modules.update(matplotlib=None, scipy=None)\n"
+    script += "from pipeline._cli.app import main; main()"
+    options = ["--data", folder.data, "--reports", tmp_path, "--site", SITE, "--json"]
+    printed = subprocess.check_output([sys.executable, "-c", script, "report", *options])
+    assert contents(tmp_path) == contents(reports)
     assert json.loads(printed) == json.loads((reports / "summary.json").read_text())
+    assert "80.0%" in ElementTree.parse(reports / "win-rates.svg").getroot().itertext()
+    assert "Hard" in ElementTree.parse(reports / "difficulty.svg").getroot().itertext()
 
 
-@pytest.mark.parametrize("width", [360, 1280])
-def test_page_opens_alone_and_fits_the_screen(browser, reports, tmp_path, width):
-    alone = shutil.copy(reports / "index.html", tmp_path / "alone.html")
-    with browser.new_context(viewport={"width": width, "height": 800}, offline=True) as context:
-        page = context.new_page()
-        requests, messages = [], []
-        page.on("request", lambda request: requests.append(request.url))
-        page.on("console", lambda message: messages.append(message.text))
-        page.goto(alone.as_uri())
-        assert [url for url in requests if not url.startswith("data:")] == [alone.as_uri()]
-        assert messages == []
-        assert page.evaluate("document.documentElement.scrollWidth") == width
-        assert (
-            page.evaluate("[...document.images].filter(i => i.naturalWidth && i.alt).length") == 6
-        )
-        assert page.evaluate("[...document.querySelectorAll('section')].map(s => s.id)") == [
-            *("promises", "verdicts", "win-rates", "difficulty", "solutions"),
-            *("budget", "examples", "published", "nights", "deals"),
-        ]
-        assert page.locator("#promises .held").count() == 2
-        assert "Too few to tell" in page.inner_text("#promises .medium")
-        assert "simulated players" in page.inner_text("header")
-        assert "chosen to match 1 in 70" in page.inner_text("#published")
-        assert "packs only" not in page.inner_text("main")
-        assert page.inner_text("#nights tbody tr:has(.broken)").startswith("2027-01-02")
-        examples = json.loads((reports / "summary.json").read_text())["examples"]
-        for example, article in zip(examples, page.locator("#examples article").all(), strict=True):
-            assert article.locator("a").get_attribute("href").endswith(f"#deal={example['id']}")
-            suits = article.locator(".felt b").evaluate_all("cards => cards.map(c => c.className)")
-            assert suits == ["red" * (suit in "DH") for suit in example["board"] if suit in "CDHS"]
+@pytest.mark.parametrize(("width", "height"), [(360, 740), (1280, 720)])
+def test_the_answer_is_on_the_first_screen_of_a_page_that_needs_no_other_file(
+    opened, reports, tmp_path, width, height
+):
+    shutil.copy(reports / "index.html", tmp_path)
+    page = opened(tmp_path, width, height)
+    assert page.evaluate("performance.getEntriesByType('resource')") == []
+    assert page.evaluate("document.documentElement.scrollWidth") == width
+    for part in (".headline", ".wins", ".command"):
+        box = page.locator(f"#answer {part}").bounding_box()
+        assert box["y"] + box["height"] < height
+    sections = page.locator("section").evaluate_all("all => all.map(each => '#' + each.id)")
+    assert page.locator("nav a").evaluate_all("all => all.map(each => each.hash)") == sections[1:]
+    assert page.inner_text("#collections h3") == page.inner_text("td.text") == MARKUP
 
 
-def test_drift_raises_the_alarm_until_it_is_thirty_nights_old(reports):
-    summary = json.loads((reports / "summary.json").read_text())
-    assert describe_report(summary).endswith("flags drift on 1 night, last on 2027-01-02.")
-    assert "notice alarm" in page_of(summary, reports)
-    summary["sources"] += summary["sources"][1:2] * 30
-    assert "drift" not in describe_report(summary)
-    page = page_of(summary, reports)
-    assert "notice alarm" not in page
-    assert "1 of them flagged" in page
+def test_without_scripts_every_deal_that_stands_is_a_link(opened, folder, reports):
+    page = opened(reports, java_script_enabled=False)
+    assert len(names(page)) == 20 + 20 + 19 + 21 + 3
+    assert not page.is_visible("#deals form")
+    links = re.findall(r'href="(.*?)">(.*?)</a>', page.inner_html("#deals tbody"))
+    by_name = {name: link for link, name in links}
+    assert by_name["Hard 3"] == f"{SITE}index.html#deal={ids_in(folder, 'hard')[2]}"
+    assert "Hard 2" not in by_name
+    assert names(page)[-3:] == [f"{MARKUP} {step}" for step in (1, 3, 4)]
+    assert "number=3&amp;board=" in links[-2][0]
 
 
-def test_the_page_says_whose_hint_the_promises_hold_for(reports):
-    summary = json.loads((reports / "summary.json").read_text())
-    assert "hold for Crescent's hint, version 1" in page_of(summary, reports)
-    summary |= {"hint_owner": "site", "hint_fingerprint": "f00d"}
-    assert "own hint</strong>, with the fingerprint <code>f00d" in page_of(summary, reports)
-    assert "the site's own hint" in describe_report(summary)
+def test_the_table_sorts_and_filters(opened, reports):
+    page = opened(reports)
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
+    assert len(names(page)) == 50
+    page.click("text=Show more rows")
+    assert len(names(page)) == 83
+    difficulty = page.locator("#deals th >> text=Difficulty")
+    difficulty.click()
+    assert (names(page)[0], names(page)[-1]) == ("Easy 1", "Any 21")
+    difficulty.click()
+    assert (names(page)[0], names(page)[-1]) == ("Any 20", "Any 21")
+    page.select_option("[name=level]", label="Hard")
+    page.fill("[name=to]", "90.3")
+    assert names(page) == ["Hard 3", f"{MARKUP} 4", "Hard 1"]
+    for text in ("hard:3", "Hard · No. 3"):
+        page.fill("[name=text]", text)
+        assert (names(page), page.inner_text("output")) == (["Hard 3"], "1 of 83 rows match.")
+    page.route(f"{SITE}**", lambda route: route.fulfill(body=""))
+    with page.expect_navigation():
+        page.click("#deals tbody a")
+    page.go_back()
+    assert (names(page), page.input_value("[name=to]")) == (["Hard 3"], "90.3")
+    page.reload()
+    page.select_option("[name=list]", label=MARKUP)
+    page.select_option("[name=hints]", label="win")
+    assert names(page) == [f"{MARKUP} 1", f"{MARKUP} 3"]
 
 
-def test_stored_text_stays_text(reports):
-    summary = json.loads((reports / "summary.json").read_text())
-    summary["examples"][0] |= {"id": "<script>", "link": '"><script>', "reason": "<script>"}
-    page = page_of(summary, reports)
-    assert "<script>" not in page
-    assert page.count("&lt;script&gt;") == 3
+def test_no_filter_sets_an_earlier_scale_beside_todays(opened, data):
+    old = open_folder(shutil.copytree(RELEASES / "format-2/site/data", data))
+    report_on(write_folder(data, night(20, [row("hard")])))
+    page = opened(data.with_name("reports"))
+    page.fill("[name=from]", "0")
+    assert names(page) == [f"Hard, position {old.sizes['hard'] + 1}"]
 
 
-def test_a_broken_promise_heads_the_page(tmp_path):
-    write_report(write_store(tmp_path, build([row("hard", hint_won=True)])), tmp_path / "out")
-    page = (tmp_path / "out/index.html").read_text()
-    assert "<h2>1 promise broken</h2>" in page
-    assert page.count(">Broken<") == 1
+def test_long_lists_share_the_rows_that_short_ones_leave(folder, tmp_path, monkeypatch):
+    monkeypatch.setattr(listing, "MOST_ROWS", 43)
+    write_report(folder, tmp_path)
+    cut = re.findall(r"(\w+)</bdi> has only (\d+) of", (tmp_path / "index.html").read_text())
+    assert cut == [(pack, "10") for pack in ("Easy", "Medium", "Hard", "Any")]
 
 
-@pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize(
-    "sources",
-    [
-        [build([row("unknown")])],
-        [imported([row("easy")])],
-        [build([row("easy")]), night(1, [row("unwinnable")])],
-    ],
-)
-@pytest.mark.parametrize("shards", [True, False])
-def test_the_smallest_stores_get_a_report(tmp_path, sources, shards):
-    write_store(tmp_path, *sources)
-    if not shards:
-        shutil.rmtree(Layout(tmp_path).deals)
-    summary = write_report(tmp_path, tmp_path / "out")
-    page = (tmp_path / "out/index.html").read_text()
-    assert summary["win_rates"]["hard"]["hint"] is None
-    assert "Empty pack" in page
-    assert ("covers the packs only" in page) == (not shards)
+def test_a_page_that_is_too_large_gives_up_rows_and_says_so(folder, reports, tmp_path, monkeypatch):
+    limit = (reports / "index.html").stat().st_size - 5000
+    monkeypatch.setattr(page_module, "MOST_BYTES", limit)
+    write_report(folder, tmp_path, SITE)
+    page = (tmp_path / "index.html").read_bytes()
+    assert len(page) <= limit
+    assert b"Any</bdi> has only 10 of its 21 deals" in page
 
 
-def test_a_new_report_leaves_no_chart_of_the_old_and_keeps_other_files(reports, tmp_path, capsys):
-    out = shutil.copytree(reports, tmp_path / "out")
-    (out / "notes.txt").write_text("mine")
-    data = write_store(tmp_path / "data", build(USUAL))
-    shutil.rmtree(Layout(data).deals)
-    assert run(["report", "--data", str(data), "--reports", str(out)]) == 0
-    assert "covers the packs only" in capsys.readouterr().out
-    assert contents(out).keys() == contents(reports).keys() - {"nights.svg"} | {"notes.txt"}
+def test_a_new_report_removes_an_earlier_releases_charts_and_nothing_else(
+    folder, reports, tmp_path
+):
+    shutil.copy(reports / "summary.json", tmp_path)
+    for name in ("win-rates.svg", "budget.svg", "compare.svg"):
+        (tmp_path / name).write_text('<svg><g id="figure_1"/></svg>')
+    (tmp_path / "people.svg").write_text("<svg>mine</svg>")
+    write_report(folder, tmp_path)
+    assert contents(tmp_path).keys() == {*contents(reports), "compare.svg", "people.svg"}
 
 
-def test_a_damaged_store_leaves_the_old_report(data, reports, tmp_path, capsys):
-    out = shutil.copytree(reports, tmp_path / "out")
-    damaged = shutil.copytree(data, tmp_path / "data")
-    shard = next(Layout(damaged).shards("seed-1").iterdir())
-    shard.write_bytes(shard.read_bytes()[:100])
-    assert run(["report", "--data", str(damaged), "--reports", str(out)]) == 1
-    assert shard.name in capsys.readouterr().err
-    assert contents(out) == contents(reports)
+@pytest.mark.parametrize("name", ["index.html", "win-rates.svg"])
+def test_a_file_of_the_users_is_not_replaced(folder, tmp_path, capsys, name):
+    (tmp_path / name).write_text("mine")
+    assert run(["report", "--data", str(folder.data), "--reports", str(tmp_path)]) == 2
+    assert name in capsys.readouterr().err
+    assert contents(tmp_path) == {name: b"mine"}

@@ -1,66 +1,79 @@
-"""People's results beside the simulated players'."""
+"""What the report says of a site's own players, and what it does not."""
 
 import pytest
 
-from pipeline._report.people import people_figures
-from pipeline._store.store import Store
+from pipeline._store.changes import Change, Withdrawal
 from tests.report.synthetic import (
-    aimed_row,
-    crowd_row,
+    bands,
+    build,
     ids_in,
-    imported,
-    rate,
+    keep_ratings,
+    levels,
+    night,
+    report_on,
     row,
-    withdraw,
-    write_store,
+    write_folder,
 )
 
 
-@pytest.fixture(params=[1, 2])
-def data(request, tmp_path):
-    make = row if request.param == 1 else crowd_row
-    rows = [make(level) for level in ("easy", "medium", "hard") for _ in range(4)]
-    return write_store(tmp_path, imported(rows, publish=True), grader=request.param)
+def wins(rate, same=None):
+    everyone = {"rate": rate, "low": rate - 0.02, "high": rate + 0.02}
+    return {"games": 300, "wins": 150, "everyone": everyone, "same_as_easier": same}
 
 
-def test_rates_are_over_the_rated_deals_alone(data):
-    easy, hard = ids_in(data, "easy"), ids_in(data, "hard")
-    rate(data, {easy[0]: (10, 10), easy[1]: (20, 10), hard[0]: (3, 95)})
-    people = people_figures(Store(data))
-    rates = people["win_rates"]
-    assert [rates["easy"][name]["value"] for name in ("people", "average_person", "noisy")] == [
-        0.75,
-        0.375,
-        0.6,
-    ]
-    assert rates["medium"]["people"] is None
-    assert (rates["any"]["people"]["value"], rates["any"]["hint"]["deals"]) == (0.55, 3)
-    tenths = [each["people"] and each["people"]["value"] for each in people["by_difficulty"]]
-    assert tenths == [None, 0.75, *[None] * 7, 0.15]
-    assert (people["games"], people["agreement"], people["misplaced"]) == (60, None, [])
+@pytest.fixture
+def rated(data):
+    """Simulated players tell this folder's levels apart. Gives the report under a log's notes."""
+    ratings = {ids_in(write_folder(data, build(levels(20))), "easy")[0]: 30}
+    return lambda **notes: report_on(keep_ratings(data, ratings, **notes))
 
 
-def test_any_stands_for_the_rated_deals_that_are_not_aimed(tmp_path):
-    rows = [aimed_row("easy", 30), aimed_row("hard")]
-    data = write_store(tmp_path, imported(rows, publish=True), grader=3)
-    rate(data, {ids_in(data, "easy")[0]: (20, 10), ids_in(data, "hard")[0]: (2, 95)})
-    rates = people_figures(Store(data))["win_rates"]
-    assert [rates[group]["people"]["value"] for group in ("easy", "any")] == [1, 0.1]
-
-
-def test_a_deal_is_far_from_its_level_when_its_whole_interval_is_in_another(data):
-    easy, medium, hard = (ids_in(data, level) for level in ("easy", "medium", "hard"))
-    far = {easy[0]: (0, 95), hard[0]: (19, 30), medium[0]: (20, 8)}
-    (_, easy_to), (medium_from, medium_to), (hard_from, _) = (
-        Store(data).manifest.calibration.bands().values()
+def test_levels_that_feel_the_same_lead_the_page_with_the_command_that_mends_them(rated):
+    _, page = rated(
+        levels={"easy": wins(0.8), "medium": wins(0.76, True), "hard": wins(0.1, False)}
     )
-    near = {
-        easy[1]: (9, max(easy_to, medium_from) + 4),
-        medium[1]: (5, hard_from + 4),
-        hard[1]: (2, min(medium_to, hard_from) - 4),
-    }
-    rate(data, far | near | {easy[2]: (0, 95)})
-    withdraw(data, (easy[2], "already out"))
-    misplaced = people_figures(Store(data))["misplaced"]
-    assert misplaced[0]["id"] == easy[0]
-    assert {deal["id"] for deal in misplaced} == far.keys()
+    first = page.partition("Your players")[0]
+    assert "Not quite: two levels feel the same to your players." in first
+    assert "Medium 76.0%" in first
+    assert "Easy and Medium feel the same" in first
+    assert "Hard is clearly harder than Medium." in first
+    assert "crescent calibrate --win medium=45" in first
+
+
+def test_a_small_log_claims_nothing(rated):
+    summary, page = rated(levels={"easy": wins(0.8)}, agreement=0.5, agreement_interval=(-0.2, 0.8))
+    assert "too few games to tell whether Medium is harder than Easy" in page
+    assert summary["people"]["agreement"] is None
+    assert summary["people"]["agreement_interval"] == (-0.2, 0.8)
+    assert "does not show that your players agree" in page
+    assert "calibrate" not in page
+
+
+def test_an_agreement_is_told_with_its_interval(rated):
+    played = {"easy": wins(0.8), "medium": wins(0.4, False), "hard": wins(0.1, False)}
+    summary, page = rated(levels=played, agreement=0.7, agreement_interval=(0.6, 0.8))
+    assert summary["people"]["agreement"] == 0.7
+    assert "Yes: your players find each level harder" in page
+    assert "is 0.70. The 95% interval of the correlation is 0.60 to 0.80." in page
+
+
+def test_an_earlier_releases_ratings_leave_the_answer_to_the_simulated_players(rated):
+    summary, page = rated(agreement=0.62)
+    assert (summary["people"]["agreement"], summary["answer"]["witness"]) == (None, "simulated")
+    assert "0.62" not in page
+
+
+def test_no_band_is_advised_from_games_on_an_earlier_scale(rated):
+    _, page = rated(levels={"easy": wins(0.8), "medium": wins(0.76, True)}, grader_version=2)
+    assert "calibrate" not in page
+
+
+def test_a_deal_is_misplaced_by_the_bands_that_it_was_published_under(data):
+    moved = bands(easy=(0, 30), medium=(40, 60))
+    folder = write_folder(data, build([row("easy")] * 4), moved, night(1, [row("easy")]))
+    near, far, gone, in_the_gap, later = ids_in(folder, "easy")
+    write_folder(data, Change(withdrawn=[Withdrawal(id=gone)]))
+    ratings = {near: 76, far: 90, gone: 90, in_the_gap: 60, later: 60}
+    summary, page = report_on(keep_ratings(data, ratings))
+    assert [deal["id"] for deal in summary["people"]["misplaced"]] == [*sorted([far, later]), near]
+    assert f"Easy, position 1{near}" in page

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from pipeline._messages import percent
-from pipeline._report.samples import WHOLE, PairedSample, Sample
+from pipeline._report.labels import interval
+from pipeline._report.samples import WHOLE, PairedSample, Sample, estimate_of
 
 GAMES = 100
 TRIALS = 400
@@ -23,7 +24,8 @@ def play(random, chances):
     [(81, 263, 0.2553, 0.3662), (1, 29, 0.0061, 0.1718), (0, 20, 0, 0.1611), (29, 29, 0.883, 1)],
 )
 def test_one_game_a_deal_gives_wilsons_interval(hits, deals, low, high):
-    assert Sample.of_count(hits, deals).interval() == pytest.approx((low, high), abs=1e-4)
+    estimate = estimate_of(hits, deals)
+    assert (estimate["low"], estimate["high"]) == pytest.approx((low, high), abs=1e-4)
 
 
 def test_games_that_only_repeat_their_deal_do_not_narrow_the_interval():
@@ -71,3 +73,11 @@ def test_one_deal_won_under_both_rules_leaves_the_gain_open():
 def test_only_all_and_none_read_as_100_and_0_percent():
     shares = (0, 0.0001, 0.3333, 0.9999, 1)
     assert [percent(share) for share in shares] == ["0%", "<0.1%", "33.3%", ">99.9%", "100%"]
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "text"),
+    [(0.99951, 1.0, "99.9–100"), (0.0, 0.0004, "0.0–0.1"), (0.3, 0.37, "30.0–37.0")],
+)
+def test_intervals_are_rounded_outward(low, high, text):
+    assert interval({"low": low, "high": high}) == text

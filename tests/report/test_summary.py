@@ -1,159 +1,159 @@
-"""The report's figures, on stores whose every measurement the test chose."""
+"""The figures, and the answer that they lead to."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 
-from crescent_core.solver import DEFAULT_NODES
-from pipeline._report.summary import summarise
-from pipeline._store.layout import Layout
-from pipeline._store.store import Store
-from tests.report.synthetic import aimed_row, build, crowd_row, imported, night, row, write_store
-
-# Every fourth deal goes to `any`: here one easy, one hard, one unknown and one unwinnable.
-KINDS = (
-    *("easy", "easy", "easy", "easy"),
-    *("medium", "medium", "medium", "hard"),
-    *("hard", "hard", "easy", "unknown"),
-    *("easy", "easy", "easy", "unwinnable"),
+from pipeline._report.headlines import describe_report, folder_lines
+from pipeline._store.changes import Change, Collection, Lineup, Withdrawal
+from pipeline._store.folder import open_folder
+from tests.report.synthetic import (
+    aimed,
+    bands,
+    build,
+    ids_in,
+    levels,
+    night,
+    plain,
+    report_on,
+    row,
+    write_folder,
 )
-MIXED = [row(kind, hint_won=kind == "easy" or index == 4) for index, kind in enumerate(KINDS)]
+
+RELEASES = Path(__file__).parents[1] / "releases"
+IMPORT = {"kind": "import", "source": "import-ab"}
 
 
-def summary_of(data, *sources):
-    return summarise(Store(write_store(data, *sources)))
+def test_figures_of_a_whole_folder(data):
+    shuffles = [plain("easy"), plain("medium", difficulty=90.0), row("unknown"), row("unwinnable")]
+    folder = write_folder(data, build(levels(1) + shuffles), (IMPORT, [row("hard", wins=4)]))
+    summary, page = report_on(folder)
+    kinds = "deals", "random_deals", "aimed_deals", "imported_deals"
+    assert [summary["coverage"][kind] for kind in kinds] == [14, 4, 9, 1]
+    noisy = {pack: rates["noisy"]["value"] for pack, rates in summary["win_rates"].items()}
+    assert noisy == {"easy": 0.8, "medium": 0.4, "hard": 0.1, "any": 0.3}
+    assert summary["by_construction"] == ["hint", "crowd"]
+    assert summary["histograms"]["any"] == {30: 1, 90: 1}
+    assert "50.0% can be won for certain, and 25.0% are proved unwinnable" in page
+    assert "25.0% lie in Easy's band, 0% in Medium's and 0% in Hard's" in page
+    lines = [" ".join(line.split()) for line in folder_lines(folder, None)]
+    assert "any 4 50.0% 25.0% 30.0%" in lines
+    assert "Stored: 14 in all: 12 won, 1 unwinnable, 1 unknown (--redeals 4, edition 1)" in lines
 
 
-def counts(shares):
-    return {name: share["count"] for name, share in shares.items()}
+@pytest.mark.parametrize(
+    ("rows", "headline"),
+    [
+        (levels(20), "Yes: simulated players find each level harder"),
+        (levels(20, medium_wins=8), "Not quite: two levels feel the same"),
+        (levels(20, medium_wins=10), "Not quite: two levels feel the same"),
+        (levels(1, medium_wins=7), "There is not enough evidence"),
+        ([*levels(20), row("hard", hint_won=True)], "No: the promise of Hard is broken"),
+    ],
+)
+def test_the_answer_follows_the_evidence(data, rows, headline):
+    summary, page = report_on(write_folder(data, build(rows)))
+    assert page.startswith(f"Are my levels right? {headline}")
+    assert headline in describe_report(summary)
 
 
-def values(rates):
-    return {name: rate and rate["value"] for name, rate in rates.items()}
+def test_those_who_make_the_grades_have_no_say_in_the_answer(data):
+    rows = [each | {"random_wins": 5, "noisy_wins": 5} for each in levels(20)]
+    summary, page = report_on(write_folder(data, build(rows)))
+    assert [wins["value"] for wins in summary["answer"]["wins"].values()] == [0.5] * 3
+    assert "Easy and Medium feel the same" in page
 
 
-def test_figures_of_a_whole_store(tmp_path):
-    summary = summary_of(tmp_path, build(MIXED))
-    assert not summary["coverage"]["packs_only"]
-    assert counts(summary["verdicts"]) == {"won": 14, "unwinnable": 1, "unknown": 1}
-    assert counts(summary["levels"]) == {"easy": 8, "medium": 3, "hard": 3}
-    assert {level: values(rates) for level, rates in summary["win_rates"].items()} == {
-        "easy": {"random": 0.2, "noisy": 0.6, "hint": 1, "undo": 1},
-        "medium": {"random": 0.1, "noisy": 0.3, "hint": 0.333333, "undo": 0.8},
-        "hard": {"random": 0, "noisy": 0, "hint": 0, "undo": 0.1},
-        "any": {"random": 19 / 160, "noisy": 57 / 160, "hint": 9 / 16, "undo": 107 / 160},
-    }
-    assert {
-        pack: (promise["deals"], promise["hint_wins"], promise["held"])
-        for pack, promise in summary["promises"].items()
-    } == {"easy": (7, 7, True), "medium": (3, 1, True), "hard": (2, 0, True), "any": (4, 1, True)}
-    assert summary["promises"]["any"]["win_rates"]["undo_where_hints_lose"]["value"] == 0.033333
-    histogram = summary["difficulty"]["histogram"]
-    assert (histogram["easy"][5], histogram["medium"][25], histogram["hard"][49]) == (8, 3, 3)
-    assert [example["pack"] for example in summary["examples"]] == ["easy", "medium", "hard", "any"]
+@pytest.mark.parametrize(
+    ("pack", "rows", "standing"),
+    [
+        ("easy", [row("easy", hint_won=False)], "broken"),
+        ("hard", [row("unknown", pack="hard")], "broken"),
+        ("medium", [row("medium")] * 60, "broken"),
+        ("medium", levels(5), "unsure"),
+        ("medium", [row("medium", hint_won=at % 3 == 0) for at in range(252)], "held"),
+    ],
+)
+def test_a_promise_stands_as_its_deals_show(data, pack, rows, standing):
+    summary, _ = report_on(write_folder(data, build(rows)))
+    assert summary["promises"][pack]["standing"] == standing
 
 
-def test_without_shards_only_the_any_pack_counts_as_random(tmp_path):
-    shutil.rmtree(Layout(write_store(tmp_path, build(MIXED))).deals)
-    summary = summarise(Store(tmp_path))
-    assert summary["coverage"]["packs_only"]
-    assert counts(summary["verdicts"]) == {"won": 2, "unwinnable": 1, "unknown": 1}
-    assert counts(summary["levels"]) == {"easy": 1, "medium": 0, "hard": 1}
-    assert summary["published"]["won"]["ours"]["value"] == 0.5
-    assert summary["published"]["random"]["ours"]["value"] == 0.05
-    assert summary["budget"][-1]["won"]["value"] == 0.5
-    assert summary["win_rates"]["easy"]["hint"]["deals"] == 8
+def test_a_withdrawn_deal_breaks_no_promise(data):
+    folder = write_folder(data, build([row("easy", hint_won=False), row("easy")]))
+    gone = Withdrawal(id=ids_in(folder, "easy")[0])
+    summary, _ = report_on(write_folder(data, Change(withdrawn=[gone])))
+    assert summary["promises"]["easy"] == {"standing": "held", "deals": 1, "won": 1, "hint_wins": 1}
 
 
-def test_a_night_on_top_of_shipped_packs_adds_all_its_deals(tmp_path):
-    write_store(tmp_path, build(MIXED), night(1, MIXED))
-    shutil.rmtree(Layout(tmp_path).shards("seed-1"))
-    summary = summarise(Store(tmp_path))
-    assert summary["coverage"] == {
-        "packs_only": False,
-        "sources_without_shards": 1,
-        "deals": 32,
-        "random_deals": 4 + 16,
-        "aimed_deals": 0,
-        "imported_deals": 0,
-    }
+def test_only_any_is_a_sample_even_where_the_levels_are_plain(data):
+    rows = [row("easy")] * 5 + [plain("hard")]
+    summary, page = report_on(write_folder(data, bands(plain=True), build(rows)))
+    assert summary["coverage"]["random_deals"] == 1
+    assert summary["plain_deals"]["hard"]["value"] == 1
+    assert "fills its levels with plain shuffles" in page
+    assert "aimed" not in page
 
 
-@pytest.mark.parametrize("publish", [False, True])
-def test_imported_deals_are_never_random_ones(tmp_path, publish):
-    alone = summary_of(tmp_path / "alone", build(MIXED))
-    summary = summary_of(tmp_path / "both", build(MIXED), imported([row("hard")] * 8, publish))
-    for section in ("verdicts", "levels", "budget", "published", "sources"):
-        assert summary[section] == alone[section]
-    assert summary["win_rates"]["any"] == alone["win_rates"]["any"]
-    assert summary["coverage"]["imported_deals"] == 8
-    assert summary["win_rates"]["hard"]["hint"]["deals"] == 3 + 8
-    assert summary["promises"]["hard"]["deals"] == 2 + 8 * publish
-
-
-def test_solution_lengths_and_redeals(tmp_path):
-    lengths = (150, 100, 110, 120, 130, 140, 300)
-    rows = [row("easy", solution_moves=moves, redeals_used=moves // 100) for moves in lengths]
-    solutions = summary_of(tmp_path, build(rows))["solutions"]
-    assert list(solutions["easy"]["moves"].values()) == [100, 110, 130, 150, 300]
-    assert solutions["easy"]["redeals_used"] == [0, 6, 0, 1, 0]
-    assert solutions["hard"] == {"moves": None, "redeals_used": [0] * 5}
-
-
-def test_budget_curve_runs_from_the_first_win_to_the_last(tmp_path):
-    rows = [row("easy", nodes=nodes) for nodes in (1000, 1001, DEFAULT_NODES + 9)]
-    rows += [row("hard", nodes=10**9, undo_wins=0), row("unknown")]
-    points = summary_of(tmp_path, build(rows))["budget"]
-    curve = {point["nodes"]: point["won"]["value"] for point in points}
-    assert (min(curve), max(curve)) == (1000, 10**9)
-    assert [curve[nodes] for nodes in (1000, 1500, DEFAULT_NODES, 10**9)] == [0.2, 0.4, 0.6, 0.8]
-
-
-def test_under_grader_2_a_levels_rates_are_those_of_its_clear_deals(tmp_path):
-    unclear = crowd_row("medium", clear=False, hint_won=True, difficulty=39.0, crowd_wins=9)
-    rows = [crowd_row("medium"), unclear, crowd_row("easy"), unclear] * 2
-    summary = summarise(Store(write_store(tmp_path, build(rows), grader=2)))
-    rates = values(summary["win_rates"]["medium"])
-    assert (rates["hint"], rates["crowd"]) == (0, 0.3)
-    assert summary["win_rates"]["any"]["crowd"]["value"] == 0.675
-    assert summary["published"]["hint_on_medium"]["ours"]["deals"] == 2
-    assert summary["sources"][0]["rates"]["hint_on_medium"]["deals"] == 2
-    medium, spread = summary["levels"]["medium"], summary["difficulty"]
-    assert (medium["count"], medium["clear"]["count"]) == (6, 2)
-    assert (spread["histogram"]["medium"][19], spread["clear_histogram"]["medium"][19]) == (4, 0)
-    easy, medium, hard = spread["bands"].values()
-    assert spread["gaps"] == [[easy[1], medium[0]], [medium[1], hard[0]]]
-    assert {"crowd", "hint"} <= set(summary["by_construction"])
-
-
-@pytest.mark.parametrize("has_shards", [True, False])
-def test_aimed_deals_count_for_their_level_and_never_among_all_deals(tmp_path, has_shards):
-    aimed = [aimed_row("easy", 30), aimed_row("medium", 77), aimed_row("hard", 98)]
-    rows = [*aimed, aimed_row("medium", hint_won=True), *aimed, aimed_row("unknown")]
-    write_store(tmp_path, build(rows), grader=3)
-    if not has_shards:
-        shutil.rmtree(Layout(tmp_path).deals)
-    summary = summarise(Store(tmp_path))
-    assert (summary["coverage"]["random_deals"], summary["coverage"]["aimed_deals"]) == (2, 6)
-    assert counts(summary["verdicts"]) == {"won": 1, "unwinnable": 0, "unknown": 1}
-    assert counts(summary["levels"]) == {"easy": 0, "medium": 1, "hard": 0}
-    assert summary["published"]["random"]["ours"]["value"] == 0.05
-    assert summary["budget"][-1]["won"]["value"] == 0.5
-    for name, deals in (("histogram", [0, 1, 0]), ("aimed_histogram", [2, 2, 2])):
-        assert list(map(sum, summary["difficulty"][name].values())) == deals
-    medium = summary["win_rates"]["medium"]["hint"]
-    assert (medium["deals"], medium["value"]) == (2, 0)
-    assert [example["aim"] for example in summary["examples"]] == [30, 77, 98, None]
-
-
-def test_grader_1_has_no_crowd_and_no_gaps(tmp_path):
-    summary = summary_of(tmp_path, build(MIXED))
-    spread = summary["difficulty"]
-    assert (spread["easy_below"], spread["hard_from"], spread["gaps"]) == (30, 70, [])
-    assert spread["clear_histogram"] == spread["histogram"]
-    assert summary["by_construction"] == ["random", "noisy", "hint", "undo"]
-    assert (summary["hint_owner"], summary["people"], summary["collections"]) == (
-        "crescent",
-        None,
-        [],
+def test_a_further_level_has_its_own_figures_and_promise(data):
+    plan = {"kind": "level", "source": "seed-1-expert", "publish": False, "collection": "expert"}
+    rows = [aimed("hard", pack=None, wins=1, difficulty=99.5)]
+    folder = write_folder(
+        data, bands(further={"expert": (99.3, 100)}), build(levels(1)), (plan, rows)
     )
+    expert = Collection(name="expert", ids=ids_in(folder, None))
+    summary, page = report_on(write_folder(data, Change(collections=[expert])))
+    assert summary["win_rates"]["expert"]["noisy"]["value"] == 0.1
+    assert summary["win_rates"]["hard"]["noisy"]["value"] == 0
+    assert "Expert: 99.3% to 100% of the crowd lose it, and it can be won." in page
+    assert "a further level" in page
+
+
+def test_a_deal_is_explained_by_the_bands_that_it_was_published_under(data):
+    later = night(1, [row("hard", difficulty=92.0)])
+    _, page = report_on(write_folder(data, build([row("hard")]), bands(hard=(90, 97)), later))
+    assert "It is clearly Hard: it lies in the band of 96.5 to 100." in page
+    assert "Hard: 90% to 97% of the crowd" in page
+
+
+def test_deals_are_named_by_position_until_players_see_numbers_and_dates(data):
+    rows = [row("hard", difficulty=99.0), row("hard", difficulty=97.0)]
+    folder = write_folder(data, build(rows))
+    harder, easier = ids_in(folder, "hard")
+    assert f"Hard, position 1 {harder}" in report_on(folder)[1]
+    lineup = Lineup(order="difficulty", calendar="2027-03-01", week=("hard",) * 7)
+    _, page = report_on(write_folder(data, Change(lineup=lineup)))
+    assert f"Hard 1 {easier} 2027-03-0" in page
+    assert f"Hard 2 {harder} 2027-03-0" in page
+    assert "position 1" not in page
+
+
+@pytest.mark.parametrize(
+    "release",
+    [build([row("unknown")]), (IMPORT | {"publish": False}, [row("easy", pack=None)])],
+)
+def test_the_smallest_folders_get_a_report(data, release):
+    summary, page = report_on(write_folder(data, release))
+    assert summary["win_rates"]["hard"]["hint"] is None
+    assert "not enough evidence" in page
+
+
+@pytest.mark.parametrize(
+    ("case", "scale", "evidence"),
+    [("format-1/site", 1, None), ("format-2/site", 2, "the mean of two players")],
+)
+def test_no_figure_mixes_an_earlier_scale_with_todays(data, case, scale, evidence):
+    old = open_folder(shutil.copytree(RELEASES / case / "data", data))
+    summary, page = report_on(old)
+    assert (summary["grader_version"], summary["bands"]) == (scale, {})
+    assert (evidence or "none of them is evidence") in page
+    assert "crowd lose it" not in page
+    held = summary["coverage"]["deals"]
+
+    summary, page = report_on(write_folder(data, night(20, [row("easy"), plain("hard")])))
+    assert summary["histograms"] == {"any": {98: 1}, "easy": {30: 1}}
+    assert summary["win_rates"]["easy"]["crowd"]["deals"] == 1
+    assert summary["plain_deals"]["won"]["deals"] == 1
+    assert summary["sources"][-1]["drifted"] == []
+    assert f"{held} deals came from an earlier grader" in page

@@ -25,7 +25,7 @@ let shown = PAGE_ROWS;
  * @param {string} name
  */
 function plainly(name) {
-  const words = name.toLowerCase().replace(/\bno\.?(?=\s*\d)|[:#№·_–-]/g, " ");
+  const words = name.toLowerCase().replace(/\bno\.?(?=\s*\d)|, position|[:#№·_–-]/g, " ");
   return words.replace(/\s+/g, " ").trim();
 }
 
