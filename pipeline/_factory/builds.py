@@ -69,7 +69,7 @@ def build(run: Run, seed: int | None, size: Size, named: Rules) -> None:
     else:  # A new edition can leave a pack short of the size to which it was once filled.
         is_needed = any(folder.sizes[pack] < wanted for pack, wanted in main.sizes.items())
     plans = [main] * is_needed + list(level_plans(folder, main, size))
-    _add(run, plans, f"{folder.data} already holds --seed {main.seed} {size_of(main)}")
+    _add(run, main.source, plans, f"{folder.data} already holds --seed {main.seed} {size_of(main)}")
 
 
 def nightly(run: Run, date: datetime.date, size: Size, named: Rules, daily: str | None) -> bool:
@@ -102,7 +102,7 @@ def nightly(run: Run, date: datetime.date, size: Size, named: Rules, daily: str 
         )
     new = [plan for plan in plans if plan.source not in folder.sources]
     try:
-        _add(run, new, f"the deals of {date} are already published")
+        _add(run, main.source, new, f"the deals of {date} are already published")
     except OutOfTime:
         left = unfinished_jobs(run.folder)[0].source
         tell(f"Out of time: {left} is not published. The next run finishes that first.")
@@ -122,7 +122,7 @@ def stock(run: Run, aim: float, seed: int, deals: int, named: Rules) -> None:
     source = f"aim-{round(100 * aim)}-{seed}"
     plan = Release(kind="stock", source=source, seed=seed, deals=deals, publish=False, aim=aim)
     is_needed = deals > run.folder.sources.get(source, 0)
-    _add(run, [plan] * is_needed, f"{run.folder.data} already holds these deals")
+    _add(run, source, [plan] * is_needed, f"{run.folder.data} already holds these deals")
 
 
 def build_plan(
@@ -186,9 +186,7 @@ def _includes(plan: Release, earlier: Release) -> bool:
     return plan.sizes == earlier.sizes and plan.deals >= earlier.deals
 
 
-def _add(run: Run, plans: list[Release], why_nothing: str) -> None:
-    if plans:
-        run.finish_jobs(Job(plans=plans))
-    else:
-        run.finish_jobs()
+def _add(run: Run, source: str, plans: list[Release], why_nothing: str) -> None:
+    run.finish_jobs(source, Job(plans=plans))
+    if not plans:
         tell(f"Nothing to add: {why_nothing}.")

@@ -40,7 +40,7 @@ def import_deals(run: Run, deals: Sequence[Deal], named: Rules, publish: bool) -
     duplicates = list(_duplicates(run.folder, deals, ids, source if publish else None))
     boards = [(d.board, d.name) for d, why in zip(deals, duplicates, strict=True) if not why]
     plan = Release(kind="import", source=source, deals=len(boards), publish=publish)
-    run.finish_jobs(*[Job(plans=[plan], boards=boards)] if boards else [])
+    run.finish_jobs(source, Job(plans=[plan] if boards else [], boards=boards))
     rows = run.folder.with_ids(ids).select(PACK_COLUMNS)
     originals = _originals(run.folder, rows["puzzle"])
     results = []

@@ -51,14 +51,15 @@ class Run:
     def hint(self) -> Hint:
         return self.given_hint or play_hints
 
-    def finish_jobs(self, *new: Job) -> None:
-        """Do those that earlier runs have left, and then the new one, which replaces its like."""
-        jobs = {job.source: job for job in [*unfinished_jobs(self.folder), *new]}
-        waiting = list(jobs.values())
+    def finish_jobs(self, source: str, new: Job) -> None:
+        """Do those that earlier runs have left, with the new one in the place of that source's."""
+        jobs = {job.source: job for job in unfinished_jobs(self.folder)}
+        jobs[new.source if new.plans and source not in jobs else source] = new
+        waiting = [job for job in jobs.values() if job.plans]
         self.writer.write_jobs(waiting)
         while waiting:
             job = waiting.pop(0)
-            if job not in new:
+            if job is not new:
                 tell(f"First finishing {job.source}, which an earlier run began.")
             try:
                 self.publish(job)

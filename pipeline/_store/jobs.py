@@ -17,9 +17,10 @@ class Job(BaseModel, frozen=True):
     def source(self) -> str:
         return self.plans[0].source
 
-    def is_done(self, state: State) -> bool:
+    def still_open(self, state: State) -> "Job":
         """Another copy of the folder may have done it, or a backup may have brought it back."""
-        return all(any(_covers(done, plan) for done in state.releases) for plan in self.plans)
+        plans = [plan for plan in self.plans if not any(_covers(r, plan) for r in state.releases)]
+        return Job(plans=plans, boards=self.boards)
 
 
 def read_jobs(layout: Layout) -> list[Job]:

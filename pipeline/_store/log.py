@@ -91,7 +91,10 @@ class Log:
         parent = self.entries[-1].name if self.entries else None
         counted = [kind for kind in tables if kind != UNPUBLISHED]
         rows = [_rows_digest(tables[kind]) for kind in counted]
-        content = digest([parent, change.as_json(), rows])
+        told = change.as_json()
+        if change.ratings:  # Their summary is a fit, whose last digits differ between machines.
+            told["ratings"] = change.ratings["games"]
+        content = digest([parent, told, rows])
         name = f"{len(self.entries) + 1:06}-{content[:16]}"
         entry = Entry(name=name, parent=parent, change=change, tables=counted, notes=notes)
         for kind, table in tables.items():

@@ -115,7 +115,8 @@ class Writer:
 def unfinished_jobs(folder: Folder) -> list[Job]:
     layout = Layout(folder.data)
     jobs = {job.source: job for job in [*earlier.unfinished(layout), *read_jobs(layout)]}
-    return [job for job in jobs.values() if not job.is_done(folder)]
+    remains = (job.still_open(folder) for job in jobs.values())
+    return [job for job in remains if job.plans]
 
 
 @contextmanager
