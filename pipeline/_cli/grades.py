@@ -86,7 +86,8 @@ def audit(
     as_json: bool = False,
 ) -> None:
     """List the deals that break their claimed level's promise."""
-    deals = inputs.with_redeals(reader.load(file, skip_bad, need_level=True), redeals)
+    deals = reader.load(file, skip_bad, need_level=True, need_redeals=redeals is None)
+    deals = inputs.with_redeals(deals, redeals)
     question = partial(_audited, effort.budget, chosen_hint(hint_command, fingerprinted=False))
     findings = Audit()
     for deal, row in answers(effort.workload("Auditing"), question, deals):

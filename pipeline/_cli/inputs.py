@@ -17,6 +17,7 @@ from pipeline._catalog.resolver import Resolver
 from pipeline._input import Deal, Resolve, read_deals
 from pipeline._input.cards import CardOrder, arrange_board, count_cards, read_moves
 from pipeline._input.references import is_reference, read_reference
+from pipeline._input.text_deals import split_limit
 from pipeline._messages import counted, tell
 from pipeline._options import DEFAULT_DATA
 
@@ -69,6 +70,7 @@ class Reader:
         *,
         need_level: bool = False,
         need_moves: bool = False,
+        need_redeals: bool = False,
         resolve: Resolve | None = None,
     ) -> list[Deal]:
         is_typed = count_cards(file) >= PILE_SIZE or (resolve and is_reference(file))
@@ -79,6 +81,7 @@ class Reader:
             skip_bad=skip_bad,
             need_level=need_level,
             need_moves=need_moves,
+            need_redeals=need_redeals,
             order=self.cards,
             resolve=resolve,
         )
@@ -94,10 +97,11 @@ class Reader:
             if isinstance(found, InputError):
                 raise found
             return found
+        redeals, text = split_limit(text)
         board, assumed = arrange_board(text, self.cards)
         if assumed:
             tell(f"Note: {assumed}")
-        return Deal(board, "the board")
+        return Deal(board, "the board", redeals=redeals)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -116,7 +120,13 @@ class Source:
 
     def deals(self, file: str | None, skip_bad: bool, *, need_moves: bool = False) -> list[Deal]:
         if file is not None and self.pysol is None:
-            deals = self.reader.load(file, skip_bad, need_moves=need_moves, resolve=self.resolve)
+            deals = self.reader.load(
+                file,
+                skip_bad,
+                need_moves=need_moves,
+                need_redeals=self.redeals is None,
+                resolve=self.resolve,
+            )
             return with_redeals(deals, self.redeals)
         if file is not None or self.pysol is None:
             raise InputError(

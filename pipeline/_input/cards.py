@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
+from itertools import filterfalse
 from typing import TypeVar
 
 from crescent_core.cards import DEALT, PILE_SIZE, PILES
@@ -18,18 +18,11 @@ Item = TypeVar("Item")
 _Piles = list[list[str]]
 
 
-def _by_spelling(spellings: dict[str, str]) -> dict[str, str]:
-    return {letter: strict for strict, letters in spellings.items() for letter in letters}
-
-
 # After the Latin letter come the Cyrillic ones: Russian initials, and letters that look Latin.
 # Cyrillic Т is the ace as a rank and clubs as a suit; its place in the card tells which.
-_RANKS = _by_spelling({"A": "AТА", "K": "KК", "Q": "QД", "J": "JВ", "T": "T"})
-_RANKS |= {"10": "T"} | {digit: digit for digit in "23456789"}
-_SUITS = _by_spelling({"C": "C♣♧ТКС", "D": "D♦♢Б", "H": "H♥♡❤ЧН", "S": "S♠♤П"})
-_IN_MOVES = str.maketrans(
-    _by_spelling({"A": "АТ", "K": "К", "C": "♣♧С", "D": "♦♢", "H": "♥♡❤Н", "S": "♠♤", ">": "→"})
-)
+_RANKS = dict(zip("AТАKКQДJВT23456789", "AAAKKQQJJT23456789", strict=True)) | {"10": "T"}
+_SUITS = dict(zip("C♣♧ТКСD♦♢БH♥♡❤ЧНS♠♤П", "CCCCCCDDDDHHHHHHSSSS", strict=True))
+_IN_MOVES = str.maketrans("АТК♣♧С♦♢♥♡❤Н♠♤→,;\"'[]", "AAKCCCDDHHHHSS>      ")
 
 _CARD = re.compile(f"({'|'.join(_RANKS)}) ?([{''.join(_SUITS)}])")
 _BETWEEN_CARDS = r"""\s,;|"'`\[\](){}<>*#~_^!\-"""
@@ -42,7 +35,7 @@ _CONTENT = re.compile(f"[^{_PUNCTUATION}]")
 # Emoji selectors, zero-width marks and soft hyphens come along when text is copied from a page.
 _INVISIBLE = re.compile("[\0\ufe0e\ufe0f\u200b-\u200f\u2060\ufeff\u00ad]")
 _HASH = re.compile(r"[0-9A-F]{16,}|[0-9A-F]{8}(-[0-9A-F]{4}){3}-[0-9A-F]{12}")
-_MOVE = re.compile(r"(?<![\w.])(\d\d?|[AK][CDHS]) ?-?> ?(\d\d?|[AK])(?!\w)")
+_MOVE = re.compile(r"(?<![\w.])(\d\d?|[AK][CDHS])>(\d\d?|[AK])(?!\w)")
 _ENOUGH_TO_TELL = 2_000
 _FEWEST_CARDS = DEALT // 3
 
@@ -52,14 +45,18 @@ _BARE_NUMBER = re.compile(r"\s*\d\d?\s")
 _GAP = re.compile(r"[\s:.)\]=>,;|\-–—]+")
 _LABEL_END = re.compile(r"\s*+(?:[:,;|]|\.(?!\s*:)|[-–—=]+>?)?[\s,;|:]*+$")
 
-_FOUNDATIONS = re.compile(
+FOUNDATIONS = re.compile(
     r"\W*(?:(?:ACE|KING|UP|DOWN)\W?)?"
-    r"(?:FOUND(?:ATION)?S?|ФУНДАМЕНТЫ?"
-    r"|(?:HOMES?|BASES?|ACES|KINGS|ДОМА?|БАЗ[АЫ]|ТУЗЫ|КОРОЛИ)(?= ?:))"
-    r"(?![^\W\d])(?:[^:]{0,20}:)?"
+    r"(?:FOUND(?:ATION)?S|FOUNDATION|ФУНДАМЕНТЫ?"
+    r"|(?:FOUND|HOMES?|BASES?|ACES|KINGS|ДОМА?|БАЗ[АЫ]|ТУЗЫ|КОРОЛИ)(?= ?:))"
+    r"(?![^\W\d])|\W*(?:TALON|STOCK|WASTE|FREE ?CELLS|FC):"
 )
-_EMPTY_PLACE = re.compile(r"\W*(?:TALON|STOCK|WASTE|FREE ?CELLS|FC):[\s\-,;]*")
-_SUIT_FIRST = re.compile(f"[{''.join(_SUITS)}][-=:]?({'|'.join(_RANKS)})")
+# A card that is neither an ace nor a king, as in 5C or C-5.
+_OTHER_RANK = re.compile(
+    rf"([2-9JQДВ]|10|(?<![^\W\d])T) ?[{''.join(_SUITS)}]"
+    rf"|\b[{''.join(_SUITS)}][-=:]?(10|[2-9JQT])\b"
+)
+_GARBLED_PILES = re.compile(r"(?=.*\d)([2-9TJQKA][A-Z?]){2,}/")
 
 _STRICT = re.compile(r"[2-9TJQKACDHS]{12}(?:/[2-9TJQKACDHS]{12})*")
 _PILE_MARKS = "/\n|]:;\t, "
@@ -76,7 +73,7 @@ def _plain(text: str) -> str:
 
 def _read_cards(text: str, place: str = "") -> list[str]:
     cards = []
-    for rank, suit, stray in _CARD_OR_STRAY.findall(_plain(text)):
+    for rank, suit, stray in _CARD_OR_STRAY.findall(text):
         if stray:
             raise BoardError(f"{place}{quoted(stray)} is not a card")
         cards.append(_RANKS[rank] + _SUITS[suit])
@@ -115,35 +112,39 @@ def looks_like_board(text: str) -> bool:
     return len(text) >= 2 * _FEWEST_CARDS and count_cards(text) >= _FEWEST_CARDS
 
 
-def looks_like_piles(text: str) -> bool:
-    """Whether a text is a board, or what is left of one: more than a pile or the foundations."""
-    if len(text) <= 2 * PILE_SIZE:
-        return False
-    return looks_like_board(text) or count_cards(text) > (PILE_SIZE // 2 if "/" in text else 8)
+def has_cards(text: str) -> bool:
+    """Whether a text is a board, a pile or a single card."""
+    count = count_cards(split_label(text)[1])
+    return looks_like_board(text) or count >= PILE_SIZE // 2 or 0 < len(text) <= 3 * count
+
+
+def is_meant_as_board(text: str) -> bool:
+    """Whether a text is a board, or what is left of one."""
+    is_part = count_cards(text) >= PILE_SIZE - 1 or bool(_GARBLED_PILES.match(text))
+    return looks_like_board(text) or (is_part and not is_foundations(text))
 
 
 def read_moves(text: str) -> str:
     """The moves in strict notation. Whether they are legal is for the rules to say."""
-    joined = re.sub(" ?-?> ?", ">", " ".join(_move_words(text)))
-    if joined.count(" ") >= MAX_MOVES:
+    moves = _plain_moves(text)
+    if moves.count(" ") >= MAX_MOVES:
         raise InputError(f"a game may have at most {MAX_MOVES:,} moves")
-    return " ".join(parse_moves(joined))
+    return " ".join(parse_moves(moves))
 
 
 def holds_moves(text: str) -> bool:
     """Whether a move stands anywhere in a text."""
-    has_arrow = ">" in text or "→" in text
-    return has_arrow and bool(_MOVE.search(" ".join(_move_words(text[:_ENOUGH_TO_TELL]))))
+    return bool(re.search("[>→]", text) and _MOVE.search(_plain_moves(text)))
 
 
 def looks_like_moves(text: str) -> bool:
     """Whether a text starts as a list of moves does."""
-    words = " ".join(_move_words(text[:_ENOUGH_TO_TELL])) + " "
-    return words != " " and bool(re.match(rf"(R )*({_MOVE.pattern}|$)", words))
+    return bool(re.match(rf"(R )*+(R$|{_MOVE.pattern})", _plain_moves(text)))
 
 
-def _move_words(text: str) -> list[str]:
-    return re.sub(r"""[,;"'\[\]]""", " ", _plain(text).translate(_IN_MOVES)).split()
+def _plain_moves(text: str) -> str:
+    words = _plain(text).translate(_IN_MOVES).split()
+    return re.sub(" ?-?> ?", ">", " ".join(words))
 
 
 def split_label(text: str) -> tuple[str, str]:
@@ -185,15 +186,13 @@ def _in_order(labels: Sequence[str], items: Sequence[Item], noun: str = "pile") 
     """The items by the numbers in their labels, if they have any."""
     numbers = [[int(digits) for digits in re.findall(r"\d{1,9}", label)] for label in labels]
     for at in (-1, 0) if all(numbers) else ():
-        keys = [own[at] for own in numbers]
-        if sorted(keys) == list(range(min(keys), min(keys) + len(keys))):
-            return [items[place] for place in sorted(range(len(keys)), key=keys.__getitem__)]
+        by_number = {own[at]: item for own, item in zip(numbers, items, strict=True)}
+        if len(by_number) == len(items) == max(by_number) - min(by_number) + 1:
+            return [by_number[number] for number in sorted(by_number)]
     # The first label may be the deal's name, and a number that all of them share is no order.
     for place, own in enumerate(numbers[1:], 2):
         if own and place not in own and any(other != own for other in numbers):
-            found = " ".join(str(own[-1]) if own else "?" for own in numbers)
-            wanted = f"numbered 1 to {len(items)}, each once"
-            raise BoardError(f"the {noun}s must be {wanted}, not {found}")
+            raise BoardError(f"the {noun}s must be numbered 1 to {len(items)}, each once")
     return list(items)
 
 
@@ -203,29 +202,10 @@ def is_pile_header(text: str) -> bool:
 
 
 def is_foundations(text: str) -> bool:
-    """A line that is called so, or that holds just the aces or the kings that start them."""
+    """A line that holds just the aces and kings that start them, or that is called so."""
     line = _plain(text[:400])
-    if _FOUNDATIONS.match(line):
-        ranks = _ranks(line)
-        return count_cards(line) < 16 and (":" in line or bool(ranks)) and "/" not in line[40:]
-    is_bare = count_cards(text) in (4, 8) and set(_ranks(line)) <= {"A", "K"}
-    return is_bare or bool(_EMPTY_PLACE.fullmatch(line))
-
-
-def foundations_fault(text: str) -> str:
-    """What is wrong with these foundations for a starting deal, if anything."""
-    cause = "the foundations hold more than their aces and kings. Give the deal before any move"
-    return "" if set(_ranks(_plain(text))) <= {"A", "K"} else f"{quoted(text.strip())}: {cause}"
-
-
-def _ranks(line: str) -> list[str]:
-    ranks = []
-    for word in re.split(r"""[\s,;|/"'<>\[\]()]+|:(?=\s|\S\S)""", line):
-        if not _CARD.sub("", word).strip("-"):
-            ranks += [rank for rank, _ in _CARD.findall(word)]
-        elif card := _SUIT_FIRST.fullmatch(word):
-            ranks.append(card[1])
-    return [_RANKS[rank] for rank in ranks]
+    is_meant = FOUNDATIONS.match(line) or count_cards(line) in (4, 8)
+    return bool(is_meant) and not _OTHER_RANK.search(line)
 
 
 @dataclass(frozen=True)
@@ -256,15 +236,6 @@ def arrange_board(text: str, order: CardOrder) -> tuple[str, str]:
     return board, assumed
 
 
-def read_line(text: str, noun: str, number: int) -> list[str]:
-    """The cards of a pile, or of a row across all piles."""
-    size = PILE_SIZE if noun == "pile" else PILES
-    cards = _read_cards(text, f"{noun} {number}: ")
-    if len(cards) != size:
-        raise BoardError(f"{noun} {number} must have {size} cards, not {len(cards)}")
-    return cards
-
-
 def _piles(written: str, order: CardOrder) -> tuple[_Piles, str]:
     text = _without_foundations(_plain(written))
     groups = _groups(text)
@@ -280,7 +251,7 @@ def _piles(written: str, order: CardOrder) -> tuple[_Piles, str]:
         columns = [*map(list, zip(*_lines(groups, "row"), strict=True))]
         piles = _in_order(re.findall(r"\d+", header) or [""] * PILES, columns)
         return piles, f"each column is taken for a pile, and the first row for the {end} cards"
-    if not groups:
+    if not _CONTENT.search(text):
         raise BoardError("the board is empty")
     if not count_cards(text) and not count_cards(split_label(groups[0])[1]):
         raise BoardError(f"{quoted(written.strip())} is not a board")
@@ -311,9 +282,15 @@ def _of_deck(cards: list[str], order: CardOrder, end: str) -> tuple[_Piles, str]
 
 
 def _lines(groups: list[str], noun: str) -> _Piles:
+    """The cards of each pile, or of each row across the piles."""
     labels, texts = zip(*map(split_label, groups), strict=True)
-    ordered = _in_order(labels, texts, noun)
-    return [read_line(text, noun, number) for number, text in enumerate(ordered, 1)]
+    size, lines = DEALT // len(groups), []
+    for number, text in enumerate(_in_order(labels, texts, noun), 1):
+        cards = _read_cards(text, f"{noun} {number}: ")
+        if len(cards) != size:
+            raise BoardError(f"{noun} {number} must have {size} cards, not {len(cards)}")
+        lines.append(cards)
+    return lines
 
 
 def _require_end(face_down: list[bool], order: CardOrder) -> None:
@@ -328,16 +305,18 @@ def _without_foundations(text: str) -> str:
     for mark in "\n/":
         parts = text.split(mark)
         if len(parts) not in (1, PILES):
-            for fault in filter(None, map(foundations_fault, filter(is_foundations, parts))):
-                raise BoardError(fault)
-            text = mark.join(part for part in parts if not is_foundations(part))
+            text = mark.join(filterfalse(is_foundations, parts))
     return text
 
 
 def _groups(text: str) -> list[str]:
     """The text cut into what were meant as piles, or whole if its marks only part single cards."""
-    several: list[list[str]] = []
-    for mark, groups in _cuts(text):
+    marked, numbers = _PILE_NUMBER.subn(r"/\g<0>", text)
+    if numbers == PILES and not re.search("[/\n]", text):
+        text = marked
+    several: _Piles = []
+    for mark in _PILE_MARKS:
+        groups = [part for part in text.split(mark) if _CONTENT.search(part)]
         # Some other mark may part a board that lacks piles, or has rows, in 16 by chance.
         if len(groups) == PILES and (not several or min(map(count_cards, groups)) > 1):
             return groups
@@ -345,13 +324,4 @@ def _groups(text: str) -> list[str]:
             several.append(groups)
             if mark == "/":
                 break
-    return several[0] if several else [text] if _CONTENT.search(text) else []
-
-
-def _cuts(text: str) -> Iterator[tuple[str, list[str]]]:
-    for mark in _PILE_MARKS:
-        yield mark, [part for part in text.split(mark) if _CONTENT.search(part)]
-        if mark == "\n":
-            starts = [number.start() for number in _PILE_NUMBER.finditer(text)]
-            if len(starts) == PILES and not _CONTENT.search(text[: starts[0]]):
-                yield "", [text[start:end] for start, end in pairwise([*starts, len(text)])]
+    return several[0] if several else [text]

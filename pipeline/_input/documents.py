@@ -1,73 +1,84 @@
-"""Opens an input, tells its format by what it holds, and gives its lines."""
+"""Opens an input, tells its format by what it holds, and turns its bytes into text."""
 
-import codecs
 import io
+import json
 import re
 import shutil
 import sys
-import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
-from typing import IO, Any, Literal
+from tempfile import TemporaryDirectory
+from typing import Any
 
 from crescent_core.errors import InputError, quoted
 
-from . import limits
-from .cards import count_cards
-from .notes import Line, Notes, UnreadableError
+from .limits import MAX_JSON, MAX_LINE, MAX_TITLE_LINES
+from .notes import Notes
 
-Format = Literal["text", "json", "json lines", "parquet", "sqlite", "sheet"]
+Line = tuple[int, str]  # With its number, counted from 1.
 
-_DATABASES: dict[bytes, Format] = {b"PAR1": "parquet", b"SQLite format 3\0": "sqlite"}
+_DATABASES = {b"PAR1": "Parquet", b"SQLi": "SQLite"}
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_FOREIGN = {
-    b"\x1f\x8b": "this file is compressed: unpack it first",
-    b"%PDF": "this is a PDF document: save it as text",
-    b"{\\rtf": "this is a rich-text document: save it as plain text",
-}
-_START_BYTES = 1024
-_MOST_OPENING_LINES = 10_000
-_JSON_OPENING = re.compile(r'\s*(\{\s*(["\'}]|//|/\*|$)|\[\s*(["\[\]{]|//|/\*|$))')
-JSON_STRING = r'"(?:[^"\\]++|\\.)*+"'
-_UNDECODED = re.compile("[\udc80-\udcff]")
+_FOREIGN = re.compile(r"\x1f|%PDF|\{\\rtf")  # Compressed, PDF and rich text.
+_CONTROL_CHARACTER = re.compile("[\0-\b\x0e-\x1a]")
+_START_BYTES = 2**16
+_UNITS = {"text": "line", "JSON Lines": "line", "JSON": "item"}
 
-_AT_LINE_START = re.compile(r"^\s*+(/\*|<!--)")
-_CLOSERS = {"/*": "*/", "<!--": "-->"}
-# Or the code fence that comes along with text copied from a chat. `#7` is a label.
-COMMENT = re.compile(r"\s*+(#(?!\d)|//|```)")
+_COMMENTS = r"(?:\s+|(?:#|//|```)[^\r\n]*|/\*(?s:.*?)\*/)*+"
+_JSON = re.compile(_COMMENTS + r"""(\{\s*["'}/]|\[\s*["\[\]{/])""")
+# A line that does not ask to be continued, and then one that starts another value.
+_JSON_LINES = re.compile(_COMMENTS + r"[{\[][^\r\n]*[^\s\[{,:][ \t]*+[\r\n]\s*+[{\[]")
+_LINE_NOT_IN_UTF_8 = re.compile("(?m)^.*[\udc80-\udcff].*")
+_WESTERN_WORD = re.compile(rb"[A-Za-z][a-z][\xc0-\xff]|[\xc0-\xff][a-z][a-z]")
 
 
 @dataclass
 class Document:
-    """A file, or one sheet of a workbook. A database has a `path`, all others have `lines`."""
+    """A file or a sheet. `source` is a stream of text, or a database's path, or a Polars frame."""
 
     name: str
     notes: Notes
-    format: Format = "text"
-    lines: Iterator[Line] = field(default_factory=chain)
-    path: Path = Path()
+    format: str = "text"
+    source: Any = None
     sheet: str = ""
 
     def place(self, number: int = 0) -> str:
-        unit = "line" if self.format in ("text", "json", "json lines") else "row"
-        sheet = f", sheet {quoted(self.sheet)}" if self.sheet else ""
-        return self.name + sheet + (f", {unit} {number}" if number else "")
+        return f"{self.name}, {_UNITS.get(self.format, 'row')} {number}" if number else self.name
 
     def remark(self, number: int, text: str) -> None:
         self.notes.remark(self.place(number), text)
 
-    @contextmanager
-    def placed_errors(self) -> Iterator[None]:
-        try:
-            yield
-        except UnreadableError as error:
-            raise InputError(f"{self.place(error.number)}: {error}") from None
-        except OSError as error:
-            raise InputError(f"{self.name}: {error.strerror or error}") from None
+    def fault(self, number: int, cause: str) -> None:
+        """For a wrong row, after which reading can go on."""
+        with self.notes.placed(self.place(number)):
+            raise InputError(cause)
+
+    def error(self, number: int, cause: str) -> InputError:
+        """For what makes the rest of the file doubtful too, and so is never skipped."""
+        return InputError(f"{self.place(number)}: {cause}")
+
+    def take_lines(self, numbered: Iterable[Line]) -> None:
+        """Sets `lines` to those that are not empty rows, and `head` to the first of them."""
+        rest = self._filled(numbered)
+        self.head = [*islice(rest, 0 if self.format == "JSON Lines" else MAX_TITLE_LINES + 1)]
+        self.lines = chain(self.head, rest)
+
+    @property
+    def longest_line(self) -> int:
+        return MAX_JSON if self.format == "JSON Lines" else MAX_LINE
+
+    def _filled(self, numbered: Iterable[Line]) -> Iterator[Line]:
+        limit = self.longest_line
+        for number, line in numbered:
+            line = line.rstrip("\n\x1a")  # DOS tools end a file with ^Z.
+            if len(line) > limit:
+                raise self.error(number, f"the line is over the limit of {limit:,} characters")
+            if line.strip(" \t,;|"):
+                yield number, line if line.isascii() else decoded(line)
 
 
 def input_name(file: str | Path) -> str:
@@ -76,131 +87,69 @@ def input_name(file: str | Path) -> str:
     return "standard input" if str(file) == "-" else str(file)
 
 
-def open_documents(file: str | Path, notes: Notes) -> Iterator[Document]:
-    """`-` is standard input. Read each document before asking for the next."""
-    document = Document(input_name(file), notes)
-    with document.placed_errors(), ExitStack() as resources:
-        path = None if str(file) == "-" else Path(file)
-        if path is None and (sys.stdin is None or sys.stdin.closed):
-            raise UnreadableError("it is closed")
-        source: Any = resources.enter_context(path.open("rb")) if path else sys.stdin.buffer
-        whole = io.BufferedReader(source, 2**16)  # A second buffer fills up even from a slow pipe.
-        start = whole.peek()[:_START_BYTES]
-        for magic, advice in _FOREIGN.items():
-            if start.startswith(magic):
-                raise UnreadableError(advice)
-        if kinds := [kind for magic, kind in _DATABASES.items() if start.startswith(magic)]:
-            if not (path and path.is_file()):
-                path = Path(resources.enter_context(tempfile.TemporaryDirectory())) / "input"
-                with path.open("wb") as copy:
-                    shutil.copyfileobj(whole, copy)
-            yield replace(document, format=kinds[0], path=path)
-        elif start.startswith(_WORKBOOKS):
-            yield from _sheets(document, whole.read())
-        else:
-            yield _text_document(document, comments_apart(_lines(whole, start), _AT_LINE_START))
-
-
-def _lines(stream: IO[bytes], start: bytes) -> Iterator[Line]:
-    text = io.TextIOWrapper(stream, _encoding(start), errors="surrogateescape")
-    read_line = partial(text.readline, limits.MAX_JSON_LINE + 1)  # Enough to refuse a longer one.
+@contextmanager
+def open_documents(file: str | Path, notes: Notes) -> Iterator[list[Document]]:
+    """The file itself, or each shown sheet of a workbook. `-` is standard input."""
+    name = input_name(file)
     try:
-        for number, line in enumerate(iter(read_line, ""), 1):
-            if not line.isascii():
-                if _UNDECODED.search(line):
-                    line = re.sub("[A-Za-z0-9\x80-\U0010ffff]+", _windows_word, line)
-                line = line.lstrip("\ufeff")  # Joined files have a byte-order mark in the middle.
-            yield number, line.rstrip("\n\x1a\0")  # DOS tools end a file with ^Z.
-    except UnicodeError:
-        raise UnreadableError(f"the {text.encoding.upper()} text is damaged or cut short") from None
+        with ExitStack() as resources:
+            yield _documents(Path(file), Document(name, notes), resources)
+    except OSError as error:
+        raise InputError(f"{name}: {error.strerror or error}") from None
+    except UnicodeError as error:
+        raise InputError(f"{name}: the text is damaged or cut short ({error})") from None
 
 
-def _encoding(start: bytes) -> str:
-    if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    # Without a mark, UTF-16 shows by its zero bytes, which all fall on one side of the pairs.
-    even, odd = start[0::2].count(0), start[1::2].count(0)
-    if even + odd <= len(start) // 16:
-        return "utf-8"
-    if min(even, odd) > max(even, odd) // 8:
-        raise UnreadableError("this is not a text, Parquet, SQLite or workbook file")
-    return "utf-16-be" if even > odd else "utf-16-le"
+def _documents(path: Path, document: Document, resources: ExitStack) -> list[Document]:
+    is_piped = document.name == "standard input"
+    if is_piped and not sys.stdin:
+        raise document.error(0, "it is closed")
+    source: Any = sys.stdin.buffer if is_piped else resources.enter_context(path.open("rb"))
+    stream = io.BufferedReader(source, _START_BYTES)  # A second buffer fills even from a slow pipe.
+    start = stream.peek()
+    if start.startswith(_WORKBOOKS):
+        return _sheets(document, stream.read())
+    if start[:4] in _DATABASES and b"\0" in start:
+        if is_piped or not path.is_file():
+            path = Path(resources.enter_context(TemporaryDirectory()), "input")
+            with path.open("wb") as copy:
+                shutil.copyfileobj(stream, copy)
+        document.format, document.source = _DATABASES[start[:4]], path
+        return [document]
+    encoding = json.detect_encoding(start)  # UTF-8, UTF-16 or UTF-32, for any text.
+    opening = start.decode(encoding, "replace")
+    if _FOREIGN.match(opening) or len(_CONTROL_CHARACTER.findall(opening)) > len(opening) / 16:
+        cause = "this is not a text, Parquet, SQLite or workbook file: unpack it or save it as text"
+        raise document.error(0, cause)
+    if _JSON.match(opening):
+        document.format = "JSON Lines" if _JSON_LINES.match(opening) else "JSON"
+    document.source = io.TextIOWrapper(stream, encoding, "surrogateescape")
+    if document.format != "JSON":
+        read_line = partial(document.source.readline, document.longest_line + 1)
+        document.take_lines(enumerate(iter(read_line, ""), 1))
+    return [document]
 
 
-def _windows_word(match: re.Match[str]) -> str:
-    """Windows-1251, but for a word like "Café": only cards mix Latin and Cyrillic letters."""
-    word = match[0].encode(errors="surrogateescape")
-    russian = word.decode("cp1251", errors="replace")
-    is_western = re.search(b"[A-Za-z]", word) and not count_cards(russian)
-    return word.decode("cp1252", errors="replace") if is_western else russian
+def decoded(text: str) -> str:
+    """A line that is not UTF-8 is in Windows' Russian code page, or its Western one for "Café"."""
+
+    def in_code_page(line: re.Match[str]) -> str:
+        raw = line[0].encode(errors="surrogateescape")
+        return raw.decode("cp1252" if _WESTERN_WORD.search(raw) else "cp1251")
+
+    # Joined files have a byte-order mark in the middle.
+    return _LINE_NOT_IN_UTF_8.sub(in_code_page, text.lstrip("\ufeff"))
 
 
-def _short_lines(lines: Iterable[Line], limit: int = limits.MAX_LINE) -> Iterator[Line]:
-    for line in lines:
-        if len(line[1]) > limit:
-            raise UnreadableError(f"the line is over the limit of {limit:,} characters", line[0])
-        yield line
+def _sheets(workbook: Document, content: bytes) -> list[Document]:
+    from .workbooks import read_sheets  # Late, so that a command starts quickly.
 
-
-def _text_document(document: Document, lines: Iterator[Line]) -> Document:
-    head: list[Line] = []
-    opening: list[str] = []
-    for line in lines:
-        head.append(line)
-        if line[1].strip() and not COMMENT.match(line[1]) and not line[1].startswith("#"):
-            opening.append(line[1].strip())
-        if len(opening) == 2 or len(head) == _MOST_OPENING_LINES:
-            break
-    if not opening or not _JSON_OPENING.match(first := opening[0]):
-        return replace(document, lines=_short_lines(chain(head, lines)))
-    # In JSON Lines the first line, or the second after a broken first, is a value by itself.
-    goes_on = first.startswith("[") or first.endswith(("[", "{", ",", ":"))
-    are_values = any(map(_is_whole_value, opening[: 1 if goes_on else 2]))
-    lines = _short_lines(chain(head, lines), limits.MAX_JSON_LINE)
-    return replace(document, format="json lines" if are_values else "json", lines=lines)
-
-
-def _is_whole_value(line: str) -> bool:
-    code = re.sub(JSON_STRING, "", line).rstrip(", \t")
-    is_closed = code.count("{") + code.count("[") <= code.count("}") + code.count("]")
-    return is_closed and code[:1] + code[-1:] in ("{}", "[]")
-
-
-def comments_apart(lines: Iterable[Line], openers: re.Pattern[str]) -> Iterator[Line]:
-    """The lines without their comments, each line of which comes first, behind `//`.
-
-    The first group of `openers` opens a comment. What else it matches hides such marks.
-    """
-    following = iter(lines)
-    for line in following:
-        number, text = line
-        may_hold_one = "/*" in text or "//" in text or "#" in text or "<!--" in text
-        if not may_hold_one or COMMENT.match(text):
-            yield line
-            continue
-        kept, start = [], 0
-        while opener := next((found for found in openers.finditer(text, start) if found[1]), None):
-            kept.append(text[start : opener.start(1)])
-            opened, start, closer = number, opener.end(), _CLOSERS.get(opener[1], "")
-            while closer and text.find(closer, start) < 0:
-                yield number, f"// {text[start:]}"
-                (number, text), start = next(following, (0, "")), 0
-                if not number:
-                    raise UnreadableError("a comment opens here and is never closed", opened)
-            end = text.find(closer, start) if closer else len(text)
-            yield number, f"// {text[start:end]}"
-            start = end + len(closer)
-        yield line[0] if "".join(kept).strip() else number, " ".join([*kept, text[start:]])
-
-
-def _sheets(workbook: Document, content: bytes) -> Iterator[Document]:
-    from .workbooks import read_sheets
-
-    for name, is_shown, lines in read_sheets(content):
-        sheet = replace(workbook, format="sheet", lines=_short_lines(lines), sheet=name)
+    sheets = []
+    for name, is_shown, lines in read_sheets(workbook.name, content):
+        place = f"{workbook.name}, sheet {quoted(name)}"
         if is_shown:
-            yield sheet
+            sheets.append(Document(place, workbook.notes, "sheet", sheet=name))
+            sheets[-1].take_lines(lines)
         else:
-            sheet.remark(0, "passed over, as it is hidden")
+            workbook.notes.remark(place, "passed over, as it is hidden")
+    return sheets

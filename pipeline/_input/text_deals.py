@@ -1,190 +1,223 @@
-"""Deals in text without columns: boards, grids, and what the lines around them say."""
+"""Deals in text without a header: boards, grids, and what the lines around them say."""
 
+import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 from statistics import median_high
+from typing import NamedTuple
 
 from crescent_core.cards import DEALT, PILE_SIZE, PILES
-from crescent_core.errors import BoardError, quoted
+from crescent_core.errors import quoted
 
-from . import cards, entries
-from .cards import count_cards, numbered, split_label
-from .documents import COMMENT, Document, comments_apart
-from .entries import FIELDS, Entry, Finding, note_prose
-from .limits import MAX_TITLE_LINES
-from .notes import Fault, Line
-from .tables import ROW_COUNT, heading_of, is_blank
+from . import cards
+from .cards import count_cards, looks_like_board, numbered, split_label
+from .csv_tables import FURNITURE, SEPARATORS, cells_of
+from .limits import MAX_LINE, MAX_MOVES, MAX_TITLE_LINES
+from .references import pack_named, read_redeals
+from .tables import LIMIT_HEADINGS, Row, Table, columns_called, heading_of, lots
 
-_COMMENT_OPENERS = re.compile(r"(?<=\s)(#\s|//|/\*|<!--)")
-_PILE_HEADING = re.compile(rf"\s*(?:{cards.PILE_WORDS}) ?#?\d\d?\W*", re.IGNORECASE)
-_COLUMN_WORD = re.compile(rf"({cards.PILE_WORDS}|row|card|bottom|top)s?\d*|[a-z]\d?")
+_TRAILING_COMMENT = re.compile(r"\s(?=#\s|//|/\*[^/]*+/\s*$|<!--[^<>]*+>\s*$)")
+_FIELD = re.compile(r"([^\d:=,;|\t]{1,30})(?:[:=,;|\t]| (?=\d))(.*)|(\d+) (\w+)\.?")
+_PILE_HEADING = re.compile(rf"(?i)\s*(?:{cards.PILE_WORDS}) ?#?\d\d?\W*")
+_BOARD_HEADER = re.compile(r'(?i)[\s",;]*+(board|расклад)[\s",;]*+')
+# Words that only say what follows, such as `Tableau:` or `pile,cards`.
+_HEADINGS = re.compile(
+    rf"""(?ix) (?: [\s,;|"]*+ (?:
+        (?:{cards.PILE_WORDS}|row|card|bottom|top)s? [ _]?\d*+\b:?
+        | (?:board|layout|name)s?\b:?
+        | [a-z]\d?[,;|\t][a-z]\d?
+    ) )++ [\s,;|"]*+$"""
+)
 _MOST_CARDS_OF_A_ROW = PILES + 4
 _MOST_SLASHES_OF_A_TITLE = 4
 
 
-class _Grid(list[tuple[int, str, str, int]]):
-    """A board over several lines, each with its number, label, text and count of cards."""
+class _Line(NamedTuple):
+    """`kind` is board, cards, redeals, moves, header or words. `label` precedes `text`."""
 
-    @property
-    def noun(self) -> str:
-        """Most lines tell whether each is a pile, a row across the piles or a part of a deck."""
-        if abs(self._width - PILES) <= 1:
-            return "row"
-        return "pile" if abs(self._width - PILE_SIZE) <= 1 else "deck"
-
-    @property
-    def height(self) -> int:
-        return {"row": PILE_SIZE, "pile": PILES}.get(self.noun) or -(-DEALT // self._width)
-
-    @property
-    def _width(self) -> int:
-        return max(median_high(count for *_, count in self), 1)
-
-    def may_go_on_with(self, other: "_Grid") -> bool:
-        """Across empty lines, but never so that a short grid eats into the next one."""
-        return other.noun == self.noun and len(self) + len(other) <= self.height
-
-    def finding(self, name: str, header: str) -> Finding:
-        numbers, labels, texts, counts = zip(*self, strict=True)
-        first, noun = numbers[0], self.noun
-        if noun == "deck" and len(set(counts[:-1])) == 1:
-            return Entry(first, " ".join(texts).replace("/", " "), name)
-        if noun == "deck" or len(self) < self.height:
-            wanted = f"{PILE_SIZE} rows" if noun == "row" else f"{PILES} piles, joined by '/' or"
-            return Fault(first, f"a board has {wanted} each on a line; this one has {len(self)}")
-        for place, text in enumerate(texts):
-            try:
-                cards.read_line(text.replace("/", " "), noun, place + 1)
-            except BoardError as error:
-                return Fault(numbers[place], str(error))
-        if not any(labels[1:]) and not labels[0].isdigit():
-            name = name or labels[0]
-        lines = [header] if noun == "row" else []
-        return Entry(first, "\n".join([*lines, *map(numbered, labels, texts)]), name)
+    number: int
+    kind: str
+    text: str
+    label: str = ""
 
 
-def read_text(document: Document) -> Iterator[Finding]:
-    page, heading = _Page(document), ""
-    for number, line in comments_apart(document.lines, _COMMENT_OPENERS):
-        if COMMENT.match(line):
-            note_prose(document, number, line)
-        elif not heading and _PILE_HEADING.fullmatch(line):
-            heading = f"{line.strip()}: "  # `Pile 3` labels the next line that is not empty.
+def stated_field(text: str) -> tuple[str, str] | None:
+    """The field and value of a line such as `Redeals: 3`, `3 redeals` or `moves = 1>6 R`."""
+    parts = _FIELD.fullmatch(text.strip(" \t\r,;|"))
+    if parts and not looks_like_board(text):
+        name, value = parts[1] or parts[4], parts[3] or parts[2].strip(' \t,;"')
+        if columns_called(f"{LIMIT_HEADINGS} redeal пересдача", name):
+            return "redeals", value
+        if heading_of(name) in ("moves", "ходы"):
+            return "moves", value
+    return None
+
+
+def split_limit(text: str) -> tuple[int | None, str]:
+    """Parts a typed board from the line `Redeals: 3` that `crescent deal` may print above it."""
+    first, _, rest = text.strip().partition("\n")
+    match stated_field(first):
+        case "redeals", limit:
+            return read_redeals(limit), rest
+    return None, text
+
+
+def text_rows(table: Table) -> Iterator[Row]:
+    """A file that starts with a limit has each above its deals. Any other has them below."""
+    number, deal = 0, dict[str, str]()  # It waits for the moves and the limit that may follow it.
+    limit_above = ""
+    previous = _Line(0, "", "")
+    for line in _with_names(table, _with_grids(_classified(table))):
+        if line.kind == "board":
+            if deal:
+                yield number, deal
+            number, deal = line.number, _cells(line) | {"redeals": limit_above}
+            # `crescent deal` prints its limit above the boards, and its outputs may be joined.
+            if previous.kind == "redeals" and previous.number == number - 1:
+                deal["the redeals on the line above"] = previous.text
+        elif line.kind == "redeals" and (limit_above or not deal):
+            limit_above = line.text
+        elif not deal:
+            table.document.fault(line.number, "moves must stand below their board")
+        elif len(deal.get(line.kind, "")) > MAX_LINE:
+            raise table.document.error(number, f"a game may have at most {MAX_MOVES:,} moves")
         else:
-            text, heading = (heading + line, "") if line.strip() else (line, heading)
-            page.take_line(number, text)
-            yield from page.found
-            page.found.clear()
-    page.end_grids()
-    page.close(are_titles=False)
-    yield from page.found
+            deal[line.kind] = f"{deal.get(line.kind, '')} {line.text}"
+        previous = line
+    if deal:
+        yield number, deal
 
 
-class _Page:
-    """Words name the grid below them. Others are a title above the first deal, else a mistake."""
+def _classified(table: Table) -> Iterator[_Line]:
+    document = table.document
+    heading = ""  # `Pile 3` labels the next line.
+    for number, line in document.lines:
+        text, *comments = (
+            ["", line] if table.comment.match(line) else _TRAILING_COMMENT.split(line, 1)
+        )
+        for comment in comments:
+            table.take_prose(number, comment)
+        if "/*" in text or "<!--" in text:
+            raise document.error(number, "start each line of a long comment with # instead")
+        if cards.is_foundations(text) or (FURNITURE.match(text) and not looks_like_board(text)):
+            continue
+        if cards.FOUNDATIONS.match(text.upper()) and "/" not in text:
+            cause = (
+                "the foundations hold more than their aces and kings. Give the deal before any move"
+            )
+            raise document.error(number, cause)
+        if _PILE_HEADING.fullmatch(text):
+            heading = f"{text}: "
+        elif _BOARD_HEADER.fullmatch(text):
+            yield _Line(number, "header", text)
+        elif cards.is_pile_header(text) or not _HEADINGS.match(text):
+            yield _classify(number, heading + text)
+            heading = ""
 
-    def __init__(self, document: Document) -> None:
-        self.found: list[Finding] = []
-        self._document = document
-        self._words: list[Line] = []
-        self._at_top = True
-        self._header = self._limit_above = ""
-        # The lines of cards since the last empty one, and those above that they may continue.
-        self._grid, self._grid_above = _Grid(), _Grid()
-        # A deal waits here for the moves and the limit that may follow it.
-        self._last: Finding | None = None
 
-    def take_line(self, number: int, text: str) -> None:
-        is_board, (label, rest) = cards.looks_like_board(text), split_label(text)
-        count = 0 if is_board else count_cards(rest)
-        has_piles = count and "/" in rest.strip().strip("/")
-        has_slashes = rest.count("/") > _MOST_SLASHES_OF_A_TITLE
-        if text.count("/") < PILES - 1 and cards.is_foundations(text):
-            if fault := cards.foundations_fault(text):
-                self._end_grid_above()
-                self._take_deal(Fault(number, fault))
-        elif is_blank(text):
-            self._end_grid()
-        elif not is_board and (stated := entries.stated_field(text)):
-            self._take_field(number, *stated)
-        elif not is_board and cards.looks_like_moves(text):
-            self._take_field(number, "moves", text)
-        elif is_board or has_piles or has_slashes or count > _MOST_CARDS_OF_A_ROW:
-            self.end_grids()
-            self._take_deal(Entry(number, rest, "" if heading_of(label) in FIELDS else label))
-        # Words in the middle of a grid are a mistyped pile, not the heading of the next grid.
-        elif count or self._grid:
-            self._grid.append((number, label, rest, count))
-            if len(self._grid) >= self._grid.height:
-                self._end_grid()
-        else:
-            self._take_words(number, text)
+def _classify(number: int, text: str) -> _Line:
+    if looks_like_board(text):
+        return _Line(number, "board", text)
+    if stated := stated_field(text):
+        return _Line(number, *stated)
+    label, rest = split_label(text)
+    count = count_cards(rest)
+    has_piles = rest.strip(" /").count("/") > (0 if count else _MOST_SLASHES_OF_A_TITLE)
+    if has_piles or count > _MOST_CARDS_OF_A_ROW:
+        return _Line(number, "board", text)
+    if cards.looks_like_moves(text):
+        return _Line(number, "moves", text)
+    return _Line(number, "cards", rest, label) if count else _Line(number, "words", text)
 
-    def end_grids(self) -> None:
-        self._end_grid()
-        self._end_grid_above()
 
-    def _end_grid(self) -> None:
-        if self._grid and self._grid_above and not self._grid_above.may_go_on_with(self._grid):
-            self._end_grid_above()
-        self._grid_above += self._grid
-        self._grid.clear()
+def _with_grids(lines: Iterable[_Line]) -> Iterator[_Line]:
+    """Each grid becomes one board. It may go on after an empty line, but not into the next grid."""
+    header = ""
+    for kind, run in groupby(lines, key=lambda line: line.kind):
+        if kind != "cards":
+            for line in run:
+                if kind == "words" and cards.is_pile_header(line.text):
+                    header = " ".join(re.findall(r"\d+", line.text))
+                else:
+                    yield line
+            continue
+        grid: list[_Line] = []
+        for _, neighbours in groupby(enumerate(run), key=lambda pair: pair[1].number - pair[0]):
+            block = [line for _, line in neighbours]
+            height = math.ceil(DEALT / median_high(count_cards(line.text) for line in block))
+            for part in lots(block, height):
+                if len(grid) + len(part) > height:
+                    yield _joined(grid, header)
+                    grid = []
+                grid += part
+        yield _joined(grid, header)
 
-    def _end_grid_above(self) -> None:
-        if self._grid_above:
-            self._take_deal(self._grid_above)
-            self._grid_above.clear()
 
-    def _take_words(self, number: int, text: str) -> None:
-        self.end_grids()
-        cells = [heading_of(cell) for cell in re.split(r"[,;|\t]", text) if cell.strip()]
-        are_headings = all(cell in FIELDS or _COLUMN_WORD.fullmatch(cell) for cell in cells)
-        if cards.is_pile_header(text):
-            self._header = " ".join(re.findall(r"\d+", text))
-        elif are_headings and (len(cells) > 1 or len(text.strip()) > 2):
-            if "board" in map(FIELDS.get, cells) and not text.rstrip().endswith(":"):
-                self.close(self._at_top)
-        else:
-            self._words.append((number, text))
-            if len(self._words) > MAX_TITLE_LINES:
-                self.close(are_titles=False)
+def _joined(grid: list[_Line], header: str) -> _Line:
+    """Its lines are piles, or rows across the piles under their numbers, or parts of a deck."""
+    numbers, _, texts, labels = zip(*grid, strict=True)
+    widths = {*map(count_cards, texts[:-1])}
+    if len(widths) == 1 and widths.isdisjoint([PILE_SIZE, PILES]):
+        return _Line(numbers[0], "board", "\n" + " ".join(texts))
+    name = "" if any(labels[1:]) or labels[0].isdigit() else labels[0]
+    lines = [header if len(grid) == PILE_SIZE else "", *map(numbered, labels, texts)]
+    return _Line(numbers[0], "board", "\n".join(lines), name)
 
-    def _take_field(self, number: int, field: str, value: str) -> None:
-        """A file that starts with a limit has each above its deals; any other has them below."""
-        self.end_grids()
-        last = self._last
-        if field == "redeals" and (self._limit_above or last is None):
-            self._limit_above = value
-        elif isinstance(last, Entry) and field == "moves":
-            last.moves = f"{last.moves} {entries.saved_moves({'moves': value})}".strip()
-        elif isinstance(last, Entry):
-            last.redeals = f"{last.redeals} or {value}" if last.redeals else value
-            self._document.remark(number, "this line is taken for the limit of the deal above")
-        elif last is None:
-            cause = "moves must stand below the board that they were played on"
-            self.found.append(Fault(number, cause))
 
-    def _take_deal(self, block: Finding | _Grid) -> None:
-        above = self._words[-1][1].strip(" \t,;:") if self._words else ""
-        is_labelled = isinstance(block, Entry) and not block.name and above.startswith("#")
-        if name := above if is_labelled or isinstance(block, _Grid) else "":
-            self._words.pop()
-        self.close(self._at_top)
-        self._last = deal = block.finding(name, self._header) if isinstance(block, _Grid) else block
-        if isinstance(deal, Entry):
-            deal.name, deal.redeals = deal.name or name, self._limit_above
-            if deal.name:
-                note_prose(self._document, deal.number, deal.name, "a name")
+def _with_names(table: Table, lines: Iterable[_Line]) -> Iterator[_Line]:
+    """Words name the grid below them, and `#7` any board. Others are a title, or a wrong deal."""
+    words: list[_Line] = []
+    is_at_top = True
+    for line in lines:
+        if line.kind == "words":
+            words.append(line)
+            if len(words) > MAX_TITLE_LINES:
+                raise table.document.error(line.number, f"{MAX_TITLE_LINES} lines hold no board")
+            continue
+        if line.kind == "board" and words and ("\n" in line.text or words[-1].text[0] == "#"):
+            line = line._replace(label=words.pop().text.strip(" \t,;:"))
+        if line.kind in ("board", "header"):
+            for number, _, text, _ in words:
+                if is_at_top:
+                    table.document.remark(number, f"{quoted(text)} is taken for a title")
+                    table.take_prose(number, text)
+                else:
+                    yield _Line(number, "board", text)
+            words, is_at_top = [], False
+        if line.kind != "header":
+            yield line
+    yield from (_Line(line.number, "board", line.text) for line in words)
 
-    def close(self, are_titles: bool) -> None:
-        if self._last:
-            self.found.append(self._last)
-        for number, text in self._words:
-            if are_titles:
-                entries.note_title(self._document, number, text)
-            elif text.lstrip().startswith("#") and "/" not in text:
-                cause = f"{quoted(text)} labels no board, and is taken for a comment"
-                self._document.remark(number, cause)
-            elif not ROW_COUNT.fullmatch(text):
-                self.found.append(Entry(number, text))
-        self._last, self._words, self._at_top = None, [], False
+
+def _cells(line: _Line) -> dict[str, str]:
+    """A board's line may be a row of a table without a header, or else start with a label."""
+    if "\n" in line.text:
+        return {"board": line.text, "name": line.label}
+    for separator in filter(line.text.__contains__, SEPARATORS):
+        cells = [cell.strip() for cell in cells_of(line.text, separator)]
+        boards = [cell for cell in cells if count_cards(cell) > 1]
+        if (
+            len(boards) == 1 < len(cells)
+            and looks_like_board(boards[0])
+            and not split_label(boards[0])[0]
+        ):
+            return _by_content(cells, boards[0], line.number)
+    label, rest = split_label(line.text)
+    is_name = label and not _BOARD_HEADER.fullmatch(label)
+    return {"board": rest, "name": label if is_name else line.label}
+
+
+def _by_content(cells: list[str], board: str, number: int) -> dict[str, str]:
+    """A level and moves show by themselves. The first other cell is the deal's name."""
+    named: dict[str, str] = {}
+    for cell in filter(None, cells):
+        heading = "level" if pack_named(cell) else "name"
+        if cell == board:
+            heading = "board"
+        elif cards.looks_like_moves(cell):
+            heading = "moves"
+        elif "board" in named and re.fullmatch("[0-35-9]", cell) and cell != str(number):
+            heading = f"the {cell} (redeals?)"
+        named.setdefault(heading, cell)
+    return named

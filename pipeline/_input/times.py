@@ -8,7 +8,6 @@ import pyarrow
 EXAMPLE = "2027-01-05 10:30:00, with any zone as UTC, MSK or +03:00"
 CLOCK_ALONE = r"(?i)^\d\d?:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)?$"
 _MOSCOW = r"\b(msk|мск|moscow|москв)"
-KNOWN_ZONE = rf"(?i){_MOSCOW}|(utc|gmt|\dz) ?[()\[\]]|:\d\d[^(\[]*[-+]\d"
 _DAY = 86_400
 _SPREADSHEET_DAY_OF_1970 = 25_569
 _FEWEST_SECONDS = 1e8
@@ -19,7 +18,9 @@ _PARTS = (
     r"|(?:\d\d?[- ])?\p{L}{3,}\.?[-, ]+(?:\d\d?,? )?(?:\d{4}|\d\d))(?: ?г\.?)?[t, ]*(?:at |в )?"
     r"(?:(?<hour>\d\d?):(?<minute>\d\d)(?::(?<second>\d\d(?:[.,]\d+)?))?"
     r" ?(?<half>[ap])?(?:\.?m\.?)?)? ?(?<zone>z|utc|gmt|msk|мск)?"
-    r" ?(?:(?<sign>[-+])(?<hours>\d\d?):?(?<minutes>\d\d)?)?(?<place> utc| msk| \(.*\)|\[.*\])?$"
+    r" ?(?:(?<sign>[-+])(?<hours>\d\d?):?(?<minutes>\d\d)?(?: utc| msk| \(.*\)|\[.*\])?)?"
+    # Without an offset, the name of a zone is understood only if it is Moscow's or UTC.
+    r"(?<place> utc| msk| ?[(\[].*\b(?:msk|мск|moscow|москв|utc|gmt)[\p{L} ]*[)\]])?$"
 )
 
 

@@ -26,6 +26,11 @@ def test_files_of_other_programs_and_of_people(case):
             assert [row[column] for row in rows] == case[key]
 
 
+def test_a_typed_board_may_have_its_limit_above_it():
+    assert crescent("hint", f"Redeals: 3\n{BOARD}\n", "--json").rows[0]["redeals"] == 3
+    assert crescent("solve", f"Redeals: 2\r\n{BOARD}", *QUICK).rows[0]["redeals"] == 2
+
+
 def test_hint_and_check_go_on_from_a_saved_game():
     game = json.loads(SAVED.read_text())
     for command, option in (("hint", "--after"), ("check", "--moves")):

@@ -139,7 +139,7 @@ def test_our_reader_takes_every_export(export, stored, grown, form):
     path = export(form, "--calendar", "2027-01-01") if form in FORMATS else grown
     reading = read_deals(path, need_level=True)
     assert [(deal.board, deal.name, deal.level, deal.redeals) for deal in reading.deals] == [
-        (row["board"], row["name"] or row["id"], row["level"] or "any", 4) for row in stored
+        (row["board"], row["name"] or row["id"], row["pack"], 4) for row in stored
     ]
     assert reading.notes == []
 

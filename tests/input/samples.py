@@ -71,10 +71,12 @@ def sqlite_bytes(rows):
         return database.serialize()
 
 
-def workbook_bytes(sheets, hidden=()):
+def workbook_bytes(sheets, hidden=(), **options):
     """`sheets` gives each sheet's rows by its name."""
     stream = io.BytesIO()
-    with xlsxwriter.Workbook(stream, {"default_date_format": "yyyy-mm-dd hh:mm"}) as workbook:
+    with xlsxwriter.Workbook(
+        stream, {"default_date_format": "yyyy-mm-dd hh:mm", **options}
+    ) as workbook:
         for name, rows in sheets.items():
             sheet = workbook.add_worksheet(name)
             for number, row in enumerate(rows):

@@ -1,16 +1,17 @@
 """What databases and analytics services export, through the commands."""
 
+import json
 import re
 from pathlib import Path
 
 import pytest
 
 from tests.cli.running import crescent
+from tests.input.samples import BOARDS, parquet_bytes
 
 ROOT = Path(__file__).parents[2]
 CASES = ROOT / "tests" / "cases" / "logs"
-RIGHT, BY_ROWS = [(2, 1), (2, 1)], [(2, 2), (2, 2)]
-NO_TIME = "Warning: players replayed deals and no time was used.*--column time=NAME"
+RIGHT = [(2, 1), (2, 1)]
 PLAYER = ["--column", "player=user_pseudo_id"]
 
 
@@ -19,23 +20,18 @@ def rate(log, *options, **more):
 
 
 @pytest.mark.parametrize(
-    ("file", "options", "results", "told"),
+    ("file", "options", "results"),
     [
-        ("games-keyed-by-id.json", [], RIGHT, "player from 'uid'.*time from 'timestamp'"),
-        ("time-as-an-object.json", [], BY_ROWS, f"'createdAt._seconds'.*{NO_TIME}"),
-        ("time-as-an-object.json", ["--column", "time=createdAt._seconds"], RIGHT, "time from"),
-        ("time-under-another-name.csv", PLAYER, BY_ROWS, NO_TIME),
-        ("limit-as-an-object.jsonl", [], [(3, 2), (2, 1)], "'redeals' holds objects.*not used"),
-        ("limit-as-an-object.jsonl", ["--column", "redeals=$numberInt"], RIGHT, "another limit"),
-        ("row-count-footer.txt", [], RIGHT, "time from 'created_at'"),
-        ("moscow-time.csv", [], [(1, 0)], "time from 'time'"),
+        ("games-keyed-by-id.json", [], RIGHT),
+        ("time-as-an-object.json", [], RIGHT),
+        ("time-under-another-name.csv", PLAYER, RIGHT),
+        ("limit-as-an-object.jsonl", ["--column", "redeals=$numberInt"], RIGHT),
+        ("row-count-footer.txt", [], RIGHT),
+        ("moscow-time.csv", [], [(1, 0)]),
     ],
 )
-def test_a_log_is_read_or_its_doubts_are_told(file, options, results, told):
-    outcome = rate(CASES / file, *options)
-    assert [(row["plays"], row["wins"]) for row in outcome.rows] == results
-    assert re.search(told, outcome.err, re.DOTALL)
-    assert ("Warning" in outcome.err) == (results == BY_ROWS)
+def test_a_log_gives_the_right_games(file, options, results):
+    assert [(row["plays"], row["wins"]) for row in rate(CASES / file, *options).rows] == results
 
 
 @pytest.mark.parametrize(
@@ -52,21 +48,35 @@ def test_a_log_is_refused_with_its_cause(file, options, cause):
     assert "--column" not in error
 
 
-def test_a_time_that_does_not_tell_the_first_game_gets_a_warning():
-    rows = [f"x,d7b30aa7104a93d926017,{won},2027-01-05" for won in (1, 0)]
-    error = rate("-", stdin="\n".join(["player,deal,won,date", *rows])).err
-    assert "in 1 case, a player's win and loss on a deal have the same time" in error
+@pytest.mark.parametrize(
+    ("file", "options", "redeals"),
+    [
+        ("deals-with-footer.txt", [], 3),
+        ("deals-with-null.tsv", [], 4),
+        ("deals-with-shuffles.csv", ["--redeals", 6], 6),
+    ],
+)
+def test_a_table_of_deals(file, options, redeals):
+    outcome = crescent("solve", CASES / file, "--nodes", 1, "--json", *options)
+    assert [row["redeals"] for row in outcome.rows] == [redeals]
+
+
+def test_a_column_that_may_be_the_limit_is_refused():
+    error = crescent("solve", CASES / "deals-with-shuffles.csv", status=2).err
+    assert "line 2: 'shuffles' may or may not be this deal's limit" in error
 
 
 @pytest.mark.parametrize(
-    ("file", "redeals", "is_noted"),
+    ("pack", "collection", "claimed"),
     [
-        ("deals-with-footer.txt", 3, False),
-        ("deals-with-null.tsv", 4, False),
-        ("deals-with-shuffles.csv", 4, True),
+        ("medium", None, "medium"),
+        ("any", None, "any"),
+        ("medium", "short", "any"),
+        (None, "short", "any"),
     ],
 )
-def test_a_table_of_deals(file, redeals, is_noted):
-    outcome = crescent("solve", CASES / file, "--nodes", 1, "--json")
-    assert [row["redeals"] for row in outcome.rows] == [redeals]
-    assert ("is not taken for the limit" in outcome.err) == is_noted
+def test_a_row_of_our_export_claims_only_what_it_promises(read, pack, collection, claimed):
+    row = {"board": BOARDS[0], "verdict": "won", "level": "medium"}
+    row |= {"pack": pack, "collection": collection}
+    for content in (json.dumps({"deals": [row]}), parquet_bytes([row])):
+        assert read(content, need_level=True).deals[0].level == claimed

@@ -17,39 +17,39 @@ BOARD = BOARDS[0]
 
 
 @pytest.mark.parametrize("cell", [b'<c r="WQK10001"', b"<c/>" * 16_000 + b"<c"], ids=range(2))
-def test_a_far_cell_is_refused_in_a_sheet_that_does_not_state_its_size(read, cell):
+def test_a_far_cell_is_refused_in_a_sheet_that_does_not_state_its_size(read, monkeypatch, cell):
+    monkeypatch.setattr("pipeline._input.workbooks._MOST_MEMORY", 200_000_000)
     whole = workbook_bytes({"Sheet": [[BOARD], *[[]] * 9_999, [*[None] * 16_000, "x"]]})
     stream = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(whole)) as source, zipfile.ZipFile(stream, "w") as copy:
         for name in source.namelist():
             part = re.sub(b"<dimension[^>]*>", b"", source.read(name))
             copy.writestr(name, part.replace(b'<c r="WQK10001"', cell))
-    with pytest.raises(InputError, match=r"bytes of memory.*delete those beyond its data"):
+    with pytest.raises(InputError, match=r"may unpack.*delete those beyond its data"):
         read(stream.getvalue())
 
 
 def test_a_text_that_many_cells_share_may_not_unpack_without_bound(read, monkeypatch):
-    monkeypatch.setattr("pipeline._input.limits.MAX_WORKBOOK_MEMORY", 200_000_000)
-    with pytest.raises(InputError, match="bytes of memory"):
+    monkeypatch.setattr("pipeline._input.workbooks._MOST_MEMORY", 200_000_000)
+    with pytest.raises(InputError, match="may unpack to at most"):
         read(workbook_bytes({"Sheet": [["x" * 30_000, BOARD]] * 10_000}))
 
 
 @pytest.mark.parametrize(
-    ("nest", "options", "cause"),
+    ("nest", "options"),
     [
-        (str, {}, "the columns that are read"),
-        (lambda name: [{"a": 1, "text": name}], {}, "the columns that are read"),
-        (str, {"use_dictionary": False, "column_encoding": "DELTA_BYTE_ARRAY"}, "the columns"),
-        (str, {"use_dictionary": False}, "a row group"),
+        (str, {}),
+        (lambda name: [{"a": 1, "text": name}], {}),
+        (str, {"use_dictionary": False, "column_encoding": "DELTA_BYTE_ARRAY"}),
+        (str, {"use_dictionary": False}),
     ],
     ids=["dictionary", "nested", "prefixes", "compression"],
 )
-def test_parquet_names_may_not_unpack_without_bound(read, monkeypatch, nest, options, cause):
-    monkeypatch.setattr("pipeline._input.limits.MAX_TABLE_BYTES", 10**6)
-    monkeypatch.setattr("pipeline._input.limits.MAX_BYTES_AT_ONCE", 10**6)
+def test_parquet_names_may_not_unpack_without_bound(read, monkeypatch, nest, options):
+    monkeypatch.setattr("pipeline._input.limits.MAX_UNPACKED", 10**6)
     table = pyarrow.table({"board": [BOARD] * 100, "name": [nest("x" * 50_000)] * 100})
     parquet.write_table(table, stream := io.BytesIO(), compression="zstd", **options)
-    with pytest.raises(InputError, match=f"{cause}.* may unpack to at most 1,000,000 bytes"):
+    with pytest.raises(InputError, match="may unpack to at most 1,000,000 bytes"):
         read(stream.getvalue())
 
 
@@ -62,8 +62,22 @@ def view(name, end):
 
 def test_a_view_must_end_and_keep_its_values_small(read, monkeypatch):
     assert boards_of(read(view("i name", "LIMIT 2"))) == [BOARD] * 2
-    with pytest.raises(InputError, match="a value has over 500,000 bytes"):
+    with pytest.raises(InputError, match=r"too big.*500,000 bytes"):
         read(view("zeroblob(1e9) name", "LIMIT 2"))
-    monkeypatch.setattr("pipeline._input.limits.MAX_VIEW_SECONDS", 0)
-    with pytest.raises(InputError, match="the view takes more than its limit"):
+    monkeypatch.setattr("pipeline._input.databases._QUERY_SECONDS", 0)
+    with pytest.raises(InputError, match="interrupted; a view may take 0 s"):
         read(view("i name", ""))
+
+
+def test_json_has_a_size_and_a_depth(read, monkeypatch):
+    assert boards_of(read("[" * 31 + f'"{BOARD}"' + "]" * 31)) == [BOARD]
+    with pytest.raises(InputError, match="nested at most 32 deep"):
+        read("[" * 33 + f'"{BOARD}"' + "]" * 33)
+    monkeypatch.setattr("pipeline._input.json_tables.MAX_JSON", 100)
+    with pytest.raises(InputError, match="at most 100 characters: use JSON Lines"):
+        read(f'["{BOARD}"]')
+
+
+def test_empty_lines_count_towards_no_limit(read):
+    (deal,) = read("\n" * 1_000 + "name,board" + "\n" * 1_000 + f"x,{BOARD}").deals
+    assert (deal.name, deal.place) == ("x", "deals, line 2001")

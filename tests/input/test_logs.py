@@ -1,9 +1,8 @@
-"""Logs as sites write them, down to which games count."""
+"""Logs as sites write them."""
 
 import datetime
 import io
 import json
-import re
 import sqlite3
 from contextlib import closing
 
@@ -13,10 +12,9 @@ import pytest
 from crescent_core.errors import InputError
 from pipeline._input.logs import read_games
 from pipeline._input.notes import Notes
-from pipeline._ratings.first_games import first_games
 from tests.input.samples import parquet_bytes, workbook_bytes
 
-A, B = IDS = ["d" + "a1" * 10, "d" + "b2" * 10]
+A, B = ["d" + "a1" * 10, "d" + "b2" * 10]
 DAY = datetime.datetime(2027, 1, 15, 10, 30)
 # Anna won deal A first, though her later loss stands above it.
 GAMES = [
@@ -30,17 +28,33 @@ RESULTS = {A: (3, 1), B: (1, 1)}
 
 
 @pytest.fixture
-def count(tmp_path, monkeypatch):
-    """Each deal's plays and wins, and the notes, from a file whose name tells no format."""
+def games_in(tmp_path, monkeypatch):
+    """The games and the notes, from a file whose name tells no format."""
     monkeypatch.chdir(tmp_path)
 
-    def count(content, *columns, skip_bad=False):
-        (tmp_path / "log").write_bytes(content if isinstance(content, bytes) else content.encode())
-        notes = Notes(skip_bad)
-        slices = read_games("log", columns, notes)
-        games = first_games(slices, pl.Series(IDS), redeals=4)
-        wins = {IDS[at]: games.won[games.deal == deal] for deal, at in enumerate(games.stored)}
-        return {deal: (len(won), won.sum()) for deal, won in wins.items()}, notes
+    def games_in(content, *columns, skip_bad=False):
+        log, notes = content, Notes(skip_bad)
+        if isinstance(content, str | bytes):
+            log = "log"
+            (tmp_path / log).write_bytes(
+                content if isinstance(content, bytes) else content.encode()
+            )
+        return pl.concat(read_games(log, columns, notes)), notes
+
+    return games_in
+
+
+@pytest.fixture
+def count(games_in):
+    """Each deal's plays and wins among its players' earliest games, and the notes."""
+
+    def count(content, *columns, **options):
+        games, notes = games_in(content, *columns, **options)
+        first = games.sort("day_first", maintain_order=True).unique(
+            ["player", "deal"], keep="first"
+        )
+        totals = first.group_by("deal").agg(pl.len(), pl.col("won").sum())
+        return {deal: (plays, wins) for deal, plays, wins in totals.rows()}, notes
 
     return count
 
@@ -94,7 +108,6 @@ FORMS = {
     + table(" | ").replace("\n", " |\n|--|--|--|--|\n| ", 1).replace("0\n", "0\n| "),
     "padded and in capitals": table(", ", "User ID,Deal ID,Result,Played At", deal=str.upper),
     "json lines": json_lines(GAMES),
-    "json lines edited by hand": "// ours\n" + json_lines(GAMES).replace("}", "}, // x") + "\n\n",
     "json lines, nested": json_lines(
         {
             "user": {"id": g["player"]},
@@ -106,16 +119,21 @@ FORMS = {
     "json lines of several shapes": json_lines(
         [*GAMES[:3], *({"Won": g["won"], "uid": g["player"], "deal": g["deal"]} for g in GAMES[3:])]
     ),
-    "json lines with lists": json_lines([g | {"log": [{"from": 1}]} for g in GAMES]) + " // x",
+    "json lines with lists": json_lines([g | {"log": [{"from": 1}]} for g in GAMES]),
     "json lines of batches": json_lines({"n": 1, "log": some} for some in (GAMES[:3], GAMES[3:])),
     "json list": json.dumps(GAMES, default=str, indent=1),
     "json document": json.dumps({"site": {"tags": [1]}, "sessions": GAMES}, default=str),
     "parquet": parquet_bytes(GAMES),
     "parquet with other types": typed_parquet(),
     "sqlite": sqlite_log(),
+    "frame": pl.DataFrame(GAMES),
+    "lazy frame": pl.LazyFrame(GAMES).with_columns(other=pl.lit([1])),
     "workbook": workbook_bytes({"Notes": [["May", "ours"]], "Games": [["Log"], [], *SHEET]}),
     "workbook with two columns of time": workbook_bytes(
         {"Games": [["player", "deal", "won", "date", "time"], *DATE_AND_TIME]}
+    ),
+    "workbook with the dates of 1904": workbook_bytes(
+        {"Games": [["player", "deal", "won", "date", "time"], *DATE_AND_TIME]}, date_1904=True
     ),
 }
 
@@ -164,19 +182,16 @@ def test_results_in_any_words(count, yes, no):
         ("2027-01-05 08:00", "2027-01-05 12:00:00 +0300 MSK"),
     ],
 )
-def test_the_earlier_game_counts(count, earlier, later):
-    lost, won = f"{A};0;{later}", f"{A};1;{earlier}"
-    log = f"player;deal;won;time\nx;{lost}\nx;{won}\ny;{won}\ny;{lost}"
-    assert count(log)[0] == {A: (2, 2)}
+def test_times_keep_their_order(games_in, earlier, later):
+    games, _ = games_in(f"player;deal;won;time\nx;{A};0;{later}\nx;{A};1;{earlier}")
+    readings = [games[name] for name in ("day_first", "month_first") if games[name].count() == 2]
+    assert {times[1] < times[0] for times in readings} == {True}
 
 
-def test_dates_that_read_two_ways_are_refused_only_if_it_matters(count):
-    log = f"player,deal,won,date\nx,{A},0,01/02/2027\nx,{A},1,02/01/2027\n"
-    with pytest.raises(InputError, match="day or the month first"):
-        count(log)
-    assert count(log, "time=")[0] == {A: (1, 0)}
-    assert count(log + f"y,{B},1,01/13/2027")[0][A] == (1, 0)
-    assert count(log + f"y,{B},1,13/01/2027")[0][A] == (1, 1)
+def test_a_date_that_reads_two_ways_gives_both(games_in):
+    games, _ = games_in(f"player,deal,won,date\nx,{A},0,01/02/1970\nx,{A},1,01/13/1970\n")
+    days = games.select(pl.col("day_first", "month_first") / 86_400)
+    assert days.rows() == [(31, 1), (None, 12)]
 
 
 @pytest.mark.parametrize(("longer", "shorter"), [("312", "95"), ("12:40", "05:31")])
@@ -195,25 +210,32 @@ def test_columns_can_be_named(count):
         count(log, "who")
 
 
-@pytest.mark.parametrize(
-    ("second", "wins"),
-    [(f"{DAY},g1", 1), (f"{DAY},g2", 0), (f"{DAY},", 0), (f"{DAY:%F} 11:00,g1", 0)],
-)
-def test_a_game_that_was_left_and_finished_later_is_one_game(count, second, wins):
-    assert count(f"player,deal,won,time,game\nx,{A},0,{DAY},g1\nx,{A},1,{second}")[0] == {
-        A: (1, wins)
-    }
+def test_rows_of_one_game_share_their_attempt(games_in):
+    rows = [f"x,{A},0,{attempt}" for attempt in ("g1", "g2", "g1", "")]
+    first, second, third, none = games_in("\n".join(["player,deal,won,game", *rows]))[0]["attempt"]
+    assert (first == third != second, none) == (True, None)
 
 
 def test_one_player_spelled_two_ways_is_one(count):
-    players = ["42", " 42.0", "4.2E+01", "４２", "Ёж", "Е\u0308ж", "#anna"]
+    players = ["42", " 42.0", "Ёж", "Е\u0308ж", "#anna"]
     assert count("player,deal,won\n" + "".join(f"{p},{A},1\n" for p in players))[0] == {A: (3, 3)}
 
 
-@pytest.mark.parametrize(("redeals", "plays"), [("4 4E+00 3", 2), ("4 3 0", 3), ("4 2 1 5", 3)])
-def test_a_limit_leaves_games_out_and_a_count_of_redeals_does_not(count, redeals, plays):
-    rows = [f"{player},{A},0,{text}" for player, text in enumerate(redeals.split())]
-    assert count("\n".join(["player,deal,won,redeals", *rows]))[0] == {A: (plays, 0)}
+@pytest.mark.parametrize(
+    ("headings", "columns", "redeals", "is_limit"),
+    [
+        ("redeals,x", [], 3, False),
+        ("Max redeals,x", [], 3, True),
+        ("redeals,redeals_used", [], 3, True),
+        ("n,x", ["redeals=n"], 3, True),
+        ("redeals,x", ["redeals_used=redeals"], None, True),
+    ],
+)
+def test_a_column_of_redeals_may_be_known_for_the_limit(
+    games_in, headings, columns, redeals, is_limit
+):
+    games, _ = games_in(f"player,deal,won,{headings}\nx,{A},0,3E+00,1", *columns)
+    assert games.select("redeals", "redeals_is_limit").rows() == [(redeals, is_limit)]
 
 
 WRONG_ROWS = {
@@ -221,10 +243,10 @@ WRONG_ROWS = {
     "no result": (f"x,{B}", "won must say yes or no.*''"),
     "a count of wins": (f"x,{B},2,", "won must say yes or no.*'2'"),
     "no player": (f"NULL,{B},1,", "the player is missing"),
-    "rounded player": (f"1.23457E+17,{B},1,", "a spreadsheet has rounded"),
+    "rounded player": (f"1.23457E+17,{B},1,", ".*a spreadsheet has rounded"),
     "no deal": ("x,,1,", "the deal is missing"),
-    "time": (f"x,{B},1,2027-02-30", "'2027-02-30' is not a time"),
-    "too many cells": (f"x,y,{B},1,{DAY}", "the row has 5 cells"),
+    "time": (f"x,{B},1,2027-02-30", "'2027-02-30' .* is not a time"),
+    "too many cells": (f"x,y,{B},1,{DAY}", ".*makes the row too long"),
 }
 
 
@@ -242,14 +264,14 @@ def test_a_wrong_row_is_named_or_skipped(count, form):
     ("content", "message"),
     [
         (json_lines(GAMES).replace("true", '"?"'), "log, line 3: won must"),
-        (json_lines(GAMES).replace('"won": true', '"x": 1'), "log, line 3: no column is called"),
+        (json_lines(GAMES).replace('"won": true', '"x": 1'), "log, line 3: won must"),
         (json_lines(GAMES)[:-9], "log, line 5: broken JSON"),
         (parquet_bytes([*GAMES, {"deal": A}]), "log, row 6: the player is missing"),
         (parquet_bytes([{"player": 1, "deal": A}]), "log: no column is called 'won'"),
         (workbook_bytes({"May": [*SHEET, ["x", A, "?"]]}), "log, sheet 'May', row 7: won must"),
         (table().replace("007", '"007'), "log, line 3: a quote opens here"),
         (table() + "won,deal,player,time\n", "log, line 7: another header"),
-        ("", "log: it holds no games"),
+        ("", "log: .*needs a header"),
     ],
     ids=range(9),
 )
@@ -258,15 +280,25 @@ def test_a_fault_has_its_place_in_every_format(count, content, message):
         count(content)
 
 
-def test_places_and_first_games_hold_across_slices(count, monkeypatch):
-    for name in ("logs._SLICE_ROWS", "logs.LOT", "tables.LOT"):
-        monkeypatch.setattr(f"pipeline._input.{name}", 2)
-    for form in FORMS.values():
-        assert count(form)[0] == RESULTS
-    assert count(table(player=lambda name: f'"{name}\n"'))[0] == RESULTS
-    assert count(table().replace("\n7,", f"\n# x,{B},1,\n7,"))[0] == RESULTS
-    with pytest.raises(InputError, match="row 6: the player is missing"):
-        count(parquet_bytes([*GAMES, {"deal": A}]))
+def test_a_long_log_reads_as_a_short_one(games_in, count, monkeypatch):
+    """Its regular stretches are read by Polars, and the others line by line."""
+    logs = [
+        *FORMS.values(),
+        table(player=lambda name: f'"{name}\n"'),
+        table(", ", player='"{}"'.format),
+        table(player='"{},""x"""'.format),
+        table().replace("\n7,", f"\n# x,{B},1,\n7,"),
+        json_lines([*GAMES, GAMES[0] | {"hints": 2}, GAMES[1] | {"player": 1.50, "time": None}]),
+    ]
+    logs = [log for log in logs if not (isinstance(log, bytes) and log.startswith(b"PK"))]
+    whole = [games_in(log)[0].drop("redeals_is_limit") for log in logs]
+    for size in (1, 2):
+        monkeypatch.setattr("pipeline._input.logs._Log.rows_at_once", size)
+        for log, games in zip(logs, whole, strict=True):
+            assert games_in(log)[0].select(games.columns).equals(games), log
+        for row, cause in WRONG_ROWS.values():
+            with pytest.raises(InputError, match=f"^log, line 7: {cause}"):
+                count(table() + row)
 
 
 def test_a_view_called_games_is_the_log(count):
@@ -318,10 +350,16 @@ def test_a_document_with_a_game_a_line_is_not_taken_for_json_lines(count, log):
 @pytest.mark.parametrize("indent", [None, 1])
 @pytest.mark.parametrize("order", [list, reversed])
 @pytest.mark.parametrize("limit", [("redeals", 3), ("rules", {"maxRedeals": 3})])
-def test_a_limit_around_a_list_holds_for_the_games_without_their_own(count, limit, order, indent):
+def test_a_limit_around_a_list_holds_for_games_without_their_own(games_in, limit, order, indent):
     games = [{"player": 1, "deal": A, "won": 1}, {"player": 1, "deal": B, "won": 1, "redeals": 4}]
     log = dict(order([limit, ("games", games), ("stats", {"redeals": 57})]))
-    assert count(json.dumps(log, indent=indent))[0] == {B: (1, 1)}
+    assert games_in(json.dumps(log, indent=indent))[0]["redeals"].to_list() == [3, 4]
+
+
+def test_nothing_else_around_a_list_counts_for_its_games(games_in):
+    games = [{"player": player, "deal": A, "result": "loss"} for player in "xy"]
+    for some in (games, games[:1]):
+        assert not games_in(json.dumps({"success": True, "data": some}))[0]["won"].any()
 
 
 @pytest.mark.parametrize("as_lines", [True, False])
@@ -335,39 +373,14 @@ def with_key(key, value):
     return json_lines(game | {key: value} for game in GAMES)
 
 
-NOTED = {
-    "columns": (table(header="uid,deal,result,ts"), "player from 'uid';.*won from 'result'; time"),
-    "object": (with_key("startedAt", {"seconds": 1}), "time=NAME takes 'startedAt.seconds'"),
-    "list": (with_key("started", [2027, 1, 5]), "'started' holds objects or lists"),
-    "attempt": (with_key("attempt", {"$oid": "a"}), "'attempt' holds objects"),
-    "outer limit": (json.dumps({"games": PLAIN, "redeals": {"N": "3"}}), "'redeals' holds objects"),
-    "failed formula": (with_key("redeals", "#REF!"), "line 1: '#REF!' is no limit"),
-    "unread time": (with_key("started", "2027-01-05 12:00 EST"), "'started' holds no dates.*EST"),
-    "zone": (table(time="{} (Omsk)".format), "line 2: the zone .*Omsk.* is not known"),
-    "no time": (
-        table().replace(f"7,{A},False,{DAY}", f"7,{A},0,"),
-        "line 3: a game without a time",
-    ),
-    "two spellings": (
-        table().replace("007", "Anna."),
-        "line 3: 'Anna.' is spelled in several ways",
-    ),
-    **{
-        name: (table().replace("007", name), f"line 3: all games of '{name}' count as one")
-        for name in ("Guest", "not set", "—", "0", "false")
-    },
-}
+def test_the_columns_that_were_used_are_told(count):
+    _, notes = count(table(header="uid,deal,result,ts"))
+    assert notes.lines() == [
+        "log: read player from 'uid'; deal from 'deal'; won from 'result'; time from 'ts'"
+    ]
 
 
-@pytest.mark.parametrize("form", NOTED)
-def test_what_is_used_and_what_is_not_understood_is_noted(count, form):
-    content, note = NOTED[form]
-    results, notes = count(content)
-    assert results == RESULTS
-    assert [line for line in notes.lines() if re.search(note, line)], notes.lines()
-
-
-def test_the_advice_on_an_object_works(count):
+def test_a_part_of_an_object_can_be_named(count):
     games = [g | {"time": {"_nanos": 0, "_seconds": g["time"].timestamp()}} for g in GAMES]
     assert count(json_lines(games), "time=time._seconds")[0] == RESULTS
 
@@ -381,20 +394,30 @@ def test_a_count_of_rows_is_no_game(count, footer):
 
 BY_PLAYER = {"x": {"a": {"deal": A, "won": 1}, "b": {"deal": B, "won": 1}}}
 REFUSED = {
-    "no header": (table().partition("\n")[2], "has no header"),
+    "no header": (table().partition("\n")[2], "needs a header"),
     "no separator": (table(" "), "parted by"),
     "below a title": ("Our log\n" + table(header="a,b,c,d"), "line 2: .*there are 'a', 'b'"),
-    "in a cell": (f'uid,ts,properties\n1,2,"{{""deal"": ""{A}""}}"', "'properties': flatten"),
-    "player as a key": (json.dumps(BY_PLAYER), "there are 'deal', 'won': flatten"),
-    "names of its own": (json.dumps({"log": [{"a": 1, "b": A, "c": 1}]}), "'c': name it with"),
-    "deal as a key": (json.dumps({A: {"uid": 1, "won": 1, "n": 2}}), "'n'.*: flatten"),
-    "no column to spare": (f"deal,won,time\n{A},1,{DAY}", "'time': flatten"),
-    "a footer of another kind": (table() + "Time: 4 ms", "'Time: 4 ms' is no row of 4 cells"),
-    "wrong column": (f"player,deal,status\nx,{A},active", r"'active' \(in 'status'; --column won="),
-    "zone": (table().replace("10:30:00", "10:30 EST", 1), "line 2: .*EST' is not a time.*zone"),
+    "in a cell": (f'uid,ts,properties\n1,2,"{{""deal"": ""{A}""}}"', "'properties'.*flatten"),
+    "player as a key": (json.dumps(BY_PLAYER), "there are 'deal', 'won'.*flatten"),
+    "names of its own": (json.dumps({"log": [{"a": 1, "b": A, "c": 1}]}), r"'log\[\]': flatten"),
+    "deal as a key": (json.dumps({A: {"uid": 1, "won": 1, "n": 2}}), "'n'.* flatten"),
+    "no column to spare": (f"deal,won,time\n{A},1,{DAY}", "'time'.* flatten"),
+    "a footer of another kind": (table() + "Time: 4 ms", "line 7: the deal is missing"),
+    "wrong column": (f"player,deal,status\nx,{A},active", r"'active' \(in 'status'"),
+    "zone": (table().replace("10:30:00", "10:30 EST", 1), "line 2: .*EST' .*is not a time.*zone"),
     "escaped quote": (table().replace("007", r'"5\""'), "line 3: .*backslash"),
     "escaped comma": (table().replace("007", r"a\,b"), "line 3: .*backslash"),
-    **{text: (table().replace("007", text), "player is missing") for text in ("(none)", "<NA>")},
+    **{
+        text: (table().replace("007", text), "player is missing")
+        for text in ("(none)", "<NA>", "Guest", "—")
+    },
+    "an unknown zone": (table().replace("10:30:00", "10:30 (Omsk)", 1), "line 2: .*not a time"),
+    "a failed formula": (with_key("redeals", "#REF!"), "line 1: the limit of redeals must be"),
+    "a limit in an object": (with_key("redeals", {"N": "3"}), "if 'redeals.N' is the limit"),
+    "a keyed game without its result": (
+        json.dumps(KEYED | {"last": {"player": "x", "deal": B}}),
+        "won must say",
+    ),
 }
 
 

@@ -70,8 +70,9 @@ def by_name(references):
         f"{ID}\n\n# the boss\nhard:3",
         f'sep=;\nOur picks\n\nn;Deal ID;note\n1;{ID};"first; at 10:30"\n2;hard:3;',
         f"id,deal\n1,{ID}\nid,deal\n2,hard:3",
+        f"Our picks\nid\n#deal={ID},\nhard:3,\n(2 rows)",
     ],
-    ids=range(3),
+    ids=range(4),
 )
 def test_a_list_of_references_may_be_a_table(read, content):
     assert [deal.name for deal in read(content, resolve=by_name).deals] == [ID, "hard:3"]

@@ -41,7 +41,7 @@ def test_every_sheet_is_read_or_reported(read):
     sheets = {"Notes": [["Made in May"]], "Easy": [[A]], "Hard": [[B]], "Old": [[C]], "Empty": []}
     reading = read(workbook_bytes(sheets, hidden=["Old"]), need_level=True)
     assert [(deal.board, deal.level) for deal in reading.deals] == [(A, "easy"), (B, "hard")]
-    assert reading.notes == [
+    assert sorted(reading.notes) == [
         "deals, sheet 'Notes': passed over, as it holds no cards",
         "deals, sheet 'Old': passed over, as it is hidden",
     ]

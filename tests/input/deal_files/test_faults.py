@@ -25,7 +25,9 @@ WRONG = miscounted(SECOND)
 MISCOUNT = "7H appears 3 times, 8H once"
 WRONG_ROWS = [ROWS[0], {**ROWS[1], "board": WRONG}, ROWS[2]]
 SHORT_GRID = grid(SECOND).partition("\n")[2]
-MISTYPED_GRID = grid(SECOND).replace(grid(SECOND).split("\n")[4], "oops")
+MISTYPED_GRID = "\n".join(
+    line if at != 4 else "oo" + line[2:] for at, line in enumerate(grid(SECOND).split("\n"))
+)
 
 
 def between_grids(text):
@@ -35,10 +37,10 @@ def between_grids(text):
 SECOND_IS_WRONG = {
     "line": (LINES.replace(SECOND, WRONG), f"line 2: .*{MISCOUNT}"),
     "words": (LINES.replace(SECOND, "hello"), "line 2: .*'hello' is not a board"),
-    "a lone pile": (LINES.replace(SECOND, SECOND[:12]), "line 2: .*16 piles.* has 1"),
+    "a lone pile": (LINES.replace(SECOND, SECOND[:12]), "line 2: .*96 cards.* has 6"),
     "grid": (between_grids(grid(WRONG)), f"line 18: .*{MISCOUNT}"),
     "short grid": (between_grids(SHORT_GRID), "line 18: .*16 piles.* has 15"),
-    "mistyped pile": (between_grids(MISTYPED_GRID), "line 22: .*pile 5: 'OO' is not a card"),
+    "mistyped pile": (between_grids(MISTYPED_GRID), "line 18: .*pile 5: 'OO' is not a card"),
     "csv": ("Title\n\n" + table().replace(SECOND, WRONG), f"line 5: .*{MISCOUNT}"),
     "empty cell": (table().replace(SECOND, ""), "line 3: .*the board is empty"),
     "short row": (table().replace(f",{SECOND},medium", ""), "line 3: .*the board is empty"),
@@ -49,13 +51,13 @@ SECOND_IS_WRONG = {
     ),
     "redeals": (f"board,redeals\n{FIRST},4\n{SECOND},12\n{THIRD},4", "line 3: .*redeals must be"),
     "long name": (table().replace("Вечер", "x" * 1001), "line 3: .*at most 1,000 characters"),
-    "json": (INDENTED.replace(SECOND, WRONG), f"line 10: .*{MISCOUNT}"),
-    "json null": (INDENTED.replace(f'"{SECOND}"', "null"), "line 10: .*the board is empty"),
+    "json": (INDENTED.replace(SECOND, WRONG), f"item 2: .*{MISCOUNT}"),
+    "json null": (INDENTED.replace(f'"{SECOND}"', "null"), "item 2: .*the board is empty"),
     "json without a board": (
         json.dumps({"games": [ROWS[0], {"name": "x"}, ROWS[2]]}),
-        'line 1: .*no "board"',
+        'item 2: .*no "board"',
     ),
-    "json number": (json.dumps([FIRST, 5, THIRD]), "line 1: .*'5' is not a board"),
+    "json number": (json.dumps([FIRST, 5, THIRD]), 'item 2: .*no "board"'),
     "json line cut short": (JSON_LINES.replace('"medium"}', '"med'), "line 2: .*broken JSON"),
     "parquet": (parquet_bytes(WRONG_ROWS), f"row 2: .*{MISCOUNT}"),
     "sqlite": (sqlite_bytes(WRONG_ROWS), f"row 2: .*{MISCOUNT}"),
@@ -99,14 +101,21 @@ UNREADABLE = {
     "only words": ("hello\nworld", "line 1: skipped: 'hello' is not a board"),
     "a long gap": (" " * 99_000 + "x", "'x' is not a board"),
     "open quote": (f'board,name\n{FIRST},"x\n{SECOND},y\n', "line 2: a quote opens here"),
-    "json cut short": (INDENTED[:-5], "line 17: broken JSON"),
+    "json cut short": (INDENTED[:-5], "broken JSON.*line 17"),
+    "json with a comment": (f'/* ours */\n["{FIRST}"]', "no comments"),
+    "json with a comma too many": (f'["{FIRST}",]', "comma too many"),
+    "json with a key twice": (f'{{"a": "{FIRST}", "a": "{SECOND}"}}', "the key 'a' twice"),
+    "a long comment": (f"{FIRST}\n/*\n{SECOND}\n*/", "line 2: start each line .* with #"),
+    "a row above the header": (f"x,{FIRST}\nname,board\ny,{SECOND}", "line 1: .*above the header"),
+    "another header": (f"name,board\nx,{FIRST}\nboard,name\n{SECOND},y", "line 3: another header"),
+    "quotes that join two rows": (f'name,board\n"x,{FIRST}\n"y",{SECOND}', "line 2: a quote opens"),
     "deep json": ("[" * 100_000, "nested at most 32 deep"),
     "long line": (f"{FIRST}\n{'2C' * 50_001}", "line 2: .* 100,000 characters"),
-    "utf-16 cut short": (LINES.encode("utf-16")[:-1], "UTF-16 text is damaged"),
+    "utf-16 cut short": (LINES.encode("utf-16")[:-1], "the text is damaged"),
     "binary": (bytes(5000), "not a text, Parquet, SQLite or workbook"),
     "workbook": (b"PK\x03\x04...", "save it as CSV"),
     "parquet cut short": (parquet_bytes(ROWS)[:-20], "Parquet file is damaged"),
-    "parquet without boards": (parquet_bytes([{"seed": 1}]), "no column is called board.*'seed'"),
+    "parquet without boards": (parquet_bytes([{"seed": 1}]), "no column is called 'board'.*'seed'"),
     "sqlite cut short": (sqlite_bytes(ROWS)[:200], "SQLite file cannot be read"),
 }
 
@@ -116,19 +125,6 @@ def test_some_files_are_refused_even_when_skipping(read, form):
     content, message = UNREADABLE[form]
     with pytest.raises(InputError, match=message):
         read(content, skip_bad=True)
-
-
-@pytest.mark.parametrize(
-    ("limit", "message"),
-    [
-        ("deals.MAX_DEALS_READ", "line 3: .*at most 2 deals"),
-        ("limits.MAX_JSON_LINE", "of 2 char"),
-    ],
-)
-def test_the_large_limits_are_enforced(read, monkeypatch, limit, message):
-    monkeypatch.setattr(f"pipeline._input.{limit}", 2)
-    with pytest.raises(InputError, match=message):
-        read(JSON_LINES, skip_bad=True)
 
 
 def test_a_claimed_level_must_be_one_of_ours(read):

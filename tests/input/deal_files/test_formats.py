@@ -40,6 +40,8 @@ BOARDS_ONLY = {
     "comments, fence and empty rows": f"```\n# ours\n\n{LINES}  # the last\n,,\n```\n",
     "titles that spell cards by chance": f"Атака\nThat is all, 2027/01/05\n\n{LINES}",
     "one column with its header": f"Board\n{LINES}",
+    "a title above one column": f"Our deals\n\nBoard\n{LINES}",
+    "rows that end in their number": "\n".join(f"{b},{n}" for n, b in enumerate(BOARDS, 1)),
     "numbered lines": numbered(LINES, "{}. "),
     "numbers and a space": numbered(LINES, "{} "),
     "commas between cards": "\n".join(spelled(board, ",") for board in BOARDS),
@@ -56,6 +58,7 @@ BOARDS_ONLY = {
     "grids that start with digits": "\n".join(spelled(b, " ", "\n", {"T": "10"}) for b in BOARDS),
     "grid among lines": f"{BOARDS[0]}\n{GRIDS[1]}\n{BOARDS[2]}",
     "grids in quoted cells": "n,board\n" + "\n".join(f'1,"{text}"' for text in GRIDS),
+    "the limit first": "redeals,start\n" + numbered(LINES, "{},"),
     "unknown headings": "a,b\n" + numbered(LINES, "{},"),
     "a count called cards": "cards,start\n" + numbered(LINES, "96,"),
     "json list of boards": json.dumps(BOARDS),
@@ -94,10 +97,10 @@ WITH_NAMES_AND_LEVELS = {
     "decomposed letters": unicodedata.normalize("NFD", table()),
     "json": json.dumps(ROWS),
     "json indented": INDENTED,
-    "json edited by hand": "// ours\n" + INDENTED.replace('"hard"', '"hard", /* sure */'),
+    "json from a chat": f"```json\n// ours\n{INDENTED}\n```",
+    "json lines from a chat": f"```\n{JSON_LINES}\n# ours\n```",
     "json by level and name": json.dumps({r["level"]: {r["name"]: r["board"]} for r in ROWS}),
     "json lines": JSON_LINES,
-    "json lines with commas": JSON_LINES.replace("\n", ",\n"),
     "parquet": parquet_bytes(ROWS),
     "sqlite": sqlite_bytes(ROWS),
 }
@@ -168,7 +171,6 @@ def test_a_minified_file_may_be_longer_than_a_line_of_text(read):
     assert boards_of(read(json.dumps(BOARDS * 200))) == BOARDS * 200
 
 
-@pytest.mark.parametrize("column", ["made", "id", "game"])
 @pytest.mark.parametrize(
     "values",
     [
@@ -181,7 +183,7 @@ def test_a_minified_file_may_be_longer_than_a_line_of_text(read):
     ],
     ids=lambda values: str(values.type),
 )
-def test_no_other_column_of_a_parquet_file_stops_the_reading(read, column, values):
+def test_no_unused_column_of_a_parquet_file_stops_the_reading(read, values):
     stream = io.BytesIO()
-    parquet.write_table(pyarrow.table({"board": BOARDS[:1], column: values}), stream)
+    parquet.write_table(pyarrow.table({"board": BOARDS[:1], "made": values}), stream)
     assert boards_of(read(stream.getvalue())) == BOARDS[:1]

@@ -90,12 +90,10 @@ LAYOUTS = {
     "json piles by number": json.dumps({"board": {str(n): PILES[n - 1] for n in AS_TEXT}}),
     "json piles by name": json.dumps({f"pile{n}": "".join(PILES[n - 1]) for n in AS_TEXT}),
     "json piles as objects": json.dumps([{"pile": n, "cards": PILES[n - 1]} for n in AS_TEXT]),
-    "json piles in two parts": json.dumps({"t": [{"up": p[5:], "down": p[:5]} for p in PILES]}),
     "json cards in words": json.dumps({"board": WORDY}, indent=1),
     "json cards in numbers": json.dumps([{"tableau": [{"cards": pile} for pile in NUMBERED]}]),
-    "json cards that know their place": json.dumps({"cards": PLACED[::-1]}),
     "json a bare board": json.dumps(WORDY),
-    "parquet cards as objects": parquet_bytes([{"board": NUMBERED}]),
+    "parquet piles as lists": parquet_bytes([{"board": PILES}]),
 }
 
 
@@ -112,12 +110,13 @@ def test_layouts_follow_one_another(read, form, gap):
 
 WRONG = {
     "a pile number twice": (labelled("{}: ").replace("16:", "15:"), "numbered 1 to 16, each once"),
-    "a key twice": (LAYOUTS["json piles by number"].replace('"16"', '"3"'), "each once"),
+    "a key twice": (LAYOUTS["json piles by number"].replace('"16"', '"3"'), "'3' twice"),
     "a seventh card": (f"2C {grid(BOARD)}", "line 1: pile 1 must have 6 cards, not 7"),
-    "a short row": (lines([*ROWS[:3], ROWS[3][1:], *ROWS[4:]]), "line 4: row 4 must have 16"),
-    "five rows": (lines(ROWS[:5]), "6 rows.* has 5"),
+    "a short row": (lines([*ROWS[:3], ROWS[3][1:], *ROWS[4:]]), "line 1: row 4 must have 16"),
+    "five rows": (lines(ROWS[:5]), "16 piles.* has 5"),
     "a game in progress": (f"Founds: C-5 D-A\n{grid(BOARD)}", "line 1: .*more than their aces"),
-    "the same in json": (json.dumps({"piles": PILES, "foundations": ["5C"]}), "more than their"),
+    "cards that know their place": (json.dumps({"cards": PLACED[::-1]}), "give their"),
+    "piles in two parts": (json.dumps([{"up": p[5:], "down": p[:5]} for p in PILES]), "16 piles"),
     "suits as numbers": (LAYOUTS["json cards in numbers"].replace('"C"', "0"), "is not a card"),
     "face up first": (lines(pile[::-1] for pile in face_down("<{}>")), "give --top-first"),
 }

@@ -1,4 +1,4 @@
-"""Whatever looks like a deal, a limit or a move is used or reported."""
+"""Whatever looks like a deal, a limit or a move is used, reported or refused."""
 
 import json
 
@@ -46,12 +46,11 @@ LIMITS = {
     "rules beside the deals": {"deals": [A, B], "rules": {"variant": {"redeals": 3}}},
     "rules beside the board": [{"board": b, "rules": {"redeals": 3}} for b in (A, B)],
     "the inner one counts": {"redeals": 1, "deals": [{"board": b, "redeals": 3} for b in (A, B)]},
-    "header line": "\n".join(map(json.dumps, [{"redeals": 3, "v": 1}, {"board": A}, {"board": B}])),
-    "header item": [{"rules": {"redeals": 3}}, A, {"board": B}],
     "line above": f"Redeals: 3\n{A}\n{B}",
     "line above a grid": f"3 redeals\n{grid(A)}\n\n{grid(B)}",
     "lines below": f"{A}\nredeals = 3\n{B}\nredeals 3",
     "row above the header": f"redeals;3\nname;board\nx;{A}\ny;{B}",
+    "line above the header": f"Redeals:3\nname;board\nx;{A}\ny;{B}",
     "another heading": f"board,Redeals allowed\n{A},3\n{B},3",
 }
 
@@ -66,9 +65,13 @@ def test_a_limit_is_used(read, form):
     assert [(deal.board, deal.redeals) for deal in deals] == [(A, 3), (B, 3)]
 
 
-def test_a_header_holds_until_the_next_and_yields_to_a_deals_own_limit(read):
-    rows = [{"redeals": 3}, {"board": A}, {"board": B, "redeals": 1}, {"redeals": 2}, {"board": C}]
-    assert [deal.redeals for deal in read("\n".join(map(json.dumps, rows))).deals] == [3, 1, 2]
+def test_joined_outputs_keep_their_own_limits(read):
+    deals = read(f"Redeals: 3\n{A}\n{B}\nRedeals: 2\n{C}\nRedeals: 1\n").deals
+    assert [deal.redeals for deal in deals] == [3, 3, 2]
+
+
+def test_a_limit_that_is_set_off_from_the_next_deal_belongs_to_the_one_above(read):
+    assert [deal.redeals for deal in read(f"{A}\nRedeals: 3\n\n{B}").deals] == [3, None]
 
 
 @pytest.mark.parametrize("rows", [[{"name": "x", "redeals": 3}, A], [A, {"redeals": 3}, B]])
@@ -80,7 +83,7 @@ def test_a_deal_that_has_lost_its_board_is_no_header(read, rows):
 @pytest.mark.parametrize(
     ("content", "names"),
     [
-        ({"start": {"board": A, "id": 7}, "name": "Evening"}, ["Evening"]),
+        ({"start": {"board": A}, "name": "Evening"}, ["Evening"]),
         ({"name": "Evening", "game": {"state": {"piles": piles_of(A)}}}, ["Evening"]),
         ({"id": 7, "start": {"board": A}}, ["7"]),
         ({"board": A, "meta": {"title": "Evening"}}, ["Evening"]),
@@ -138,37 +141,16 @@ def test_counts_and_our_own_answers_are_no_saved_games(read, keys):
     assert (reading.deals[0].moves, reading.notes) == ("", [])
 
 
-COMMENT = "a comment holds a board"
 NOTED = {
-    "comment": (f"{A}\n# {B}", f"line 2: {COMMENT}"),
-    "labelled comment": (f"#old: {B}\n{A}", f"line 1: {COMMENT}"),
-    "comment after a board": (f"{A} # was {B}", f"line 1: {COMMENT}"),
-    "commented grid": ("# " + grid(B).replace("\n", "\n# ") + f"\n{A}", f"15 more: {COMMENT}"),
-    "commented row": (f"name,board\n#x,{B}\ny,{A}", f"line 2: {COMMENT}"),
-    "commented row, no header": (f"// x;{B}\ny;{A}", f"line 1: {COMMENT}"),
-    "block in text": (f"{A} /* not\n{B}\n*/", f"line 2: {COMMENT}"),
-    "block in a table": (f'name,board\n/* 5" of\nx,{B} */\ny,{A}', f"line 3: {COMMENT}"),
-    "block in json": (f'["{A}",/*\n"{B}",\n*/]', f"line 2: {COMMENT}"),
-    "block in json lines": (f'{{"board": "{A}"}}\n/*\n{{"board": "{B}"}}\n*/', COMMENT),
-    "json line comment": (f'[\n"{A}" // "{B}"\n]', f"line 2: {COMMENT}"),
-    "limit in a comment": (f"# redeals: 3\n{A}", "names a number of redeals"),
-    "limit in a name": (f"Old rules, 3 redeals: {A}", "names a number of redeals"),
-    "limit above a header": (f"With 3 redeals\nname,board\nx,{A}", "names a number of redeals"),
-    "limit without a heading": (f"x,{A},3", "only under the heading redeals"),
-    "limit of another kind": (f"board,rounds\n{A},4", "'rounds' is not taken for the limit"),
-    "limit by its digits": (f"board,turns\n{A},6", "'turns' is not taken for the limit"),
-    "limit by its name": ({"board": A, "shuffles": 6}, "'shuffles' is not taken for the limit"),
-    "redeals that were used": ({"board": A, "stats": {"redeals": 2}}, "'stats.redeals' is not"),
-    "moves in a comment": (f"{A} # then {MOVES}", "holds moves"),
-    "moves under another key": ({"board": A, "steps": MOVES}, "'steps' is not taken"),
-    "second board in a row": (f"board,twin\n{A},{B}", "'twin' holds another board"),
-    "second board in an object": ({"board": A, "now": piles_of(B)}, "'now' holds another board"),
-    "words among named deals": ({"easy": {"first": A, "second": "?"}}, "'second' holds no board"),
-    "words under a level": ({"easy": A, "hard": "soon"}, "'hard' holds no board"),
-    "words beside named boards": ({"first": A, "second": "none", "n": 2}, "'second' holds no"),
-    "an object under a level": ({"easy": {"a": A}, "hard": {"b": "soon"}}, "'hard' holds no"),
-    "limit in a text": ({"board": A, "rules": "3 redeals"}, "'rules' is not taken for the limit"),
-    "label without a board": (f"{A}\n#1 favourite", "labels no board"),
+    "comment": (f"{A}\n# {B}", "line 2"),
+    "labelled comment": (f"#old: {B}\n{A}", "line 1"),
+    "comment after a board": (f"{A} # was {B}", "line 1"),
+    "commented row": (f"name,board\n#x,{B}\ny,{A}", "line 2"),
+    "commented row, no header": (f"// x;{B}\ny;{A}", "line 1"),
+    "moves in a comment": (f"{A} /* then {MOVES} */", "line 1"),
+    "moves under another key": ({"board": A, "steps": MOVES}, "item 1"),
+    "second board in a row": (f"board,twin\n{A},{B}", "line 2"),
+    "second board in an object": ({"board": A, "now": piles_of(B)}, "item 1"),
 }
 
 
@@ -177,7 +159,28 @@ def test_what_is_not_used_is_noted(read, form):
     content, note = NOTED[form]
     reading = read(text_of(content), need_moves=True)
     assert [(deal.board, deal.redeals, deal.moves) for deal in reading.deals] == [(A, None, "")]
-    assert [note in told for told in reading.notes] == [True]
+    assert reading.notes == [f"deals, {note}: this holds a deal or moves, which are not read"]
+
+
+DOUBTFUL_LIMITS = {
+    "in a comment": f"# redeals: 3\n{A}",
+    "in a name": f"Old rules, 3 redeals: {A}",
+    "in a title": f"With 3 redeals\nname,board\nx,{A}",
+    "without a heading": f"x,{A},3",
+    "of another kind": f"board,rounds\n{A},4",
+    "under another name": {"board": A, "shuffles": 6},
+    "that may be a count": {"board": A, "stats": {"redeals": 2}},
+    "in a text": {"board": A, "rules": "3 redeals"},
+    "between two deals": f"{A}\nRedeals: 3\n{B}",
+}
+
+
+@pytest.mark.parametrize("form", DOUBTFUL_LIMITS)
+def test_a_doubtful_limit_is_refused_unless_the_caller_has_its_own(read, form):
+    content = text_of(DOUBTFUL_LIMITS[form])
+    with pytest.raises(InputError, match=r"may or may not be this deal's limit.*Give --redeals"):
+        read(content)
+    assert read(content, need_redeals=False).deals[0].board == A
 
 
 REFUSED = {
@@ -188,10 +191,13 @@ REFUSED = {
     "not a card left": ({"easy": {"a": A, "b": "KX4XJX/5X2X"}}, "is not a board"),
     "a few piles": ({"a": piles_of(A), "b": piles_of(B)[:3]}, "16 piles"),
     "after a label": (f"{A}\n#2 {B[:40]}", "line 2: .*16 piles"),
-    "two limits": ({"deals": [A], "a": {"redeals": 3}, "b": {"redeals": 4}}, "not '3 or 4'"),
+    "two limits": (
+        {"deals": [A], "a": {"redeals": 3}, "b": {"redeals": 4}},
+        "not 'several values'",
+    ),
     "moves in another notation": ({"board": A, "moves": [{"from": 1, "to": 6}]}, "not a move"),
     "moves above any board": (f"{MOVES}\n{A}", "line 1: moves must stand below"),
-    "open comment": (f"{A}\n/* old\n{B}", "line 2: a comment opens here"),
+    "open comment": (f"{A}\n/* old\n{B}", "line 2: start each line"),
 }
 
 
@@ -207,12 +213,10 @@ def test_what_is_garbled_is_refused(read, form):
     [
         f"easy,hard\n{A},{B}\n{C},",
         f"name,morning,evening\nx,{A},{B}\ny,,{C}",
-        f'{{"board": "{A}", "board": "{B}", "more": ["{C}"]}}',
-        f'/* one\n * two */ ["{A}", /* "x"\n\n */ "{B}", {{"name": "/* no", "board": "{C}"}}]',
-        f"<!-- one\ntwo -->\n{A}\n{B} /* three */\n{C} // four",
+        f"<!-- one -->\n{A}\n{B} /* three */\n{C} // four",
         f"#,board\n#1,{A}\n#2,{B}\n#3,{C}",
     ],
-    ids=range(6),
+    ids=range(4),
 )
 def test_every_board_is_read(read, content):
     reading = read(content)
