@@ -11,7 +11,8 @@ packs: .venv/installed
 	$(BIN)/crescent build --data out/data --reports out/reports --seed 1 --deals 3000
 
 # Makes the tracked data/ and reports/ afresh, so that nothing they hold can change the result.
-# The old data/ goes to out/replaced/. Each collection has a seed of its own.
+# The old data/ goes to out/replaced/. Each collection has a seed of its own, and the export fixes
+# the lineup.
 RELEASE := out/release
 PER_LEVEL := 1000
 KEEP = $(BIN)/crescent deal --data $(RELEASE)/data --keep
@@ -32,6 +33,7 @@ release-packs: .venv/installed
 		$(KEEP) --seed 4 --difficulty $$aim --count 40 || exit; done
 	$(FIND) --where "source LIKE 'aim-%-4'" --ramp 50 \
 		| $(COLLECT) campaign - --title Campaign --title-ru Кампания
+	$(BIN)/crescent export --data $(RELEASE)/data --format json --out $(RELEASE)/deals.json
 	mkdir -p data out/replaced
 	mv data "$$(mktemp -d out/replaced/XXXXXX)"
 	mv $(RELEASE)/data data
