@@ -17,6 +17,9 @@ from .limits import MAX_LINE, MAX_MOVES, MAX_TITLE_LINES
 from .references import pack_named, read_redeals
 from .tables import LIMIT_HEADINGS, Row, Table, columns_called, heading_of, lots
 
+FOR_THOSE_BELOW = " for the deals below"
+"""It ends the limit that `crescent deal` prints, so that its outputs can be joined."""
+
 _TRAILING_COMMENT = re.compile(r"\s(?=#\s|//|/\*[^/]*+/\s*$|<!--[^<>]*+>\s*$)")
 _FIELD = re.compile(r"([^\d:=,;|\t]{1,30})(?:[:=,;|\t]| (?=\d))(.*)|(\d+) (\w+)\.?")
 _PILE_HEADING = re.compile(rf"(?i)\s*(?:{cards.PILE_WORDS}) ?#?\d\d?\W*")
@@ -59,7 +62,7 @@ def split_limit(text: str) -> tuple[int | None, str]:
     first, _, rest = text.strip().partition("\n")
     match stated_field(first):
         case "redeals", limit:
-            return read_redeals(limit), rest
+            return read_redeals(limit.removesuffix(FOR_THOSE_BELOW)), rest
     return None, text
 
 
@@ -67,24 +70,19 @@ def text_rows(table: Table) -> Iterator[Row]:
     """A file that starts with a limit has each above its deals. Any other has them below."""
     number, deal = 0, dict[str, str]()  # It waits for the moves and the limit that may follow it.
     limit_above = ""
-    previous = _Line(0, "", "")
     for line in _with_names(table, _with_grids(_classified(table))):
         if line.kind == "board":
             if deal:
                 yield number, deal
             number, deal = line.number, _cells(line) | {"redeals": limit_above}
-            # `crescent deal` prints its limit above the boards, and its outputs may be joined.
-            if previous.kind == "redeals" and previous.number == number - 1:
-                deal["the redeals on the line above"] = previous.text
-        elif line.kind == "redeals" and (limit_above or not deal):
-            limit_above = line.text
+        elif line.kind == "redeals" and (limit_above or not deal or FOR_THOSE_BELOW in line.text):
+            limit_above = line.text.removesuffix(FOR_THOSE_BELOW)
         elif not deal:
             table.document.fault(line.number, "moves must stand below their board")
         elif len(deal.get(line.kind, "")) > MAX_LINE:
             raise table.document.error(number, f"a game may have at most {MAX_MOVES:,} moves")
         else:
             deal[line.kind] = f"{deal.get(line.kind, '')} {line.text}"
-        previous = line
     if deal:
         yield number, deal
 

@@ -70,8 +70,10 @@ def test_joined_outputs_keep_their_own_limits(read):
     assert [deal.redeals for deal in deals] == [3, 3, 2]
 
 
-def test_a_limit_that_is_set_off_from_the_next_deal_belongs_to_the_one_above(read):
-    assert [deal.redeals for deal in read(f"{A}\nRedeals: 3\n\n{B}").deals] == [3, None]
+def test_a_limit_belongs_to_the_deal_above_unless_it_says_otherwise(read):
+    assert [deal.redeals for deal in read(f"{A}\nRedeals: 3\n{B}").deals] == [3, None]
+    joined = f"{A}\nRedeals: 3 for the deals below\n{B}\n{C}"
+    assert [deal.redeals for deal in read(joined).deals] == [None, 3, 3]
 
 
 @pytest.mark.parametrize("rows", [[{"name": "x", "redeals": 3}, A], [A, {"redeals": 3}, B]])
@@ -171,7 +173,6 @@ DOUBTFUL_LIMITS = {
     "under another name": {"board": A, "shuffles": 6},
     "that may be a count": {"board": A, "stats": {"redeals": 2}},
     "in a text": {"board": A, "rules": "3 redeals"},
-    "between two deals": f"{A}\nRedeals: 3\n{B}",
 }
 
 
