@@ -23,7 +23,7 @@ from crescent_core import Position
 from crescent_core.solver import DEFAULT_NODES, solve_position
 from pipeline import export
 from pipeline._export.server import game_server
-from pipeline._midgame import assess
+from pipeline._grading.midgame import assess
 from tests.support.bad_games import BadGame, bad_game
 from tests.web.game_page import FOLLOW_THE_MARKS, STORED_MOVES
 from tests.web.programs import QUIET, find_chromium

@@ -4,29 +4,24 @@ The names in `__all__` are the public interface; modules that start with an unde
 """
 
 from ._errors import CheckError
-from ._interface import (
-    build,
-    export,
-    grade,
-    grade_many,
-    nightly,
-    rate,
-    read_pack,
-    scan,
-    status,
-    verify,
-    withdraw,
-)
+from ._interface.catalog import collect, rate, read_pack, scan
+from ._interface.exporting import export
+from ._interface.grading import grade, grade_many
+from ._interface.making import build, calibrate, nightly, report
+from ._interface.site import status, verify, withdraw
 
 __all__ = [
     "CheckError",
     "build",
+    "calibrate",
+    "collect",
     "export",
     "grade",
     "grade_many",
     "nightly",
     "rate",
     "read_pack",
+    "report",
     "scan",
     "status",
     "verify",

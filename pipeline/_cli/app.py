@@ -1,73 +1,109 @@
-"""The `crescent` program: how it finds a command, starts and ends."""
+"""The `crescent` program: its commands, and how it starts and ends."""
 
 import gc
 import io
 import os
 import signal
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperGroup
+from typer.core import TyperCommand, TyperGroup
 
 from crescent_core.errors import InputError
-from pipeline._config import DEFAULT_FILE
 from pipeline._errors import CheckError, own_errors, require_posix
+from pipeline._interface.settings import Command, Settings, checked
 from pipeline._jobs.stops import Stopped, stop_on_signals
 from pipeline._messages import tell
 
-from .commands import BY_READER, COMMANDS, load
+from . import catalog, games, grades, runs, site
 from .output import BAD_INPUT, CHECK_FAILED
 
+_SETTINGS_FILE = Path("crescent.toml")
 # A shell reports a program that a signal ended as 128 plus the signal's number.
 _SIGNALLED = 128
 # With Python's 700, the collector walks the libraries again and again as they load.
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
+# In the manual's order.
+_SECTIONS: dict[str, list[Command]] = {
+    "Get packs": [runs.build, site.export, runs.report],
+    "Run a site": [runs.nightly, site.status, site.serve, site.withdraw, site.verify, runs.regrade],
+    "Design levels": [
+        *(catalog.find, catalog.show, catalog.collect, catalog.rate, runs.import_),
+        *(grades.grade, grades.audit, grades.compare, grades.calibrate),
+    ],
+    "Build a frontend": [
+        games.deal,
+        games.solve,
+        games.play,
+        games.hint,
+        games.check,
+        games.vectors,
+    ],
+    "Work on the code": [grades.train],
+}
 
-class _CommandGroup(TyperGroup):
-    def __init__(self, **settings: Any) -> None:
-        super().__init__(**settings)
-        self.commands = _Commands()  # type: ignore[assignment]
 
-    def format_commands(self, ctx: Any, formatter: Any) -> None:
-        """They stand before the options, where a newcomer looks first."""
+def _name_of(function: Command) -> str:
+    return function.__name__.rstrip("_")
+
+
+COMMANDS = {_name_of(each): each for section in _SECTIONS.values() for each in section}
+
+
+class _Program(TyperGroup):
+    """Its help lists the commands by section, before the options."""
 
     def format_help_text(self, ctx: Any, formatter: Any) -> None:
         super().format_help_text(ctx, formatter)
         width = max(map(len, COMMANDS))
-        for reader, paths in BY_READER.items():
-            names = [path.partition(".")[2] for path in paths]
-            with formatter.section(reader):
-                formatter.write_dl([(name.ljust(width), load(name).short_help) for name in names])
+        for title, section in _SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl(
+                    [
+                        (_name_of(each).ljust(width), str(each.__doc__).partition("\n")[0])
+                        for each in section
+                    ]
+                )
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        """They are listed already."""
+
+
+class _Command(TyperCommand):
+    """It checks the options that were typed, and takes the others from the settings file."""
 
     def invoke(self, ctx: Any) -> Any:
-        require_posix()
         # Here and not only around the app, because Typer answers Ctrl-C and a closed pipe itself.
-        with _explained_failures(), stop_on_signals():
-            return super().invoke(ctx)
-
-
-class _Commands(Mapping[str, Any]):
-    """Each is loaded on first use, so that none slows another's start."""
-
-    def __getitem__(self, name: str) -> Any:
-        if name not in COMMANDS:
-            raise KeyError(name)
-        return load(name)
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(COMMANDS)
-
-    def __len__(self) -> int:
-        return len(COMMANDS)
+        with _explained_failures():
+            require_posix()
+            typed = {
+                name: value
+                for name, value in ctx.params.items()
+                if ctx.get_parameter_source(name).name != "DEFAULT"
+            }
+            options = checked(COMMANDS[ctx.info_name], typed)
+            named = ctx.parent.params["config"]
+            if named != Path(os.devnull) and (named or os.path.lexists(_SETTINGS_FILE)):
+                ctx.obj = Settings(named or _SETTINGS_FILE, COMMANDS, is_complete=True)
+                options = ctx.obj.beside(ctx.info_name, options)
+            if options.get("hint_command") and "hint_command" not in typed and not named:
+                raise InputError(
+                    f"{_SETTINGS_FILE}: hint-command runs a program, so it is not taken from a "
+                    "file that was merely found. To trust it, run "
+                    f"`crescent --config {_SETTINGS_FILE} {ctx.info_name}`."
+                )
+            ctx.params |= options
+            with stop_on_signals():
+                return super().invoke(ctx)
 
 
 app = typer.Typer(
-    cls=_CommandGroup,
+    cls=_Program,
     help="Deal, solve and grade games of Crescent solitaire, and ship them as level packs.\n\n"
     "To begin, run `crescent build --per-level 100` in an empty folder, then `crescent serve`.",
     epilog="Exit status: 0 done, 1 a check failed, 2 bad input or usage.",
@@ -76,6 +112,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+for _name, _function in COMMANDS.items():
+    app.command(_name, cls=_Command)(_function)
 
 
 def _print_version(wanted: bool) -> None:
@@ -88,22 +126,20 @@ def _print_version(wanted: bool) -> None:
 
 @app.callback()
 def _root(
-    ctx: typer.Context,
     config: Annotated[
         Path | None,
         typer.Option(
             envvar="CRESCENT_CONFIG",
             metavar="FILE",
             help="A site's settings: a table for each command, a key for each option.",
-            show_default=f"{DEFAULT_FILE}, if it is here",
+            show_default=f"{_SETTINGS_FILE}, if it is here",
         ),
     ] = None,
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
     ] = False,
 ) -> None:
-    if config != Path(os.devnull) and (config or os.path.lexists(DEFAULT_FILE)):
-        ctx.obj = config or DEFAULT_FILE, bool(config)
+    """The options that stand before any command."""
 
 
 def run(arguments: Sequence[str] | None = None) -> int:

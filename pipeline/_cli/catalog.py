@@ -2,45 +2,61 @@
 
 import shlex
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Argument, Option
 
 import pipeline
-from crescent_core.errors import InputError, quoted
+from crescent_core.errors import InputError
 from crescent_core.rules import Position
-from pipeline._catalog.resolver import Resolver
 from pipeline._drawing.links import LOCAL_SITE
-from pipeline._grading.deals import Row
+from pipeline._grading.deals import GRADER_VERSION, Row
 from pipeline._grading.levels import HARD
 from pipeline._input.references import read_reference
+from pipeline._interface import kinds
+from pipeline._interface.kinds import Count, Flag, Text
 from pipeline._messages import counted, percent, printable, tell
-from pipeline._options import DEFAULT_DATA
 from pipeline._store.guard import replacing_output
 
-from .inputs import Reader
-from .options import A_DEAL
-from .output import place_of, print_json
+from .options import A_DEAL, DATA, Data, DealingOrder, Json, Site, SkipBad, TopFirst
+from .output import place_of, print_json, print_json_frame, print_lines, print_table
 
-_STORED = "Stored deals, as from find --json, or ids and places; - is standard input."
-_LOG = (
-    "A game a row, with the columns player, deal and won: CSV, JSON Lines, Parquet, SQLite or a "
-    "workbook; - is standard input."
-)
+Files = Annotated[
+    list[str] | None,
+    Argument(
+        metavar="FILE...",
+        help="Stored deals, as from find --json, or ids and numbers; - is standard input.",
+    ),
+]
+
 _WIDTH = 80
+_TABLE_ROWS = 1000
 _NO_CROWD = "This crowd had no part in the grade."
 
 
 def find(
-    data: Path = DEFAULT_DATA,
-    where: str | None = None,
-    order: str | None = None,
-    limit: int | None = None,
-    ramp: int | None = None,
-    withdrawn: bool = False,
-    as_json: bool = False,
+    data: Data = DATA,
+    where: Annotated[
+        Text, Option(help="A condition, like: level = 'hard' AND difficulty > 95", metavar="SQL")
+    ] = None,
+    order: Annotated[
+        Text,
+        Option(
+            help="Lowest first; -COLUMN or 'COLUMN desc' for highest first; commas for several.",
+            show_default="as graded",
+            metavar="COLUMN",
+        ),
+    ] = None,
+    limit: Annotated[Count, Option(help="Only the first so many.")] = None,
+    ramp: Annotated[
+        Count, Option(help="So many won deals of those found, with difficulty rising evenly.")
+    ] = None,
+    withdrawn: Annotated[
+        Flag, Option("--withdrawn", help="Do not leave withdrawn deals out.")
+    ] = False,
+    json: Json = False,
 ) -> None:
     """List the stored deals that fit a condition, published or not.
 
@@ -48,20 +64,35 @@ def find(
     solution_moves and redeals_used count the moves and redeals of the stored solution. They are
     not the fewest possible: `crescent solve --best` looks for that.
     """
-    from pipeline._catalog.search import Query
+    from pipeline._catalog.search import Query, Search
+    from pipeline._store.folder import open_folder
 
-    from .listings import print_found
-
-    print_found(data, Query(where, order, limit, ramp, withdrawn), as_json)
+    query = Query(where, order, limit, ramp, withdrawn)
+    search = Search(open_folder(data), query, None if json else _TABLE_ROWS)
+    if json:
+        for part in search.parts():
+            print_json_frame(part)
+    elif len(search.ids):
+        deals = [deal for part in search.parts() for deal in part.to_dicts()]
+        _print_deals(deals, search.named)
+        more = "" if ramp else " Give --limit or --json for more."
+        listed = f", of which {len(deals):,} listed.{more}" if len(deals) < search.matches else "."
+        if search.matches != limit:
+            tell(f"Found {counted(search.matches, 'deal')}{listed}")
+    for note in search.notes():
+        tell(note)
 
 
 def show(
-    text: Annotated[str, typer.Argument(metavar="DEAL", help=f"It is {A_DEAL}.")],
-    *,
-    data: Path = DEFAULT_DATA,
-    picture: Path | None = None,
-    site: str = LOCAL_SITE,
-    as_json: bool = False,
+    text: Annotated[str, Argument(metavar="DEAL", help=f"It is {A_DEAL}.")],
+    data: Data = DATA,
+    picture: Annotated[
+        Path | None,
+        kinds.path,
+        Option(help="Also draw it, or a link's position: .png or .svg.", dir_okay=False),
+    ] = None,
+    site: Site = LOCAL_SITE,
+    json: Json = False,
 ) -> None:
     """Show a deal: its table, its level, why it is hard, and a solution."""
     kind = picture.suffix.lower().removeprefix(".") if picture else "png"
@@ -85,85 +116,120 @@ def show(
         with replacing_output(picture, kind, data) as temporary:
             temporary.write_bytes(drawn)
         tell(f"Wrote {picture}")
-    if as_json:
+    if json:
         print_json(deal)
     else:
         _print_stored(deal, data)
 
 
 def collect(
-    name: Annotated[str | None, typer.Argument(metavar="NAME")] = None,
-    files: Annotated[list[str] | None, typer.Argument(metavar="FILE...", help=_STORED)] = None,
-    *,
-    data: Path = DEFAULT_DATA,
-    title: str | None = None,
-    title_ru: str | None = None,
-    append: bool = False,
-    replace: bool = False,
-    remove: bool = False,
-    listing: bool = False,
-    reader: Reader,
-    as_json: bool = False,
+    name: Annotated[str | None, Argument(metavar="NAME")] = None,
+    files: Files = None,
+    data: Data = DATA,
+    title: Annotated[
+        Text, Option("--title", "--title-en", help="In English.", show_default="the name")
+    ] = None,
+    title_ru: Annotated[Text, Option(help="In Russian.", show_default="the English one")] = None,
+    append: Annotated[
+        Flag, Option("--append", help="Add the deals at its end; no number moves.")
+    ] = False,
+    replace: Annotated[
+        Flag, Option("--replace", help="Put the deals in place of those that it holds.")
+    ] = False,
+    remove: Annotated[Flag, Option("--remove", help="Remove the collection.")] = False,
+    list: Annotated[
+        Flag, Option("--list", help="List its deals, or without NAME the collections.")
+    ] = False,
+    top_first: TopFirst = False,
+    dealing_order: DealingOrder = False,
+    json: Json = False,
 ) -> None:
     """Keep stored deals as a named, ordered collection, or list collections."""
-    titled = title is not None or title_ru is not None
-    changes = bool(files) or titled or append or replace
-    if listing + remove + changes > 1 or (append and replace):
-        raise InputError("do one thing at a time: list, remove, append or replace")
-    if (name is None and (changes or remove)) or ((append or replace) and not files):
-        raise InputError("give the collection's NAME" + ("" if remove else ", then a FILE"))
-    from pipeline._catalog.collections import (
-        Mode,
-        keep_collection,
-        remove_collection,
-        require_collection,
+    changes = files or title or title_ru or remove
+    if list and changes:
+        raise InputError("do one thing at a time: --list changes nothing")
+    rows = pipeline.collect(
+        name,
+        files,
+        data=data,
+        title=title,
+        title_ru=title_ru,
+        append=append,
+        replace=replace,
+        remove=remove,
+        top_first=top_first,
+        dealing_order=dealing_order,
+        verbose=True,
     )
-    from pipeline._store.folder import open_folder
-    from pipeline._store.writer import holding
-
-    from .listings import print_collection, print_collections
-
-    if name is None:
-        print_collections(open_folder(data), as_json)
-    elif remove:
-        with holding(data) as folder:
-            removed = remove_collection(folder, name)
-        tell(f"Removed the collection {quoted(removed.name, 100)}.")
-    elif changes:
-        resolve = Resolver(data)
-        deals = [deal for file in files or () for deal in reader.load(file, resolve=resolve)]
-        with holding(data) as folder:
-            mode: Mode = "replace" if replace else "new" if files and not append else "append"
-            keep_collection(folder, name, deals, mode, title_en=title, title_ru=title_ru)
-        kept = require_collection(folder.folder, name)
-        tell(f"The collection {quoted(kept.name, 100)} holds {counted(len(kept.ids), 'deal')}.")
-        if as_json:
-            print_collection(open_folder(data), name, as_json)
-    else:
-        print_collection(open_folder(data), name, as_json)
+    if not (name or rows):
+        tell(f"{data} has no collections.")
+    elif json:
+        print_json(*rows)
+    elif not name:
+        print_table(rows, rows[0])
+    elif rows and not changes:
+        _print_deals(rows)
 
 
 def rate(
-    log: Annotated[str | None, typer.Argument(metavar="LOG", help=_LOG)] = None,
-    data: Path = DEFAULT_DATA,
-    keep: bool = False,
-    forget: bool = False,
-    column: Sequence[str] = (),
-    skip_bad: bool = False,
-    as_json: bool = False,
+    log: Annotated[
+        str | None,
+        Argument(
+            metavar="LOG",
+            help="A game a row, with the columns player, deal and won: CSV, JSON Lines, Parquet, "
+            "SQLite or a workbook; - is standard input.",
+        ),
+    ] = None,
+    data: Data = DATA,
+    keep: Annotated[
+        Flag, Option("--keep", help="Keep the ratings in the folder, in place of earlier ones.")
+    ] = False,
+    forget: Annotated[
+        Flag,
+        Option(
+            "--forget", help="Remove the kept ratings. With --keep, let a shorter log replace them."
+        ),
+    ] = False,
+    column: Annotated[
+        list[str] | None,
+        kinds.texts,
+        Option(
+            help="Your log's name for a field such as player, deal, won or time. "
+            "With no NAME, that column is not used.",
+            metavar="FIELD=NAME",
+        ),
+    ] = None,
+    skip_bad: SkipBad = False,
+    json: Json = False,
 ) -> None:
     """Rate deals by the games that people played on them."""
-    from .listings import print_ratings
+    table = pipeline.rate(
+        log, data=data, keep=keep, forget=forget, column=column, skip_bad=skip_bad, verbose=True
+    )
+    if json:
+        print_json_frame(table)
+    elif len(table):
+        is_mixed = table["grader_version"].n_unique() > 1
+        print_table(table.to_dicts(), (table if is_mixed else table.drop("grader_version")).columns)
 
-    options = {"keep": keep, "forget": forget, "column": column, "skip_bad": skip_bad}
-    print_ratings(pipeline.rate(log, data=data, verbose=True, **options), as_json)  # type: ignore[arg-type]
+
+def _print_deals(deals: list[Row], named: Iterable[str] = ()) -> None:
+    """`named` are the columns that the user has asked about."""
+    has_numbers = any(deal["number"] for deal in deals)
+    names = ["step", "id", "pack", *(["number", "date"] if has_numbers else ["position"])]
+    names += ["level", "difficulty", "solution_moves", "hint_won", "aim", "rating", *named]
+    if len({deal["grader_version"] for deal in deals}) > 1:
+        names.append("grader_version")
+    if any(deal["withdrawn"] for deal in deals):
+        names.append("withdrawn")
+    print_table(deals, [name for name in dict.fromkeys(names) if name in deals[0]])
 
 
 def _describe_grade(deal: Row) -> str:
     rules = counted(deal["redeals"], "redeal")
     if deal["level"] is None:
         return f"{deal['verdict']}, no level, {rules}"
-    return f"{deal['level']}, difficulty {deal['difficulty']:g}, {rules}"
+    return f"{deal['level']}, difficulty {deal['difficulty']:.1f}, {rules}"
 
 
 def _print_stored(deal: Row, data: Path) -> None:
@@ -173,7 +239,7 @@ def _print_stored(deal: Row, data: Path) -> None:
     from pipeline._drawing.cards import draw_table
 
     print(f"Deal {deal['id']}: {_describe_grade(deal)}")
-    print("\n".join(map(printable, _whereabouts(deal))), end="\n\n")
+    print_lines([*_whereabouts(deal), ""])
     console = Console(soft_wrap=True)
     symbols = console.encoding.startswith("utf")
     console.print(draw_table(deal["board"], marked_cards(deal), symbols=symbols))
@@ -200,15 +266,15 @@ def _print_stored(deal: Row, data: Path) -> None:
 def _whereabouts(deal: Row) -> Iterator[str]:
     if deal["name"] is not None:
         yield f"Imported as: {deal['name']}"
-    if deal.get("aim") is not None:
+    if deal["aim"] is not None:
         yield f"Aimed: its shuffle was weighted towards difficulty {deal['aim']:g}"
-    elif "aim" in deal and not deal["source"].startswith("import-"):
+    elif not deal["source"].startswith("import-"):
         yield "Plain: a uniform shuffle"
     if deal["pack"]:
         yield f"Pack {place_of(deal)}"
     else:
         yield "In no pack"
-    if deal.get("date"):
+    if deal["date"]:
         yield f"Deal of the day on {deal['date']}"
     for name, step in deal["collections"].items():
         yield f"Collection {name}, number {step}"
@@ -221,7 +287,11 @@ def _findings(deal: Row) -> Iterator[str]:
     yield (
         "Those games were played when it was graded. For what follows, the simulated crowd has "
         f"just played more games, and won {percent(deal['why']['win_rate'])}. "
-        + ("The two rates differ only by chance." if deal["grader_version"] == 3 else _NO_CROWD)
+        + (
+            "The two rates differ only by chance."
+            if deal["grader_version"] == GRADER_VERSION
+            else _NO_CROWD
+        )
     )
     if deal.get("rating") is not None:
         yield (

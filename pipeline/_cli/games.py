@@ -1,169 +1,263 @@
 """The commands that deal and play single games."""
 
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
+from typing import Annotated, get_args
 
-import typer
+from typer import Argument, Exit, Option
 
 from crescent_core import deals as dealer
 from crescent_core.crowd import play_crowd
-from crescent_core.dealer import Dealer, shipped_dealer
+from crescent_core.dealer import shipped_dealer
 from crescent_core.errors import IllegalMoveError, InputError
 from crescent_core.hints import next_hint
-from crescent_core.players import play_games
+from crescent_core.players import MAX_GAMES, play_games
 from crescent_core.pysol import MAX_PYSOL_GAME, PYSOL_REDEALS
 from crescent_core.rules import DEFAULT_REDEALS, Position
 from crescent_core.solver import VERDICTS, Goal
+from pipeline._catalog.resolver import Resolver
 from pipeline._drawing.links import LOCAL_SITE, position_link, web_address
 from pipeline._grading.deals import Row
-from pipeline._grading.measurements import CROWD, HINT, Hint
+from pipeline._grading.measurements import CROWD, HINT, PLAYERS, Hint
+from pipeline._grading.midgame import solved
 from pipeline._input import Deal
-from pipeline._interface import chosen_hint, grader_for, working_in
+from pipeline._interface import kinds
+from pipeline._interface.grading import chosen_hint, grader_for, searching
+from pipeline._interface.making import working_in
+from pipeline._interface.sources import Source, pysol_game
 from pipeline._jobs.workload import Workload
 from pipeline._messages import counted, percent, tell
-from pipeline._midgame import solved
-from pipeline._options import DEFAULT_DATA, DEFAULT_SEED
 
-from . import inputs
-from .inputs import BoardOrDeal, FileOrDeal, Pysol, Source
-from .options import USUAL_GAMES, Crew, Effort
+from .options import (
+    A_DEAL,
+    DATA,
+    Data,
+    DealingOrder,
+    Deep,
+    FileOrDeal,
+    HintCommand,
+    Jobs,
+    Json,
+    Nodes,
+    Pysol,
+    Redeals,
+    Scheduler,
+    Seed,
+    Site,
+    SkipBad,
+    TopFirst,
+)
 from .output import CHECK_FAILED, answer, answers, identity, print_answers, tell_counts
 
-_MANY_GAMES = 10_000
+BoardOrDeal = Annotated[
+    str | None,
+    Argument(
+        metavar="BOARD", help=f"A board, a file that holds one (- is standard input), {A_DEAL}."
+    ),
+]
+Moves = Annotated[
+    kinds.Text,
+    Option(help="The moves that were played.", show_default="a saved game's own", metavar="MOVES"),
+]
+
+_USUAL_GAMES, _MANY_GAMES = 100, 10_000
+_MANNERS = "; ".join(f"{name} {each.manner}" for name, each in PLAYERS.items())
 
 
 def deal(
-    *,
-    seed: int | None = None,
-    count: int = 1,
-    difficulty: float | None = None,
-    redeals: int | None = None,
-    data: Path | None = None,
-    keep: bool = False,
-    crew: Crew,
+    seed: Seed = None,
+    count: Annotated[int, kinds.whole(0), Option(help="How many boards.")] = 1,
+    difficulty: Annotated[
+        float | None,
+        kinds.number,
+        Option(help="Aim at this % of simulated players losing, from 10 to 99.5."),
+    ] = None,
+    redeals: Redeals = None,
+    data: Annotated[
+        Path | None,
+        kinds.path,
+        Option(help="Go by this folder's limit and calibration.", file_okay=False),
+    ] = None,
+    keep: Annotated[
+        kinds.Flag, Option("--keep", help="Grade the aimed deals into --data, in no pack.")
+    ] = False,
+    hint_command: HintCommand = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
     pysol: Pysol = None,
-    as_json: bool = False,
+    json: Json = False,
 ) -> None:
-    """Print a seed's first boards, plain or aimed, or PySolFC's games from a number on."""
+    """Print a seed's first boards, plain or aimed, or PySolFC's games from a number on.
+
+    A limit other than 4 stands before the boards, as in `Redeals: 3`. Other commands go by it.
+    """
     if pysol is not None and (seed is not None or difficulty is not None):
         raise InputError(
             f"give either {'--difficulty' if seed is None else '--seed'} or --pysol, not both"
         )
-    seed = DEFAULT_SEED if seed is None else seed
+    seed = 1 if seed is None else seed
     if keep:
         if difficulty is None or not count:
             raise InputError("--keep needs a --difficulty, and a --count of 1 or more")
         from pipeline._factory.builds import stock
         from pipeline._factory.calibrating import Rules
 
-        with working_in(data or DEFAULT_DATA, **vars(crew)) as run:
+        with working_in(data or DATA, hint_command, jobs, scheduler) as run:
             stock(run, difficulty, seed, count, Rules(redeals))
     elif pysol is not None:
-        _print_pysol_games(range(pysol, pysol + count), as_json)
+        if pysol + count - 1 > MAX_PYSOL_GAME:
+            raise InputError(f"PySolFC's game numbers end at {MAX_PYSOL_GAME}")
+        games = map(pysol_game, range(pysol, pysol + count))
+        _print_boards(map(identity, games), PYSOL_REDEALS if redeals is None else redeals, json)
     else:
+        grader = grader_for(data, redeals) if data else None
+        if redeals is None:
+            redeals = grader.redeals if grader else DEFAULT_REDEALS
         board_of, aimed = partial(dealer.deal, seed), {}
         if difficulty is not None:
-            aiming = _dealer(DEFAULT_REDEALS if redeals is None else redeals, data)
-            aimed = {"aim": aiming.require_aim(difficulty), "redeals": aiming.redeals}
+            aiming = grader.aiming if grader else shipped_dealer(redeals)
+            aimed = {"aim": aiming.require_aim(difficulty)}
             board_of = partial(aiming.deal, seed, difficulty=difficulty)
-        for number in range(1, count + 1):
-            board = board_of(number)
-            row = {"id": dealer.deal_id(board), "board": board, "seed": seed, "number": number}
-            answer(row | aimed, board, as_json)
+        rows = (
+            {"id": dealer.deal_id(board), "board": board, "seed": seed, "number": number, **aimed}
+            for number, board in enumerate(map(board_of, range(1, count + 1)), 1)
+        )
+        _print_boards(rows, redeals, json)
 
 
 def solve(
     file: FileOrDeal = None,
-    *,
-    after: str | None = None,
-    best: Goal | None = None,
-    effort: Effort,
-    skip_bad: bool = False,
-    source: Source,
-    site: str = LOCAL_SITE,
-    as_json: bool = False,
+    after: Moves = None,
+    best: Annotated[
+        Goal | None,
+        kinds.one_of(get_args(Goal)),
+        Option(help="Spend all the nodes on a win with the fewest of these."),
+    ] = None,
+    nodes: Nodes = None,
+    deep: Deep = False,
+    jobs: Jobs = None,
+    skip_bad: SkipBad = False,
+    redeals: Redeals = None,
+    pysol: Pysol = None,
+    top_first: TopFirst = False,
+    dealing_order: DealingOrder = False,
+    data: Data = DATA,
+    site: Site = LOCAL_SITE,
+    json: Json = False,
 ) -> None:
     """Solve deals, from the start or from the middle of a game.
 
-    For a game in progress it gives a link to the latest winnable position, and the next moves.
+    For a game in progress it finds where it was lost, if it was, and gives a link to the latest
+    winnable position, and the next moves.
     """
-    deals = inputs.with_moves(source.deals(file, skip_bad, need_moves=after is None), after)
-    inputs.require_legal_moves(deals)
-    question = partial(solved, nodes=effort.budget, midgame=after is not None, best=best)
-    found = answers(effort.workload("Solving", slow=bool(best)), question, deals)
+    source = Source(top_first, dealing_order, skip_bad, redeals, Resolver(data))
+    deals = _with_legal_moves(source.games(file, pysol, after, saved=True))
+    workload = searching("Solving", jobs, nodes, deep, slow=bool(best))
+    question = partial(_solved, workload.nodes, after is not None, best)
     if site == LOCAL_SITE:
         with suppress(InputError):  # A player's link leads back to their own site.
             site = web_address("the link", file or "")
-    linked = ((deal, row | _way_out(row, site, source.redeals is None)) for deal, row in found)
-    rows = print_answers(linked, as_json, _describe_solving)
+    found = answers(workload, question, deals)
+    linked = ((deal, row | _way_out(row, site, redeals is None)) for deal, row in found)
+    rows = print_answers(linked, json, _describe_solving)
     tell_counts(Counter(row["verdict"] for row in rows), VERDICTS)
 
 
 def play(
     file: FileOrDeal = None,
-    *,
-    player: str = HINT,
-    games: int | None = None,
-    seed: int = 0,
-    hint_command: str | None = None,
-    jobs: int | None = None,
-    skip_bad: bool = False,
-    source: Source,
-    as_json: bool = False,
+    player: Annotated[str, kinds.one_of(PLAYERS), Option(help=f"{_MANNERS}.")] = HINT,
+    games: Annotated[
+        int | None, kinds.whole(1, MAX_GAMES), Option(help="Games a deal.", show_default="100")
+    ] = None,
+    seed: Annotated[int, kinds.seed, Option(help="Another seed plays other games.")] = 0,
+    hint_command: HintCommand = None,
+    jobs: Jobs = None,
+    skip_bad: SkipBad = False,
+    redeals: Redeals = None,
+    pysol: Pysol = None,
+    top_first: TopFirst = False,
+    dealing_order: DealingOrder = False,
+    data: Data = DATA,
+    json: Json = False,
 ) -> None:
     """Play deals with a simulated player."""
     if player == HINT and (games or 1) > 1:
         raise InputError("hints always play the same game: --games needs another --player")
-    if player != HINT and hint_command is not None:
+    if player != HINT and hint_command:
         raise InputError(f"--hint-command is for --player {HINT}")
-    deals = source.deals(file, skip_bad)
-    inputs.require_legal_moves(deals)
+    source = Source(top_first, dealing_order, skip_bad, redeals, Resolver(data))
+    deals = _with_legal_moves(source.games(file, pysol))
     if player == HINT:
         games, describe, won = 1, _describe_hint_game, "won"
         question = partial(_played_by_hints, hint=chosen_hint(hint_command, fingerprinted=False))
     else:
-        games, describe, won = games or USUAL_GAMES, _describe_games, "wins"
+        games, describe, won = games or _USUAL_GAMES, _describe_games, "wins"
         question = partial(_played, player=player, games=games, seed=seed)
     found = answers(Workload("Playing", jobs, slow=games >= _MANY_GAMES), question, deals)
-    wins = sum(row[won] for row in print_answers(found, as_json, describe))
+    wins = sum(row[won] for row in print_answers(found, json, describe))
     if len(deals) > 1:
         (total,) = _describe_games({"player": player, "wins": wins, "games": games * len(deals)})
         tell(f"{counted(len(deals), 'deal')}: {total}.")
 
 
 def hint(
-    board: BoardOrDeal = None, *, after: str | None = None, source: Source, as_json: bool = False
+    board: BoardOrDeal = None,
+    after: Moves = None,
+    redeals: Redeals = None,
+    pysol: Pysol = None,
+    top_first: TopFirst = False,
+    dealing_order: DealingOrder = False,
+    data: Data = DATA,
+    json: Json = False,
 ) -> None:
     """Print the next hinted move, or none."""
-    game = source.game(board, after)
-    move = next_hint(Position.start(game.board, game.redeal_limit), game.moves)
-    answer({**identity(game), "after": game.moves, "hint": move}, move or "none", as_json)
+    source = Source(top_first, dealing_order, False, redeals, Resolver(data))
+    game = source.game(board, pysol, after)
+    move = next_hint(_start(game), game.moves)
+    answer({**identity(game), "after": game.moves, "hint": move}, move or "none", json)
 
 
 def check(
-    board: BoardOrDeal = None, *, moves: str | None = None, source: Source, as_json: bool = False
+    board: BoardOrDeal = None,
+    moves: Moves = None,
+    redeals: Redeals = None,
+    pysol: Pysol = None,
+    top_first: TopFirst = False,
+    dealing_order: DealingOrder = False,
+    data: Data = DATA,
+    json: Json = False,
 ) -> None:
     """Replay moves by the rules: exit 0 for a win, else 1."""
-    game = source.game(board, moves)
+    source = Source(top_first, dealing_order, False, redeals, Resolver(data))
+    game = source.game(board, pysol, moves)
     if moves is None and not game.moves:
         raise InputError("there is nothing to check: give --moves, or a saved game that has moves")
-    cards_left, illegal = None, None
+    cards_left, illegal, played = None, None, len(game.moves.split())
     try:
-        cards_left = Position.start(game.board, game.redeal_limit).after(game.moves).cards_left
+        cards_left = _start(game).after(game.moves).cards_left
+        text = f"Not won: {counted(cards_left, 'card')} left after {counted(played, 'legal move')}."
     except IllegalMoveError as error:
-        illegal = str(error)
+        illegal, text = str(error), f"Not won: {error}."
     won = cards_left == 0
     row = {**identity(game), "won": won, "cards_left": cards_left, "illegal": illegal}
-    answer(row, _describe_replay(game.moves, cards_left, illegal), as_json)
+    answer(row, f"Won in {counted(played, 'move')}." if won else text, json)
     if not won:
-        raise typer.Exit(CHECK_FAILED)
+        raise Exit(CHECK_FAILED)
 
 
 def vectors(
-    out: Path | None = None, deals: int = 33, seed: int = DEFAULT_SEED, jobs: int | None = None
+    out: Annotated[
+        Path | None, kinds.path, Option(help="Required: the JSON file to write.", dir_okay=False)
+    ] = None,
+    deals: Annotated[
+        int, kinds.whole(1, 20_000), Option(help="Deals to play, two games each.")
+    ] = 33,
+    seed: Annotated[int, kinds.seed, Option(help="Which stream of deals.")] = 1,
+    jobs: Jobs = None,
 ) -> None:
     """Write conformance vectors for a port of the rules and hint."""
     if out is None:
@@ -175,28 +269,39 @@ def vectors(
     tell(f"Wrote the vectors of {counted(deals, 'deal')} to {out}.")
 
 
-def _dealer(redeals: int, data: Path | None) -> Dealer:
-    if data is None:
-        return shipped_dealer(redeals)
-    return grader_for(data, redeals).aiming
+def _print_boards(rows: Iterable[Row], redeals: int, as_json: bool) -> None:
+    if redeals != DEFAULT_REDEALS and not as_json:
+        print(f"Redeals: {redeals}")
+    for row in rows:
+        answer(row | {"redeals": redeals}, row["board"], as_json)
 
 
-def _print_pysol_games(numbers: range, as_json: bool) -> None:
-    if numbers.stop - 1 > MAX_PYSOL_GAME:
-        raise InputError(f"PySolFC's game numbers end at {MAX_PYSOL_GAME}")
-    for game in map(inputs.pysol_game, numbers):
-        answer(identity(game), game.board, as_json)
-    if not as_json:
-        tell(f"PySolFC allows {PYSOL_REDEALS} redeals: play these with --redeals {PYSOL_REDEALS}.")
+def _start(deal: Deal) -> Position:
+    return Position.start(deal.board, deal.redeal_limit)
+
+
+def _with_legal_moves(deals: list[Deal]) -> list[Deal]:
+    """All are tried first, so that a wrong one stops the command before it prints."""
+    for deal in deals:
+        try:
+            if deal.moves:
+                _start(deal).after(deal.moves)
+        except IllegalMoveError as error:
+            raise IllegalMoveError(f"{deal.place}: {error}") from None
+    return deals
+
+
+def _solved(nodes: int, midgame: bool, best: Goal | None, deal: Deal) -> Row:
+    return solved(_start(deal), deal.moves, nodes, midgame, best)
 
 
 def _played_by_hints(deal: Deal, hint: Hint) -> Row:
-    game = hint(Position.start(deal.board, deal.redeal_limit), deal.moves)
+    game = hint(_start(deal), deal.moves)
     return {"player": "hint", **_after(deal), **asdict(game)}
 
 
 def _played(deal: Deal, player: str, games: int, seed: int) -> Row:
-    start = Position.start(deal.board, deal.redeal_limit).after(deal.moves)
+    start = _start(deal).after(deal.moves)
     played = (
         play_crowd(start, games, seed)
         if player == CROWD
@@ -221,15 +326,6 @@ def _describe_hint_game(row: Row) -> list[str]:
 def _describe_games(row: Row) -> list[str]:
     wins, games, share = row["wins"], counted(row["games"], "game"), row["wins"] / row["games"]
     return [f"the {row['player']} player wins {wins:,} of {games} ({percent(share)})"]
-
-
-def _describe_replay(moves: str, cards_left: int | None, illegal: str | None) -> str:
-    played = len(moves.split())
-    if cards_left is None:
-        return f"Not won: {illegal}."
-    if cards_left == 0:
-        return f"Won in {counted(played, 'move')}."
-    return f"Not won: {counted(cards_left, 'card')} left after {counted(played, 'legal move')}."
 
 
 def _way_out(row: Row, site: str, as_exported: bool) -> Row:

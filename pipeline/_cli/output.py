@@ -1,8 +1,10 @@
-"""How commands print their answers: a JSON line or a few words a deal, then the counts."""
+"""How commands print: a JSON line or a few words for each deal, and tables."""
 
-import json
+import sys
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
+from json import dumps
+from typing import TYPE_CHECKING
 
 from crescent_core.deals import deal_id
 from pipeline._grading.deals import Row
@@ -10,24 +12,65 @@ from pipeline._input import Deal
 from pipeline._jobs.workload import Workload
 from pipeline._messages import counted, printable, tell
 
+if TYPE_CHECKING:
+    import polars as pl
+
 CHECK_FAILED, BAD_INPUT = 1, 2
 
-
-def print_json(row: Mapping[str, object]) -> None:
-    print(json.dumps(row), flush=True)
+_JSON_ROWS_AT_ONCE = 2000
 
 
-def answer(row: Mapping[str, object], text: str, as_json: bool) -> None:
-    print(json.dumps(row) if as_json else text, flush=True)
+def print_json(*rows: Row) -> None:
+    for row in rows:
+        print(dumps(row), flush=True)
+
+
+def print_json_frame(frame: "pl.DataFrame") -> None:
+    for part in frame.iter_slices(_JSON_ROWS_AT_ONCE):
+        # Polars writes faster, but leaves bare what a terminal would take for a command.
+        lines = part.write_ndjson()
+        if lines.isascii() and "\x7f" not in lines:
+            sys.stdout.write(lines)
+        else:
+            print_json(*part.to_dicts())
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    print("\n".join(map(printable, lines)))
+
+
+def answer(row: Row, text: str, as_json: bool) -> None:
+    print(dumps(row) if as_json else text, flush=True)
+
+
+def print_table(rows: list[Row], names: Iterable[str]) -> None:
+    columns = [_aligned(name, [row[name] for row in rows]) for name in names]
+    print("\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True)))
+
+
+def _aligned(name: str, values: list[object]) -> list[str]:
+    # A difficulty is known to about a point, so more decimals would claim too much.
+    decimals = 2 if name == "win_chance" else 1
+    cells = [name, *(_cell(value, decimals) for value in values)]
+    width = max(map(len, cells))
+    is_numeric = any(type(value) in (int, float) for value in values)
+    return [cell.rjust(width) if is_numeric else cell.ljust(width) for cell in cells]
+
+
+def _cell(value: object, decimals: int) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return f"{value:.{decimals}f}"
+    return "-" if value is None else printable(str(value))
 
 
 def place_of(deal: Row) -> str:
     """As players know it, or by its position while the folder has no lineup."""
     if not deal["pack"]:
         return "in no pack"
-    return f"{deal['pack']}, " + (
-        f"number {deal['number']}" if deal["number"] else f"position {deal['position']}"
-    )
+    counted_by = "number" if deal["number"] else "position"
+    return f"{deal['pack']}, {counted_by} {deal[counted_by]}"
 
 
 def tell_counts(counts: Counter[str], order: Iterable[str]) -> None:

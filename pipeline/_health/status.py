@@ -7,8 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from crescent_core.errors import InputError
-from pipeline import _dates
-from pipeline._dates import FAR_DAYS, days_ago, describe_age
 from pipeline._export.witness import read_witness, steps_after_restore
 from pipeline._factory.editions import REGENERATION
 from pipeline._grading.deals import Row
@@ -23,6 +21,9 @@ from pipeline._store.lock import is_held
 from pipeline._store.log import REPAIR
 from pipeline._store.sealed import DamagedFileError
 from pipeline._store.writer import unfinished_jobs
+
+from . import dates
+from .dates import FAR_DAYS, days_ago, describe_age
 
 _WITHDRAWALS_SHOWN = 5
 
@@ -122,10 +123,10 @@ def _nights(folder: Folder) -> list[Row]:
 
 def _days_left(days: Iterable[datetime.date], first: datetime.date) -> Row:
     """The unbroken run of days with a deal, from today or from the first day if that is later."""
-    start, served = max(first, _dates.today()).toordinal(), {day.toordinal() for day in days}
+    start, served = max(first, dates.today()).toordinal(), {day.toordinal() for day in days}
     end = next(day for day in count(start) if day not in served)
     last_day = str(datetime.date.fromordinal(end - 1)) if end > start else None
-    return {"days_left": end - start, "last_day": last_day, "has_begun": first <= _dates.today()}
+    return {"days_left": end - start, "last_day": last_day, "has_begun": first <= dates.today()}
 
 
 def _site(folder: Folder, out: Path, limits: Limits) -> tuple[Row, list[str]]:

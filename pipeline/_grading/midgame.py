@@ -6,8 +6,8 @@ from dataclasses import asdict, dataclass, replace
 from crescent_core.cards import RANKS, SUITS
 from crescent_core.rules import Position
 from crescent_core.solver import Answer, Goal, solve_position
-from pipeline._grading.deals import Row
-from pipeline._input import Deal
+
+from .deals import Row
 
 # A lost position can use up any budget, and a game may hold a hundred of them in a row.
 _QUICK_SHARE = 32
@@ -17,9 +17,9 @@ _RANKS = dict(zip(RANKS, ("ace", *_NUMBERS, "jack", "queen", "king"), strict=Tru
 _SUITS = dict(zip(SUITS, ("clubs", "diamonds", "hearts", "spades"), strict=True))
 
 
-def solved(game: Deal, nodes: int, midgame: bool, best: Goal | None) -> Row:
+def solved(start: Position, after: str, nodes: int, midgame: bool, best: Goal | None) -> Row:
     """`midgame` asks for the answer of a game in progress even if no move has been played."""
-    start, moves = Position.start(game.board, game.redeal_limit), game.moves.split()
+    moves = after.split()
     if not moves and not midgame:
         return asdict(solve_position(start, nodes, best))
 
@@ -32,7 +32,7 @@ def solved(game: Deal, nodes: int, midgame: bool, best: Goal | None) -> Row:
     if prospect.last_solution is not None:
         won_from = start.after(" ".join(moves[: prospect.last_winnable]))
         next_moves = _in_words(won_from, prospect.last_solution)
-    return {"after": game.moves, **found.pop("now"), **found, "next_moves": next_moves}
+    return {"after": after, **found.pop("now"), **found, "next_moves": next_moves}
 
 
 def _in_words(position: Position, solution: str) -> list[str]:
