@@ -29,22 +29,22 @@ _SIGNALLED = 128
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 # In the manual's order.
-_SECTIONS: dict[str, list[Command]] = {
-    "Get packs": [runs.build, site.export, runs.report],
-    "Run a site": [runs.nightly, site.status, site.serve, site.withdraw, site.verify, runs.regrade],
-    "Design levels": [
+_SECTIONS: dict[str, tuple[Command, ...]] = {
+    "Get packs": (runs.build, site.export, runs.report),
+    "Run a site": (runs.nightly, site.status, site.serve, site.withdraw, site.verify, runs.regrade),
+    "Design levels": (
         *(catalog.find, catalog.show, catalog.collect, catalog.rate, runs.import_),
         *(grades.grade, grades.audit, grades.compare, grades.calibrate),
-    ],
-    "Build a frontend": [
+    ),
+    "Build a frontend": (
         games.deal,
         games.solve,
         games.play,
         games.hint,
         games.check,
         games.vectors,
-    ],
-    "Work on the code": [grades.train],
+    ),
+    "Work on the code": (grades.train,),
 }
 
 

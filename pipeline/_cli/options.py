@@ -20,7 +20,7 @@ FILES = "Deals as text, CSV, JSON, Parquet, SQLite, a workbook or an export; - i
 def _pysol_number(text: str) -> int:
     """PySolFC shows a number as #617, and parts a long one with hyphens."""
     digits = re.sub(r"(?<=\d)[-\s,_](?=\d)", "", text.strip().lstrip("#№+ "))
-    if not re.fullmatch(r"\d{1,40}", digits):
+    if not re.fullmatch(r"\d{1,40}", digits) or not 1 <= int(digits) <= MAX_PYSOL_GAME:
         raise BadParameter(f"{quoted(text)} is not a number from 1 to {MAX_PYSOL_GAME}")
     return int(digits)
 

@@ -126,20 +126,21 @@ def sizes(flag: str, value: Any) -> int | dict[str, int]:
     raise _wrong(flag, wanted, value)
 
 
-def bands(flag: str, value: object) -> dict[str, tuple[float, float]]:
-    return _by_level(flag, value, _band, "a level's name and two difficulties, as in hard=90..97")
+def bands(flag: str, value: object) -> list[tuple[str, Any]]:
+    wanted = "a level's name and two difficulties, as in hard=90..97"
+    return list(_by_level(flag, value, _band, wanted).items())
 
 
-def wins(flag: str, value: object) -> dict[str, float]:
-    return _by_level(flag, value, _percentage, "a level's name and a percentage, as in medium=50")
+def wins(flag: str, value: object) -> list[tuple[str, Any]]:
+    wanted = "a level's name and a percentage, as in medium=50"
+    return list(_by_level(flag, value, _percentage, wanted).items())
 
 
-def _by_level(flag: str, value: object, read: Callable[[Any], Any], wanted: str) -> dict[str, Any]:
-    """Of a mapping, or of texts such as `hard=3`. A Russian name of our levels means our level."""
-    if isinstance(value, Mapping):
-        pairs = list(value.items())
-    else:
-        pairs = [word.partition("=")[::2] for word in _words(flag, value)]
+def _by_level(flag: str, value: Any, read: Callable[[Any], Any], wanted: str) -> dict[str, Any]:
+    """Of a mapping, its pairs, or texts such as `hard=3`. Our levels may be named in Russian."""
+    pairs = value.items() if isinstance(value, Mapping) else list(several(value))
+    if not all(isinstance(pair, tuple) and len(pair) == 2 for pair in pairs):
+        pairs = [word.partition("=")[::2] for word in _words(flag, pairs)]
     by_level = {}
     for name, setting in pairs:
         try:
@@ -183,7 +184,7 @@ def _reason(flag: str, value: object) -> str:
     return str(value).strip()
 
 
-def several(value: object) -> Iterable[object]:
+def several(value: object) -> Iterable[Any]:
     return value if isinstance(value, Iterable) and not isinstance(value, str | dict) else [value]
 
 

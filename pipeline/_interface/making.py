@@ -143,7 +143,7 @@ def calibrate(
 
     seed = CALIBRATION_SEED if seed is None else seed
     named = calibrating.Rules(redeals, None, plain)
-    bands, wins = kinds.bands("--band", band or {}), kinds.wins("--win", win or {})
+    bands, wins = dict(kinds.bands("--band", band or {})), dict(kinds.wins("--win", win or {}))
     with working_in(data, hint_command, jobs) as run:
         sample = calibrating.sample_for(run)._replace(seed=seed, deals=deals)
         grader = calibrating.calibrate(run, named, sample, bands, refit, wins)
@@ -242,7 +242,7 @@ def _keeping_lineup(run: "Run", config: Config) -> Iterator[None]:
         return
     from pipeline._export.exports import record_lineup
 
-    request = export_request(**config.of("export") | {"renumber": False})
+    request = export_request(**config.of("export"))._replace(renumber=False)
     if run.folder.lineup:
         request.change_to(run.folder)
     yield

@@ -6,8 +6,8 @@ import pytest
 from crescent_core import Position, deal
 from crescent_core.solver import Answer
 from pipeline._drawing.links import position_link
+from pipeline._grading.midgame import _in_words, assess
 from pipeline._input.references import read_reference
-from pipeline._midgame import _in_words, assess
 from tests.cli.running import crescent
 
 NODES = 3200
