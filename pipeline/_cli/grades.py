@@ -147,9 +147,8 @@ def compare(
         seed, count = 1 if seed is None else seed, deals or _COMPARED_DEALS
         boards = map(partial(dealer.deal, seed), range(1, count + 1))
     elif seed is None and deals is None:
-        # Only the boards count, so a limit is named to overrule whatever the file says of one.
-        source = Source(top_first, dealing_order, skip_bad, redeals=0)
-        boards = [deal.board for deal in source.load(own_deals)]
+        source = Source(top_first, dealing_order, skip_bad)
+        boards = [deal.board for deal in source.load(own_deals, need_redeals=False)]
         count = len(boards)
     else:
         raise InputError("give either FILE or --seed and --deals, not both")

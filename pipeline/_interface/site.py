@@ -100,7 +100,7 @@ def _ids_named(texts: list[str], stored: "folder.Folder", undo: bool) -> list[st
         # A whole folder is never meant, though the reader would take one.
         is_file = os.path.exists(text) and not os.path.isdir(text)  # noqa: PTH110, PTH112
         if text == "-" or (is_file and not is_reference(text)):
-            listed = source.load(text)
+            listed = source.load(text, need_redeals=False)
             ids += [deal_id(deal.board) if deal.board else str(deal.name) for deal in listed]
         else:
             ids.append(names.id_of(read_reference(text), planned=undo))

@@ -11,6 +11,7 @@ from crescent_core.pysol import PYSOL_REDEALS, pysol_deal
 from pipeline._input import Deal, Resolve, read_deals
 from pipeline._input.cards import CardOrder, arrange_board, count_cards, read_moves
 from pipeline._input.references import is_reference, read_reference
+from pipeline._input.text_deals import split_limit
 from pipeline._messages import counted, tell
 
 
@@ -25,7 +26,14 @@ class Source:
     resolve: Resolve | None = None
     """Without it, no reference is taken."""
 
-    def load(self, file: str, *, need_level: bool = False, need_moves: bool = False) -> list[Deal]:
+    def load(
+        self,
+        file: str,
+        *,
+        need_level: bool = False,
+        need_moves: bool = False,
+        need_redeals: bool = True,
+    ) -> list[Deal]:
         """`file` may also be a board or a reference, as it is typed."""
         is_typed = count_cards(file) >= PILE_SIZE or self._is_reference(file)
         if is_typed and not need_level and not os.path.lexists(file):
@@ -35,6 +43,7 @@ class Source:
             skip_bad=self.skip_bad,
             need_level=need_level,
             need_moves=need_moves,
+            need_redeals=need_redeals and self.redeals is None,
             order=self._order,
             resolve=self.resolve,
         )
@@ -51,7 +60,7 @@ class Source:
             if are_references:
                 deals += self._looked_up(texts)
             else:
-                deals += [deal for file in texts for deal in self.load(file)]
+                deals += [deal for file in texts for deal in self.load(file, need_redeals=False)]
         return deals
 
     def games(
@@ -89,10 +98,11 @@ class Source:
     def _typed(self, text: str) -> list[Deal]:
         if self._is_reference(text):
             return self._looked_up([text])
+        redeals, text = split_limit(text)
         board, assumed = arrange_board(text, self._order)
         if assumed:
             tell(f"Note: {assumed}")
-        return self._limited([Deal(board, "the board")])
+        return self._limited([Deal(board, "the board", redeals=redeals)])
 
     def _looked_up(self, texts: Iterable[str]) -> list[Deal]:
         assert self.resolve
