@@ -9,20 +9,20 @@ from pipeline._grading.grader import Grader
 from pipeline._grading.levels import LEVELS, PACKS
 from pipeline._jobs.stops import OutOfTime
 from pipeline._messages import tell
-from pipeline._store.changes import IN_TURN, Release
+from pipeline._store.changes import IN_TURN, Change, Release
 from pipeline._store.folder import Folder
 from pipeline._store.jobs import Job
-from pipeline._store.sealed import digest
 from pipeline._store.writer import unfinished_jobs
 
 from .calibrating import Rules, other_run, settle_rules
+from .packer import derived_seed
 from .run import Run
+from .withdrawals import commit_with_stand_ins
 
 BUILD_DEALS, NIGHT_DEALS = 3000, 1000
 
 # Far above the seeds that people type. A night's has its date readable in the last digits.
 _NIGHT_SEEDS, _DAILY_SEEDS = 9_000_000_000_000_000, 9_000_000_100_000_000
-_DERIVED_SEEDS = 7_000_000_000_000_000
 
 
 class Size(NamedTuple):
@@ -107,6 +107,9 @@ def nightly(run: Run, date: datetime.date, size: Size, named: Rules, daily: str 
         left = unfinished_jobs(run.folder)[0].source
         tell(f"Out of time: {left} is not published. The next run finishes that first.")
         return False
+    # An earlier Crescent could run out of stand-ins, and left such days for a night to fill.
+    run.deadline = None
+    commit_with_stand_ins(run, "stand-ins for empty days", Change())
     return True
 
 
@@ -165,10 +168,6 @@ def level_plans(folder: Folder, main: Release, size: Size) -> Iterator[Release]:
                 aim=level,
                 collection=level,
             )
-
-
-def derived_seed(source: str) -> int:
-    return _DERIVED_SEEDS + int(digest(source)[:12], 16)
 
 
 def last_build(releases: list[Release]) -> Release | None:

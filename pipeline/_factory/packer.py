@@ -11,8 +11,17 @@ from pipeline._grading.deals import GRADER_VERSION, GradedDeal
 from pipeline._grading.levels import ANY, MEDIUM, PACKS, PROMISES
 from pipeline._store.changes import IN_TURN, Collection, Release
 from pipeline._store.folder import Folder
+from pipeline._store.sealed import digest
 
 from .orders import Order
+
+_DERIVED_SEEDS = 7_000_000_000_000_000
+
+
+def derived_seed(source: str) -> int:
+    """For a source whose seed nobody chooses."""
+    return _DERIVED_SEEDS + int(digest(source)[:12], 16)
+
 
 _DIGITS = 15
 

@@ -14,10 +14,10 @@ from pipeline._grading.levels import LEVELS
 from pipeline._messages import some
 from pipeline._store.changes import Change, Release, Withdrawal
 from pipeline._store.folder import Folder
+from pipeline._store.lineup import deals_for_days
 
-from .builds import derived_seed
 from .calibrating import Rules, settle_rules
-from .packer import Packer
+from .packer import Packer, derived_seed
 from .run import Grading, Run
 
 
@@ -83,6 +83,10 @@ def _without_stand_in(folder: Folder, newly_withdrawn: list[str]) -> dict[str, s
         collected = {deal for each in folder.collections.values() for deal in each.ids}
         packs = folder.with_ids(newly_withdrawn, "pack").iter_rows()
         planned = [deal for deal, pack in packs if pack in LEVELS or deal in collected]
+    elif planned and newly_withdrawn:
+        # One that waits for its day keeps its turn, so no date depends on when it was withdrawn.
+        waiting = deals_for_days(folder).filter(pl.col("id").is_in(newly_withdrawn))
+        planned = list(dict.fromkeys([*planned, *waiting["id"]]))
     empty = [deal for deal in planned if folder.on_show(deal) is None]
     needed = {}
     for deal, level in folder.with_ids(empty, "level").drop_nulls("level").iter_rows():

@@ -69,13 +69,21 @@ def next_days(folder: Folder, *, keep_withdrawn: bool = False) -> list[str]:
     room = min(_MOST_DAYS, (datetime.date.max - lineup.calendar).days + 1) - len(folder.days)
     if not room:
         return []
-    passed_over = [] if keep_withdrawn else folder.withdrawals.keys() - folder.stand_ins.keys()
-    waiting = _collected(folder) if lineup.daily else _packed(folder, lineup)
-    waiting = waiting.filter(~pl.col("id").is_in([*folder.days, *passed_over]))
+    taken = list(folder.days)
+    if not keep_withdrawn:
+        taken += folder.stand_ins.values()
+        taken += (deal for deal in folder.withdrawals if not folder.on_show(deal))
+    waiting = deals_for_days(folder).filter(~pl.col("id").is_in(taken))
     if lineup.week is None:
         return waiting["id"].head(room).to_list()
     weekday = lineup.calendar.weekday() + len(folder.days)
     return list(islice(_by_weekday(waiting, weekday, lineup.week), room))
+
+
+def deals_for_days(folder: Folder) -> pl.DataFrame:
+    """Those that a calendar draws on, in its order."""
+    lineup = folder.last_lineup
+    return _collected(folder) if lineup.daily else _packed(folder, lineup)
 
 
 def _collected(folder: Folder) -> pl.DataFrame:
@@ -88,12 +96,14 @@ def _packed(folder: Folder, lineup: Lineup) -> pl.DataFrame:
     position = pl.col("position")
     deals = folder.index.filter(pl.col("pack").is_in(lineup.day_packs))
     deals = deals.with_columns(turn=position - position.min().over("release", "pack"))
+    deals = deals.sort("release", "turn", pl.col("pack").cast(pl.Enum(LEVELS)))
     if limit := lineup.day_limit:
-        # Until every pack has reached the limit, a deal past it would leave a hole in the site.
+        # A deal past the limit would leave a hole in the site, so it waits for all that are within.
         is_reached = all(folder.sizes[pack] >= limit for pack in lineup.day_packs)
         is_later = pl.col("release") >= lineup.earlier_releases
         deals = deals.filter((position <= limit) | (is_later & is_reached))
-    return deals.sort("release", "turn", pl.col("pack").cast(pl.Enum(LEVELS)))
+        deals = deals.sort(position > limit, maintain_order=True)
+    return deals
 
 
 def _by_weekday(waiting: pl.DataFrame, weekday: int, week: Sequence[str]) -> Iterator[str]:
