@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from crescent_core.errors import InputError
+from pipeline._catalog.collections import collection_name
 from pipeline._errors import CheckError
 from pipeline._messages import counted, tell
 from pipeline._store import derived
@@ -20,10 +21,11 @@ from pipeline._store.lock import BusyError
 from pipeline._store.log import Log
 from pipeline._store.writer import Writer, holding
 
+from .earlier_export import read_export
 from .files import WRITERS
 from .selection import Contents, Selection
 from .web_folder import write_web
-from .witness import read_witness, require_agreement
+from .witness import Comparison
 
 _SCHEMA = Path(__file__).with_name("deals.schema.json")
 
@@ -38,6 +40,8 @@ class Request(NamedTuple):
     renumber: bool = False
 
     def change_to(self, folder: Folder) -> Change | None:
+        if daily := self.lineup.get("daily"):
+            collection_name(daily)  # It need not exist yet, but it must be able to.
         packs, limit = self.contents.packs, self.contents.limit
         return lineup_change(folder, self.lineup, packs, limit, self.renumber)
 
@@ -84,10 +88,13 @@ def write_export(folder: Folder, out: Path, request: Request) -> int:
     if lineup.calendar and not lineup.daily and not selection.folder.days:
         level = lineup.week[lineup.calendar.weekday()] if lineup.week else "easy, medium or hard"
         raise InputError(f"a calendar needs {level} deals in the exported packs")
-    changes = require_agreement(read_witness(out, form), selection, out, request.renumber)
+    earlier = read_export(out, form)
+    changes = Comparison(earlier, selection)
+    if str(changes) and not request.renumber:
+        raise changes.refusal(out, is_new_lineup=bool(change))
     try:
         if form == "web":
-            write_web(selection, out, request.results_url)
+            write_web(selection, out, request.results_url, earlier.notes)
         else:
             with replacing_output(out, form) as temporary:
                 WRITERS[form](selection, temporary)
@@ -96,19 +103,19 @@ def write_export(folder: Folder, out: Path, request: Request) -> int:
     tell("\n".join(_describe(selection, out)))
     if change and folder.lineup and (moves := describe_moves(folder, selection.folder)):
         tell(f"Renumbered {folder.data}: {moves} went to other deals.")
-    if changes:
+    if str(changes):
         tell(f"Renumbered {out}: {changes}.")
     return len(selection.going_out)
 
 
 def _describe(selection: Selection, out: Path) -> Iterator[str]:
-    counts, total = selection.counts, len(selection.going_out)
-    parts = [f"{counts[pack]:,} {pack}" for pack in selection.packs]
-    parts += [f"{counts[key]:,} in {each.name}" for key, each in selection.collections.items()]
-    if unlisted := total - sum(counts.values()):
+    total = len(selection.going_out)
+    parts = [f"{count:,} {pack}" for pack, count in selection.packs.items()]
+    parts += ["{count:,} in {name}".format(**each) for each in selection.collections.values()]
+    if unlisted := len(selection.going_out.remove("listed")):
         parts.append(f"{unlisted:,} only in the calendar")
     yield f"Wrote {counted(total, 'deal')} to {out}: {', '.join(parts)}."
-    if withdrawn := len(selection.places) - total:
+    if withdrawn := len(selection.places.filter("listed", "withdrawn")):
         yield f"Left out {counted(withdrawn, 'withdrawn deal')}; the others keep their numbers."
     if days := selection.calendar:
         yield f"The calendar runs from {min(days)} to {max(days)}."

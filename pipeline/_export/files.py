@@ -3,23 +3,18 @@
 import json
 import re
 import sqlite3
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
-from itertools import islice
 from pathlib import Path
 
 import polars as pl
-import pyarrow as pa
 import pyarrow.parquet as pq
-
-from pipeline._grading.deals import Row
-from pipeline._grading.levels import ANY
 
 from .selection import FORMAT_VERSION, Selection
 
 DEALS_FORMAT = "crescent-deals"
 
-_GROUP_ROWS = 10_000
 _SQL_TYPES = {str: "TEXT", int: "INTEGER", bool: "INTEGER", float: "REAL"}
 
 # A spreadsheet that expects another separator starts a cell there, even between quotes.
@@ -51,11 +46,11 @@ def compact_json(value: object) -> str:
 
 def _write_json(selection: Selection, path: Path) -> None:
     """One document with a deal a line, written as the rows come."""
-    packs = {pack: selection.counts[pack] for pack in selection.packs}
-    if ANY in selection.keys:  # An earlier Crescent's stand-ins go out as deals of Any.
-        packs[ANY] = len(selection.going_out.filter(key=ANY))
+    # An earlier Crescent's stand-ins are deals of Any, which may go out without being listed.
+    in_packs = selection.going_out.filter(pl.col("collection").is_null())
+    packs = selection.packs | dict(Counter(in_packs["key"]))
     head = {"format": DEALS_FORMAT, **selection.versions, "packs": packs}
-    head["collections"] = [selection.described(key) for key in selection.collections]
+    head["collections"] = list(selection.collections.values())
     with path.open("w", encoding="utf-8") as stream:
         stream.write(compact_json(head).removesuffix("}") + ',"deals":[')
         for index, row in enumerate(selection.rows()):
@@ -64,39 +59,46 @@ def _write_json(selection: Selection, path: Path) -> None:
 
 
 def _write_json_lines(selection: Selection, path: Path) -> None:
+    """Polars would leave bare some characters in names that other programs take for line ends."""
     with path.open("w", encoding="utf-8") as stream:
-        stream.writelines(f"{compact_json(row)}\n" for row in _versioned_rows(selection))
+        for part in _with_versions(selection):
+            stream.writelines(f"{compact_json(row)}\n" for row in part.iter_rows(named=True))
 
 
 def _write_parquet(selection: Selection, path: Path) -> None:
-    versions = {name: int if name.endswith("_version") else str for name in selection.versions}
-    empty, rows = pl.DataFrame(schema=selection.columns | versions), _versioned_rows(selection)
-    schema = empty.to_arrow(compat_level=pl.CompatLevel.oldest()).schema
-    with path.open("wb") as file, pq.ParquetWriter(file, schema, compression="zstd") as out:
-        while group := list(islice(rows, _GROUP_ROWS)):
-            out.write_table(pa.Table.from_pylist(group, schema))
+    parts = (p.to_arrow(compat_level=pl.CompatLevel.oldest()) for p in _with_versions(selection))
+    schema = next(parts).schema
+    with path.open("wb") as file, pq.ParquetWriter(file, schema, compression="zstd") as writer:
+        for part in parts:
+            writer.write_table(part)
 
 
 def _write_csv(selection: Selection, path: Path) -> None:
+    names = pl.col("name", "collection").map_elements(_as_text, pl.String)
     # Without the byte-order mark, Excel reads UTF-8 names in the local code page.
     with path.open("w", encoding="utf-8-sig", newline="") as stream:
-        print(*selection.columns | selection.versions, sep=",", end="\r\n", file=stream)
-        for row in _versioned_rows(selection):
-            print(*map(_csv_cell, row, row.values()), sep=",", end="\r\n", file=stream)
+        for part in _with_versions(selection):
+            cells = part.with_columns(names)
+            lines = cells.write_csv(
+                include_header=part.is_empty(), line_terminator="\r\n", quote_style="never"
+            )
+            stream.write(lines)
 
 
-def _versioned_rows(selection: Selection) -> Iterator[Row]:
+def _with_versions(selection: Selection) -> Iterator[pl.DataFrame]:
     """A file of bare rows has no other place for its versions. Its grader's is each row's own."""
-    return (row | selection.versions | row for row in selection.rows())
+    versions = [
+        pl.lit(value, pl.Int64 if "version" in name else pl.String).alias(name)
+        for name, value in selection.versions.items()
+        if name != "grader_version"
+    ]
+    for part in selection.parts():
+        yield part.select(pl.exclude("grader_version"), *versions, "grader_version")
 
 
-def _csv_cell(column: str, value: object) -> str:
+def _as_text(name: str) -> str:
     """A user's name may be a formula, or a number such as 007. An apostrophe keeps it text."""
-    if not isinstance(value, str):
-        return "" if value is None else compact_json(value)
-    if column not in ("name", "collection"):
-        return value
-    text = _INNER_FORMULA.sub("'", value)
+    text = _INNER_FORMULA.sub("'", name)
     if text and not text[0].isalpha():
         text = f"'{text}"
     return '"' + text.replace('"', '""') + '"'
@@ -104,15 +106,19 @@ def _csv_cell(column: str, value: object) -> str:
 
 def _write_sqlite(selection: Selection, path: Path) -> None:
     meta = {"format": DEALS_FORMAT, **selection.versions}
-    columns = ", ".join(f"{name} {_SQL_TYPES[kind]}" for name, kind in selection.columns.items())
-    values = ", ".join(f":{name}" for name in selection.columns)
+    parts = selection.parts()
+    types = next(parts).schema.to_python()
+    columns = ", ".join(f"{name} {_SQL_TYPES[kind]}" for name, kind in types.items())
     with closing(sqlite3.connect(path)) as database:
         database.executescript(_TABLES.format(version=FORMAT_VERSION, columns=columns))
         database.executemany("INSERT INTO meta VALUES (?, ?)", meta.items())
-        database.executemany(f"INSERT INTO deals VALUES ({values}, NULL)", selection.rows())
+        for part in parts:
+            database.executemany(
+                f"INSERT INTO deals VALUES ({'?, ' * len(types)}NULL)", part.rows()
+            )
         database.executemany(
             "INSERT INTO collections VALUES (:name, :title_en, :title_ru, :count)",
-            map(selection.described, selection.collections),
+            selection.collections.values(),
         )
         database.commit()
         database.executescript(_INDEXES)

@@ -1,13 +1,16 @@
-"""The rows of an export. It chooses among a folder's deals, and changes no number or date."""
+"""The rows of an export. It chooses among a folder's deals, and changes no number or date.
+
+A *list* is a pack or a collection, and goes by its *key*: the pack's name, or `Collection.key`.
+A deal has a *place*, with a number, in each list that holds it.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import polars as pl
 
 from pipeline._catalog.collections import STAND_INS, described, require_collection
-from pipeline._grading.deals import COLUMNS, Row
+from pipeline._grading.deals import Row
 from pipeline._grading.levels import PACKS
 from pipeline._store.changes import Collection
 from pipeline._store.folder import RATING_COLUMNS, Folder
@@ -15,12 +18,10 @@ from pipeline._store.folder import RATING_COLUMNS, Folder
 FORMAT_VERSION = 1
 """Of every exported file. Raise it only for a change that an older reader would misread."""
 
-_TYPES = COLUMNS | {"number": int, "date": str, "collection": str} | RATING_COLUMNS
-_IN_ORDER = (
+_COLUMNS = (
     *("id", "pack", "position", "number", "board", "redeals", "verdict", "level", "difficulty"),
     *("solution", "hint_won", "random_games", "random_wins", "name", "date", "collection"),
     *("solution_moves", "redeals_used", "puzzle", "crowd_games", "crowd_wins", "clear", "aim"),
-    "grader_version",
 )
 _ROWS_AT_ONCE = 50_000
 
@@ -41,110 +42,101 @@ class Contents:
 
 
 class Selection:
-    """The deals that go out of a folder that has a lineup.
+    """What goes out of a folder that has a lineup.
 
-    A pack or a collection goes by its key: the pack's name, or `Collection.key`. `places` has each
-    deal's `key`, `number`, `id`, `date`, and whether it is `listed` or `withdrawn`. One that is
-    not listed goes out only because it has a day. `sizes` has the last number of each list, and
-    `counts` the deals that are left of it without the withdrawn ones.
+    `places` has every place in the folder, in the order of the export's rows. Beside its `key`,
+    `number`, `id` and `date`, each says whether it is `listed`, which is to say among the numbers
+    that players can choose from, and whether it `goes_out`. A listed place that does not go out
+    is a gap. One that goes out and is not listed is there only for its day.
     """
 
     def __init__(self, folder: Folder, contents: Contents) -> None:
         self.folder, self.contents = folder, contents
-        self.packs, self.redeals = contents.packs, folder.grader.redeals
-        self.collections = {each.key: each for each in self._named_collections()}
-        ratings = () if folder.ratings is None else RATING_COLUMNS
-        self.columns = {name: _TYPES[name] for name in (*_IN_ORDER, *ratings)}
-        self.versions: dict[str, object] = {
+        self.versions: Row = {
             "format_version": FORMAT_VERSION,
             "hint_version": folder.grader.hint_version,
             "hint_owner": folder.grader.hint_owner,
             "hint_fingerprint": folder.grader.hint_fingerprint,
             "grader_version": folder.grader_version,
         }
-        self.places = self._places()
-        self.going_out = self.places.filter(~pl.col("withdrawn"))
-        self.calendar: dict[str, str] = dict(
-            self.going_out.select("date", "id").drop_nulls().sort("date").iter_rows()
-        )
-        lists = dict.fromkeys([*self.packs, *self.collections], 0)
-        listed = self.places.filter("listed").group_by("key")
-        self.sizes: dict[str, int] = lists | dict(listed.agg(pl.max("number")).iter_rows())
-        self.counts: dict[str, int] = lists | dict(listed.agg((~pl.col("withdrawn")).sum()).rows())
-        self.keys = list(
-            dict.fromkeys(
-                [*self.packs, *self.going_out.filter(listed=False)["key"], *self.collections]
-            )
-        )
-        """Of all that has rows, in the order of the rows."""
+        collections = {each.key: each for each in _chosen_collections(folder, contents)}
+        self.places = _places(folder, contents, list(collections))
+        self.going_out = self.places.filter("goes_out")
+        days = self.going_out.select("date", "id").drop_nulls().sort("date")
+        self.calendar: dict[str, str] = dict(days.rows())
+        self.packs = {pack: self._count(pack) for pack in contents.packs}
+        """How many deals players can choose from in each."""
+        self.collections = {
+            key: described(each) | {"count": self._count(key)} for key, each in collections.items()
+        }
 
-    def described(self, key: str) -> Row:
-        """A collection as an export lists it."""
-        return described(self.collections[key]) | {"count": self.counts[key]}
+    def parts(self) -> Iterator[pl.DataFrame]:
+        """The rows, a few at a time, since all may not fit in memory. The first part is empty."""
+        ratings = () if self.folder.ratings is None else RATING_COLUMNS
+        places = self.going_out.select("id", "number", "date", "collection")
+        for part in (places.clear(), *places.iter_slices(_ROWS_AT_ONCE)):
+            deals = self.folder.with_ids(part["id"].to_list()).with_columns(*part)
+            if self.contents.no_solutions:
+                deals = deals.with_columns(solution=pl.lit(None, pl.String))
+            rated = self.folder.with_ratings(deals.lazy())
+            yield rated.select(*_COLUMNS, *ratings, "grader_version").collect()
 
     def rows(self) -> Iterator[Row]:
-        for key in self.keys:
-            yield from self.rows_of(key)
+        for part in self.parts():
+            yield from part.iter_rows(named=True)
 
-    def rows_of(self, key: str) -> Iterator[Row]:
-        name = None if key in PACKS else self._every_collection[key].name
-        places = self.going_out.filter(key=key).sort("number").select("id", "number", "date")
-        for part in places.iter_slices(_ROWS_AT_ONCE):
-            deals = self.folder.with_ids(part["id"].to_list()).with_columns(*part)
-            rows = self.folder.with_ratings(deals.lazy()).with_columns(collection=pl.lit(name))
-            if self.contents.no_solutions:
-                rows = rows.with_columns(solution=None)
-            yield from rows.select(list(self.columns)).collect().iter_rows(named=True)
+    def _count(self, key: str) -> int:
+        return len(self.going_out.filter("listed", key=key))
 
-    @cached_property
-    def _every_collection(self) -> dict[str, Collection]:
-        """The stand-ins that were dealt count as one. An earlier Crescent took them from Any."""
-        stand_ins = self.folder.with_ids(list(self.folder.stand_ins.values()), "pack")
-        ids = stand_ins.filter(pl.col("pack").is_null())["id"].to_list()
-        return self.folder.collections | {STAND_INS.key: STAND_INS.model_copy(update={"ids": ids})}
 
-    def _named_collections(self) -> Iterator[Collection]:
-        """A level that the site has added goes out with the four packs."""
-        folder = self.folder
-        if len(self.packs) == len(PACKS):
-            yield from filter(None, map(folder.collection, folder.grader.further))
-        for name in self.contents.collection or ():
-            if name.strip().lower() == "all" and not folder.collection(name):
-                yield from (each for each in folder.collections.values() if each != folder.daily)
-            else:
-                yield require_collection(folder, name)
+def _chosen_collections(folder: Folder, contents: Contents) -> Iterator[Collection]:
+    """A level that the site has added goes out with the four packs."""
+    if len(contents.packs) == len(PACKS):
+        yield from filter(None, map(folder.collection, folder.grader.further))
+    for name in contents.collection or ():
+        if name.strip().lower() == "all" and not folder.collection(name):
+            yield from (each for each in folder.collections.values() if each != folder.daily)
+        else:
+            yield require_collection(folder, name)
 
-    def _places(self) -> pl.DataFrame:
-        folder, step = self.folder, pl.int_range(1, pl.len() + 1)
-        lists = [folder.deals.drop_nulls("pack").select("id", "position", "number", key="pack")]
-        for key, collection in self._every_collection.items():
-            ids = pl.LazyFrame({"id": collection.ids}, {"id": pl.String})
-            lists.append(ids.with_columns(position=step, number=step, key=pl.lit(key)))
-        is_within = pl.col("position") <= (self.contents.limit or pl.col("position"))
-        places = (
-            pl.concat(lists)
-            .collect()
-            .with_columns(
-                listed=pl.col("key").is_in([*self.packs, *self.collections]) & is_within,
-                withdrawn=pl.col("id").is_in(list(folder.withdrawals)),
-            )
+
+def _places(folder: Folder, contents: Contents, collections: list[str]) -> pl.DataFrame:
+    key, deal, number = pl.col("key"), pl.col("id"), pl.col("number")
+    is_chosen = key.is_in(contents.packs + collections)
+    if contents.limit:
+        is_chosen &= pl.col("position") <= contents.limit
+    places = _every_place(folder).with_columns(
+        chosen=is_chosen, withdrawn=deal.is_in(list(folder.withdrawals))
+    )
+
+    # A day goes out with the pack's deal that was planned for it, and a daily collection's always.
+    days = set(places.filter("chosen", key.is_in(PACKS), deal.is_in(folder.days))["id"])
+    dates = {
+        shown: str(date)
+        for date, shown in folder.calendar.items()
+        if shown and (folder.daily or folder.planned[date] in days)
+    }
+    date_of = deal.replace_strict(dates, default=None, return_dtype=pl.String)
+    places = places.with_columns(date=pl.when(deal.is_first_distinct()).then(date_of))
+
+    last_chosen = number.filter("chosen").max().over("key")
+    places = places.with_columns(
+        listed=number <= last_chosen.fill_null(0),
+        goes_out=(pl.col("chosen") & ~pl.col("withdrawn")) | pl.col("date").is_not_null(),
+    )
+    others = sorted(set(places["key"].unique()) - {*contents.packs, *collections})
+    return places.sort(key.cast(pl.Enum(contents.packs + others + collections)), number)
+
+
+def _every_place(folder: Folder) -> pl.DataFrame:
+    """The daily collection comes first, then packs and stand-ins: a first place bears the date."""
+    stand_ins = STAND_INS.model_copy(update={"ids": list(folder.stand_ins.values())})
+    packs = folder.deals.drop_nulls("pack").select("id", "position", "number", key="pack")
+    lists = [packs.collect()]
+    for each in (stand_ins, *folder.collections.values()):
+        step = pl.int_range(1, pl.len() + 1)
+        places = pl.DataFrame({"id": each.ids}, {"id": pl.String}).with_columns(
+            position=step, number=step, key=pl.lit(each.key), collection=pl.lit(each.name)
         )
-        # A day goes out with the deal that was planned for it, and a daily collection's always.
-        chosen = set(
-            places.filter("listed", pl.col("key").is_in(PACKS), pl.col("id").is_in(folder.days))[
-                "id"
-            ]
-        )
-        dates, stand_ins = {}, []
-        for date, planned in folder.planned.items():
-            shown = folder.calendar[date]
-            if shown and (folder.daily or planned in chosen):
-                dates[shown] = str(date)
-                stand_ins += [shown] * (shown != planned)
-        # Of a deal's rows, the one in the list that it has its day from bears the date.
-        in_pack = pl.col("key").is_in([*PACKS, STAND_INS.key])
-        at_home = (pl.col("key") == folder.daily.key) if folder.daily else in_pack
-        bears_date = pl.when(pl.col("id").is_in(stand_ins)).then(in_pack).otherwise(at_home)
-        date_of = pl.col("id").replace_strict(dates, default=None, return_dtype=pl.String)
-        places = places.with_columns(date=pl.when(bears_date).then(date_of))
-        return places.filter(pl.col("listed") | pl.col("date").is_not_null())
+        lists.insert(0 if each == folder.daily else len(lists), places)
+    return pl.concat(lists, how="diagonal")

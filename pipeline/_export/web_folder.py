@@ -18,6 +18,7 @@ from urllib.parse import urlsplit
 
 from crescent_core.errors import InputError
 from crescent_core.hints import HINT_VERSION
+from pipeline._grading.deals import Row
 from pipeline._site_hint.identity import SITE_HINT_VERSION
 from pipeline._store.atomic import LEFTOVERS, exchange, flush_to_disk, move, real_path, remove
 from pipeline._store.guard import GAME_FOLDERS, is_data_folder, is_web_export
@@ -38,8 +39,8 @@ _NOT_IN_FINGERPRINT = rb"""<!-- Do not edit.*?-->|; connect-src 'self' [^ "]+|ga
 _UNSEALED_PAGES = b"2fca6ba53efc d78bdadc84dd f5041ae7083f e3b0c44298fc"
 
 
-def write_web(selection: Selection, out: Path, results_url: str | None) -> None:
-    """A `results_url` of None keeps the earlier export's address, and an empty one drops it."""
+def write_web(selection: Selection, out: Path, results_url: str | None, earlier: Row) -> None:
+    """`earlier` is the last export's index. Its address for results stays unless one is given."""
     # Under a site's hint the game makes no promise about hints.
     if selection.versions["hint_version"] not in (HINT_VERSION, SITE_HINT_VERSION):
         raise InputError(
@@ -47,7 +48,7 @@ def write_web(selection: Selection, out: Path, results_url: str | None) -> None:
             f"the game has version {HINT_VERSION}, so Easy's promise would not hold in it"
         )
     _require_ours(out)
-    is_new, earlier = not out.exists(), _index(out)
+    is_new = not out.exists()
     if results_url is None:
         results_url = earlier.get("results_url")
     game, files = _game_files(results_url)
@@ -68,13 +69,6 @@ def write_web(selection: Selection, out: Path, results_url: str | None) -> None:
     for folder in out.glob(GAME_FOLDERS):
         if folder.name not in (game, earlier.get("game")):
             shutil.rmtree(folder, ignore_errors=True)
-
-
-def _index(site: Path) -> dict[str, str]:
-    """Empty if it is missing or damaged."""
-    with suppress(OSError, ValueError, TypeError):
-        return dict(json.loads((site / "data/index.json").read_bytes()))
-    return {}
 
 
 def _game_files(results_url: str | None) -> tuple[str, dict[str, bytes]]:

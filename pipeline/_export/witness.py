@@ -1,90 +1,119 @@
 """An earlier export is a second witness of what players have seen, beside the folder's lineup.
 
-It notices what the folder cannot: that the whole folder was replaced by an older backup.
+It notices what the folder cannot, such as that the whole folder was replaced by an older backup.
 """
 
-import json
 import re
-import sqlite3
-from contextlib import closing, suppress
+import shlex
 from pathlib import Path
-from typing import Any, NamedTuple
 
 import polars as pl
 
 from crescent_core.errors import InputError
 from pipeline._catalog.collections import STAND_INS
+from pipeline._grading.deals import Row
 from pipeline._grading.levels import ANY
 from pipeline._messages import counted, some
-from pipeline._store.changes import collection_key
 from pipeline._store.folder import Folder
 
+from .earlier_export import EarlierExport
 from .selection import Selection
 
-_PLACES = pl.Schema({"key": pl.String, "number": pl.Int64, "id": pl.String, "date": pl.String})
-_ROWS = {"pack": pl.String, "collection": pl.String, **_PLACES}
-# A damaged file shows players nothing, and must not stop the export that would mend it.
-_DAMAGED = (OSError, ValueError, LookupError, TypeError, sqlite3.Error, pl.exceptions.PolarsError)
 _MOST_NAMED = 100
+# An earlier Crescent took its stand-ins from Any.
+_IS_STAND_IN = pl.col("key").is_in([STAND_INS.key, ANY])
 
 
-class Witness(NamedTuple):
-    """`places` has each row's key, number, id and date. Only a web export has the rest."""
+class Comparison:
+    """What a new export would change, less what the folder's withdrawals and undos explain.
 
-    places: pl.DataFrame
-    index: dict[str, Any]
-    record: dict[str, Any]
+    `numbers` and `days` are the earlier export's places that would change, each with the deal that
+    it would get as `new`: null if it would be dropped. `gaps` are its withdrawn numbers whose deals
+    the folder does not know to be withdrawn.
+    """
 
+    def __init__(self, earlier: EarlierExport, selection: Selection) -> None:
+        self._earlier, self._selection = earlier, selection
+        self._withdrawn = list(selection.folder.withdrawals)
+        self._undone = selection.folder.brought_back[earlier.notes.get("undos", 0) :]
+        self.numbers, self.days, self.gaps = self._numbers(), self._days(), self._gaps()
 
-def record_of(selection: Selection) -> dict[str, object]:
-    """What a web export notes for the next one, and the game has no use for."""
-    folder = selection.folder
-    limit, undos = selection.contents.limit, len(folder.brought_back)
-    return {"edition": folder.edition, "nights": _nights(folder), "limit": limit, "undos": undos}
+    def __str__(self) -> str:
+        """Empty if nothing would change."""
+        counts = {}
+        for noun, places in (("number", self.numbers), ("date", self.days)):
+            counts[noun, "given to another deal"] = places["new"].count()
+            counts[noun, "dropped"] = places["new"].null_count()
+        counts["withdrawn deal", "brought back"] = self.gaps.filter("goes_out")["id"].n_unique()
+        return ", ".join(f"{counted(n, noun)} {fate}" for (noun, fate), n in counts.items() if n)
 
-
-def read_witness(out: Path, form: str) -> Witness:
-    parts = [pl.DataFrame(schema=_PLACES)]
-    if form == "web":
-        for chunk in out.glob("data/packs/*/*.json"):
-            with suppress(*_DAMAGED):
-                rows = pl.DataFrame(_json(chunk)["deals"], _PLACES)
-                parts.append(rows.with_columns(key=pl.lit(chunk.parent.name)))
-        return Witness(
-            pl.concat(parts), _json(out / "data/index.json"), _json(out / "data/record.json")
+    def refusal(self, out: Path, is_new_lineup: bool) -> InputError:
+        nights = steps_after_restore(self._earlier, self._selection.folder)
+        steps = [nights or "Keep to that export's options, data folder and edition."]
+        if lost := self._lost_withdrawals(lacks_nights=bool(nights)):
+            if is_new_lineup:  # A deal that is withdrawn before there is a calendar gets no day.
+                steps.append("Record the lineup first, by this export with another --out.")
+            command = f"crescent withdraw {shlex.join(lost[:_MOST_NAMED])}"
+            steps.append(f"Withdraw again what that export had left out: `{command}`.")
+        return InputError(
+            f"this export would change what {out} has published: {self}. Nothing was written. "
+            f"{' '.join(steps)} To change it on purpose, give --renumber."
         )
-    if out.is_file():  # Reading a pipe would wait for ever.
-        with suppress(*_DAMAGED):
-            rows = pl.concat(
-                [pl.DataFrame(schema=_ROWS), _file_rows(out, form)], how="diagonal_relaxed"
-            )
-            keys = {name: collection_key(name) for name in rows["collection"].drop_nulls().unique()}
-            key = pl.col("collection").replace(keys).fill_null(pl.col("pack"))
-            parts.append(rows.with_columns(key=key).select(_PLACES.names()).cast(_PLACES))
-    return Witness(pl.concat(parts), {}, {})
+
+    def _numbers(self) -> pl.DataFrame:
+        folder, notes = self._selection.folder, self._earlier.notes
+        new = self._selection.going_out.select("key", "number", new="id")
+        places = self._earlier.places.join(new, on=("key", "number"), how="left")
+        # Only a web export has an index, and so only its numbers can be dropped.
+        listed = [*notes.get("packs", ()), *self._collections()]
+        listed = [key for key in listed if not (folder.daily and key == folder.daily.key)]
+        may_go = pl.col("id").is_in([*self._withdrawn, *folder.stand_ins.values()])
+        is_dropped = pl.col("new").is_null() & pl.col("key").is_in(listed) & ~may_go
+        is_moved = pl.col("new") != pl.col("id")
+        # A stand-in is known by its day, and its number means nothing to players.
+        return places.filter(is_moved | is_dropped, pl.col("key") != STAND_INS.key)
+
+    def _days(self) -> pl.DataFrame:
+        calendar = self._selection.calendar
+        new = pl.col("date").replace_strict(calendar, default=None, return_dtype=pl.String)
+        days = self._earlier.places.drop_nulls("date").with_columns(new=new)
+        days = days.remove(pl.col("new") == pl.col("id"))
+        days = days.remove(pl.col("id").is_in(self._withdrawn) | pl.col("new").is_in(self._undone))
+        return days if self._earlier.notes else days.drop_nulls("new")
+
+    def _gaps(self) -> pl.DataFrame:
+        notes = self._earlier.notes
+        # An earlier Crescent kept no record, and all its gaps are of withdrawn deals.
+        withdrawn: Row = notes.get("withdrawn", notes.get("gaps", {}))
+        numbers = [
+            (key, number)
+            for key, runs in withdrawn.items()
+            for first, last in runs
+            for number in range(first, last + 1)
+        ]
+        gaps = pl.DataFrame(numbers, {"key": str, "number": int}, orient="row")
+        gaps = gaps.join(self._selection.places, ("key", "number"), "left", maintain_order="left")
+        return gaps.remove(pl.col("id").is_in(self._withdrawn + self._undone))
+
+    def _lost_withdrawals(self, lacks_nights: bool) -> list[str]:
+        """By id where the folder knows it. A number or a date is right once the nights are back."""
+        names = self._collections()
+        gaps = self.gaps.select("id", "key", "number").iter_rows()
+        lost = [(deal, f"{names.get(key, key)}:{number}") for deal, key, number in gaps]
+        lost += self.days.filter(_IS_STAND_IN).select("new", "date").rows()
+        if self.numbers["new"].count() or self.days.remove(_IS_STAND_IN)["new"].count():
+            # Where the two disagree about other deals, the folder would name the wrong ones.
+            lost = [(None, name) for _, name in lost]
+        return list(dict.fromkeys(deal or name for deal, name in lost if deal or lacks_nights))
+
+    def _collections(self) -> dict[str, str]:
+        return {each["key"]: each["name"] for each in self._earlier.notes.get("collections", ())}
 
 
-def require_agreement(witness: Witness, selection: Selection, out: Path, renumber: bool) -> str:
-    """Refuse an export that changes what players see, unless it may. Returns what it changes."""
-    faults, lost_withdrawals = _compared(witness, selection)
-    changes = ", ".join(f"{counted(count, noun)} {fate}" for (noun, fate), count in faults if count)
-    if not changes or renumber:
-        return changes
-    steps = [step for step in [steps_after_restore(witness, selection.folder)] if step]
-    if lost_withdrawals:
-        again = " ".join(lost_withdrawals[:_MOST_NAMED])
-        steps.append(f"Withdraw again what the site had lost: `crescent withdraw {again}`.")
-    advice = " ".join(steps) or "Keep to that export's options, data folder and edition."
-    raise InputError(
-        f"this export would change what {out} has published: {changes}. Nothing was written. "
-        f"{advice} To change it on purpose, give --renumber."
-    )
-
-
-def steps_after_restore(witness: Witness, folder: Folder) -> str | None:
+def steps_after_restore(earlier: EarlierExport, folder: Folder) -> str | None:
     """A deal's number depends on the order of the nights, so they must run again in theirs."""
-    shown, held = witness.record.get("nights", []), _nights(folder)
-    if witness.record.get("edition") != folder.edition or shown == held[: len(shown)]:
+    shown, held = earlier.notes.get("nights", []), nights_of(folder)
+    if earlier.notes.get("edition") != folder.edition or shown == held[: len(shown)]:
         return None
     common = next(at for at, night in enumerate(shown) if held[at : at + 1] != [night])
     nights = some(shown[common:], _MOST_NAMED)
@@ -97,89 +126,7 @@ def steps_after_restore(witness: Witness, folder: Folder) -> str | None:
     return f"The folder is older than the site, as after a restore. Run {rerun}"
 
 
-def _compared(
-    witness: Witness, selection: Selection
-) -> tuple[list[tuple[tuple[str, str], int]], list[str]]:
-    """The count of each kind of fault, and the deals that only the site knows to be withdrawn."""
-    folder, is_web = selection.folder, bool(witness.index)
-    undone = set(folder.brought_back[witness.record.get("undos", 0) :])
-    new = selection.places.select("key", "number", new="id")
-    both = witness.places.join(new, on=("key", "number"), how="left")
-    # A stand-in is known by its day, and its number means nothing to players.
-    moved = both.filter(pl.col("id") != pl.col("new"), pl.col("key") != STAND_INS.key)
-    listed = {*witness.index.get("packs", ())}
-    listed |= {each["key"] for each in witness.index.get("collections", ())}
-    listed -= {folder.daily and folder.daily.key}
-    may_go = pl.col("id").is_in([*folder.withdrawals, *folder.stand_ins.values()])
-    dropped = both.filter(pl.col("new").is_null(), pl.col("key").is_in(listed), ~may_go)
-
-    back, other_dates, lost_dates = _returning(witness, selection, undone), 0, 0
-    planned = {str(date): deal for date, deal in folder.planned.items()}
-    explained = undone | folder.withdrawals.keys()
-    for key, _, deal, date in witness.places.drop_nulls("date").iter_rows():
-        first, now = planned.get(date), selection.calendar.get(date)
-        was_stand_in = deal != first and key in (ANY, STAND_INS.key)
-        if deal == now or ((deal == first or was_stand_in) and first in explained):
-            continue
-        if was_stand_in:
-            back[first or date] = bool(now)
-        other_dates += bool(now)
-        lost_dates += is_web and not now
-    faults = [
-        (("number", "given to another deal"), len(moved)),
-        (("number", "dropped"), len(dropped)),
-        (("date", "given to another deal"), other_dates),
-        (("date", "dropped"), lost_dates),
-        (("withdrawn deal", "brought back"), sum(back.values())),
-    ]
-    return faults, list(back)
-
-
-def _returning(witness: Witness, selection: Selection, undone: set[str]) -> dict[str, bool]:
-    """The deals in the site's gaps that are not withdrawn, and whether each would go out.
-
-    One that the folder lacks is named by its number. A limit leaves gaps too.
-    """
-    found, limit = {}, witness.record.get("limit")
-    names = {each["key"]: each["name"] for each in witness.index.get("collections", ())}
-    for key, runs in witness.index.get("gaps", {}).items():
-        numbers = [number for first, last in runs for number in range(first, last + 1)]
-        deals = selection.places.filter(pl.col("number").is_in(numbers), key=key)
-        for deal in deals.filter(
-            ~pl.col("withdrawn"), pl.col("position") <= (limit or pl.col("position"))
-        )["id"]:
-            if deal not in undone:
-                found[deal] = True
-        if not limit and key in selection.sizes:
-            lacking = (number for number in numbers if number > selection.sizes[key])
-            found |= {f"{names.get(key, key)}:{number}": False for number in lacking}
-    return found
-
-
-def _nights(folder: Folder) -> list[str]:
-    dated = (re.match(r"(?:night|daily)-([\d-]{10})", source) for source in folder.sources)
-    return list(dict.fromkeys(found[1] for found in dated if found))
-
-
-def _json(path: Path) -> dict[str, Any]:
-    with suppress(*_DAMAGED):
-        return dict(json.loads(path.read_bytes()))
-    return {}
-
-
-def _file_rows(path: Path, form: str) -> pl.DataFrame:
-    """An export of the first release has no column of collections."""
-    places = pl.selectors.by_name(_ROWS, require_all=False)
-    if form == "json":
-        return pl.DataFrame(_json(path)["deals"], _ROWS)
-    if form == "sqlite":
-        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as database:
-            rows = pl.read_database("SELECT * FROM deals", database, infer_schema_length=None)
-            return rows.select(places)
-    with path.open("rb") as file:
-        if form == "jsonl":
-            return pl.read_ndjson(file, schema=_ROWS)
-        if form == "csv":
-            rows = pl.scan_csv(file, infer_schema=False).select(places)
-            return rows.with_columns(pl.all().str.strip_prefix("'")).collect()
-        return pl.scan_parquet(file).select(places).collect()
+def nights_of(folder: Folder) -> list[str]:
+    """Their dates, in the order in which they ran."""
+    dates = re.findall(r"(?:night|daily)-([\d-]{10})", " ".join(folder.sources))
+    return list(dict.fromkeys(dates))

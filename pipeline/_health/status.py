@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from crescent_core.errors import InputError
-from pipeline._export.witness import read_witness, steps_after_restore
+from pipeline._export.earlier_export import read_export
+from pipeline._export.witness import steps_after_restore
 from pipeline._factory.editions import REGENERATION
 from pipeline._grading.deals import Row
 from pipeline._grading.levels import PACKS
@@ -131,7 +132,7 @@ def _days_left(days: Iterable[datetime.date], first: datetime.date) -> Row:
 
 def _site(folder: Folder, out: Path, limits: Limits) -> tuple[Row, list[str]]:
     """A web export as its files have it, and its problems. It has no deals if none is there."""
-    witness, problems = read_witness(out, "web"), []
+    witness, problems = read_export(out, "web"), []
     ids = witness.places["id"].unique()
     days = witness.places["date"].drop_nulls().str.to_date("%Y-%m-%d").to_list()
     calendar = _days_left(days, min(days, default=datetime.date.max))

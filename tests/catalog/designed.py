@@ -1,9 +1,8 @@
-"""A store whose every figure the tests know, and short ways to work on it."""
+"""A folder whose every figure the tests know, and short ways to work on it."""
 
-from pipeline._catalog.withdrawals import Withdrawal, write_withdrawals
-from pipeline._store.publisher import holding
-from tests.cli.running import crescent
-from tests.report.synthetic import aimed_row, build, imported, night, write_store
+import json
+
+from tests.report.synthetic import build, night, row, write_folder
 
 ODD_NAME = "[red]Вечер\x1b[2J\x9b"
 
@@ -12,30 +11,31 @@ def write_designed(data):
     """Deal n of the seed has difficulty 101 - n. Then come a short night and two imports."""
     levels = ["hard"] * 30 + ["medium"] * 40 + ["easy"] * 30
     seeded = [
-        aimed_row(level, difficulty=100.0 - index, solution_moves=100 + index % 7)
-        for index, level in enumerate(levels)
+        _won(level, 100.0 - at, solution_moves=100 + at % 7, pack="any" if at % 4 == 3 else level)
+        for at, level in enumerate(levels)
     ]
-    later = [
-        aimed_row("hard", difficulty=99.5),
-        aimed_row("hard", difficulty=70.5),
-        aimed_row("unknown"),
-    ]
-    own = [aimed_row("easy", difficulty=0.5, name=ODD_NAME), aimed_row("unwinnable")]
-    return write_store(data, build(seeded), night(1, later), imported(own), grader=3)
+    later = [_won("hard", 99.5), _won("hard", 70.5), row("unknown", pack=None)]
+    own = [_won("easy", 0.5, name=ODD_NAME, pack=None), row("unwinnable", pack=None)]
+    imported = {"kind": "import", "source": "import-ab", "publish": False}, own
+    write_folder(data, build(seeded), night(1, later), imported)
+    return data
 
 
-def find(data, *options):
-    return crescent("find", "--data", data, "--json", *options).rows
+def _won(level, difficulty, **more):
+    return row(level, difficulty=difficulty, solution="R", redeals_used=1, **more)
 
 
-def collect(data, name, where, *options, status=0):
-    found = crescent("find", "--data", data, "--json", "--where", where, "--order", "difficulty")
-    return crescent("collect", name, "-", "--data", data, *options, stdin=found.out, status=status)
+def rows_of(outcome):
+    return [json.loads(line) for line in outcome.out.splitlines()]
 
 
-def withdraw(data, ids, reason=None):
-    with holding(data) as folder:
-        write_withdrawals(folder, [Withdrawal(each, reason, "2027-01-01") for each in ids], {})
+def find(crescent, *options):
+    return rows_of(crescent("find --json", *options))
+
+
+def collect(crescent, name, where, *options, status=0):
+    found = find(crescent, "--where", where, "--order", "difficulty")
+    return crescent("collect", name, *column(found, "id"), *options, status=status)
 
 
 def column(rows, name):

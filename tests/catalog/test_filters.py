@@ -13,7 +13,7 @@ def _little_memory(monkeypatch):
 
 
 def read(sql):
-    return read_condition(sql, DEALS.schema, lambda _: DEALS.lazy())
+    return read_condition(sql, DEALS.schema, DEALS.lazy())
 
 
 @pytest.mark.parametrize(
@@ -91,7 +91,7 @@ def test_a_wrong_condition_is_explained(sql, cause):
 def test_the_moves_of_many_long_solutions_can_be_counted():
     deals = pl.DataFrame({"solution": ["12>13 " * 300 + "R"] * 5_000})
     sql = "array_length(string_to_array(solution, ' ')) = 301"
-    assert len(deals.filter(read_condition(sql, deals.schema, lambda _: deals.lazy()))) == 5_000
+    assert len(deals.filter(read_condition(sql, deals.schema, deals.lazy()))) == 5_000
 
 
 def test_orders():

@@ -4,12 +4,12 @@ from crescent_core import hint
 from crescent_core.errors import BoardError, IllegalMoveError, MalformedMoveError
 from crescent_core.notation import format_board, parse_board, parse_moves
 from crescent_core.rules import Position
-from tests.cli.running import crescent
+from pipeline._cli.app import run
 from tests.export.exported import read_json
 
 
 def write_vectors(out):
-    crescent("vectors", "--out", out, "--deals", 3, "--seed", 5)
+    assert run(["vectors", "--out", str(out), "--deals", "3", "--seed", "5"]) == 0
     return out
 
 

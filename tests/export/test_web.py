@@ -1,26 +1,22 @@
 import json
-import os
 import re
 import shutil
-import subprocess
-import threading
-from contextlib import closing, contextmanager
-from http.client import HTTPConnection
-from urllib.parse import urlsplit
 
 import pytest
 
 from pipeline._export import web_data, web_folder
-from pipeline._export.server import game_server
-from tests.cli.running import MAIN, crescent
 from tests.export.exported import EARLIER_OUTPUTS, contents, read_json
 
 
-def refusal(data, out):
-    before = contents(out)
-    message = crescent("export", "--data", data, "--format", "web", "--out", out, status=2).err
-    assert contents(out) == before
-    return message
+@pytest.fixture
+def refusal(crescent):
+    def refusal(out):
+        before = contents(out)
+        message = crescent("export --format web --out", out, status=2).err
+        assert contents(out) == before
+        return message
+
+    return refusal
 
 
 def test_every_deal_and_day_can_be_looked_up_in_small_files(export, monkeypatch):
@@ -44,95 +40,29 @@ def test_a_new_export_replaces_the_old_and_keeps_what_the_user_added(export):
     out = export("web", "--calendar", "2027-01-01")
     old_stamp = read_json(out / "data/index.json")["stamp"]
     (out / "CNAME").write_bytes(b"example.org")
-    export("web", "--pack", "easy", out=out)
+    export("web", "--pack", "easy", "--renumber", out=out)
     assert contents(out) == contents(export("web", "--pack", "easy")) | {"CNAME": b"example.org"}
     assert read_json(out / "data/index.json")["stamp"] != old_stamp
 
 
 @pytest.mark.parametrize("name", ["index.html", "data/index.json", "notes.txt"])
-def test_another_folder_is_never_overwritten(grown, tmp_path, name):
-    (tmp_path / name).parent.mkdir(exist_ok=True)
-    (tmp_path / name).write_text("[]")
-    assert "is not a web export" in refusal(grown, tmp_path)
-    assert "is a file" in refusal(grown, tmp_path / name)
+def test_another_folder_is_never_overwritten(refusal, tmp_path, name):
+    out = tmp_path / "mine"
+    (out / name).parent.mkdir(parents=True)
+    (out / name).write_text("[]")
+    assert "is not a web export" in refusal(out)
+    assert "is a file" in refusal(out / name)
 
 
-def test_a_users_file_among_the_data_is_not_lost(export, grown):
+def test_a_users_file_among_the_data_is_not_lost(export, refusal):
     out = export("web")
     (out / "data" / "notes.txt").write_text("mine")
-    assert "notes.txt is not part of the export" in refusal(grown, out)
+    assert "notes.txt is not part of the export" in refusal(out)
 
 
-def test_packs_graded_with_another_hint_do_not_go_into_the_game(grown, tmp_path, monkeypatch):
+def test_packs_graded_with_another_hint_do_not_go_into_the_game(refusal, tmp_path, monkeypatch):
     monkeypatch.setattr(web_folder, "HINT_VERSION", 99)
-    assert "Easy's promise would not hold" in refusal(grown, tmp_path)
-
-
-@contextmanager
-def serving(folder):
-    with game_server(folder, 0) as server:
-        thread = threading.Thread(target=server.serve_forever, args=[0.01])
-        thread.start()
-        try:
-            yield server.server_address
-        finally:
-            server.shutdown()
-            thread.join()
-
-
-def get(address, path):
-    with closing(HTTPConnection(*address, timeout=10)) as connection:
-        connection.request("GET", path)
-        response = connection.getresponse()
-        return response.status, response.getheader("Content-Type"), response.read()
-
-
-@pytest.mark.parametrize("is_exported", [True, False])
-def test_an_export_or_a_data_folder_is_served_on_loopback(export, grown, is_exported):
-    site = export("web")
-    with serving(site if is_exported else grown) as address:
-        assert address[0] == "127.0.0.1"
-        assert get(address, "/") == (200, "text/html", (site / "index.html").read_bytes())
-        assert get(address, "/crescent/crescent.js")[:2] == (200, "text/javascript")
-        assert get(address, "/data/index.json?v=1")[2] == (site / "data/index.json").read_bytes()
-
-
-def test_serve_prints_its_address_and_cleans_up_when_stopped(grown, tmp_path):
-    command = [*MAIN, "serve", "--data", grown, "--port", "0"]
-    environment = {**os.environ, "TMPDIR": str(tmp_path)}
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as process:
-        try:
-            url = urlsplit(process.stdout.readline().strip())
-            assert get((url.hostname, url.port), url.path)[0] == 200
-            assert list(tmp_path.glob("*/index.html"))
-        finally:
-            process.terminate()
-    assert process.returncode == 0
-    assert not list(tmp_path.iterdir())
-
-
-def test_hidden_files_and_listings_are_not_served(export):
-    site = export("web")
-    (site / ".notes").write_text("mine")
-    with serving(site) as address:
-        for path in ("/.notes", "/%2Enotes", "/data/", "/missing"):
-            assert get(address, path)[0] == 404
-
-
-def test_a_path_that_no_file_can_have_is_not_found(export, capfd):
-    site = export("web")
-    capfd.readouterr()
-    with serving(site) as address:
-        for path in ("/%ed%a0%80", "/data/%ed%b0%80/x", "/%ff%fe", "/%00", "/" + "a" * 5000):
-            assert get(address, path)[0] == 404
-    assert capfd.readouterr().err == ""
-
-
-def test_serve_explains_a_busy_port_and_a_wrong_folder(export, tmp_path):
-    site = export("web")
-    with serving(site) as address:
-        assert "--port" in crescent("serve", site, "--port", address[1], status=2).err
-    assert "holds no packs" in crescent("serve", tmp_path, "--port", 0, status=2).err
+    assert "Easy's promise would not hold" in refusal(tmp_path / "site")
 
 
 def edit_the_game(tmp_path, monkeypatch, comment):
@@ -168,24 +98,26 @@ def test_a_data_folder_that_is_a_link_stays_one(export, tmp_path):
 
 
 @pytest.mark.parametrize("release", [1, 2, 3])
-def test_a_site_of_an_earlier_release_is_updated_unless_it_was_edited(grown, tmp_path, release):
+def test_a_site_of_an_earlier_release_is_updated_unless_it_was_edited(
+    export, refusal, tmp_path, release
+):
     out, index = tmp_path / "old", {"format": "crescent-web", "format_version": 1}
     (out / "data").mkdir(parents=True)
     (out / "data/index.json").write_text(json.dumps(index))
     page = (EARLIER_OUTPUTS / f"release-{release}" / "page").read_bytes()
     (out / "index.html").write_bytes(page.replace(b"<title>", b"<title>My "))
-    assert "site.css" in refusal(grown, out)
+    assert "site.css" in refusal(out)
     (out / "index.html").write_bytes(page)
-    crescent("export", "--data", grown, "--format", "web", "--out", out)
+    export("web", out=out)
     assert "site.css" in (out / "index.html").read_text()
 
 
-def test_an_edited_page_is_kept_until_its_owner_deletes_it(export, grown):
+def test_an_edited_page_is_kept_until_its_owner_deletes_it(export, refusal):
     out = export("web")
     page = (out / "index.html").read_bytes()
     for edited in (page.replace(b"</head>", b"<style></style></head>"), page + b"<p>", b"mine"):
         (out / "index.html").write_bytes(edited)
-        assert f"Put your styles in {out / 'site.css'}" in refusal(grown, out)
+        assert f"Put your styles in {out / 'site.css'}" in refusal(out)
     (out / "index.html").unlink()
     export("web", out=out)
     # Git may change its line ends, which is no edit.
@@ -213,7 +145,9 @@ def test_a_repository_or_a_fresh_disk_counts_as_empty(export, tmp_path):
 
 
 def test_results_are_collected_until_an_empty_address_ends_that(export):
-    out = export("web", "--results-url", "https://example.org/log")
+    out = export("web", "--results-url", "https://example.org:8443/log?site=1")
+    assert read_json(out / "data/index.json")["results_url"].endswith("/log?site=1")
+    assert "connect-src 'self' https://example.org:8443\"" in (out / "index.html").read_text()
     collecting = contents(out)
     assert contents(export("web", out=out)) == collecting
     export("web", "--results-url", "", out=out)

@@ -10,10 +10,9 @@ from pathlib import Path
 import pytest
 
 from pipeline._export import web_data, web_folder
-from tests.cli.running import crescent
 from tests.export.exported import contents, read_json
 
-OLD = ("--limit", 3, "--calendar", "2027-01-25")
+OLD = ("--limit", 3)
 CHANGES = {"grown": ("--limit", 5), "renumbered": ("--order", "difficulty", "--renumber")}
 OPERATIONS = ("mkdir", "rename", "replace", "unlink", "rmdir", "chmod", "fsync")
 
@@ -38,11 +37,11 @@ def release(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def publish(data_copy, release):
+def publish(crescent, release, tmp_path):
     def run(out, *options, status=0):
-        command = ("export", "--data", data_copy, "--format", "web", "--out", out)
-        return crescent(*command, *OLD, *options, status=status)
+        return crescent("export --format web --out", out, *OLD, *options, status=status)
 
+    crescent("export --format json --calendar 2027-01-25 --out", tmp_path / "fixed.json")
     return run
 
 

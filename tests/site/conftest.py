@@ -1,11 +1,16 @@
-"""A site's folder, which is the working directory: made-up grades, and settings to taste."""
+"""A site's folder, which is the working directory. Its deals are real, and today is fixed."""
 
+import datetime
+import shutil
 from pathlib import Path
 
 import pytest
 
-from tests.report.synthetic import aimed_row, build, night, write_store
+from tests.site.published import exported
+from tests.support.commands import cheaply, command
 
+TODAY = datetime.date(2027, 1, 8)
+USUAL = "--order difficulty --calendar 2027-01-04"
 SETTINGS = """
 [export]
 format = "web"
@@ -15,15 +20,40 @@ calendar = 2027-01-04
 """
 
 
-@pytest.fixture
-def settings(tmp_path, monkeypatch):
-    """Within each release difficulty falls, so a sorted export turns it round."""
-
-    def rows(count):
-        levels = ["easy", "medium", "hard", "hard", "easy", "medium", "hard", "easy"] * count
-        return [aimed_row(level, difficulty=99.0 - index) for index, level in enumerate(levels)]
-
-    write_store(tmp_path / "data", build(rows(3)), night(1, rows(2)), grader=3)
+@pytest.fixture(autouse=True)
+def _at_the_site(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("pipeline._dates.today", lambda: TODAY)
+
+
+@pytest.fixture(scope="session")
+def unexported(tmp_path_factory, memory):
+    data = tmp_path_factory.mktemp("unexported") / "data"
+    with cheaply(memory):
+        command("build --deals 16", data=data)
+        command("nightly --date 2027-01-05 --deals 8", data=data)
+    return data
+
+
+@pytest.fixture
+def data(unexported, tmp_path):
+    """Six deals in each pack: four from a build, and two from the night of 2027-01-05."""
+    return shutil.copytree(unexported, tmp_path / "data")
+
+
+@pytest.fixture
+def settings(data):
     (path := Path("crescent.toml")).write_text(SETTINGS)
     return path
+
+
+@pytest.fixture
+def export(crescent):
+    """Exports, and gives the id at each number and on each date. A web export goes to `site`."""
+
+    def export(options="", form="web", out=None, **more):
+        out = Path(out or ("site" if form == "web" else f"deals.{form}"))
+        crescent(f"export --format {form} --out {out} {options}", **more)
+        return exported(out, form)
+
+    return export

@@ -17,13 +17,11 @@ def blocks(language):
     return re.sub(r"(per-level(?: =)?) \d+", r"\1 2", "".join(found))
 
 
-def test_the_guide_leads_from_an_empty_folder_to_a_restored_site(tmp_path, monkeypatch):
+def test_the_guide_leads_from_an_empty_folder_to_a_restored_site(graded, monkeypatch):
     def stop(_server):
         raise KeyboardInterrupt
 
-    monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("pipeline._dates.today", lambda: datetime.date(2027, 1, 4))
-    monkeypatch.setattr("pipeline._report.write_report", lambda *_: {"sources": []})
     monkeypatch.setattr("socketserver.BaseServer.serve_forever", stop)
     Path("crescent.toml").write_text(f"jobs = 1\nport = 0\n{blocks('toml')}")
     said = ""

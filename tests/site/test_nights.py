@@ -1,101 +1,89 @@
-"""A site over many nights, with real deals."""
+"""What nights add, and what `build`, `nightly` and `verify` tell the operator's scripts."""
 
-import datetime
-import random
 import shutil
 from pathlib import Path
 
 import pytest
 
 import pipeline
-from tests.cli.running import crescent
-from tests.factory.stores import truncate
-from tests.site.published import published
-from tests.support.stored_rows import pack_rows
+from pipeline._factory import run
+from pipeline._grading.levels import PACKS
 
-FIRST = datetime.date(2027, 1, 4)
-SETTINGS = f"""
-jobs = 1
-daily = "days"
-
-[nightly]
-per-level = {{ hard = 1, any = 1 }}
-
-[export]
-format = "web"
-out = "site"
-order = "difficulty"
-calendar = {FIRST}
-week = "rising"
-"""
+STORED = dict.fromkeys(PACKS, 6)
+NIGHT = "nightly --date 2027-01-06 --deals 4"
 
 
-@pytest.fixture(autouse=True)
-def site(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("pipeline._report.write_report", lambda *_: {"sources": []})
-    Path("crescent.toml").write_text(SETTINGS)
+def rows(data, *names):
+    return [row for name in names for row in pipeline.read_pack(name, data)]
 
 
-def test_thirty_nights_with_withdrawals_move_no_number_and_no_date(monkeypatch):
-    dice, numbers, dates, withdrawn = random.Random(1), {}, {}, set()
-    for night in range(30):
-        today = FIRST + datetime.timedelta(night)
-        monkeypatch.setattr("pipeline._dates.today", lambda today=today: today)
-        crescent("nightly")
-        if night % 4 == 3:
-            chosen = dice.choice(sorted(numbers)), dice.choice(sorted(dates))
-            withdrawn |= {row["id"] for row in crescent("withdraw", *chosen, "--json").rows}
-        crescent("export")
-        before, (numbers, dates) = numbers | dates, published()
-        now = numbers | dates
-        assert {place: now[place] for place in before if before[place] not in withdrawn} == {
-            place: deal for place, deal in before.items() if deal not in withdrawn
-        }
-        assert not withdrawn & set(now.values()) and str(today) in dates
-    crescent("status", "--max-age", 0, "--min-days-left", 30)
-    days = list(pipeline.read_pack("days"))
-    assert [row["level"] for row in days] == ["easy", "medium", "hard"] * 30
-    assert {row["pack"] for row in days} == {None}
-    assert 0 < sum(row["hint_won"] for row in days[1::3]) < 20
+def test_a_night_as_json(crescent, export, tmp_path):
+    export()
+    crescent("withdraw easy:1")
+    night = crescent("nightly --date 2027-01-06 --per-level easy=1,any=2 --json").json
+    assert night["added"] == {"easy": 1, "medium": 0, "hard": 0, "any": 2}
+    assert night["packs"] == STORED | {"any": 8}
+    assert (night["finished"], night["new_folder"]) == (True, False)
+    assert (night["released"], night["unfinished"]) == (["night-2027-01-06"], None)
+    assert night["report"] == str(tmp_path / "reports" / "index.html")
 
 
-def days(data="data"):
-    return [(row["id"], row["level"], row["pack"]) for row in pipeline.read_pack("days", data)]
+@pytest.mark.parametrize("is_new", [False, True])
+def test_a_night_out_of_time_says_so_and_exits_0(crescent, data, is_new):
+    if is_new:
+        shutil.rmtree(data)
+    outcome = crescent(f"{NIGHT} --minutes 0.000001 --json")
+    night = outcome.json
+    assert (night["finished"], night["unfinished"]) == (False, "night-2027-01-06")
+    assert (night["released"], night["report"]) == ([], None)
+    assert night["new_folder"] == is_new == (f"Starting a new data folder: {data}" in outcome.err)
 
 
-@pytest.mark.parametrize("grader", [1, 2, 3])
-def test_daily_deals_are_extra_and_outlast_repairs_and_editions(grader):
-    night = {"date": FIRST, "deals": 4, "grader": grader, "jobs": 1}
-    pipeline.nightly("plain", **night)
-    pipeline.nightly(**night, daily="days")
-    assert pack_rows(Path("data")) == pack_rows(Path("plain"))
-    first, stored = days(), pipeline.scan().collect()
-    assert [deal[1:] for deal in first] == [("easy", None), ("medium", None), ("hard", None)]
-    assert pipeline.nightly(**night, daily="DAYS")["released"] == []
-    truncate(next(Path("data/deals").glob("daily-*/*.parquet")))
-    assert pipeline.verify(repair=True, jobs=1)["ok"]
+def test_a_build_as_json(crescent):
+    build = crescent("build --deals 18 --json").json
+    assert (build["released"], sum(build["added"].values())) == (["seed-1"], 2)
+    assert build["packs"] == {pack: count + build["added"][pack] for pack, count in STORED.items()}
+
+
+def test_verify_as_json(crescent, data):
+    sound = crescent("verify --json").json
+    assert sound.items() >= {"ok": True, "problems": [], "in_packs": 24}.items()
+    (data / "packs/hard.parquet").write_bytes(b"damaged")
+    damaged = crescent("verify --json", status=1).json
+    assert (damaged["ok"], "hard.parquet" in damaged["problems"][0]) == (False, True)
+
+
+def test_daily_deals_are_extra_and_go_with_their_night(crescent, data):
+    without = shutil.copytree(data, Path("without"))
+    crescent(NIGHT, data=without)
+    crescent(f"{NIGHT} --daily days")
+    assert rows(data, *PACKS) == rows(without, *PACKS)
+    days = rows(data, "days")
+    assert [(row["level"], row["pack"]) for row in days] == [(name, None) for name in PACKS[:3]]
+    assert crescent(f"{NIGHT} --daily DAYS --json").json["released"] == []
     assert "Nothing to change" in crescent("regrade").err
-    assert pipeline.scan().collect().equals(stored) and days() == first
-    shutil.rmtree("data/deals")
-    crescent("withdraw", "--night", FIRST)
-    assert pipeline.scan().collect()["withdrawn"].all()
+    assert rows(data, "days") == days
+    crescent("withdraw --night 2027-01-06")
+    assert all(row["withdrawn"] for row in rows(data, "days"))
 
 
-def test_a_night_that_ran_out_of_time_gets_its_daily_deals_too():
-    Path("days.toml").write_text(f"data = 'unbroken'\n{SETTINGS}")
-    for date in ("2027-01-04", "2027-01-05"):
-        pipeline.nightly(date=date, config="days.toml")
-    crescent("nightly", "--date", "2027-01-04", "--minutes", 1e-9)
-    crescent("nightly", "--date", "2027-01-05", "--daily", "days")
-    assert days() == days("unbroken") and len(days()) == 6
+def test_a_night_that_is_stopped_before_its_daily_deals_gets_them(crescent, data, monkeypatch):
+    def stop_at_the_daily_deals(effort, task):
+        if task.source.startswith("daily"):
+            raise KeyboardInterrupt
+        return grade(effort, task)
+
+    grade, unbroken = run.carry_out, shutil.copytree(data, Path("unbroken"))
+    with monkeypatch.context() as patch:
+        patch.setattr(run, "carry_out", stop_at_the_daily_deals)
+        crescent(f"{NIGHT} --daily days", status=130)
+    crescent(f"{NIGHT} --daily days", data=unbroken)
+    for folder in (data, unbroken):
+        crescent("nightly --date 2027-01-07 --deals 4 --daily days", data=folder)
+    assert len(rows(data, "days")) == 6
+    assert rows(data, "days", *PACKS) == rows(unbroken, "days", *PACKS)
 
 
-def test_a_daily_deal_without_a_stand_in_is_told_of():
-    crescent("nightly", "--date", FIRST, "--per-level", "hard=1")
-    assert "no stand-in left for 1 deal" in crescent("withdraw", FIRST).err
-
-
-def test_a_name_that_no_collection_may_have_is_refused_before_the_work():
-    assert "name of a pack" in crescent("nightly", "--daily", "Hard", status=2).err
-    assert not Path("data").exists()
+def test_a_name_that_no_collection_may_have_is_refused_before_the_work(crescent):
+    assert "name of a pack" in crescent("nightly --daily Hard", data=Path("new"), status=2).err
+    assert not Path("new").exists()
