@@ -49,13 +49,16 @@ def deal_lists(folder: Folder, site: str) -> list[Row]:
 
 def _first_rows(folder: Folder, members: list[tuple[str, int, int]]) -> list[Row]:
     """The lists take turns for the room, so short ones are whole and long ones share the rest."""
-    deals = folder.deals.select("id", *_LISTED)
-    of_packs = deals.filter(pl.col("position") <= MOST_ROWS + len(folder.withdrawals)).with_columns(
+    early = folder.deals.filter(pl.col("position") <= MOST_ROWS + len(folder.withdrawals))
+    of_packs = early.select(
+        "id",
+        *_LISTED,
         list=pl.col("pack").cast(pl.Enum(PACKS)).to_physical().cast(int),
         step=pl.coalesce("number", "position"),
     )
-    steps = pl.LazyFrame(members, {"id": str, "list": int, "step": int}, orient="row")
-    rows = pl.concat([of_packs, deals.join(steps, on="id")]).filter(withdrawn=False)
+    steps = pl.DataFrame(members, {"id": str, "list": int, "step": int}, orient="row")
+    collected = folder.with_ids(steps["id"].unique().to_list(), *_LISTED).join(steps, on="id")
+    rows = pl.concat([of_packs, collected.lazy()]).filter(withdrawn=False)
     turn = pl.col("step").rank().over("list")
     first = rows.sort(turn, "list").head(MOST_ROWS).sort("list", "step")
     return folder.with_ratings(first).collect(engine="streaming").to_dicts()
