@@ -10,7 +10,7 @@ from .win_rates import OUTSIDERS
 
 _STEPS = {
     False: "{harder} is clearly harder than {easier}.",
-    True: "{easier} and {harder} feel the same: {harder} is less than 15 points harder, if at all.",
+    True: "{easier} and {harder} feel the same: {harder} is only a little harder, if at all.",
     None: "There are too few {unit} to tell whether {harder} is harder than {easier}.",
 }
 

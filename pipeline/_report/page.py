@@ -28,7 +28,6 @@ _TEMPLATES.filters.update(
     interval=labels.interval,
     counted=counted,
     grouped="{:,}".format,
-    title_of=lambda group: labels.TITLES.get(group, group),
     pile_faces=pile_faces,
 )
 _TEMPLATES.globals.update(

@@ -27,7 +27,7 @@ _SAME_WITHIN, _APART_FROM = 0.15, 0.10
 def level_deals(folder: Folder) -> pl.LazyFrame:
     """The deals on the folder's newest scale, each with its pack or further level as `group`."""
     further = {
-        index: release.collection
+        index: release.aim
         for index, release in enumerate(folder.releases)
         if release.kind == "level"
     }

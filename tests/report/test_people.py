@@ -45,7 +45,7 @@ def test_a_small_log_claims_nothing(rated):
     assert "too few games to tell whether Medium is harder than Easy" in page
     assert summary["people"]["agreement"] is None
     assert summary["people"]["agreement_interval"] == (-0.2, 0.8)
-    assert "does not show that your players agree" in page
+    assert "does not show that difficulty predicts" in page
     assert "calibrate" not in page
 
 

@@ -97,7 +97,7 @@ def test_only_any_is_a_sample_even_where_the_levels_are_plain(data):
 
 
 def test_a_further_level_has_its_own_figures_and_promise(data):
-    plan = {"kind": "level", "source": "seed-1-expert", "publish": False, "collection": "expert"}
+    plan = {"kind": "level", "source": "seed-1-expert", "publish": False, "aim": "expert"}
     rows = [aimed("hard", pack=None, wins=1, difficulty=99.5)]
     folder = write_folder(
         data, bands(further={"expert": (99.3, 100)}), build(levels(1)), (plan, rows)
