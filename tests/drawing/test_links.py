@@ -21,7 +21,6 @@ def test_a_site_is_a_folder_or_a_page(site, page):
 @pytest.mark.parametrize(
     "text",
     [
-        "",
         "example.org",
         "javascript:1",
         "//example.org",
@@ -33,3 +32,9 @@ def test_a_site_is_a_folder_or_a_page(site, page):
 def test_other_addresses_are_refused(text):
     with pytest.raises(InputError, match="takes an address like"):
         results_address(text)
+
+
+def test_an_empty_address_ends_the_results_but_names_no_site():
+    assert results_address("") == ""
+    with pytest.raises(InputError, match="takes an address like"):
+        web_address("--site", "")
