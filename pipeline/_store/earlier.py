@@ -228,11 +228,12 @@ def _release(release: _Json, manifest: _Json) -> Release:
 
 
 def _table(layout: Layout, file: str, sha256: str) -> pl.LazyFrame:
-    """From the first place that has it whole."""
+    """From the first place that has it whole. It is held in memory: an upgrade will replace it."""
     spares = layout.root.glob(f"deals/spare/{Path(file).stem}*.copy")
     for path in (layout.packs / file, layout.root / ".staging" / "packs" / file, *spares):
-        if path.exists() and checksum(path) == sha256:
-            return scan_tables([path])
+        content = path.read_bytes() if path.exists() else b""
+        if hashlib.sha256(content).hexdigest() == sha256:
+            return pl.scan_parquet(content)
     raise DamagedFileError(f"{damage_of(layout.packs / file)}. {_RESTORE}")
 
 
