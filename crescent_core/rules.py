@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ._referee import STARTING_FOUNDATIONS, Referee
-from .cards import Piles
+from .cards import Piles, card_of
 from .errors import MalformedMoveError, quoted, require_whole_number
 from .notation import format_board, parse_board, parse_moves
 
@@ -11,6 +11,11 @@ __all__ = ["DEFAULT_REDEALS", "MAX_REDEALS", "Position"]
 
 DEFAULT_REDEALS = 4
 MAX_REDEALS = 9
+
+_RED = '<span style="color:#d33">{}</span>'
+_AS_HTML = str.maketrans(
+    {"T": "10", "C": "♣", "D": _RED.format("♦"), "H": _RED.format("♥"), "S": "♠"}
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +65,17 @@ class Position:
         referee = self._referee()
         referee.replay(parse_moves(moves))
         return self._of(referee)
+
+    def _repr_html_(self) -> str:
+        """The table, as a notebook shows it."""
+        tops = [card_of(rank, start[1]) for start, rank in self.foundations.items()]
+        rows = [("Up from the ace", tops[::2]), ("Down from the king", tops[1::2])]
+        rows += [(f"Pile {number}", list(pile)) for number, pile in enumerate(self.piles, 1)]
+        html = f"<table><caption>Top cards are last. Redeals left: {self.redeals_left}</caption>"
+        for title, cards in rows:
+            shown = " ".join(cards).translate(_AS_HTML)
+            html += f'<tr><th>{title}</th><td style="text-align:left">{shown}</td></tr>'
+        return html + "</table>"
 
     def _referee(self) -> Referee:
         return Referee(self.piles, self.foundations, self.redeals_left)

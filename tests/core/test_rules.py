@@ -1,6 +1,8 @@
+from xml.etree import ElementTree
+
 import pytest
 
-from crescent_core import IllegalMoveError, InputError, MalformedMoveError, Position
+from crescent_core import IllegalMoveError, InputError, MalformedMoveError, Position, deal
 from tests.core.cases import BOARD, CASES
 from tests.core.positions import position_of
 
@@ -95,3 +97,13 @@ def test_play_takes_exactly_one_move(moves):
 def test_redeal_limit_is_0_to_9(redeals):
     with pytest.raises(InputError, match="from 0 to 9"):
         Position.start(BOARD, redeals)
+
+
+def test_a_notebook_shows_the_foundations_the_piles_and_the_redeals_left():
+    table = ElementTree.fromstring(Position.start(deal(1)).after("8>A R")._repr_html_())
+    rows = {row[0].text: "".join(row[1].itertext()) for row in table.iter("tr")}
+    assert len(rows) == 18
+    assert rows["Up from the ace"].count("A") == 3
+    assert rows["Down from the king"] == "K♣ K♦ K♥ K♠"
+    assert rows["Pile 1"] == "3♣ Q♥ 4♠ 6♠ 4♦ 9♠"
+    assert table.findtext("caption").endswith("Redeals left: 3")
