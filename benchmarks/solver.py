@@ -43,7 +43,7 @@ def run_solver(boards: list[str], redeals: int, nodes: int) -> Run:
 
 
 def deepen(run: Run, boards: list[str], redeals: int) -> Run:
-    """The run again with the deep budget for its open deals, as `crescent deepen` does."""
+    """The run again with the deep budget for its open deals, as `crescent solve --deep` gives."""
     open_deals = [at for at, verdict in enumerate(run.verdicts) if verdict == "unknown"]
     deep = run_solver([boards[at] for at in open_deals], redeals, DEEP_NODES)
     verdicts, solutions = list(run.verdicts), list(run.solutions)
