@@ -5,13 +5,9 @@ A module's `__all__` is its public interface; modules that start with an undersc
 
 from .deals import deal
 from .errors import BoardError, IllegalMoveError, InputError, MalformedMoveError
-from .hints import next_hint as _next_hint
-from .rules import DEFAULT_REDEALS as _DEFAULT_REDEALS
-from .rules import Position
-from .solver import DEFAULT_NODES as _DEFAULT_NODES
-from .solver import Answer
-from .solver import Goal as _Goal
-from .solver import solve_position as _solve_position
+from .hints import next_hint
+from .rules import DEFAULT_REDEALS, Position
+from .solver import DEFAULT_NODES, Answer, Goal, solve_position
 
 __all__ = [
     "Answer",
@@ -29,18 +25,18 @@ __all__ = [
 def solve(
     board: str,
     *,
-    redeals: int = _DEFAULT_REDEALS,
-    nodes: int = _DEFAULT_NODES,
+    redeals: int = DEFAULT_REDEALS,
+    nodes: int = DEFAULT_NODES,
     after: str = "",
-    best: _Goal | None = None,
+    best: Goal | None = None,
 ) -> Answer:
     """Try to win the board, or the game after the moves `after`, within `nodes` positions.
 
     With `best`, "moves" or "redeals", the nodes left over go to a win with fewer of those.
     """
-    return _solve_position(Position.start(board, redeals).after(after), nodes, best)
+    return solve_position(Position.start(board, redeals).after(after), nodes, best)
 
 
-def hint(board: str, *, after: str = "", redeals: int = _DEFAULT_REDEALS) -> str | None:
+def hint(board: str, *, after: str = "", redeals: int = DEFAULT_REDEALS) -> str | None:
     """The hinted move after the moves `after`, or None when the hint has nothing."""
-    return _next_hint(Position.start(board, redeals), after)
+    return next_hint(Position.start(board, redeals), after)

@@ -1,14 +1,28 @@
 """What the solver, the hint and the players give back. The public modules offer these names."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
+
+from .errors import IllegalMoveError
+from .rules import Position
 
 Verdict = Literal["won", "unwinnable", "unknown"]
 
 Goal = Literal["moves", "redeals"]
 """What the best win has fewest of."""
+
+
+def refereed_win(start: Position, moves: list[str]) -> str:
+    """The engine's moves as a solution, once the reference rules have replayed them to a win."""
+    solution = " ".join(moves)
+    try:
+        end = start.after(solution)
+    except IllegalMoveError as error:  # It is no fault of the user's input.
+        raise RuntimeError(f"the engine broke a rule: {error}") from error
+    if not end.won:
+        raise RuntimeError("the engine's solution does not win by the reference rules")
+    return solution
 
 
 @dataclass(frozen=True)
@@ -40,12 +54,18 @@ class Games:
     games: int
     wins: int
     cards_left: int  # summed over the games
-    _spell_win: Callable[[], str | None]
+    _start: Position = field(repr=False)
+    _best_win: list[str] = field(repr=False)
+
+    @property
+    def solution_moves(self) -> int | None:
+        """The length of `solution`, which is known without the cost of a replay."""
+        return len(self._best_win) if self.wins else None
 
     @cached_property
     def solution(self) -> str | None:
         """The shortest game won, shortened and replayed by the reference rules."""
-        return self._spell_win()
+        return refereed_win(self._start, self._best_win) if self.wins else None
 
 
 _WIN_POINTS = 500

@@ -10,6 +10,8 @@ from .rules import Position
 
 __all__ = ["CrowdGames", "plain_moves", "play_crowd"]
 
+_MOST_PLAIN_MOVES = 2000
+
 
 def play_crowd(
     position: Position,
@@ -31,6 +33,7 @@ def play_crowd(
 
 def plain_moves(start: Position, count: int, seed: int) -> str:
     """Up to `count` moves of a player with no plan: a card home if one fits, else any pile move."""
+    count = require_whole_number("count", count, 0, _MOST_PLAIN_MOVES)
     with LOADING:
         from ._engine.crowd.census import open_plainly
 

@@ -3,7 +3,6 @@
 Nothing here may change a board: published packs depend on it. Refitted weights are a new version.
 """
 
-import hashlib
 import json
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -41,8 +40,7 @@ class Estimate:
 
     def shuffle(self, key: str, target: int) -> tuple[str, int]:
         """The board that `key` gives, and its estimate, which misses a target out of reach."""
-        seed = int.from_bytes(hashlib.sha256(key.encode()).digest()[:8], signed=True)
-        cards, estimate = _swaps().aimed_shuffle(_terms(self.weights), target, seed)
+        cards, estimate = _swaps().aimed_shuffle(_terms(self.weights), target, key)
         texts = [DEALT_CARDS[card] for card in cards.tolist()]
         piles = (texts[at : at + PILE_SIZE] for at in range(0, DEALT, PILE_SIZE))
         return format_board(piles), estimate

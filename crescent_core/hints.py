@@ -1,7 +1,7 @@
 """The hint, which depends on the deal and the moves that stand. docs/hint.md specifies it."""
 
 from ._engine import LOADING
-from ._results import HintGame
+from ._results import HintGame, refereed_win
 from .rules import Position
 
 __all__ = ["HINT_VERSION", "HintGame", "next_hint", "play_hints"]
@@ -13,17 +13,17 @@ HINT_VERSION = 1
 def next_hint(start: Position, after: str = "") -> str | None:
     """The hinted move after the moves `after`, or None when the hint has nothing."""
     with LOADING:
-        from ._engine.players.guide import hinted_moves
+        from ._engine.players.guide import follow_hints
 
-    return next(iter(hinted_moves(start, after, 1)), None)
+    return follow_hints(start, after, 1).moves or None
 
 
 def play_hints(start: Position, after: str = "") -> HintGame:
-    """Do exactly what the hint says until it has nothing. The reference rules replay the game."""
+    """Do exactly what the hint says until it has nothing. The reference rules replay a win."""
     with LOADING:
-        from ._engine.players.guide import WHOLE_GAME, hinted_moves
-        from ._engine.position.translation import refereed
+        from ._engine.players.guide import WHOLE_GAME, follow_hints
 
-    moves = " ".join(hinted_moves(start, after, WHOLE_GAME))
-    end = refereed(start, f"{after} {moves}")
-    return HintGame(end.won, moves, end.cards_left)
+    game = follow_hints(start, after, WHOLE_GAME)
+    if game.won:
+        refereed_win(start, [after, game.moves])
+    return game

@@ -16,4 +16,4 @@ def play_games(start: Position, player: str, games: int, seed: int = 0) -> Games
     with LOADING:
         from ._engine.players.ladder import play_series
 
-    return Games(games, *play_series(start, player, games, seed))
+    return play_series(start, player, games, seed)

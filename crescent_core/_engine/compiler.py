@@ -6,6 +6,7 @@ of those. A named tuple's fields must have the same types in every call.
 
 import hashlib
 import os
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache, wraps
@@ -15,9 +16,10 @@ from typing import Any, TypeVar, cast
 from zipfile import ZipFile
 
 import numba
-from llvmlite import binding, ir
+from llvmlite import binding
 from numba import types
-from numba.extending import intrinsic, overload
+from numba.core import cgutils
+from numba.extending import lower_builtin, overload, type_callable
 
 from . import LOADING
 from .interpreter import interpreted
@@ -33,8 +35,10 @@ Array = Any
 # Kernels allocate nothing, so reference counting is off: it would double the cost of a node.
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 
-# Numba's cache notices neither these settings nor an edit outside a kernel's own file.
-_SETTINGS = ("BOUNDSCHECK", "OPT", "DEBUGINFO_DEFAULT")
+# All that compiled code depends on goes into its archive's name. Numba itself would miss the first
+# three settings, and an edit outside a kernel's own file.
+_SETTINGS = ("BOUNDSCHECK", "OPT", "DEBUGINFO_DEFAULT", "CPU_NAME", "CPU_FEATURES", "ENABLE_AVX")
+_PROCESSOR = binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten()
 _ENGINE = Path(__file__).parent
 _SOURCES = hashlib.sha256(
     b"\0".join(path.read_bytes() for path in sorted(_ENGINE.parent.rglob("[!.]*.py")))
@@ -54,7 +58,7 @@ def _setting(name: str, value: str) -> Iterator[None]:
 
 # Numba drops only the features named avx…, and others, such as FMA, switch them on again.
 if not numba.config.ENABLE_AVX and numba.config.CPU_FEATURES is None:
-    with _setting("CPU_FEATURES", binding.get_host_cpu_features().flatten() + ",-avx"):
+    with _setting("CPU_FEATURES", _PROCESSOR[1] + ",-avx"):
         numba.njit(lambda: None)  # The first function of a process fixes its processor.
 
 
@@ -68,22 +72,51 @@ def inlined(function: Function) -> Function:
     return _decorated(function, inline=True)
 
 
-def instruction(typed: Callable[..., Any]) -> Callable[[Function], Function]:
-    """Compiled code runs the Numba intrinsic `typed` in place of the decorated function."""
-    return lambda plain: plain if numba.config.DISABLE_JIT else intrinsic(typed)
+def instruction(result: Any, emit: Callable[..., Any]) -> Callable[[Function], Function]:
+    """Compiled code runs what `emit(builder, *arguments)` writes, in place of the function.
+
+    `result` is its Numba type. An array comes as its address, and any integer in 64 bits.
+    """
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        arguments = [
+            cgutils.create_struct_proxy(type_)(context, builder, value=value).data
+            if isinstance(type_, types.Array)
+            else value
+            for type_, value in zip(signature.args, values, strict=True)
+        ]
+        emitted = emit(builder, *arguments)
+        return None if result == types.void else emitted
+
+    def register(plain: Function) -> Function:
+        typer = wraps(plain)(lambda *given: result(*map(_widened, given)))
+        type_callable(plain)(lambda _context: typer)
+        lower_builtin(plain, types.VarArg(types.Any))(generate)
+        return plain
+
+    return register
 
 
-def _count_trailing_zeros(_typing: Any, bits: Any) -> Any:
-    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        return builder.cttz(arguments[0], ir.IntType(1)(True))
-
-    return types.int64(types.int64), generate
+def _widened(type_: Any) -> Any:
+    return types.int64 if isinstance(type_, types.Integer) else type_
 
 
-@instruction(_count_trailing_zeros)
+@instruction(types.int64, lambda builder, bits: builder.cttz(bits, cgutils.true_bit))
 def lowest_bit(bits: int) -> int:
     """The place of the lowest bit that is set. There must be one."""
     return (bits & -bits).bit_length() - 1
+
+
+def _select(builder: Any, *arguments: Any) -> Any:
+    chosen = builder.select(*arguments)
+    chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+    return chosen
+
+
+@instruction(types.int64, _select)
+def choose(condition: bool, first: int, second: int) -> int:
+    """`first if condition else second`, with no branch for the processor to guess wrong."""
+    return first if condition else second
 
 
 def _decorated(function: Function, inline: bool) -> Function:
@@ -97,17 +130,13 @@ def _decorated(function: Function, inline: bool) -> Function:
         kinds = tuple([(type(each), getattr(each, "dtype", None)) for each in arguments])
         if kinds not in entries:
             with LOADING:
-                entries[kinds] = _compiled(function, tuple(map(_type_of, arguments)))
+                signature = tuple(_widened(numba.typeof(each)) for each in arguments)
+                entries[kinds] = _compiled(function, signature)
         return entries[kinds](*arguments)
 
     options = _OPTIONS | {"forceinline": inline}
     overload(call, jit_options=options, strict=False)(lambda *_types, **_named: function)
     return cast(Function, call)
-
-
-def _type_of(argument: Any) -> Any:
-    type_ = numba.typeof(argument)
-    return types.int64 if isinstance(type_, types.Integer) else type_
 
 
 @cache
@@ -139,14 +168,22 @@ def _through_cache(function: Callable[..., Any], signature: tuple[Any, ...], scr
     entry.compile(signature)
     files = {path.name: path.read_bytes() for path in folder.iterdir()}
     if files != kept:
-        any(_write(archive, files) for archive in archives)
+        for archive in archives:
+            with suppress(OSError):
+                _write(archive, files)
+                break
     return entry
 
 
 def _archives(function: Callable[..., Any], signature: tuple[Any, ...]) -> list[Path]:
-    """The places for this code, best first. No path or time goes into its name."""
+    """The places for this code, best first. No path or time goes into its name.
+
+    Code for another processor or Python has another name, or a read-only copy would hide ours.
+    """
     settings = [getattr(numba.config, name) for name in _SETTINGS]
-    key = _SOURCES, function.__module__, signature, settings, numba.__version__
+    processor = "any" if numba.config.CPU_NAME == "generic" else _PROCESSOR
+    tools = numba.__version__, sys.implementation.cache_tag, binding.get_process_triple()
+    key = _SOURCES, function.__module__, signature, settings, processor, tools
     name = f"{function.__name__}-{hashlib.sha256(repr(key).encode()).hexdigest()[:24]}.zip"
     user = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))  # noqa: PTH111
     # With no home the `~` stays, and code is never loaded from the working folder.
@@ -161,13 +198,11 @@ def _read(archive: Path) -> dict[str, bytes]:
     return {}
 
 
-def _write(archive: Path, files: dict[str, bytes]) -> bool:
-    with suppress(OSError):
-        archive.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=archive.parent) as drafts:
-            with ZipFile(draft := Path(drafts, archive.name), "w") as written:
-                for name, content in files.items():
-                    written.writestr(name, content)
-            draft.replace(archive)
-        return True
-    return False
+def _write(archive: Path, files: dict[str, bytes]) -> None:
+    archive.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=archive.parent) as drafts:
+        draft = Path(drafts, archive.name)
+        with ZipFile(draft, "w") as written:
+            for name, content in files.items():
+                written.writestr(name, content)
+        draft.replace(archive)

@@ -4,6 +4,7 @@ Numba promises LLVM that `+`, `-` and `*` never overflow, and LLVM drops code th
 arithmetic on a hash goes through `wrap`.
 """
 
+import hashlib
 from typing import Any
 
 from numba import types
@@ -15,14 +16,15 @@ _FIRST_FACTOR = 0xBF58476D1CE4E5B9 - 2**64
 _SECOND_FACTOR = 0x94D049BB133111EB - 2**64
 
 
-def _multiply_and_add(_typing: Any, base: Any, term: Any, factor: Any) -> Any:
-    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        return builder.add(arguments[0], builder.mul(*arguments[1:]))
-
-    return types.int64(types.int64, types.int64, types.int64), generate
+def seed_of(text: str) -> int:
+    return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8], signed=True)
 
 
-@instruction(_multiply_and_add)
+def _multiply_and_add(builder: Any, base: Any, term: Any, factor: Any) -> Any:
+    return builder.add(base, builder.mul(term, factor))
+
+
+@instruction(types.int64, _multiply_and_add)
 def wrap(base: int, term: int, factor: int) -> int:
     return (base + term * factor + 2**63) % 2**64 - 2**63
 

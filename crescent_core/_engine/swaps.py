@@ -16,7 +16,7 @@ import numpy as np
 from crescent_core.cards import DEALT, DEALT_CARDS, KING, PILE_SIZE, PILES, RANK_OF, SUITS
 
 from .compiler import Array, inlined, kernel
-from .dice import draw_below
+from .dice import draw_below, seed_of
 
 _MOST_SWAPS = 60_000
 _TOLERANCE = 400
@@ -95,11 +95,11 @@ class _Deal(NamedTuple):
     terms: Array
 
 
-def aimed_shuffle(terms: Array, target: int, seed: int) -> tuple[Array, int]:
+def aimed_shuffle(terms: Array, target: int, key: str) -> tuple[Array, int]:
     """The cards, as `count_features` takes them, and their estimate."""
     cards, piles = np.arange(DEALT, dtype=np.uint8), np.full(DEALT, PILES, np.uint8)
     deal = _Deal(cards, piles, np.zeros(DEALT, np.uint8), terms)
-    return cards, _shuffle(deal, target, np.array([seed], np.int64))
+    return cards, _shuffle(deal, target, np.array([seed_of(key)], np.int64))
 
 
 @inlined

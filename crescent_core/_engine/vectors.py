@@ -4,13 +4,11 @@ Each instruction is given in LLVM's language, which maps it to whatever the proc
 in NumPy's, for a run with the compiler off. They check no bounds.
 """
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import models, register_model
 
 from .compiler import Array, instruction
@@ -37,27 +35,11 @@ class _LanesModel(models.PrimitiveModel):
 _LANES = _LanesType("Lanes")
 
 
-def _emitted(signature: Any, emit: Callable[..., Any]) -> Any:
-    """An intrinsic whose code is `emit(builder, *arguments)`. An array comes as its address."""
-
-    def generate(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        arguments = [
-            cgutils.create_struct_proxy(type_)(context, builder, value=value).data
-            if isinstance(type_, types.Array)
-            else value
-            for type_, value in zip(signature.args, values, strict=True)
-        ]
-        result = emit(builder, *arguments)
-        return None if signature.return_type == types.void else result
-
-    return signature, generate
-
-
 def _row(builder: Any, table: Any, row: Any, row_type: Any = _NARROW) -> Any:
     return builder.gep(builder.bitcast(table, row_type.as_pointer()), [row])
 
 
-@instruction(lambda _: _emitted(_LANES(), lambda _builder: _ZERO))
+@instruction(_LANES, lambda _builder: _ZERO)
 def zero() -> Array:
     return np.zeros(WIDTH, np.int16)
 
@@ -66,7 +48,7 @@ def _load(builder: Any, table: Any, row: Any) -> Any:
     return builder.load(_row(builder, table, row), align=2)
 
 
-@instruction(lambda _, table, row: _emitted(_LANES(table, types.int64), _load))
+@instruction(_LANES, _load)
 def load(table: Array, row: int) -> Array:
     """Row `row` of a contiguous int16 table that is `WIDTH` wide."""
     return np.asarray(table).reshape(-1, WIDTH)[row].copy()
@@ -76,17 +58,17 @@ def _store(builder: Any, table: Any, row: Any, lanes: Any) -> None:
     builder.store(lanes, _row(builder, table, row), align=2)
 
 
-@instruction(lambda _, table, row, lanes: _emitted(types.void(table, types.int64, _LANES), _store))
+@instruction(types.void, _store)
 def store(table: Array, row: int, lanes: Array) -> None:
     np.asarray(table).reshape(-1, WIDTH)[row] = lanes
 
 
-@instruction(lambda _, first, second: _emitted(_LANES(_LANES, _LANES), ir.IRBuilder.add))
+@instruction(_LANES, ir.IRBuilder.add)
 def add(first: Array, second: Array) -> Array:
     return np.add(first, second)
 
 
-@instruction(lambda _, first, second: _emitted(_LANES(_LANES, _LANES), ir.IRBuilder.sub))
+@instruction(_LANES, ir.IRBuilder.sub)
 def subtract(first: Array, second: Array) -> Array:
     return np.subtract(first, second)
 
@@ -100,7 +82,7 @@ def _rectified_dot(builder: Any, values: Any, weights: Any) -> Any:
     return builder.sext(builder.call(total, [products]), ir.IntType(64))
 
 
-@instruction(lambda _, values, weights: _emitted(types.int64(_LANES, _LANES), _rectified_dot))
+@instruction(types.int64, _rectified_dot)
 def rectified_dot(values: Array, weights: Array) -> int:
     """The sum of `max(value, 0) * weight` over the lanes."""
     return int(np.maximum(values, 0).astype(np.int32) @ weights)
@@ -112,11 +94,7 @@ def _add_float_row(builder: Any, table: Any, row: Any, source: Any, source_row: 
     builder.store(total, target, align=4)
 
 
-@instruction(
-    lambda _, table, row, source, source_row: _emitted(
-        types.void(table, types.int64, source, types.int64), _add_float_row
-    )
-)
+@instruction(types.void, _add_float_row)
 def add_float_row(table: Array, row: int, source: Array, source_row: int) -> None:
     """`table[row] += source[source_row]`, for contiguous float32 tables."""
     np.asarray(table).reshape(-1, WIDTH)[row] += np.asarray(source).reshape(-1, WIDTH)[source_row]
@@ -134,11 +112,7 @@ def _places_of(builder: Any, values: Any, mask: Any, wanted: Any) -> Any:
     return builder.zext(builder.bitcast(equal, ir.IntType(WIDTH)), ir.IntType(64))
 
 
-@instruction(
-    lambda _, values, mask, wanted: _emitted(
-        types.int64(values, types.int64, types.int64), _places_of
-    )
-)
+@instruction(types.int64, _places_of)
 def places_of(values: Array, mask: int, wanted: int) -> int:
     """As bits, the places among `WIDTH` bytes where `value & mask == wanted`."""
     return sum((values[at] & mask == wanted) << at for at in range(WIDTH))

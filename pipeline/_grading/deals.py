@@ -1,6 +1,7 @@
 """A deal with all that was measured of it. Its fields are the columns of a pack."""
 
 from dataclasses import dataclass, fields
+from functools import lru_cache
 from typing import Any, Self, get_args
 
 from crescent_core.deals import deal_id
@@ -12,6 +13,10 @@ GRADER_VERSION = 3
 
 Row = dict[str, Any]
 """An answer that is on its way out, as a JSON object."""
+
+
+# Each measurement asks for the start, and reading a board takes as long as two games of the crowd.
+_start_of = lru_cache(maxsize=1)(Position.start)
 
 
 @dataclass(kw_only=True)
@@ -65,7 +70,7 @@ class GradedDeal:
 
     @property
     def start(self) -> Position:
-        return Position.start(self.board, self.redeals)
+        return _start_of(self.board, self.redeals)
 
 
 def _plain_type(annotation: Any) -> type:

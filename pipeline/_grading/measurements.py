@@ -102,7 +102,8 @@ def solve(deal: GradedDeal, nodes: int) -> None:
 def keep_games(deal: GradedDeal, player: str, games: Games) -> None:
     for figure in ("games", "wins", "cards_left"):
         setattr(deal, f"{player}_{figure}", getattr(games, figure))
-    keep_win(deal, games.solution)
+    if _is_shorter(games.solution_moves, deal):  # Only then is the replay worth its time.
+        keep_win(deal, games.solution)
 
 
 def keep_win(deal: GradedDeal, solution: str | None) -> None:
@@ -110,9 +111,13 @@ def keep_win(deal: GradedDeal, solution: str | None) -> None:
     if solution is None:
         return
     moves = solution.split()
-    if deal.solution_moves is None or len(moves) < deal.solution_moves:
+    if _is_shorter(len(moves), deal):
         deal.verdict, deal.solution = "won", solution
         deal.solution_moves, deal.redeals_used = len(moves), moves.count("R")
+
+
+def _is_shorter(moves: int | None, deal: GradedDeal) -> bool:
+    return moves is not None and (deal.solution_moves is None or moves < deal.solution_moves)
 
 
 def warm_up() -> None:

@@ -18,6 +18,7 @@ def test_twins_get_the_same_games_and_each_its_own_win():
         assert counts(of_twin) == counts(crowd)
         assert (crowd.solution is None) == (crowd.wins == 0)
         if crowd.wins:
+            assert crowd.solution_moves == len(crowd.solution.split())
             assert start.after(crowd.solution).won
             assert twin.after(of_twin.solution).won
 
@@ -86,6 +87,17 @@ def test_a_crowd_has_at_least_one_player():
         play_crowd(STARTS[0], 0)
 
 
+def test_more_plain_moves_than_there_is_room_for_are_refused():
+    assert STARTS[0].after(plain_moves(STARTS[0], 2000, 0))
+    with pytest.raises(InputError, match="count must be"):
+        plain_moves(STARTS[0], 2001, 0)
+
+
+def test_the_crowd_plays_the_games_on_which_published_grades_rest():
+    crowds = [play_crowd(Position.start(s.board, n % 10), 200) for n, s in enumerate(STARTS)]
+    assert [sum(each) for each in zip(*map(counts, crowds), strict=True)] == [2400, 560, 77852]
+
+
 @pytest.mark.small
 def test_a_few_games_are_the_same_compiled_or_not():
-    assert counts(play_crowd(Position.start(deal(62), 1), 13)) == (13, 0, 1013)
+    assert counts(play_crowd(Position.start(deal(62), 1), 13)) == (13, 0, 971)

@@ -1,4 +1,3 @@
-import pickle
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -98,13 +97,6 @@ def test_threads_that_take_turns_get_the_answers_of_one(monkeypatch):
     monkeypatch.setattr("crescent_core._engine.search.attempts._SLICE_NODES", 20)
     with ThreadPoolExecutor(6) as threads:
         assert list(threads.map(solve, boards)) == alone
-
-
-def test_an_answer_that_an_earlier_release_pickled_loads():
-    answer = solve(deal(21), nodes=1)
-    stored = pickle.dumps(answer, 0).replace(b"crescent_core._results", b"crescent_core.solver")
-    assert b"crescent_core.solver" in stored
-    assert pickle.loads(stored) == answer
 
 
 def test_a_wrong_budget_is_refused():

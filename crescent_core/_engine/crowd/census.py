@@ -1,8 +1,6 @@
 """Sets the whole crowd on one deal, and counts how it fares."""
 
-import hashlib
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 
@@ -12,26 +10,31 @@ from crescent_core.rules import Position
 from crescent_core.twins import first_twin
 
 from ..compiler import Array, Record, inlined, kernel
-from ..dice import draw_below, scramble, wrap
+from ..dice import draw_below, scramble, seed_of, wrap
 from ..position.steps import FACES, HOME, REDEAL, TARGET_BITS
 from ..position.translation import spell_out, to_record
-from ..search.solutions import to_solution
-from .playouts import Seat, copy_line, new_seat, note_step, play_out
-from .styles import STYLE, draw_style, nearer_copy
-from .view import GONE, VIEW, list_steps, look_at, movable_faces, move_card
+from ..search.solutions import shortened
+from .playouts import copy_steps, play_out
+from .seat import LINE_ROOM, list_choices, new_seat, take_step
+from .styles import draw_style, nearer_copy
+from .view import GONE, VIEW, look_at
 
-_COUNTS = np.dtype([(name, np.int64) for name in ("games", "wins", "cards_left", "fewest_moves")])
+_TALLY = np.dtype(
+    [
+        ("games", np.int64),
+        ("wins", np.int64),
+        ("cards_left", np.int64),
+        ("blocked", np.int64, 2 * FACES),  # by card
+        ("start", VIEW),
+        # The shortest win.
+        ("moves", np.int64),
+        ("steps", np.int64),
+        ("line", np.int16, LINE_ROOM),
+    ]
+)
 
 # Compiled code ignores Ctrl-C, so it hands back control this often. `enough` is asked then.
 _GAMES_A_CALL = 100
-
-
-class _Tally(NamedTuple):
-    start: Array
-    counts: Array
-    blocked: Array  # by card
-    shortest: Array  # as `Seat.line`
-    style: Array
 
 
 def take_census(
@@ -40,35 +43,29 @@ def take_census(
     # Twins must get the very same games, so the crowd always plays the same one of them.
     is_deal = position.cards_left == DEALT
     seen, piles = first_twin(position) if is_deal else (position, list(range(PILES)))
-    seat = new_seat(_hashed(seen.board, seed))
-    tally = _Tally(
-        np.zeros(1, VIEW),
-        np.zeros(1, _COUNTS),
-        np.zeros(2 * FACES, np.int64),
-        np.zeros_like(seat.line),
-        np.zeros(1, STYLE),
-    )
-    start = tally.start[0]
-    look_at(start, to_record(seen), seat.choices)
+    seat = new_seat(seed_of(f"{seen.board}:{seed}"))
+    tally = np.zeros(1, _TALLY)[0]
+    start = tally["start"]
+    look_at(start, to_record(seen), seat["choices"])
     for before in range(0, games, _GAMES_A_CALL):
-        _play_crowd(seat, tally, min(games, before + _GAMES_A_CALL), _hashed("styles", seed))
-        played, wins, cards_left, _ = tally.counts[0].item()
+        _play_crowd(seat, tally, min(games, before + _GAMES_A_CALL), seed_of(f"styles:{seed}"))
+        played, wins, cards_left = (int(tally[name]) for name in ("games", "wins", "cards_left"))
         if enough and enough(played, wins):
             break
-    blocked = {
-        (piles[start["pile"][card]], int(start["height"][card])): int(tally.blocked[card])
-        for card in np.flatnonzero(tally.blocked)
-    }
-    steps = _renumbered(tally.shortest[1 : tally.shortest[0] + 1], piles)
-    return CrowdGames(
-        played, wins, cards_left, lambda: to_solution(position, steps) if wins else None, blocked
+    by_card = zip(
+        start["pile"].tolist(), start["height"].tolist(), tally["blocked"].tolist(), strict=True
     )
+    blocked = {(piles[pile], height): count for pile, height, count in by_card if count}
+    steps = _renumbered(tally["line"][: tally["steps"]], piles)
+    best_win = shortened(to_record(position), steps)
+    return CrowdGames(played, wins, cards_left, position, best_win, blocked)
 
 
 def open_plainly(start: Position, count: int, seed: int) -> str:
-    seat = new_seat(_hashed(f"plain {start.board}", seed))
-    _play_plainly(seat, to_record(start), count)
-    return " ".join(spell_out(start, seat.line[1 : seat.line[0] + 1]))
+    seat = new_seat(seed_of(f"plain {start.board}:{seed}"))
+    record = to_record(start)
+    played = _play_plainly(seat, record, count)
+    return " ".join(spell_out(record, seat["line"][:played]))
 
 
 def _renumbered(steps: Array, piles: list[int]) -> Array:
@@ -78,47 +75,39 @@ def _renumbered(steps: Array, piles: list[int]) -> Array:
     return np.where(targets == REDEAL, steps, own[sources] << TARGET_BITS | own[targets])
 
 
-def _hashed(text: str, seed: int) -> int:
-    return int.from_bytes(hashlib.sha256(f"{text}:{seed}".encode()).digest()[:8], signed=True)
-
-
 @inlined
-def _count_game(seat: Seat, tally: _Tally) -> None:
-    end, counts = seat.views[0], tally.counts[0]
-    counts.games += 1
-    counts.cards_left += end.left
+def _count_game(seat: Record, tally: Record) -> None:
+    end = seat.views[0]
+    tally.games += 1
+    tally.cards_left += end.left
     if end.left:
         for suit in range(4):
             for rank in (end.up[suit] + 1, end.down[suit] - 1):
-                card = nearer_copy(end, suit * 16 + rank)
-                if end.pile[card] != GONE:
-                    tally.blocked[card] += 1
+                card, pile, _ = nearer_copy(end, suit * 16 + rank)
+                tally.blocked[card] += pile != GONE
         return
-    counts.wins += 1
-    moves = seat.line[0] + end.transfers
-    if counts.wins == 1 or moves < counts.fewest_moves:
-        counts.fewest_moves = moves
-        copy_line(seat.line, tally.shortest, 1)
+    tally.wins += 1
+    moves = end.steps + end.transfers
+    if tally.wins == 1 or moves < tally.moves:
+        tally.moves, tally.steps = moves, end.steps
+        copy_steps(seat.line, tally.line, 0, end.steps)
 
 
 @kernel
-def _play_crowd(seat: Seat, tally: _Tally, games: int, style_seed: int) -> None:
-    counts, style = tally.counts[0], tally.style[0]
-    while counts.games < games:
-        draw_style(style, counts.games, scramble(wrap(style_seed, counts.games, 1)))
-        play_out(seat, tally.start[0], style)
+def _play_crowd(seat: Record, tally: Record, games: int, style_seed: int) -> None:
+    while tally.games < games:
+        draw_style(seat.style, tally.games, scramble(wrap(style_seed, tally.games, 1)))
+        play_out(seat, tally.start)
         _count_game(seat, tally)
 
 
 @kernel
-def _play_plainly(seat: Seat, position: Record, steps: int) -> None:
+def _play_plainly(seat: Record, position: Record, steps: int) -> int:
     view = seat.views[0]
     look_at(view, position, seat.choices)
     for _ in range(steps):
-        homeward = view.faces & view.wanted
-        count = list_steps(view, seat.choices, 0, homeward or movable_faces(view), homeward != 0)
+        count = list_choices(seat)
         if count == 0:
-            return
-        step = seat.choices[draw_below(seat.dice, count)]
-        move_card(view, step)
-        note_step(seat, step)
+            break
+        take_step(seat, seat.choices[draw_below(seat.dice, count)])
+    return view.steps

@@ -4,9 +4,19 @@ import numpy as np
 
 from crescent_core.cards import PILES
 
-from ..compiler import Array, Record, inlined
+from ..compiler import Array, Record, choose, inlined
 from ..dice import reduce_below, scramble, wrap
-from ..position.steps import HOME, NO_CARD, face_of, fits_on, rank_of, source_of, suit_of, target_of
+from ..position.steps import (
+    FACES,
+    HOME,
+    NEIGHBOURS,
+    NO_CARD,
+    face_of,
+    rank_of,
+    source_of,
+    suit_of,
+    target_of,
+)
 from .view import GONE
 
 STYLE = np.dtype(
@@ -61,6 +71,19 @@ _UNDOERS, _TRIES = 4, 3
 
 MAX_SIGHT = int(_MENUS[:, 0].max())
 
+TIE_BITS = 8
+"""Chance is this much finer than costs, so that it also breaks their ties."""
+
+_NEXT_RANK = np.array([-1, 1])
+"""On a foundation that falls, and on one that rises. A table needs no branch."""
+
+_ONE_IN_PILE = np.append(1 << 4 * np.arange(PILES), 0)
+"""What a wanted card adds to `count_wanted`, by its pile. One that is `GONE` adds nothing."""
+
+_IS_GAP = (~NEIGHBOURS[:, None] >> np.arange(FACES) & 1).astype(np.uint8)
+"""By a face and the face beneath it."""
+_IS_GAP[:, NO_CARD] = 0
+
 
 @inlined
 def _pick(menus: Array, field: int, salt: int) -> int:
@@ -80,26 +103,43 @@ def draw_style(style: Record, player: int, salt: int) -> None:
 
 
 @inlined
-def depth_of(view: Record, card: int) -> int:
+def _whereabouts(view: Record, card: int) -> int:
+    """A byte for each, to be compared at once: its place from the top, which copy, its pile."""
     pile = view.pile[card]
-    depth = view.size[pile & PILES - 1] - 1 - view.height[card]
-    return GONE if pile == GONE else depth
+    return view.size[pile] - view.height[card] << 16 | (card & 1) << 8 | pile
 
 
 @inlined
-def nearer_copy(view: Record, face: int) -> int:
-    return 2 * face + (depth_of(view, 2 * face + 1) < depth_of(view, 2 * face))
+def nearer_copy(view: Record, face: int) -> tuple[int, int, int]:
+    """Of the face's two cards, the one under fewer others: that card, its pile and their number."""
+    nearer = min(_whereabouts(view, 2 * face), _whereabouts(view, 2 * face + 1))
+    return 2 * face + (nearer >> 8 & 1), nearer & 255, (nearer >> 16) - 1
 
 
 @inlined
-def count_wanted(view: Record) -> int:
-    """Four bits for each pile: how many foundations wait for a card in it."""
+def count_wanted(view: Record, style: Record) -> int:
+    """Four bits for each pile: how many foundations wait for a card in it, if the player cares."""
+    if not style.cover:
+        return 0
     counts = 0
     for suit in range(4):
         for rank in (view.up[suit] + 1, view.down[suit] - 1):
-            pile = view.pile[nearer_copy(view, suit * 16 + rank)]
-            counts += (0 if pile == GONE else 1) << 4 * (pile & PILES - 1)
+            _, pile, _ = nearer_copy(view, suit * 16 + (rank & 15))
+            counts += _ONE_IN_PILE[pile]
     return counts
+
+
+@inlined
+def _more_covers(view: Record, step: int, wanted: int) -> int:
+    """How many more cards lie over wanted ones after the step, roughly."""
+    source, target = source_of(step), target_of(step)
+    card = view.top[source]
+    lifted = max(0, (wanted >> 4 * source & 15) - (view.wanted >> face_of(card) & 1))
+    if target != HOME:
+        return (wanted >> 4 * target & 15) - lifted
+    rises = rank_of(card) == view.up[suit_of(card)] + 1
+    _, pile, depth = nearer_copy(view, face_of(card) + _NEXT_RANK[int(rises)] & FACES - 1)
+    return choose(pile == GONE, 0, depth) - lifted
 
 
 @inlined
@@ -107,17 +147,14 @@ def cost_of_step(view: Record, step: int, style: Record, wanted: int) -> int:
     """By how much the step changes the position's cost. `wanted` is from `count_wanted`."""
     source, target = source_of(step), target_of(step)
     card = view.top[source]
-    under = view.beneath[card]
-    fits_home = view.wanted >> face_of(card) & 1
-    cost = style.step - style.bulk * (2 * view.size[source] - 1)
-    cost += style.hole if under == NO_CARD else style.gap * (fits_on(card, under) - 1)
-    cost -= style.lid * (view.wanted >> face_of(under) & 1)
-    cost -= style.cover * max(0, (wanted >> 4 * source & 15) - fits_home)
-    if target != HOME:
-        cost += style.bulk * (2 * view.size[target] + 1)
-        cost += style.lid * (view.wanted >> face_of(view.top[target]) & 1)
-        return cost + style.cover * (wanted >> 4 * target & 15)
-    suit, rank = suit_of(card), rank_of(card)
-    following = rank + 1 if rank == view.up[suit] + 1 else rank - 1
-    depth = depth_of(view, nearer_copy(view, suit * 16 + following))
-    return cost - style.card + style.cover * (0 if depth == GONE else depth)
+    uncovered, covered = face_of(view.beneath[card]), face_of(view.top[target])
+    lids = (view.wanted >> covered & 1) - (view.wanted >> uncovered & 1)
+    cost = style.step + style.lid * lids - style.gap * _IS_GAP[face_of(card), uncovered]
+    if target == HOME:
+        cost += choose(uncovered == NO_CARD, style.hole, 0) - style.card
+        cost -= style.bulk * (2 * view.size[source] - 1)
+    else:
+        cost += 2 * style.bulk * (1 + view.size[target] - view.size[source])
+    if style.cover:
+        cost += style.cover * _more_covers(view, step, wanted)
+    return cost

@@ -5,15 +5,18 @@ where the wanted cards are at every step, so this one trades bytes for quick ans
 and steps are numbered as in the solver's.
 """
 
+from collections.abc import Callable
+from typing import TypeVar
+
 import numpy as np
 
-from crescent_core.cards import ACE, KING, PILES
+from crescent_core.cards import PILES
 
 from ..compiler import Array, Record, inlined, kernel, lowest_bit
 from ..position.steps import (
     FACES,
     HOME,
-    NEIGHBOURS,
+    NEIGHBOUR_FACES,
     NO_CARD,
     face_of,
     faces_that_fit_home,
@@ -22,33 +25,34 @@ from ..position.steps import (
     source_of,
     suit_of,
     target_of,
+    with_a_neighbour,
 )
 
-GONE = 127
-"""The pile of a card that is home, or was never dealt."""
+State = TypeVar("State")
+
+GONE = HOME
+"""The pile of a card that is home, or was never dealt. It counts as taller than any other."""
 
 VIEW = np.dtype(
     [
         ("beneath", np.uint8, 2 * FACES),
         ("pile", np.uint8, 2 * FACES),
-        ("height", np.int8, 2 * FACES),
-        ("showing", np.int16, FACES),  # by face, the piles that have it on top, as bits
-        ("top", np.uint8, PILES),
-        ("size", np.int8, PILES),
-        ("up", np.uint8, 4),
-        ("down", np.uint8, 4),
+        ("height", np.uint8, 2 * FACES),
+        ("showing", np.uint16, FACES),  # by face, the piles that have it on top, as bits
         ("faces", np.int64),  # those on top of a pile, as bits
         ("wanted", np.int64),  # those that fit home, as bits
-        ("left", np.int8),
-        ("redeals", np.int8),
+        ("top", np.uint8, PILES + 1),  # with a place for `HOME`, which shows no card
+        ("size", np.uint8, PILES + 1),
+        ("up", np.uint8, 4),
+        ("down", np.uint8, 4),
+        ("steps", np.uint16),  # played so far in the game
+        ("left", np.uint8),
+        ("redeals", np.uint8),
         ("transfers", np.uint8),
         ("played_suits", np.uint8),
     ],
     align=True,
 )
-
-_ACES = sum(1 << suit * 16 + ACE for suit in range(4))
-_KINGS = _ACES << KING - ACE
 
 
 @inlined
@@ -59,9 +63,10 @@ def _piles_showing(view: Record, face: int) -> int:
 @inlined
 def _show(view: Record, pile: int, card: int) -> None:
     face, covered = face_of(card), face_of(view.top[pile])
-    view.showing[covered] &= ~(1 << pile)
+    others = view.showing[covered] & ~(1 << pile)
+    view.showing[covered] = others
     view.showing[face] |= 1 << pile
-    view.faces = view.faces & ~((0 if view.showing[covered] else 1) << covered) | 1 << face
+    view.faces = view.faces & ~((others == 0) << covered) | 1 << face
     view.top[pile] = card
 
 
@@ -81,11 +86,12 @@ def _note_wanted(view: Record, suit: int) -> None:
 def move_card(view: Record, step: int) -> None:
     source, target = source_of(step), target_of(step)
     card = view.top[source]
+    view.steps += 1
     view.size[source] -= 1
     _show(view, source, view.beneath[card])
     if target == HOME:
         send_home(view, card)
-        view.pile[card] = GONE
+        view.pile[card], view.height[card] = GONE, 0
         _note_wanted(view, suit_of(card))
     else:
         _put(view, target, card)
@@ -104,39 +110,38 @@ def redeal(view: Record) -> None:
             view.size[pile] -= 1
             _put(view, pile, bottom)
     view.redeals -= 1
+    view.steps += 1
 
 
 @inlined
-def list_steps(view: Record, steps: Array, start: int, faces: int, home: bool) -> int:
-    """Add from `start` on the steps of these faces, either home or to piles. Returns the end."""
+def for_each_step(
+    view: Record, home: bool, visit: Callable[..., State], room: Record, state: State
+) -> State:
+    """Take the steps home, or else those to piles: `state = visit(room, view, step, state)`."""
+    faces = view.faces & view.wanted if home else with_a_neighbour(view.faces)
     while faces:
         face = lowest_bit(faces)
         faces &= faces - 1
-        sources, targets = _piles_showing(view, face), 1 << HOME
-        if not home:
-            near = NEIGHBOURS[face]
-            targets = _piles_showing(view, lowest_bit(near))
-            targets |= _piles_showing(view, lowest_bit(near & near - 1))
+        sources = _piles_showing(view, face)
+        targets = _piles_showing(view, NEIGHBOUR_FACES[face, 0])
+        targets |= _piles_showing(view, NEIGHBOUR_FACES[face, 1])
         while sources:
-            source, left = lowest_bit(sources), targets
+            source, left = lowest_bit(sources) & PILES - 1, targets
             sources &= sources - 1
-            while left and (home or view.size[source] > 1):
-                steps[start] = make_step(source, lowest_bit(left))
-                start += 1
-                left &= left - 1
-    return start
-
-
-@inlined
-def movable_faces(view: Record) -> int:
-    """Those that show, and have a neighbour that shows."""
-    faces, wrap = view.faces & ~1, KING - ACE
-    return faces & (faces << 1 | faces >> 1 | (faces & _ACES) << wrap | (faces & _KINGS) >> wrap)
+            if home:
+                state = visit(room, view, make_step(source, HOME), state)
+            elif view.size[source] > 1:
+                while left:
+                    step = make_step(source, lowest_bit(left) & PILES - 1)
+                    state = visit(room, view, step, state)
+                    left &= left - 1
+    return state
 
 
 @kernel
 def look_at(view: Record, position: Record, scratch: Array) -> None:
     """Fill an empty view from one of the solver's positions."""
+    view.size[GONE] = 255
     for card in range(2 * FACES):
         view.pile[card] = GONE
     for pile in range(PILES):

@@ -5,6 +5,7 @@ and added to a bias for the number of cards left. Each number of redeals left ha
 """
 
 import io
+from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
@@ -93,22 +94,12 @@ def _recall(network: Network, piles: Array, pile: int, tops: int, stage: int) ->
 
 
 @inlined
-def _plus(sums: Sums, memo: Array, row: int) -> Sums:
+def _combined(sums: Sums, operation: Callable[..., Array], memo: Array, row: int) -> Sums:
     return (
-        add(sums[0], load(memo, row)),
-        add(sums[1], load(memo, row + 1)),
-        add(sums[2], load(memo, row + 2)),
-        add(sums[3], load(memo, row + 3)),
-    )
-
-
-@inlined
-def _minus(sums: Sums, memo: Array, row: int) -> Sums:
-    return (
-        subtract(sums[0], load(memo, row)),
-        subtract(sums[1], load(memo, row + 1)),
-        subtract(sums[2], load(memo, row + 2)),
-        subtract(sums[3], load(memo, row + 3)),
+        operation(sums[0], load(memo, row)),
+        operation(sums[1], load(memo, row + 1)),
+        operation(sums[2], load(memo, row + 2)),
+        operation(sums[3], load(memo, row + 3)),
     )
 
 
@@ -122,7 +113,8 @@ def sums_of(network: Network, piles: Array, layout: Record) -> Sums:
         load(rows, stage * ROWS + suit_row(tops, 3)),
     )
     for pile in range(PILES):
-        sums = _plus(sums, network.memo, _recall(network, piles, layout.piles[pile], tops, stage))
+        row = _recall(network, piles, layout.piles[pile], tops, stage)
+        sums = _combined(sums, add, network.memo, row)
     return sums
 
 
@@ -133,8 +125,10 @@ def sums_after_pile_move(
     """What `sums_of` gives for the child, but sooner, from the parent's sums."""
     tops, stage = child.tops, stage_of(child)
     for pile in (source_of(child.step), target_of(child.step)):
-        sums = _minus(sums, network.memo, _recall(network, piles, parent.piles[pile], tops, stage))
-        sums = _plus(sums, network.memo, _recall(network, piles, child.piles[pile], tops, stage))
+        row = _recall(network, piles, parent.piles[pile], tops, stage)
+        sums = _combined(sums, subtract, network.memo, row)
+        row = _recall(network, piles, child.piles[pile], tops, stage)
+        sums = _combined(sums, add, network.memo, row)
     return sums
 
 

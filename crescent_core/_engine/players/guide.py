@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from crescent_core._results import HintGame
 from crescent_core.cards import DEALT
 from crescent_core.notation import REDEAL_MOVE, parse_moves
 from crescent_core.rules import MAX_REDEALS, Position
@@ -35,7 +36,7 @@ class _Guide(NamedTuple):
     plan: Array  # its single moves
 
 
-def hinted_moves(start: Position, after: str, limit: int) -> list[str]:
+def follow_hints(start: Position, after: str, limit: int) -> HintGame:
     """Up to `limit` moves of a player who follows the hint after the moves `after`."""
     moves = parse_moves(after)
     if moves:
@@ -47,7 +48,8 @@ def hinted_moves(start: Position, after: str, limit: int) -> list[str]:
     plan_room = new_steps(MAX_PLAN_STEPS), new_steps(MAX_PLAN_STEPS + MAX_TRANSFERS)
     game = np.concatenate([to_numbers(moves[fresh:]), new_steps(limit)])
     played = _follow(_Guide(new_planner(outlook), outlook, *plan_room), record, game, given)
-    return to_texts(game[given:played])
+    left = int(record["left"])
+    return HintGame(left == 0, " ".join(to_texts(game[given:played])), left)
 
 
 @inlined

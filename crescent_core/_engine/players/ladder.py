@@ -1,21 +1,26 @@
 """The fallible players of one fixed style each: random, noisy and undo."""
 
-import hashlib
-from collections.abc import Callable
-from typing import NamedTuple
-
 import numpy as np
 
+from crescent_core._results import Games
 from crescent_core.cards import DEALT
 from crescent_core.errors import InputError, quoted
 from crescent_core.rules import MAX_REDEALS, Position
 
-from ..compiler import Array, Record, inlined, kernel
-from ..dice import draw, draw_below
+from ..compiler import Record, inlined, kernel, lowest_bit
+from ..dice import draw, draw_below, seed_of
 from ..position.records import POSITION, play, trace_steps
-from ..position.steps import HOME, REDEAL, list_card_steps, new_steps, target_of
+from ..position.steps import (
+    HOME,
+    MAX_STEPS,
+    REDEAL,
+    list_card_steps,
+    make_step,
+    piles_showing_any,
+    wanted_faces,
+)
 from ..position.translation import to_record
-from ..search.solutions import to_solution
+from ..search.solutions import shortened
 from .planner import MAX_PLAN_STEPS, NO_PLAN, Outlook, Planner, hint_outlook, new_planner, plan
 
 AT_RANDOM, BY_PLANS, WITH_UNDOS = range(3)
@@ -32,60 +37,50 @@ _UNDOS = (2, MAX_REDEALS, MAX_REDEALS, MAX_REDEALS)
 # A card goes home, or a round ends, at least once in every so many steps.
 _MAX_GAME_STEPS = (DEALT + MAX_REDEALS + 1) * (max(MAX_PLAN_STEPS, PATIENCE) + 1)
 
-_COUNTS = np.dtype([(name, np.int64) for name in ("wins", "cards_left", "moves", "steps")])
+_GAME = np.dtype(
+    [
+        ("now", POSITION),  # its `depth` is the number of steps that led to it
+        ("round_starts", POSITION, MAX_REDEALS + 1),  # by redeals left
+        ("steps", np.int16, _MAX_GAME_STEPS),
+    ],
+    align=True,
+)
 
-
-class Score(NamedTuple):
-    counts: Array  # `moves` and `steps` are those of the shortest win
-    shortest: Array
-
-
-def new_score() -> Score:
-    return Score(np.zeros(1, _COUNTS), new_steps(_MAX_GAME_STEPS))
-
-
-class Table(NamedTuple):
-    """One game. A position's `depth` is the number of steps that led to it."""
-
-    now: Array
-    round_starts: Array  # by redeals left
-    steps: Array
-    choices: Array
-    dice: Array
-
-
-def new_table(seed: int) -> Table:
-    return Table(
-        np.zeros(1, POSITION),
-        np.zeros(MAX_REDEALS + 1, POSITION),
-        new_steps(_MAX_GAME_STEPS),
-        new_steps(),
-        np.array([seed], np.int64),
-    )
+_TABLE = np.dtype(
+    [
+        ("game", _GAME),
+        ("first_try", _GAME),  # from which a player with undos goes on
+        ("shortest_win", _GAME),
+        ("wins", np.int64),
+        ("cards_left", np.int64),
+        ("dice", np.int64, (1,)),
+        ("choices", np.int16, MAX_STEPS),
+    ]
+)
 
 
 @inlined
-def _take_step(table: Table, step: int) -> None:
-    position = table.now[0]
-    table.steps[position.depth] = step
+def _take_step(table: Record, step: int) -> None:
+    position = table.game.now
+    table.game.steps[position.depth] = step
     position.depth += 1
     play(position, step)
 
 
 @inlined
-def _play_at_random(table: Table) -> None:
+def _play_at_random(table: Record) -> None:
     """A card home if one fits, else any pile move, else a redeal."""
-    position, choices, idle = table.now[0], table.choices, 0
+    position, choices, idle = table.game.now, table.choices, 0
     while position.left:
-        count, homeward = list_card_steps(position, choices, False), 0
-        for at in range(count):
-            if target_of(choices[at]) == HOME:
-                choices[homeward] = choices[at]
-                homeward += 1
-        if homeward:
-            step, idle = choices[draw_below(table.dice, homeward)], 0
-        elif count and idle < PATIENCE:
-            step, idle = choices[draw_below(table.dice, count)], idle + 1
+        homeward, count = piles_showing_any(position, wanted_faces(position)), 0
+        while homeward:
+            choices[count] = make_step(lowest_bit(homeward), HOME)
+            count, homeward = count + 1, homeward & homeward - 1
+        idle = 0 if count else idle + 1
+        if 0 < idle <= PATIENCE:
+            count = list_card_steps(position, choices, False)
+        if count:
+            step = choices[draw_below(table.dice, count)]
         elif position.redeals:
             step, idle = REDEAL, 0
         else:
@@ -94,10 +89,10 @@ def _play_at_random(table: Table) -> None:
 
 
 @kernel
-def _follow_plans(table: Table, planner: Planner, outlook: Outlook, opening: int) -> None:
+def _follow_plans(table: Record, planner: Planner, outlook: Outlook, opening: int) -> None:
     """`opening`, unless 0, fixes how the player misjudges the opening rounds; else the dice do."""
-    position, salt = table.now[0], draw(table.dice)
-    table.round_starts[position.redeals] = position
+    position, salt = table.game.now, draw(table.dice)
+    table.game.round_starts[position.redeals] = position
     while position.left:
         in_opening = opening != 0 and position.redeals >= _OPENING_REDEALS
         end = plan(planner, position, outlook, opening if in_opening else salt)
@@ -107,54 +102,41 @@ def _follow_plans(table: Table, planner: Planner, outlook: Outlook, opening: int
                 _take_step(table, table.choices[at])
         elif position.redeals:
             _take_step(table, REDEAL)
-            table.round_starts[position.redeals] = position
+            table.game.round_starts[position.redeals] = position
         else:
             return
 
 
 @inlined
-def _play_with_undos(table: Table, first: Table, planner: Planner, outlook: Outlook) -> None:
-    """Go on from the game in `first`: while it is lost, undo it to a round's start and play on."""
-    limit = table.now[0].redeals
-    table.now[0] = first.now[0]
-    for at in range(first.now[0].depth):
-        table.steps[at] = first.steps[at]
-    for redeals in range(MAX_REDEALS + 1):
-        table.round_starts[redeals] = first.round_starts[redeals]
+def _play_with_undos(table: Record, planner: Planner, outlook: Outlook) -> None:
+    """Go on from the first try: while it is lost, undo it to a round's start and play on."""
+    game, limit = table.game, table.game.now.redeals
+    table.game = table.first_try
     for undo in range(len(_UNDOS)):
-        if table.now[0].left:
-            table.now[0] = table.round_starts[min(_UNDOS[undo], limit)]
+        if game.now.left:
+            game.now = game.round_starts[min(_UNDOS[undo], limit)]
             _follow_plans(table, planner, outlook, undo + 1)
 
 
 @kernel
-def play_games(
-    table: Table,
-    first: Table,
-    score: Score,
-    start: Record,
-    way: int,
-    planner: Planner,
-    outlook: Outlook,
-    games: int,
+def _play_games(
+    table: Record, start: Record, way: int, planner: Planner, outlook: Outlook, games: int
 ) -> None:
-    """Add that many games to the score. Only `WITH_UNDOS` reads `first`."""
-    counts, end = score.counts[0], table.now[0]
+    """Add that many games to the table's counts."""
+    end, shortest = table.game.now, table.shortest_win.now
     for _ in range(games):
-        table.now[0] = start
+        table.game.now = start
         if way == AT_RANDOM:
             _play_at_random(table)
         elif way == BY_PLANS:
             _follow_plans(table, planner, outlook, 0)
         else:
-            _play_with_undos(table, first, planner, outlook)
-        counts.cards_left += end.left
+            _play_with_undos(table, planner, outlook)
+        table.cards_left += end.left
         if end.left == 0:
-            if counts.wins == 0 or end.depth + end.transfers < counts.moves:
-                counts.moves, counts.steps = end.depth + end.transfers, end.depth
-                for at in range(end.depth):
-                    score.shortest[at] = table.steps[at]
-            counts.wins += 1
+            table.wins += 1
+            if table.wins == 1 or end.depth + end.transfers < shortest.depth + shortest.transfers:
+                table.shortest_win = table.game
 
 
 _WAYS = {"random": AT_RANDOM, "noisy": BY_PLANS, "undo": WITH_UNDOS}
@@ -165,24 +147,22 @@ _GAMES_A_CALL = 100
 """Compiled code ignores Ctrl-C, so it hands back control this often."""
 
 
-def play_series(
-    start: Position, player: str, games: int, seed: int
-) -> tuple[int, int, Callable[[], str | None]]:
-    """The wins, the cards left in all, and a function that spells out the shortest win."""
+def play_series(start: Position, player: str, games: int, seed: int) -> Games:
     if player not in _WAYS:
         raise InputError(f"{quoted(player)} is not a player: choose from {', '.join(_WAYS)}")
-    digest = hashlib.sha256(f"{start.board}:{player}:{seed}".encode()).digest()
-    table, record = new_table(int.from_bytes(digest[:8], "big", signed=True)), to_record(start)
-    first, outlook = table, _SHORT_SIGHT
+    table, record, outlook = np.zeros(1, _TABLE)[0], to_record(start), _SHORT_SIGHT
+    table["dice"] = seed_of(f"{start.board}:{player}:{seed}")
     if player == "undo":
         # It plans without noise, as far ahead as the hint; after a loss, it backs up and varies.
         sight = hint_outlook(start.redeals_left)
-        play_games(first, first, new_score(), record, BY_PLANS, new_planner(sight), sight, 1)
-        table = new_table(int(first.dice[0]))
+        _play_games(table, record, BY_PLANS, new_planner(sight), sight, 1)
+        table["first_try"] = table["game"]
+        table["wins"] = table["cards_left"] = 0
         outlook = Outlook(sight.nodes * _UNDO_SIGHT_PERCENT // 100, _UNDO_NOISE)
-    score, planner = new_score(), new_planner(outlook)
+    planner = new_planner(outlook)
     for played in range(0, games, _GAMES_A_CALL):
         count = min(_GAMES_A_CALL, games - played)
-        play_games(table, first, score, record, _WAYS[player], planner, outlook, count)
-    wins, cards_left, _, steps = score.counts[0].item()
-    return wins, cards_left, lambda: to_solution(start, score.shortest[:steps]) if wins else None
+        _play_games(table, record, _WAYS[player], planner, outlook, count)
+    shortest = table["shortest_win"]
+    best_win = shortened(record, shortest["steps"][: shortest["now"]["depth"]])
+    return Games(games, int(table["wins"]), int(table["cards_left"]), start, best_win)

@@ -96,7 +96,8 @@ def plan(planner: Planner, start: Record, outlook: Outlook, salt: int) -> int:
             if child.left == 0:
                 return nodes
             costs[nodes] = costs[parent] + _cost_of_step(position, step)
-            costs[nodes] += reduce_below(scramble(wrap(key, salt, 1)), outlook.noise)
+            if outlook.noise:
+                costs[nodes] += reduce_below(scramble(wrap(key, salt, 1)), outlook.noise)
             if child.left < positions[0].left and (best == NO_PLAN or costs[nodes] < costs[best]):
                 best = nodes
             if child.depth < MAX_PLAN_STEPS:

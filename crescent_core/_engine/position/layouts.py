@@ -12,7 +12,7 @@ import numpy as np
 from crescent_core.cards import DEALT, PILES
 
 from ..compiler import Array, Record, inlined
-from ..containers import slots_for
+from ..containers import clear, slots_for
 from ..dice import scramble, wrap
 from .steps import (
     HOME,
@@ -60,8 +60,7 @@ def clear_shelf(shelf: Shelf) -> None:
     empty = shelf.piles[EMPTY]
     empty.key = empty.below = empty.redealt = empty.suits = empty.face = empty.size = 0
     shelf.count[0] = 1
-    for slot in range(len(shelf.recent)):
-        shelf.recent[slot] = EMPTY
+    clear(shelf.recent)
 
 
 @inlined

@@ -26,8 +26,8 @@ POSITION = np.dtype([("beneath", np.uint8, 2 * FACES), *SHARED_FIELDS], align=Tr
 
 
 @inlined
-def _card_key(pile: int, index: int, card: int) -> int:
-    return scramble(pile << 16 | index << 8 | face_of(card))
+def card_key(pile: int, index: int, card: int) -> int:
+    return scramble(pile << 16 | (index & 255) << 8 | face_of(card))
 
 
 @inlined
@@ -35,13 +35,13 @@ def take(position: Record, pile: int) -> int:
     card = position.top[pile]
     position.top[pile] = position.beneath[card]
     position.size[pile] -= 1
-    position.key ^= _card_key(pile, position.size[pile], card)
+    position.key ^= card_key(pile, position.size[pile], card)
     return card
 
 
 @inlined
 def put(position: Record, pile: int, card: int) -> None:
-    position.key ^= _card_key(pile, position.size[pile], card)
+    position.key ^= card_key(pile, position.size[pile], card)
     position.beneath[card] = position.top[pile]
     position.top[pile] = card
     position.size[pile] += 1
@@ -53,7 +53,7 @@ def rehash(position: Record) -> None:
     for pile in range(PILES):
         card = position.top[pile]
         for index in range(position.size[pile] - 1, -1, -1):
-            key ^= _card_key(pile, index, card)
+            key ^= card_key(pile, index, card)
             card = position.beneath[card]
     position.key = key
 
@@ -89,9 +89,9 @@ def key_after(position: Record, step: int) -> int:
     """The key that a step other than a redeal leads to, without playing it."""
     pile, target = source_of(step), target_of(step)
     card = position.top[pile]
-    key = position.key ^ _card_key(pile, position.size[pile] - 1, card)
+    key = position.key ^ card_key(pile, position.size[pile] - 1, card)
     if target != HOME:
-        key ^= _card_key(target, position.size[target], card)
+        key ^= card_key(target, position.size[target], card)
     return key
 
 

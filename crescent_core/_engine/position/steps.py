@@ -42,19 +42,18 @@ SHARED_FIELDS = [
 """The fields that a position's record shares with a layout."""
 
 _ALL_RANKS = 2 ** (KING + 1) - 2**ACE
+_ACES = sum(1 << suit * 16 + ACE for suit in range(4))
+_KINGS = _ACES << KING - ACE
 
 
-def _neighbours() -> Array:
-    faces = np.zeros(FACES, np.int64)
-    for suit in range(4):
-        for rank in range(ACE, KING + 1):
-            for neighbour in (rank % KING + 1, (rank - 2) % KING + 1):
-                faces[suit * 16 + rank] |= 1 << suit * 16 + neighbour
-    return faces
+_RANKS = np.arange(FACES).reshape(-1, 1) % 16
+_SUIT_STARTS = np.arange(FACES).reshape(-1, 1) - _RANKS
 
+NEIGHBOUR_FACES = (_SUIT_STARTS + (_RANKS + np.array([0, -2])) % KING + 1).astype(np.uint8)
+"""For each face, the two that it may lie on."""
 
-NEIGHBOURS = _neighbours()
-"""For each face, the set of faces that it may lie on, as bits."""
+NEIGHBOURS = (np.int64(1) << NEIGHBOUR_FACES).sum(axis=1, where=_RANKS > 0)
+"""The same as bits. `NO_CARD` has none."""
 
 
 @inlined
@@ -117,12 +116,37 @@ def send_home(position: Record, card: int) -> None:
         # The card that made them meet saves a transfer by going to the king foundation instead.
         position.transfers -= (rank < position.up[suit]) & position.played_suits >> suit
         position.up[suit] = position.down[suit] = rank
-    elif rank == position.up[suit] + 1:
-        position.up[suit] = rank
     else:
-        position.down[suit] = rank
+        rises = rank == position.up[suit] + 1
+        position.up[suit] += rises
+        position.down[suit] -= 1 - rises
     position.played_suits |= 1 << suit
     position.left -= 1
+
+
+@inlined
+def with_a_neighbour(faces: int) -> int:
+    """Those of the faces that have a neighbour among them, as bits."""
+    faces &= ~(1 << NO_CARD)
+    span = KING - ACE
+    return faces & (faces << 1 | faces >> 1 | (faces & _ACES) << span | (faces & _KINGS) >> span)
+
+
+@inlined
+def wanted_faces(position: Record) -> int:
+    wanted = 0
+    for suit in range(4):
+        wanted |= faces_that_fit_home(position, suit)
+    return wanted
+
+
+@inlined
+def piles_showing_any(position: Record, faces: int) -> int:
+    """As bits."""
+    piles = 0
+    for pile in range(PILES):
+        piles |= (faces >> face_of(position.top[pile]) & 1) << pile
+    return piles
 
 
 @inlined
@@ -131,33 +155,23 @@ def list_card_steps(position: Record, steps: Array, move_last_cards: bool) -> in
 
     Without `move_last_cards`, a pile's last card only goes home. That can lose a win.
     """
-    wanted = showing = movable = count = 0
-    for suit in range(4):
-        wanted |= faces_that_fit_home(position, suit)
+    wanted, showing, count = wanted_faces(position), 0, 0
     for pile in range(PILES):
         showing |= 1 << face_of(position.top[pile])
     held = 0 if move_last_cards else places_of(position.size, 255, 1)
-    for pile in range(PILES):
-        face = face_of(position.top[pile])
-        movable |= (wanted >> face & 1 | (NEIGHBOURS[face] & showing != 0) & ~held >> pile) << pile
+    movable = piles_showing_any(position, wanted | with_a_neighbour(showing))
     while movable:
         pile, movable = lowest_bit(movable), movable & movable - 1
         face = face_of(position.top[pile])
         steps[count] = make_step(pile, HOME)
         count += wanted >> face & 1
-        lower, higher = NEIGHBOURS[face], NEIGHBOURS[face] & NEIGHBOURS[face] - 1
-        targets = _piles_showing(position, lower) | _piles_showing(position, higher)
+        targets = places_of(position.top, 254, 2 * NEIGHBOUR_FACES[face, 0])
+        targets |= places_of(position.top, 254, 2 * NEIGHBOUR_FACES[face, 1])
         targets *= ~held >> pile & 1
         while targets:
             steps[count] = make_step(pile, lowest_bit(targets))
             count, targets = count + 1, targets & targets - 1
     return count
-
-
-@inlined
-def _piles_showing(position: Record, faces: int) -> int:
-    """The piles, as bits, that show the lowest of these faces."""
-    return places_of(position.top, 254, 2 * lowest_bit(faces))
 
 
 def new_steps(count: int = MAX_STEPS) -> Array:

@@ -8,7 +8,6 @@ from collections.abc import Iterable
 import numpy as np
 
 from crescent_core.cards import PILES, RANK_OF, SUITS
-from crescent_core.errors import IllegalMoveError
 from crescent_core.notation import REDEAL_MOVE, to_foundation, to_pile, transfer
 from crescent_core.rules import Position
 
@@ -116,11 +115,7 @@ def to_texts(moves: Array) -> list[str]:
     return [_TEXT_OF[move] for move in moves.tolist()]
 
 
-def spell_out(start: Position, steps: Array) -> list[str]:
-    return spell_from(to_record(start), steps)
-
-
-def spell_from(start: Record, steps: Array) -> list[str]:
+def spell_out(start: Record, steps: Array) -> list[str]:
     """The fewest single moves that do what the steps do."""
     moves, arrivals = new_steps(len(steps) + MAX_TRANSFERS), new_steps(4)
     return to_texts(moves[: _spell(start.copy(), steps, moves, arrivals)])
@@ -143,11 +138,3 @@ def _spell(position: Record, steps: Array, moves: Array, arrivals: Array) -> int
         if target_of(step) == HOME:
             arrivals[suit] = count - 1
     return count
-
-
-def refereed(start: Position, moves: str) -> Position:
-    """Where the engine's moves lead by the reference rules. An illegal one is no user's fault."""
-    try:
-        return start.after(moves)
-    except IllegalMoveError as error:
-        raise RuntimeError(f"the engine broke a rule: {error}") from error

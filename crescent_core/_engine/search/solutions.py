@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from crescent_core._results import refereed_win
 from crescent_core.cards import PILES
 from crescent_core.rules import Position
 
@@ -23,7 +24,7 @@ from ..position.steps import (
     source_of,
     target_of,
 )
-from ..position.translation import refereed, spell_from, to_record
+from ..position.translation import spell_out, to_record
 
 _NO_STEP = -1
 _LOST = 1 << 30
@@ -37,11 +38,12 @@ class _Drafts(NamedTuple):
     positions: Array  # before the step in question, and along the trial
 
 
-def shorten(start: Record, steps: Array) -> Array:
+def shortened(start: Record, steps: Array) -> list[str]:
+    """The single moves of the line, without its detours. The rules have not replayed them."""
     best, trial = np.zeros((2, len(steps)), _NOTED_STEP)
     best["step"] = steps
     length = _improve(start, _Drafts(best, trial, np.zeros(2, POSITION)))
-    return best["step"][:length].copy()
+    return spell_out(start, best["step"][:length].copy())
 
 
 @inlined
@@ -116,8 +118,4 @@ def _improve(start: Record, drafts: _Drafts) -> int:
 
 def to_solution(start: Position, steps: Array) -> str:
     """Shorten the line, write out its single moves, and have the reference rules replay them."""
-    record = to_record(start)
-    solution = " ".join(spell_from(record, shorten(record, steps)))
-    if not refereed(start, solution).won:
-        raise RuntimeError("the engine's solution does not win by the reference rules")
-    return solution
+    return refereed_win(start, shortened(to_record(start), steps))

@@ -10,6 +10,7 @@ from pathlib import Path
 import numba
 import pytest
 from numba.core import event
+from numba.core.codegen import JITCPUCodegen
 
 import crescent_core
 from crescent_core._engine import compiler
@@ -80,6 +81,27 @@ def test_code_with_bounds_checks_is_kept_apart(monkeypatch):
         checked.setattr(numba.config, "BOUNDSCHECK", not numba.config.BOUNDSCHECK)
         assert compiles()
     assert not compiles()
+
+
+@pytest.mark.parametrize("other", ["processor", "python"])
+def test_read_only_code_from_another_machine_does_not_hide_ours(chosen, monkeypatch, other):
+    with monkeypatch.context() as elsewhere:
+        if other == "processor":
+            elsewhere.setattr(compiler, "_PROCESSOR", ("other", ""))
+            elsewhere.setattr(JITCPUCodegen, "magic_tuple", lambda _: ("x", "other", ""))
+        else:
+            elsewhere.setattr(sys.implementation, "cache_tag", "cpython-399")
+            elsewhere.setattr(sys, "abiflags", "other")
+        assert compiles()
+    replace = os.replace
+
+    def refuse_in_chosen(draft, target):
+        if Path(target).is_relative_to(chosen):
+            raise OSError(errno.EROFS, "Read-only file system")
+        replace(draft, target)
+
+    monkeypatch.setattr(os, "replace", refuse_in_chosen)
+    assert [compiles(), compiles()] == [True, False]
 
 
 def test_the_programs_own_settings_stay():

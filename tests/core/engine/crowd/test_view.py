@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 from crescent_core import Position, deal
+from crescent_core._engine.compiler import inlined, kernel
 from crescent_core._engine.crowd.styles import STYLE, cost_of_step, count_wanted
 from crescent_core._engine.crowd.view import (
     VIEW,
-    list_steps,
+    for_each_step,
     look_at,
-    movable_faces,
     move_card,
     redeal,
 )
@@ -28,12 +28,21 @@ def piles_of(view):
     return tuple(map(tuple, piles))
 
 
+@inlined
+def _note(steps, _view, step, count):
+    steps[count] = step
+    return count + 1
+
+
+@kernel
+def _list(view, steps):
+    homeward = for_each_step(view, True, _note, steps, 0)
+    return homeward, for_each_step(view, False, _note, steps, homeward)
+
+
 def steps_of(view):
-    steps, faces = new_steps(), int(view["faces"])
-    homeward = list_steps(view, steps, 0, faces & int(view["wanted"]), True)
-    return list(steps[:homeward]), list(
-        steps[: list_steps(view, steps, homeward, movable_faces(view), False)]
-    )
+    steps = new_steps()
+    return (list(steps[:count]) for count in _list(view, steps))
 
 
 def cost_of(position):
@@ -62,10 +71,11 @@ def test_steps_piles_and_costs_follow_the_rules_through_a_whole_game(seed):
             position = position.play("R")
         else:
             step = dice.choice(homeward or steps)
-            moves = spell_out(position, np.array([step], np.int16))
+            moves = spell_out(to_record(position), np.array([step], np.int16))
             after, transfers = position.after(" ".join(moves)), transfers + len(moves) - 1
-            cost = cost_of_step(view, step, style, count_wanted(view))
+            cost = cost_of_step(view, step, style, count_wanted(view, style))
             assert cost == cost_of(after) - cost_of(position)
+            view["played_suits"] = 0  # A step that is spelled alone can save no transfer.
             move_card(view, step)
             position = after
         assert (piles_of(view), view["transfers"]) == (position.piles, transfers)

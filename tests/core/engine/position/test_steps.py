@@ -72,7 +72,7 @@ def walk(position, dice, length):
             return
         step = dice.choice(choices)
         line.append(step)
-        moves = spell_out(start, np.array(line, np.int16))
+        moves = spell_out(to_record(start), np.array(line, np.int16))
         position = start.after(" ".join(moves))
         foreseen = step == REDEAL or key_after(record, step)
         play(record, step)
