@@ -39,10 +39,8 @@ def levels_of(data: Path) -> pl.DataFrame:
 
 
 def rated(log: pl.DataFrame, data: Path) -> tuple[pl.DataFrame, RatingSummary]:
-    path = CACHE / "log.parquet"
-    log.write_parquet(path)
     with telling(verbose=False):
-        return ratings_from(path, data)
+        return ratings_from(log, data)
 
 
 def with_chances(deals: pl.DataFrame, players: Iterable[str]) -> pl.DataFrame:

@@ -48,16 +48,7 @@ class Findings:
         self._packs = deals["pack"]
         deal, won = games["deal"].to_numpy(), games["won"].to_numpy()
         self._plays, self._wins = np.bincount(deal), np.bincount(deal[won], minlength=len(odds))
-        player = games["player"].rle_id().to_numpy()
-        played = np.bincount(player)
-        # Strong players choose hard deals, so what a player chose is a sign of their skill.
-        choices = np.bincount(player, odds[deal]) / played / (odds.std() + 0.01)
-        signs = np.column_stack([choices, np.abs(choices - choices.mean())])
-        self._players = Population(
-            played,
-            Trend(signs - signs.mean(axis=0), *_SKILL),
-            Trend(np.ones((len(played), 1)), *_LOG_PLAYER_SCATTER),
-        )
+        self._players = _players_of(games["player"], odds[deal] / (odds.std() + 0.01))
         self._deals = Population(
             self._plays,
             Trend(self._traits, *_HARDNESS),
@@ -66,6 +57,7 @@ class Findings:
         self._covariance = Fit(deal, won, self._players, self._deals).trend_covariance()
 
         # These stand for everyone. Each player counts as often as they play.
+        played = self._players.games
         shares = (np.arange(_TYPICAL_PLAYERS) + 0.5) / _TYPICAL_PLAYERS
         self._skills = np.quantile(self._players.values.repeat(played), shares)
         self._skill_variance = np.average(self._players.variances, weights=played)
@@ -165,6 +157,16 @@ class Findings:
 
     def _trend_variance(self, levers: Floats) -> Any:
         return np.abs(np.sum(levers @ self._covariance * levers, axis=-1))
+
+
+def _players_of(player: pl.Series, chosen: Floats) -> Population:
+    """Strong players choose hard deals, so the odds that a player chose are a sign of skill."""
+    numbers = player.rle_id().to_numpy()
+    played = np.bincount(numbers)
+    choices = np.bincount(numbers, chosen) / played
+    signs = np.column_stack([choices, np.abs(choices - choices.mean())])
+    skill = Trend(signs - signs.mean(axis=0), *_SKILL)
+    return Population(played, skill, Trend(np.ones((len(played), 1)), *_LOG_PLAYER_SCATTER))
 
 
 def _as_chance(row: Floats) -> Chance:

@@ -52,11 +52,12 @@ class FirstGames:
 
     def _known(self, games: pl.DataFrame, resolve: Callable[[str], str | None]) -> pl.DataFrame:
         texts = games["deal"]
-        references = texts.filter(~texts.str.contains("^d[0-9a-f]{20}$")).unique()
-        named = texts.replace({text: resolve(text) or text for text in references})
-        places = named.cast(self._ids, strict=False).to_physical()
-        self.unknown.update(dict(texts.filter(places.is_null()).value_counts().iter_rows()))
-        return games.with_columns(places).drop_nulls("deal")
+        places = texts.cast(self._ids, strict=False)
+        if places.has_nulls():
+            named = {text: resolve(text) for text in texts.filter(places.is_null()).unique()}
+            places = texts.replace(named).cast(self._ids, strict=False)
+            self.unknown.update(texts.filter(places.is_null()))
+        return games.with_columns(places.to_physical()).drop_nulls("deal")
 
     def _under_limit(self, games: pl.DataFrame, limit: int) -> pl.DataFrame:
         # A number above the limit means other rules, whichever of the two it counts.

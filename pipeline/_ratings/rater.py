@@ -16,7 +16,7 @@ from .findings import Findings
 from .first_games import FEW_MOVES, FirstGames
 from .summary import RatingSummary
 
-Log = str | Path
+Log = str | Path | pl.DataFrame | pl.LazyFrame
 
 _UNKNOWN_NAMED = 3
 _REMARKS = {

@@ -1,7 +1,8 @@
 """Made-up deals and logs whose truth is known."""
 
-import tempfile
-from pathlib import Path
+import io
+import sys
+from unittest.mock import patch
 
 import numpy as np
 import polars as pl
@@ -43,7 +44,8 @@ def played(deals, hardness, games, random, games_a_player=20, ambition=0.7):
 
 def rate(log, deals, columns=(), names=None):
     """`log` is a frame or the text of a file, and `names` gives the id behind each reference."""
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "log"
-        path.write_text(log if isinstance(log, str) else log.write_csv())
-        return rate_log(path, deals, 4, (names or {}).get, columns)
+    resolve = (names or {}).get
+    if not isinstance(log, str):
+        return rate_log(log, deals, 4, resolve, columns)
+    with patch.object(sys, "stdin", io.TextIOWrapper(io.BytesIO(log.encode()))):
+        return rate_log("-", deals, 4, resolve, columns)
