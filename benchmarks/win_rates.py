@@ -15,7 +15,6 @@ import numpy as np
 
 import pipeline
 from benchmarks.simulated_sites import built, levels_of, with_chances
-from benchmarks.usage import measure_command
 from tests.support.simulated_logs import as_log, choose_deals, kind_of, play_as
 
 _GAMES, _GAMES_A_PLAYER = 10_000, 10
@@ -41,10 +40,8 @@ def won_rates(source: Path, site: str, ambition: float, new: int, seed: int) -> 
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         data = shutil.copytree(source, scratch / "data")
-        as_log(choices, deals["id"], won).write_csv(scratch / "games.csv")
-        pipeline.rate(scratch / "games.csv", data=data, keep=True)
-        options = [f"--win={level}={rate}" for level, rate in asked.items()]
-        measure_command("calibrate", "--data", data, "--jobs", 1, *options, log=scratch / "told")
+        pipeline.rate(as_log(choices, deals["id"], won), data=data, keep=True)
+        pipeline.calibrate(data, win=asked, jobs=1)
         sizes = {level: len(deals.filter(pack=level)) + new for level in asked}
         pipeline.nightly(data, scratch / "reports", date="2027-01-05", per_level=sizes, jobs=1)
         later = with_chances(levels_of(data).join(deals, on="id", how="anti"), set(players))

@@ -1,14 +1,19 @@
 """`rate`, and the loop from a log through `calibrate --win` to new deals."""
 
 import re
+import shutil
+from pathlib import Path
 
 import numpy as np
 import polars as pl
 import pytest
 
 import pipeline
+from crescent_core.errors import InputError
 from tests.cli.running import crescent
 from tests.ratings.sites import odds_of, played
+
+pytestmark = pytest.mark.usefixtures("graded")
 
 PLAYER = "anna-7f3a9c"
 
@@ -36,8 +41,8 @@ def files_of(data):
 
 
 def kept_plays(data):
-    rows = crescent("find", "--data", data, "--json").rows
-    return sum(row.get("plays") or 0 for row in rows)
+    deals = pipeline.scan(data).collect()
+    return deals["plays"].sum() if "plays" in deals else 0
 
 
 def test_played_deals_are_listed_and_nothing_is_stored(built, deals, log, tmp_path):
@@ -51,7 +56,8 @@ def test_played_deals_are_listed_and_nothing_is_stored(built, deals, log, tmp_pa
     heading = crescent("rate", "-", "--data", built.data, stdin=log).out.splitlines()[0]
     assert {"level", "number", "rating"} < set(heading.split())
     (tmp_path / "log").write_text(log, "utf-8")
-    assert pipeline.rate(tmp_path / "log", data=built.data).to_dicts() == outcome.rows
+    for given in (tmp_path / "log", pl.read_csv(tmp_path / "log")):
+        assert pipeline.rate(given, data=built.data).to_dicts() == outcome.rows
 
 
 def test_unknown_deals_are_counted_and_named(built, deals):
@@ -145,3 +151,19 @@ def test_a_win_rate_that_cannot_be_worked_out_is_refused(data_copy, log, options
     if is_rated:
         crescent("rate", "-", "--data", data_copy, "--keep", stdin=log)
     assert cause in crescent("calibrate", "--data", data_copy, *options.split(), status=2).err
+
+
+def test_an_earlier_releases_folder_is_rated_on_its_own_scale(tmp_path):
+    data = shutil.copytree(
+        Path(__file__).parents[1] / "releases/format-2/site/data", tmp_path / "d"
+    )
+    deals = pipeline.scan(data).drop_nulls("difficulty").collect()
+    log = played(deals, deals["difficulty"].to_numpy() / 25, 3000, np.random.default_rng(1), 3)
+    with pytest.raises(InputError, match="give the whole log"):
+        pipeline.rate(log.head(2), data=data, keep=True)
+    table = pipeline.rate(log, data=data, keep=True)
+    assert set(table["grader_version"]) == {2}
+    assert table.select(pl.corr("rating", "difficulty")).item() > 0.9
+    assert kept_plays(data) == table["plays"].sum()
+    with pytest.raises(InputError, match="crescent regrade"):
+        pipeline.calibrate(data, win={"medium": 50}, jobs=1)
