@@ -79,11 +79,12 @@ def _require_enough_games(summary: RatingSummary, level: str, rate: float) -> No
     _, low, high = _curve(summary, level)
     # A rate that is out of reach will be refused for that, once the log is not tiny.
     doubt = np.nan_to_num(np.interp(_aim(summary, level, rate), CURVE_DIFFICULTIES, high - low) / 2)
+    games = summary.games_on_scale
     # Doubt falls with the square root of the games.
-    needed = max(summary.games * (doubt / _TOLERANCE) ** 2, _FEWEST_GAMES)
-    if needed > summary.games:
+    needed = max(games * (doubt / _TOLERANCE) ** 2, _FEWEST_GAMES)
+    if needed > games:
         raise InputError(
-            f"the {summary.games:,} rated games are too few to tell within {_TOLERANCE} points "
+            f"the {games:,} rated games are too few to tell within {_TOLERANCE} points "
             f"where {level} is won {rate:g}% of the time. It takes about "
             f"{np.ceil(needed / 1000) * 1000:,.0f}, by players who try more than one level"
         )

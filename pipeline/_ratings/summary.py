@@ -40,6 +40,7 @@ class RatingSummary(BaseModel, frozen=True):
     """These are among `games`, as losses."""
     grader_version: int
     """The scale of the fields below: the newest one among the played deals."""
+    games_on_scale: int = 0
     agreement_interval: tuple[float, float] | None = None
     agreement: float | None = None
     """The correlation of difficulty with how hard the players find a deal, if the log shows one."""

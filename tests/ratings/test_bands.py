@@ -21,7 +21,7 @@ def choose(games=10_000, doubt=0.02, **wins):
     rates = [1 - difficulty / 100 for difficulty in CURVE_DIFFICULTIES]
     curve = [Chance(rate=rate, low=rate - doubt, high=rate + doubt) for rate in rates]
     counts = {"games": games, "players": 1, "deals": 1, "repeats": 0, "unknown_games": 0}
-    summary = RatingSummary(**counts, grader_version=3, curves={"any": curve})
+    summary = RatingSummary(**counts, grader_version=3, games_on_scale=games, curves={"any": curve})
     return bands_for(wins, BANDS, summary, fills)
 
 

@@ -130,6 +130,7 @@ def test_deals_of_an_older_scale_are_rated_apart(random):
     (new_table, of_new), (old_table, of_old) = rate(logs[0], new), rate(logs[1], old)
     assert table.equals(pl.concat([new_table, old_table]))
     assert (summary.levels, summary.agreement) == (of_new.levels, of_new.agreement)
+    assert summary.games_on_scale == of_new.games
     assert (summary.grader_version, of_old.grader_version) == (3, 2)
 
 
