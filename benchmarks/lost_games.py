@@ -25,11 +25,12 @@ from pipeline import export
 from pipeline._export.server import game_server
 from pipeline._midgame import assess
 from tests.support.bad_games import BadGame, bad_game
-from tests.web.game_page import FOLLOW_THE_MARKS, STORED_MOVES
+from tests.web.game_page import FOLLOW_THE_MARKS
 from tests.web.programs import QUIET, find_chromium
 
 Row = dict[str, Any]
 
+_VISIT_MOVES = "history.state.visit.moves"
 _VERDICTS = {"no longer": "lost", "No move": "lost", "still be won": "winnable"}
 
 
@@ -85,10 +86,10 @@ def _follow_help(page: Page, system: CDPSession, address: str, game: Row) -> Row
     answer = next((verdict for words, verdict in _VERDICTS.items() if words in said), "unknown")
     if offered and offered.get_attribute("name") == "undoToChance":
         page.dispatch_event("[name=undoToChance]", "click")
-    kept = len(page.evaluate(STORED_MOVES).split())
+    kept = len(page.evaluate(_VISIT_MOVES).split())
     page.evaluate("document.querySelector('[name=showHow]')?.click()")
     page.evaluate(FOLLOW_THE_MARKS)
-    won = Position.start(game["board"], game["redeals"]).after(page.evaluate(STORED_MOVES)).won
+    won = Position.start(game["board"], game["redeals"]).after(page.evaluate(_VISIT_MOVES)).won
     page.evaluate("localStorage.clear()")
     return {"answer": answer, "seconds": seconds, "kept": kept, "won": won}
 

@@ -1,8 +1,12 @@
 import pytest
 
-from tests.web.conftest import browser
+from tests.web.programs import chromium_running
 
-__all__ = ["browser"]
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium_running() as launched:
+        yield launched
 
 
 @pytest.fixture

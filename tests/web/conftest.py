@@ -10,15 +10,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from pipeline._cli.app import run
+from pipeline import export
 from tests.web.game_page import PATIENCE, GamePage
-from tests.web.programs import QUIET, find_chromium
-from tests.web.site import Site
-
-# Its deals never change, and each of its packs has several.
-STORED_RUN = Path(__file__).parents[1] / "factory" / "stored_runs" / "format-1"
+from tests.web.programs import chromium_running
+from tests.web.site import STORED_RUNS, Site, cut_small
 
 DEVICES = {
     "desktop": {"viewport": {"width": 1280, "height": 720}},
@@ -41,17 +38,11 @@ NO_PICTURES = """{
     };
 }"""
 
-# Chromium would spend much of the time on new processes and on its own address bar. The list
-# takes the place of Playwright's, so it repeats those that would reach for the network.
-FEW_PROCESSES = [
-    "--disable-site-isolation-trials",
-    "--disable-gpu",
-    "--in-process-gpu",
-    "--enable-features=NetworkServiceInProcess2",
-    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,RenderDocument,BackForwardCache,"
-    "SpareRendererForSitePerProcess,PaintHolding,Translate,OptimizationHints,MediaRouter,"
-    "DialMediaRouteProvider,HttpsUpgrades",
-]
+COUNT_REQUESTS = """{
+    const { fetch } = window;
+    window.asking = 0;
+    window.fetch = (...given) => (asking++, fetch(...given).finally(() => asking--));
+}"""
 
 expect.set_options(timeout=PATIENCE * 1000)
 
@@ -105,41 +96,49 @@ def host(tmp_path_factory):
 @pytest.fixture(scope="session")
 def web_data(tmp_path_factory):
     """The data folder of the exports. Tests must not change it."""
-    return shutil.copytree(STORED_RUN, tmp_path_factory.mktemp("web") / "data")
+    return shutil.copytree(STORED_RUNS / "format-1", tmp_path_factory.mktemp("web") / "data")
 
 
 @pytest.fixture(scope="session")
-def publish(web_data, host):
-    """Exports a data folder into a new subfolder of the host, or over an earlier site."""
+def exported(tmp_path_factory, web_data):
+    """The folder of a web export, made once for each set of options. Tests must not change it."""
 
-    def export(*options, data=web_data, over=None):
+    @cache
+    def make(data=web_data, **options):
+        folder = tmp_path_factory.mktemp("export")
+        # A data folder keeps the numbers and dates of its first export.
+        export(shutil.copytree(data, folder / "data"), folder / "site", format="web", **options)
+        cut_small(folder / "site")
+        return folder / "site"
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def publish(exported, host):
+    """Uploads an export into a new subfolder of the host, or over an earlier site."""
+
+    def upload(over=None, **options):
         name = over.folder.name if over else f"site-{len(list(host.folder.iterdir()))}"
-        places = ["--data", str(data), "--out", str(host.folder / name)]
-        with pytest.MonkeyPatch.context() as patch:
-            # The store is small, so its files are made smaller still to have several of each.
-            patch.setattr("pipeline._export.web_data._CHUNK_SIZE", 3)
-            patch.setattr("pipeline._export.web_data._IDS_A_FILE", 10)
-            assert run(["export", "--format", "web", *places, *options]) == 0
-        (host.folder / name / "blank.html").write_text('<link rel="icon" href="icon.svg">')
-        return Site(host.folder / name, f"{host.url}/{name}/")
+        folder = host.folder / name
+        shutil.rmtree(folder / "data", ignore_errors=True)
+        shutil.copytree(exported(**options), folder, dirs_exist_ok=True)
+        (folder / "blank.html").write_text('<link rel="icon" href="icon.svg">')
+        return Site(folder, f"{host.url}/{name}/")
 
-    return export
+    return upload
 
 
 @pytest.fixture(scope="session")
 def site(publish):
-    return publish("--calendar", "2031-01-30")
+    return publish(calendar="2031-01-30")
 
 
 # Not for the session: while Playwright runs, no other test could start an event loop.
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
-    with sync_playwright() as driver:
-        chromium = find_chromium(driver)
-        assert chromium, "no Chromium: `make test` installs one, or set CRESCENT_CHROMIUM"
-        launched = driver.chromium.launch(executable_path=chromium, args=QUIET + FEW_PROCESSES)
+    with chromium_running() as launched:
         yield launched
-        launched.close()
 
 
 @pytest.fixture(scope="module")
@@ -153,6 +152,7 @@ def new_profile(browser, site, device, drawn=True, offline_copy=False, **options
     context = browser.new_context(**settings)
     if not offline_copy:
         context.add_init_script("delete Navigator.prototype.serviceWorker")
+    context.add_init_script(COUNT_REQUESTS)
     if not drawn:
         context.add_init_script(NO_PICTURES)
     return GamePage(context.new_page(), site, touch=device == "phone")
@@ -173,10 +173,15 @@ def visit(browser, site, drawn):
         game.page.context.close()
 
 
+@pytest.fixture(scope="package")
+def profiles(browser, site):
+    """A new profile costs more than most tests do, so they share one for each set of options."""
+    return cache(partial(new_profile, browser, site))
+
+
 @pytest.fixture(scope="module")
-def shared_page(browser, site, drawn):
-    """A new profile costs more than most tests do, so they share one for each device."""
-    return cache(partial(new_profile, browser, site, drawn=drawn))
+def shared_page(profiles, drawn):
+    return partial(profiles, drawn=drawn)
 
 
 def lend(game, site):

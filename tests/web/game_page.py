@@ -1,7 +1,9 @@
 """The game in a browser, handled as a player would: real clicks or taps where the cards lie."""
 
+import csv
 import json
 import math
+import re
 import time
 from urllib.parse import urlsplit
 
@@ -45,6 +47,8 @@ FOLLOW_THE_MARKS = """() => {
 # The game takes two taps closer than this, in pixels and in seconds, for one double tap.
 SAME_SPOT, DOUBLE_TAP = 30, 0.42
 
+FAILED_REQUEST = "Failed to load|blocked by CORS"
+
 # Seconds. Playwright's five are too few for a busy build machine.
 PATIENCE = 20
 
@@ -78,7 +82,7 @@ class GamePage:
         self.devtools.send("Storage.clearDataForOrigin", wanted)
         errors, failing = self.errors, self.is_failing
         self.errors, self.is_failing = [], False
-        errors = [error for error in errors if not (failing and "Failed to load" in error)]
+        errors = [error for error in errors if not (failing and re.search(FAILED_REQUEST, error))]
         assert errors == [], errors
 
     def requests(self, pattern):
@@ -171,6 +175,11 @@ class GamePage:
         with self.page.expect_download() as download:
             self.press(button)
         return download.value.path()
+
+    def results(self):
+        """The rows that the statistics give for download."""
+        self.menu("#open-statistics")
+        return list(csv.DictReader(self.download("#download-results").read_text().splitlines()))
 
     def figures(self, selector):
         """The numbers of the win screen or the statistics, by name."""

@@ -5,6 +5,7 @@ import platform
 import shutil
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import playwright
@@ -14,6 +15,18 @@ OLDEST_NODE = 20
 
 # Chromium would otherwise call its maker's servers at every start.
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+# Chromium would spend much of the time on new processes and on its own address bar. The list
+# takes the place of Playwright's, so it repeats those that would reach for the network.
+FEW_PROCESSES = [
+    "--disable-site-isolation-trials",
+    "--disable-gpu",
+    "--in-process-gpu",
+    "--enable-features=NetworkServiceInProcess2",
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,RenderDocument,BackForwardCache,"
+    "SpareRendererForSitePerProcess,PaintHolding,Translate,OptimizationHints,MediaRouter,"
+    "DialMediaRouteProvider,HttpsUpgrades",
+]
 
 
 def find_node() -> str:
@@ -34,6 +47,16 @@ def node(*arguments, **options):
 def find_chromium(driver: Playwright) -> str | None:
     names = ["chromium", "chromium-browser", "google-chrome", driver.chromium.executable_path]
     return _find("CRESCENT_CHROMIUM", names)
+
+
+@contextmanager
+def chromium_running():
+    with sync_playwright() as driver:
+        chromium = find_chromium(driver)
+        assert chromium, "no Chromium: `make test` installs one, or set CRESCENT_CHROMIUM"
+        launched = driver.chromium.launch(executable_path=chromium, args=QUIET + FEW_PROCESSES)
+        yield launched
+        launched.close()
 
 
 def find_firefox() -> str | None:

@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 from crescent_core.cards import DEALT_CARDS, PILE_SIZE, PILES
 
+# Their deals never change, and each pack of the first has several.
+STORED_RUNS = Path(__file__).parents[1] / "factory" / "stored_runs"
+
 
 class Site(NamedTuple):
     folder: Path
@@ -17,6 +20,31 @@ class Site(NamedTuple):
     def deals(self, pack):
         chunks = sorted(int(file.stem) for file in self.folder.glob(f"data/packs/{pack}/*.json"))
         return [deal for k in chunks for deal in self.read(f"packs/{pack}/{k}.json")["deals"]]
+
+
+def cut_small(folder, chunk_size=3):
+    """Spread an export's few deals over several chunks and files of ids, as a large site has."""
+
+    def write(name, content):
+        (folder / "data" / f"{name}.json").write_text(json.dumps(content))
+
+    site = Site(folder, "")
+    index, ids = site.read("index.json"), site.read("ids/d.json")
+    for chunk in list(folder.glob("data/packs/*/0.json")):
+        key = chunk.parent.name
+        whole = site.read(f"packs/{key}/0.json")
+        gaps = [last for _, last in index["gaps"].get(key, [])]
+        last = max([0, *gaps, *(deal["number"] for deal in whole["deals"])])
+        for start in range(0, last, chunk_size):
+            deals = [deal for deal in whole["deals"] if 0 < deal["number"] - start <= chunk_size]
+            write(f"packs/{key}/{start // chunk_size}", whole | {"deals": deals})
+    has_many = len(ids["deals"]) > 10
+    if has_many:
+        (folder / "data/ids/d.json").unlink()
+        for digit in "0123456789abcdef":
+            places = {id_: place for id_, place in ids["deals"].items() if id_[1] == digit}
+            write(f"ids/d{digit}", ids | {"deals": places})
+    write("index", index | {"chunk_size": chunk_size, "id_digits": int(has_many)})
 
 
 def saved(deal, moves):

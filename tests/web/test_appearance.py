@@ -130,7 +130,7 @@ def test_cards_glide_to_their_places(visit):
 
 
 def test_axe_finds_no_serious_violation(phone, publish):
-    phone.site = publish("--results-url", "/results", "--calendar", "2020-01-01")
+    phone.site = publish(results_url="/results", calendar="2020-01-01")
     pile = phone.near_win(phone.site.deals("easy")[0], settings={"language": "ru", "large": True})
     phone.page.evaluate(Axe().axe_script)
     phone.resize(1280, 720)

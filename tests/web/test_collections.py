@@ -6,28 +6,31 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.cli.running import crescent
+from tests.web.game_page import FOLLOW_THE_MARKS
 from tests.web.site import saved
 
 ODD_NAME = "<b>../Путь & co.</b>!"
 
 
 @pytest.fixture(scope="module")
-def edited_data(web_data, tmp_path_factory):
+def edited_data(web_data, site, tmp_path_factory):
     """It has three collections, and Easy 2 to 6 and Medium 1 are withdrawn."""
     data = shutil.copytree(web_data, tmp_path_factory.mktemp("edited") / "data")
+    easy, medium, hard, any_ = (
+        [deal["id"] for deal in site.deals(pack)] for pack in ("easy", "medium", "hard", "any")
+    )
     titles = ["--title", "Campaign", "--title-ru", "Кампания"]
-    steps = "easy:7\nmedium:3\nhard:2\nhard:4\n"
+    steps = "\n".join([easy[6], medium[2], hard[1], hard[3]])
     crescent("collect", "campaign", "-", *titles, "--data", data, stdin=steps)
-    crescent("collect", "first-games", "-", "--data", data, stdin="any:2\n")
-    crescent("collect", ODD_NAME, "-", "--data", data, stdin="hard:2\n")
-    crescent("withdraw", "medium:1", *(f"easy:{n}" for n in range(2, 7)), "--data", data)
+    crescent("collect", "first-games", "-", "--data", data, stdin=any_[1])
+    crescent("collect", ODD_NAME, "-", "--data", data, stdin=hard[1])
+    crescent("withdraw", medium[0], *easy[1:6], "--data", data)
     return data
 
 
 @pytest.fixture(scope="module")
 def edited(edited_data, publish):
-    collections = ["--collection", "campaign", "--collection", ODD_NAME]
-    return publish("--pack", "all", *collections, data=edited_data)
+    return publish(pack="all", collection=("campaign", ODD_NAME), data=edited_data)
 
 
 def test_a_campaign_is_played_in_order(desktop, edited):
@@ -49,30 +52,15 @@ def test_a_campaign_is_played_in_order(desktop, edited):
         expect(desktop.name).to_have_text(f"Campaign · No. {step}")
     desktop.menu("#language-ru")
     desktop.open("#collection=Campaign.")
-    expect(desktop.name).to_have_text("Кампания · № 2")
+    expect(desktop.name).to_have_text("Кампания · № 4")
     desktop.type_in_picker(f"{ODD_NAME} 1")
     expect(desktop.name).to_have_text(f"{ODD_NAME} · № 1")
     desktop.reload()
     expect(desktop.name).to_have_text(f"{ODD_NAME} · № 1")
 
 
-@pytest.mark.parametrize("name", ["Campaign", "Hard"])
-def test_a_look_at_a_later_deal_does_not_move_the_players_place(desktop, edited, name):
-    desktop.site = edited
-    own = edited.deals("easy")[-1] if name == "Campaign" else edited.deals("hard")[0]
-    pile = desktop.near_win(own)
-    for number in (1, 3):
-        desktop.type_in_picker(f"{name} {number}")
-        expect(desktop.name).to_have_text(f"{name} · No. {number}")
-    desktop.page.go_back()
-    expect(desktop.name).to_have_text(f"{name} · No. 1")
-    desktop.click(pile)
-    desktop.press("#win-next")
-    expect(desktop.name).to_have_text(f"{name} · No. 2")
-
-
 def test_a_first_visit_starts_with_the_first_games(phone, edited_data, publish):
-    phone.site = publish("--pack", "all", "--collection", "all", data=edited_data)
+    phone.site = publish(pack="all", collection="all", data=edited_data)
     phone.resize(320, 454)
     phone.open()
     expect(phone.name).to_have_text("first-games · No. 1")
@@ -83,8 +71,7 @@ def test_a_first_visit_starts_with_the_first_games(phone, edited_data, publish):
 
 def test_the_calendar_may_have_deals_that_stand_in_no_list(visit, edited_data, publish):
     game = visit()
-    options = ["--pack", "medium", "--calendar", "2031-01-30", "--daily", "campaign"]
-    game.site = publish(*options, data=edited_data)
+    game.site = publish(pack="medium", calendar="2031-01-30", daily="campaign", data=edited_data)
     game.set_date("2031-01-31")
     game.open("#daily=2031-01-30")
     game.press("#redeal")
@@ -96,6 +83,14 @@ def test_the_calendar_may_have_deals_that_stand_in_no_list(visit, edited_data, p
     expect(game.name).to_have_text("Deal of the day")
     game.press("#new-deal")
     expect(game.name).to_have_text("Medium · No. 2")
+    game.open("#daily=2031-01-30")
+    expect(game.name).to_have_text("Deal of 30 Jan")
+    for button in ("#undo", "#can-win", "[name=showHow]"):
+        game.press(button)
+    game.page.evaluate(FOLLOW_THE_MARKS)
+    game.press("#win-statistics")
+    days = game.page.locator("#statistics-rows tr", has_text="Deal of the day")
+    expect(days.locator("td")).to_have_text(["1", "1", "100%", "0"])
 
 
 def test_the_gap_of_a_withdrawn_deal_is_skipped(desktop, edited):
@@ -124,7 +119,7 @@ def test_a_player_in_the_middle_of_a_withdrawn_deal_finishes_it(desktop, edited)
 def test_a_withdrawn_deal_of_the_day_has_a_stand_in(visit, edited_data, publish):
     """It comes from Any, which this export leaves out."""
     game = visit()
-    game.site = publish("--pack", "medium", "--calendar", "2031-01-31", data=edited_data)
+    game.site = publish(pack="medium", calendar="2031-01-31", data=edited_data)
     (stand_in,) = (deal for deal in game.site.deals("any") if deal["date"] == "2031-01-31")
     game.set_date("2031-01-31")
     game.open("#daily")

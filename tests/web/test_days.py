@@ -58,13 +58,13 @@ def test_a_streak_grows_and_each_morning_offers_the_new_deal(player):
 
 
 def test_an_open_tab_offers_a_deal_that_is_exported_after_midnight(player, publish, monkeypatch):
-    site = publish("--calendar", "2031-01-30", "--limit", "1")
+    site = publish(calendar="2031-01-30", limit=1)
     monkeypatch.setattr(player, "site", site)
     player.set_date("2031-02-01")
     player.open("#daily")
     player.page.clock.set_fixed_time("2031-02-02T00:01:00+10:00")
     expect(player.message).to_have_text("This is the deal of an earlier day.")
-    publish("--calendar", "2031-01-30", over=site)
+    publish(calendar="2031-01-30", over=site)
     player.page.clock.set_fixed_time("2031-02-02T07:00:00+10:00")
     expect(player.message).to_have_text("A new deal of the day is ready.")
     # The offer outlasts a look at the solution.
@@ -107,7 +107,13 @@ def test_past_days_are_played_from_the_calendar_and_mend_no_streak(player):
     expect(player.page.locator("#days :enabled")).to_have_text(["1", "2"])
     player.press("#month-back")
     expect(player.page.locator("#days :enabled")).to_have_text(["30", "31"])
-    player.press("#days [value='2031-01-31']")
+    player.press("#days [value='2031-01-30']")
+    expect(player.name).to_have_text("Deal of 30 Jan ✓")
+    player.type_in_picker("31.01.2031")
+    expect(player.name).to_have_text("Deal of 31 Jan")
+    player.page.go_back()
+    expect(player.name).to_have_text("Deal of 30 Jan ✓")
+    player.page.go_forward()
     expect(player.name).to_have_text("Deal of 31 Jan")
     player.click(pile)
     expect(player.page.locator("#win-next")).to_have_text("Today's deal")

@@ -5,9 +5,8 @@ import subprocess
 
 from playwright.sync_api import expect
 
-from pipeline._grading.levels import PACKS
 from tests.cli.running import MAIN
-from tests.web.site import Site
+from tests.web.site import STORED_RUNS, Site
 
 
 def progress(deals, won=0):
@@ -17,7 +16,7 @@ def progress(deals, won=0):
 
 def test_each_level_can_be_chosen(phone):
     phone.open()
-    for pack in reversed(PACKS):
+    for pack in ("any", "hard", "medium", "easy"):
         phone.press("#open-picker")
         phone.press(f"#levels [value={pack}]")
         phone.press("#play-next")
@@ -38,6 +37,17 @@ def test_a_number_can_be_typed(desktop):
     ]:
         desktop.type_in_picker(text)
         expect(desktop.page.locator("#picker-error")).to_contain_text(words)
+
+
+def test_a_look_at_a_later_deal_does_not_move_the_players_place(desktop):
+    desktop.store(**{"progress:easy": {"last": 3}})
+    desktop.open()
+    for buttons in (["#new-deal"], ["#open-picker", "#play-next"]):
+        desktop.type_in_picker("6")
+        expect(desktop.name).to_have_text("Easy · No. 6")
+        for button in buttons:
+            desktop.press(button)
+        expect(desktop.name).to_have_text("Easy · No. 3")
 
 
 def test_played_deals_are_passed_over_and_a_link_does_not_move_the_progress(desktop):
@@ -70,7 +80,7 @@ def test_the_end_of_a_pack_is_told(desktop):
 
 
 def test_an_export_of_one_pack_without_solutions_offers_just_that(desktop, publish):
-    desktop.site = publish("--pack", "hard", "--limit", "1", "--no-solutions")
+    desktop.site = publish(pack="hard", limit=1, no_solutions=True)
     desktop.open()
     desktop.press("#new-deal")
     expect(desktop.message).to_contain_text("the only deal here")
@@ -82,12 +92,12 @@ def test_an_export_of_one_pack_without_solutions_offers_just_that(desktop, publi
     expect(desktop.page.locator("#show-solution")).to_be_disabled()
 
 
-def test_difficulty_is_a_share_of_losers_only_under_a_grader_that_says_so(desktop, publish, built):
+def test_difficulty_is_a_share_of_losers_only_under_a_grader_that_says_so(desktop, publish):
     facts = desktop.page.locator("#deal-facts")
     desktop.open()
     desktop.menu()
     expect(facts).to_contain_text("out of 100. Par")
-    desktop.site = publish(data=built.data)
+    desktop.site = publish(data=STORED_RUNS / "format-3")
     difficulty = int(desktop.site.deals("easy")[0]["difficulty"] + 0.5)
     desktop.open()
     desktop.menu()

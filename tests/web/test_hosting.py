@@ -1,9 +1,7 @@
 """The game on a host: offline, across exports, in a portal's frame and in an old browser."""
 
 import shutil
-from importlib.resources import files
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.web.site import HEARTS
@@ -19,28 +17,26 @@ HAS_STAMP = """async (stamp) => {
 }"""
 
 
-@pytest.fixture
-def next_release(tmp_path, monkeypatch):
-    """After a call, exports have scripts that say `window.release`."""
-
-    def release():
-        site = shutil.copytree(files("pipeline") / "_web" / "site", tmp_path / "site")
-        with (site / "game" / "page" / "dom.js").open("a") as script:
-            script.write("window.release = 'next';")
-        monkeypatch.setattr("pipeline._export.web_folder._SITE", site)
-
-    return release
+def next_release(site):
+    """Give a site scripts that say `window.release`, under a new name as an export would."""
+    old, new = site.read("index.json")["game"], "game-" + "0" * 12
+    scripts = shutil.copytree(site.folder / old, site.folder / new)
+    with (scripts / "game" / "page" / "dom.js").open("a") as script:
+        script.write("window.release = 'next';")
+    for name in ("index.html", "crescent-offline.js", "data/index.json"):
+        file = site.folder / name
+        file.write_bytes(file.read_bytes().replace(old.encode(), new.encode()))
 
 
-def test_after_one_visit_it_deals_offline_and_still_takes_a_new_release(
-    visit, publish, host, next_release
-):
+def test_after_one_visit_it_deals_offline_and_still_takes_a_new_release(visit, publish, host):
     game = visit(offline_copy=True)
-    game.site = site = publish("--calendar", "2031-01-30")
+    game.site = site = publish(calendar="2031-01-30")
     easy, medium = site.deals("easy"), site.deals("medium")
     game.set_date("2031-01-30")
     game.open()
-    game.type_in_picker("3")
+    for deal in easy[1:3]:
+        game.press("#new-deal")
+        game.assert_shows_deal(deal)
     assert game.devtools.send("Page.getInstallabilityErrors")["installabilityErrors"] in (
         [],
         [{"errorId": "in-incognito", "errorArguments": []}],
@@ -67,11 +63,33 @@ def test_after_one_visit_it_deals_offline_and_still_takes_a_new_release(
     finally:
         host.is_down.clear()
 
-    next_release()
-    publish("--calendar", "2031-01-30", over=site)
+    next_release(site)
     game.page.goto("about:blank")
     game.open()
     game.page.wait_for_function("() => window.release === 'next'")
+
+
+def test_offline_back_and_unfinished_games_need_no_file_of_ids(visit, host):
+    game = visit(offline_copy=True)
+    easy, hard = game.site.deals("easy"), game.site.deals("hard")
+    game.open()
+    game.wait_until(KEPT, [f"data/packs/{pack}/0.json" for pack in ("easy", "hard", "any")])
+    game.is_failing = True
+    host.is_down.set()
+    try:
+        game.press("#redeal")
+        for text, deal in [("hard 2", hard[1]), ("hard 3", hard[2])]:
+            game.type_in_picker(text)
+            game.assert_shows_deal(deal)
+        game.page.go_back()
+        expect(game.name).to_have_text("Hard · No. 2")
+        for button in ("#open-picker", "#unfinished-title", "#unfinished-games button"):
+            game.press(button)
+        game.assert_shows_deal(easy[0], "R")
+        game.menu()
+        expect(game.page.locator("#show-solution")).to_be_enabled()
+    finally:
+        host.is_down.clear()
 
 
 def test_the_sites_own_styles_win_show_at_once_and_work_offline(visit, publish, host):
@@ -96,7 +114,7 @@ def test_the_sites_own_styles_win_show_at_once_and_work_offline(visit, publish, 
 
 def test_on_a_slow_network_the_copy_of_an_earlier_export_hides_no_new_deal(visit, publish, host):
     game = visit(offline_copy=True)
-    game.site = site = publish("--limit", "1")
+    game.site = site = publish(limit=1)
     game.open()
     game.wait_until(KEPT, ["data/index.json", "data/packs/hard/0.json"])
     publish(over=site)
@@ -109,13 +127,12 @@ def test_on_a_slow_network_the_copy_of_an_earlier_export_hides_no_new_deal(visit
     game.assert_shows_deal(site.deals("hard")[1])
 
 
-def test_a_cached_page_and_its_scripts_give_way_to_a_new_release(desktop, publish, next_release):
+def test_a_cached_page_and_its_scripts_give_way_to_a_new_release(desktop, publish):
     """The host lets browsers keep every file for an hour."""
     desktop.site = publish()
     desktop.open_board(HEARTS)
     desktop.click(1)
-    next_release()
-    publish(over=desktop.site)
+    next_release(desktop.site)
     desktop.page.goto("about:blank")
     desktop.page.goto(f"{desktop.site.url}index.html")
     desktop.page.wait_for_function("() => window.release === 'next'")
@@ -124,13 +141,13 @@ def test_a_cached_page_and_its_scripts_give_way_to_a_new_release(desktop, publis
 
 def test_an_open_tab_picks_up_a_new_export_even_if_its_index_is_slow(visit, publish):
     game = visit()
-    game.site = site = publish("--calendar", "2031-01-30", "--limit", "1")
+    game.site = site = publish(calendar="2031-01-30", limit=1)
     game.set_date("2031-02-02")
     game.open()
     game.press("#open-picker")
     expect(game.page.locator("#no-daily")).to_be_visible()
     # More deals have other files of ids.
-    publish("--calendar", "2031-01-30", over=site)
+    publish(calendar="2031-01-30", over=site)
     assert not (site.folder / "data/ids/d.json").exists()
     held, game.is_failing = game.hold_back("**/data/index.json"), True
     with game.page.expect_response(lambda response: response.status == 404):

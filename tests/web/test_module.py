@@ -9,30 +9,31 @@ from pathlib import Path
 import pytest
 
 from pipeline import export
-from pipeline._cli.app import run
+from tests.cli.running import crescent
 from tests.export.exported import contents
 from tests.web.programs import node
+from tests.web.site import STORED_RUNS
 
 HERE = Path(__file__).parent
 
 
 def test_the_module_passes_the_conformance_vectors(tmp_path):
     vectors = str(tmp_path / "vectors.json")
-    assert run(["vectors", "--out", vectors, "--deals", "33", "--seed", "6", "--jobs", "1"]) == 0
+    crescent("vectors", "--out", vectors, "--deals", "33", "--seed", "6", "--jobs", "1")
     node(HERE / "vectors.test.js", env={**os.environ, "CRESCENT_VECTORS": vectors})
 
 
-def test_the_module_reads_and_plays_an_export(built, tmp_path):
+def test_the_module_reads_and_plays_an_export(web_data, tmp_path):
     pack = str(tmp_path / "deals.json")
-    assert run(["export", "--data", str(built.data), "--format", "json", "--out", pack]) == 0
+    export(shutil.copytree(web_data, tmp_path / "data"), pack, format="json")
     node(HERE / "module.test.js", env={**os.environ, "CRESCENT_PACK": pack})
 
 
-def test_the_example_in_the_docs_runs_in_an_export_of_the_newest_grader(built, tmp_path):
-    export(built.data, tmp_path, format="web")
+def test_the_examples_in_the_docs_run_in_an_export(exported):
+    site = exported(data=STORED_RUNS / "format-3")
     page = (HERE.parents[1] / "docs" / "module.md").read_text(encoding="utf-8")
-    (example,) = re.findall(r"```js\n(.*?)```", page, re.DOTALL)
-    assert node("--input-type=module", input=example, cwd=tmp_path).split()[-1] == "true"
+    examples = "".join(re.findall(r"```js\n(.*?)```", page, re.DOTALL))
+    assert node("--input-type=module", input=examples, cwd=site).split()[0] == "true"
 
 
 @pytest.mark.skipif(not shutil.which("npm"), reason="no npm")

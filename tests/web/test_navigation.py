@@ -55,8 +55,8 @@ def test_a_link_that_fails_to_load_can_be_tried_again(desktop):
 
 def test_slow_loading_is_shown_and_a_player_who_plays_on_keeps_the_game(desktop):
     third = desktop.site.deals("easy")[2]
+    desktop.store(**{"progress:easy": {"last": 3}})
     desktop.open()
-    desktop.type_in_picker("3")
     desktop.assert_shows_deal(third)
     held = desktop.hold_back("**/packs/easy/1.json*")
     with desktop.page.expect_request("**/packs/easy/1.json*"):
@@ -119,7 +119,11 @@ def test_a_link_to_a_position_opens_it_and_keeps_the_players_own_game(desktop, p
     phone.store(games=[saved(deal, "R R")])
     phone.page.goto(link + ".")
     phone.wait_for_cards()
-    phone.assert_shows_deal(deal, moves)
+    phone.board, phone.redeals = deal["board"], deal["redeals"]
+    phone.assert_shows(moves)
+    phone.press("#undo")
+    phone.reload()
+    phone.assert_shows(moves.rpartition(" ")[0])
     phone.press("[name=backToGame]")
     phone.page.goto(link)
     phone.assert_shows(moves)
@@ -131,6 +135,27 @@ def test_a_link_to_a_position_opens_it_and_keeps_the_players_own_game(desktop, p
     phone.open(f"#deal={deal['id']}&moves=r.1-1.R")
     expect(phone.message).to_have_text("Move 2 of the link cannot be played.")
     phone.assert_shows("R")
+
+
+def test_a_link_to_a_position_leaves_the_game_in_another_tab_alone(desktop):
+    deal = desktop.site.deals("hard")[0]
+    *moves, last = deal["solution"].split()
+    desktop.resume(deal, "R")
+    stored = desktop.page.evaluate("({...localStorage})")
+    other = desktop.second_tab()
+    other.open(f"#deal={deal['id']}&moves={'.'.join(moves)}")
+    other.click(last.split(">")[0])
+    expect(other.page.locator("#win")).to_contain_text("does not count as your win")
+    assert other.page.evaluate("({...localStorage})") == stored
+    desktop.assert_shows("R")
+    other.close()
+
+
+def test_a_solution_that_is_seen_during_a_visit_is_in_the_log_of_the_players_game(desktop):
+    deal = desktop.site.deals("hard")[0]
+    desktop.open(f"#deal={deal['id']}&moves=R")
+    desktop.menu("#show-solution", "#replay-close", "[name=backToGame]", "#redeal")
+    assert [row["solution_seen"] for row in desktop.results()] == ["true"]
 
 
 def test_a_wrong_link_is_explained_in_each_language_and_leaves_a_game_to_play(desktop):

@@ -36,7 +36,8 @@ def box(game, selector):
 
 def is_in_view(game, place):
     felt, card = box(game, "#felt"), box(game, slot(place))
-    return felt["top"] <= card["top"] and card["bottom"] <= felt["bottom"]
+    top = box(game, slot("AC"))["bottom"] if isinstance(place, int) else felt["top"]
+    return top <= card["top"] and card["bottom"] <= felt["bottom"]
 
 
 def test_a_swipe_scrolls_and_a_card_is_dragged_sideways_or_after_a_hold(large):
@@ -92,10 +93,22 @@ def test_a_table_that_overflows_by_a_hair_does_not_take_a_drag_for_a_swipe(large
     large.assert_shows("1>A")
 
 
+def test_the_foundations_stay_in_view_and_take_a_card_from_the_last_row(large):
+    large.open_board(FAR)
+    large.press("#more")
+    assert scrolled(large) > 100
+    assert all(is_in_view(large, place) for place in ("AC", "KS", 16))
+    start, end = (large.page.evaluate(CENTRE, slot(place)) for place in (16, "AH"))
+    on_top = "({x, y}) => document.elementFromPoint(x, y).dataset.place"
+    assert large.page.evaluate(on_top, end) == "AH"
+    large.slide(start, (20, 0), (end["x"] - start["x"], end["y"] - start["y"]))
+    large.let_go()
+    large.assert_shows("16>A")
+
+
 def test_the_table_follows_a_drag(large):
     large.open_board(FAR)
     start = large.page.evaluate(CENTRE, slot(16))
-    assert not is_in_view(large, "AH")
     up = box(large, "#felt")["top"] + 10 - start["y"]
     large.slide(start, (0, -30), (0, up), rest=0.5)
     large.page.wait_for_function("() => document.getElementById('felt').scrollTop === 0")
@@ -115,11 +128,12 @@ def test_the_button_for_more_cards_covers_none_and_a_new_deal_starts_at_the_top(
     assert scrolled(large) == 0
 
 
-def test_every_top_card_is_in_view_on_a_small_phone_on_its_side(phone):
-    phone.resize(568, 320)
+def test_every_top_card_is_in_view_on_a_phone_on_its_side(phone):
     phone.open_board(HEARTS)
     for _ in ("usual", "large"):
-        assert all(is_in_view(phone, place) for place in ["AC", "KS", *range(1, 17)])
+        for size in [(568, 320), (750, 342), (844, 340)]:
+            phone.resize(*size)
+            assert phone.page.evaluate("felt.scrollHeight - felt.clientHeight") == 0, size
         phone.press("#large")
     phone.click(1)
     phone.assert_shows("1>A")

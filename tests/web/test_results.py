@@ -2,31 +2,42 @@
 
 import csv
 import json
-import queue
+import re
+import socket
+import subprocess
+import sys
 import threading
+from collections import Counter
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.cli.running import crescent
+from tests.web.firefox import wait_for
+
+CORS = {"Access-Control-Allow-Origin": "*"}
 
 
 class Collector(BaseHTTPRequestHandler):
-    """All that a site needs to take results: it answers, and keeps the new lines."""
+    """It appends each body, as the guide of earlier releases told, unless it is set to fail."""
 
     def do_POST(self):
-        lines = self.rfile.read(int(self.headers["Content-Length"])).decode().splitlines()
-        self.send_response(204)
-        if self.server.is_guarded:
-            self.send_header("Cross-Origin-Resource-Policy", "same-origin")
+        body = self.rfile.read(int(self.headers["Content-Length"])).decode()
+        status = self.server.status if self.path == "/results" else 204
+        if status == 204:
+            self.server.rows += map(json.loads, body.splitlines())
+        self.answer(status)
+
+    def do_GET(self):
+        self.answer(200)
+
+    def answer(self, status):
+        self.send_response(status)
+        for header in {"Location": "/moved", **self.server.extra_headers}.items():
+            self.send_header(*header)
         self.end_headers()
-        self.server.requests.put(lines)
-        # A page that closes before the answer sends its row again on the next visit.
-        for line in lines:
-            if line not in self.server.seen:
-                self.server.seen.add(line)
-                self.server.lines.put(line)
 
     def log_message(self, *_):
         pass
@@ -35,7 +46,6 @@ class Collector(BaseHTTPRequestHandler):
 @pytest.fixture(scope="module")
 def collector():
     with ThreadingHTTPServer(("127.0.0.1", 0), Collector) as server:
-        server.seen = set()
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield server
         server.shutdown()
@@ -43,14 +53,26 @@ def collector():
 
 @pytest.fixture(scope="module")
 def sending_site(publish, collector):
-    return publish("--results-url", f"http://127.0.0.1:{collector.server_port}/results")
+    return publish(results_url=f"http://127.0.0.1:{collector.server_port}/results")
 
 
 @pytest.fixture
 def sender(desktop, sending_site, collector):
-    collector.lines, collector.requests, collector.is_guarded = queue.Queue(), queue.Queue(), False
-    desktop.site = sending_site
+    collector.rows, collector.status, collector.extra_headers = [], 204, CORS
+    desktop.site, desktop.is_failing = sending_site, True
     return desktop
+
+
+def outbox(game):
+    """What still waits, once the page has had every answer."""
+    game.wait_until("() => new Promise((resolve) => setTimeout(() => resolve(!window.asking)))")
+    stored = game.page.evaluate("(key) => localStorage[key]", game.storage_key("outbox"))
+    return json.loads(stored)["value"] if stored else []
+
+
+def try_again(game):
+    game.page.evaluate("dispatchEvent(new Event('online'))")
+    return outbox(game)
 
 
 def rated(log, data):
@@ -106,7 +128,7 @@ def test_games_come_out_of_crescent_rate_and_into_the_statistics(desktop, web_da
     expect(desktop.page.locator("#results-notice")).to_be_empty()
 
 
-def test_results_are_sent_with_a_notice(sender, collector, web_data, tmp_path):
+def test_results_are_sent_with_a_notice(sender, collector):
     first, second = sender.site.deals("easy")[:2]
     pile = sender.near_win(first)
     notice = sender.page.locator("#results-notice")
@@ -115,45 +137,92 @@ def test_results_are_sent_with_a_notice(sender, collector, web_data, tmp_path):
     for button in ["#undo", "#hint", ".source", "#new-deal"]:
         sender.press(button)
     sender.assert_shows_deal(second)
-    lines = [collector.lines.get(timeout=20)]
+    assert outbox(sender) == []
     sender.press("#redeal")
     sender.page.goto("about:blank")
-    lines.append(collector.lines.get(timeout=20))
+    wait_for(lambda: len(collector.rows) == 2)
     sender.open_deal(first)
     expect(notice).to_be_hidden()
     sender.click(pile)
-    lines.append(collector.lines.get(timeout=20))
-    rows = [json.loads(line) for line in lines]
-    games = [(first["id"], False), (second["id"], False), (first["id"], True)]
-    assert [(row["deal"], row["won"]) for row in rows] == games
-    assert len({row["player"] for row in rows}) == 1
+    assert outbox(sender) == []
+    # A page that closes before the answer sends its row again on the next visit.
+    games = dict.fromkeys((row["deal"], row["won"]) for row in collector.rows)
+    assert [*games] == [(first["id"], False), (second["id"], False), (first["id"], True)]
+    assert len({row["player"] for row in collector.rows}) == 1
+
+
+def test_the_collector_of_the_guide_gets_what_was_played_while_it_was_down(
+    desktop, publish, web_data, tmp_path
+):
+    guide = (Path(__file__).parents[2] / "docs" / "game.md").read_text(encoding="utf-8")
+    (program,) = re.findall(r"```python\n(.*?)```", guide, re.DOTALL)
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        address = unused.getsockname()
+        desktop.site = publish(results_url=f"http://127.0.0.1:{address[1]}/")
+        deal, desktop.is_failing = desktop.site.deals("easy")[0], True
+        pile = desktop.near_win(deal)
+        desktop.click(pile)
+        assert len(outbox(desktop)) == 1
+    with subprocess.Popen([sys.executable, "-c", program, str(address[1])], cwd=tmp_path) as server:
+        try:
+            wait_for(lambda: try_again(desktop) == [])
+        finally:
+            server.terminate()
     log = tmp_path / "results.jsonl"
-    log.write_text("\n".join(lines))
-    assert rated(log, web_data) == {first["id"]: (1, 1), second["id"]: (1, 0)}
+    assert len(log.read_text().splitlines()) == 1
+    assert rated(log, web_data) == {deal["id"]: (1, 1)}
 
 
-def test_a_result_that_could_not_be_sent_goes_on_the_next_visit(sender, collector):
-    pile = sender.near_win(sender.site.deals("easy")[0])
-    sender.fail("**/results")
-    sender.click(pile)
-    sender.page.wait_for_function(
-        "(key) => JSON.parse(localStorage[key]).value.length", arg=sender.storage_key("outbox")
-    )
-    sender.page.unroute_all()
-    sender.reload()
-    assert json.loads(collector.lines.get(timeout=20))["won"]
-
-
-def test_a_server_that_hides_its_answers_gets_each_row_once(sender, collector):
-    collector.is_guarded = sender.is_failing = True
+@pytest.mark.parametrize(("status", "headers"), [(502, {}), (502, CORS), (302, {}), (302, CORS)])
+def test_an_error_or_a_redirect_is_no_delivery(sender, collector, status, headers):
+    collector.status, collector.extra_headers = status, headers
     sender.click(sender.near_win(sender.site.deals("easy")[0]))
-    assert len(collector.requests.get(timeout=20)) == 1
-    sender.wait_until(
-        "(key) => JSON.parse(localStorage[key]).value.length", sender.storage_key("outbox")
-    )
-    for _ in range(2):
-        sender.reload()
-        assert collector.requests.get(timeout=20) == []
+    assert len(outbox(sender)) == 1
+    for _ in range(3):
+        assert len(try_again(sender)) == 1
+    collector.status, collector.extra_headers = 204, CORS
+    sender.reload()
+    assert outbox(sender) == []
+    assert [row["won"] for row in collector.rows] == [True]
+
+
+def test_a_collector_without_cors_gets_every_row_and_few_copies(sender, collector):
+    collector.status, collector.extra_headers = 502, {}
+    sender.click(sender.near_win(sender.site.deals("easy")[0]))
+    outbox(sender)
+    collector.status = 204
+    sender.reload()
+    outbox(sender)
+    assert [row["won"] for row in collector.rows] == [True]
+    # A redirect that keeps the body.
+    collector.status = 307
+    for button in ("#win-next", "#redeal", "#new-deal"):
+        sender.press(button)
+    expect(sender.name).to_have_text("Easy · No. 3")
+    outbox(sender)
+    assert [row["won"] for row in collector.rows] == [True, False]
+    collector.status = 204
+    for _ in range(35):
+        assert len(try_again(sender)) == 2
+    assert Counter(row["won"] for row in collector.rows) == {True: 3, False: 5}
+
+
+def test_a_collector_that_hides_its_answers_gets_each_row_once(sender, collector):
+    collector.extra_headers = {"Cross-Origin-Resource-Policy": "same-origin"}
+    sender.click(sender.near_win(sender.site.deals("easy")[0]))
+    for _ in range(3):
+        assert len(try_again(sender)) == 1
+    assert len(collector.rows) == 1
+
+
+def test_the_latest_thousand_rows_wait_and_go_in_several_requests(sender, collector):
+    attempts = [f"a{number}" for number in range(1200)]
+    lines = [f"{attempt},d0,1,easy,4,9,0,0,0,0,0" for attempt in attempts]
+    sender.store(outbox=[f"?{attempt}" for attempt in attempts], **{"results:1970-01": lines})
+    sender.open()
+    assert outbox(sender) == []
+    assert [row["attempt"] for row in collector.rows] == attempts[200:]
 
 
 def test_a_player_who_refuses_sends_nothing(sender, collector):
@@ -167,9 +236,8 @@ def test_a_player_who_refuses_sends_nothing(sender, collector):
     sender.menu()
     expect(sender.page.locator("#send-results")).not_to_be_checked()
     assert posts == []
-    # A watched request goes on only while Playwright is being waited for.
-    with sender.page.expect_response("**/results"):
-        for button in ["#send-results", "#menu .close", "#redeal", "#new-deal"]:
-            sender.press(button)
-    assert json.loads(collector.lines.get(timeout=20))["deal"] == second["id"]
-    assert len(posts) == 1
+    for button in ["#send-results", "#menu .close", "#redeal", "#new-deal"]:
+        sender.press(button)
+    expect(sender.name).to_have_text("Easy · No. 3")
+    assert outbox(sender) == []
+    assert [row["deal"] for row in collector.rows] == [second["id"]]

@@ -12,6 +12,16 @@ from tests.web.site import HEARTS, saved
 
 FIRST_RELEASE = Path(__file__).parent / "first_release"
 SECOND_RELEASE = Path(__file__).parent / "second_release"
+THIRD_RELEASE = Path(__file__).parent / "third_release"
+
+FILL_SHELF = """([name, entries]) => new Promise((resolve) => {
+    const opening = indexedDB.open(name);
+    opening.onupgradeneeded = () => {
+        const games = opening.result.createObjectStore('games');
+        for (const entry of entries) games.put(entry, entry[0]);
+    };
+    opening.onsuccess = () => resolve(opening.result.close());
+})"""
 
 FILL_STORAGE = """() => {
     for (let size = 1 << 20, count = 0; size >= 1; count++) {
@@ -229,6 +239,43 @@ def test_saves_and_the_progress_file_of_the_second_release_open(desktop, is_file
     assert desktop.figures("#streaks")["days"] == "1"
     rows = desktop.download("#download-results").read_text().splitlines()
     assert sorted(rows) == sorted((SECOND_RELEASE / "results.csv").read_text().splitlines())
+
+
+@pytest.mark.parametrize("is_file", [False, True])
+def test_saves_and_the_progress_file_of_the_third_release_open(desktop, is_file):
+    """That release's game was left in a game from a link, with the player's own game set aside."""
+    stored, shelf, progress = (
+        json.loads((THIRD_RELEASE / f"{name}.json").read_text())
+        for name in ("storage", "shelf", "progress")
+    )
+    linked, led, *others = progress["games"]
+    if is_file:
+        desktop.open()
+        desktop.page.set_input_files("#progress-file", THIRD_RELEASE / "progress.json")
+    else:
+        desktop.store(**{name: entry["value"] for name, entry in stored.items()})
+        desktop.page.evaluate(FILL_SHELF, [desktop.storage_key(""), shelf])
+        desktop.open()
+    desktop.assert_shows_deal(desktop.site.deals("hard")[1], "R")
+    desktop.menu()
+    kept = json.loads(desktop.download("#save-progress").read_text())
+    for part in ("player", "days", "results"):
+        assert kept[part] == progress[part]
+    games = {game["board"]: game for game in kept["games"]}
+    for game in others:
+        # A file's won games come back as results alone.
+        if not (is_file and game["day"]):
+            for key in ("moves", "attempt", "date", "hints", "solutionSeen"):
+                assert games[game["board"]][key] == game[key]
+            assert len(games[game["board"]]["earlier"]) == len(game["earlier"])
+    for button in ("#menu .close", "#open-picker", "#unfinished-title"):
+        desktop.press(button)
+    desktop.press("#unfinished-games button:nth-child(2)")
+    expect(desktop.message).to_contain_text("from the link")
+    desktop.assert_shows(linked["moves"])
+    desktop.open(led["link"])
+    expect(desktop.name).to_have_text("Medium · No. 3")
+    assert desktop.marked() == led["led"].split()[3]
 
 
 def test_ten_years_of_ten_games_a_day_fit(desktop, tmp_path):

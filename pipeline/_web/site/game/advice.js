@@ -1,16 +1,12 @@
 // The hint and "Can I still win?". Both may take a moment, and neither holds up the page.
 
 import { Adviser } from "../crescent/crescent.js";
+import { playing } from "./navigation.js";
 import { byId } from "./page/dom.js";
 import { message, offer } from "./page/line.js";
 import { moveInWords, say } from "./page/screen.js";
 import { playLegal } from "./saved-game.js";
 import { settings } from "./storage/settings.js";
-
-/** @import { Game, Move } from "../crescent/crescent.js" */
-/** @import { Offer } from "./page/line.js" */
-/** @import { Session } from "./session.js" */
-/** @import { Texts } from "./texts/en.js" */
 
 const SLICE_MS = 15;
 
@@ -32,24 +28,27 @@ export class Advice {
   /** @param {Session} session */
   constructor(session) {
     this.#session = session;
-    this.learn(session.choice.deal?.solution ?? "");
+    this.#learn(session.choice.deal?.solution ?? "");
   }
 
   /** @param {string} line From the deal's start. It is passed over unless it wins. */
-  learn(line) {
+  #learn(line) {
     const moves = line.split(" ");
-    if (this.#wins.some((win) => startsWith(win, moves))) return;
+    if (!line || this.#wins.some((win) => startsWith(win, moves))) return;
     if (playLegal(this.#session.choice, moves).game.won) this.#wins.unshift(moves);
   }
 
-  /**
-   * The shortest known win that passes through the game's position.
-   * @param {Game} game
-   */
-  winThrough({ moves }) {
-    return this.#wins
-      .filter((win) => startsWith(win, moves))
-      .sort((a, b) => a.length - b.length)[0];
+  /** @param {Game} game */
+  #winThrough({ moves }) {
+    return this.#wins.some((win) => startsWith(win, moves));
+  }
+
+  /** The next move of the win that the player has been offered, if these moves keep to it. */
+  winningMove(moves = this.#session.saved.game.moves) {
+    const { led } = this.#session.saved.save;
+    this.#learn(led);
+    const win = this.#wins.find((known) => known.join(" ") === led);
+    return win && startsWith(win, moves) ? win.at(moves.length) : undefined;
   }
 
   /** Call it when the position changes: what was asked about the old one is dropped. */
@@ -75,7 +74,9 @@ export class Advice {
       if (!settings.warnWhenLost) return;
       // A long search seldom proves anything before the last round, and phones have batteries.
       const quick = game.position.redealsLeft > 0;
-      const verdict = await this.#verdict(game, { signal, quick });
+      // The hint stands, even if the check cannot be loaded.
+      const verdict = await this.#verdict(game, { signal, quick }).catch(() => "unknown");
+      signal.throwIfAborted();
       if (verdict === "lost") await this.#help(game, move ? "lost" : "noHintLost", signal);
       else if (!move) await this.#help(game, "noHint", signal);
     });
@@ -87,7 +88,7 @@ export class Advice {
       say(message("thinking"));
       const isLost = (await this.#verdict(game, { signal, quick: true })) === "lost";
       const wayBack = await this.#help(game, isLost ? "lost" : "unknown", signal);
-      if (isLost || this.winThrough(game)) return;
+      if (isLost || this.#winThrough(game)) return;
       // The long search seldom settles anything, so the player is not kept waiting for it.
       const verdict = await this.#verdict(game, { signal });
       if (verdict === "lost") say(message("lost"), ...wayBack);
@@ -105,7 +106,11 @@ export class Advice {
     this.stop();
     const { signal } = (this.#asking = new AbortController());
     work(signal).catch((error) => {
-      if (!signal.aborted) throw error;
+      if (signal.aborted) return;
+      const retry = offer("retry", () => this.#ask(work));
+      say(message("notChecked"), retry);
+      // A script that cannot be fetched gives a TypeError. Anything else is a fault of the game.
+      if (!(error instanceof TypeError)) throw error;
     });
   }
 
@@ -115,12 +120,12 @@ export class Advice {
    */
   async #verdict(game, options) {
     const { moves } = game;
-    if (this.winThrough(game)) return "winnable";
+    if (this.#winThrough(game)) return "winnable";
     if (this.#losses.some((loss) => startsWith(moves, loss))) return "lost";
     const { verdict, solution } = await adviser.prospect(game, options);
     options.signal.throwIfAborted();
     if (verdict === "lost") this.#losses.push(moves);
-    if (solution) this.learn([...moves, solution].join(" "));
+    if (solution) this.#learn([...moves, solution].join(" "));
     return verdict;
   }
 
@@ -134,18 +139,22 @@ export class Advice {
   async #help(game, news, signal) {
     const { moves } = game;
     const shared = (/** @type {Move[]} */ win) => win.findIndex((move, at) => move !== moves[at]);
-    const nearest = () => this.#wins.toSorted((a, b) => shared(b) - shared(a)).at(0);
-    if (news !== "unknown") say(message(news));
-    if (!this.winThrough(game) && !(this.#searched && startsWith(moves, this.#searched))) {
+    const nearest = () =>
+      this.#wins.toSorted((a, b) => shared(b) - shared(a) || a.length - b.length).at(0);
+    if (!this.#winThrough(game) && !(this.#searched && startsWith(moves, this.#searched))) {
+      if (news !== "unknown") say((texts) => `${texts.messages[news]} ${texts.messages.looking}`);
       const found = await adviser.lastWin(game, { signal, solution: nearest()?.join(" ") });
       signal.throwIfAborted();
       if (this.#losses.some((loss) => startsWith(moves, loss))) this.#searched = moves;
       if (found.moves !== null)
-        this.learn([...moves.slice(0, found.moves), found.solution].join(" "));
+        this.#learn([...moves.slice(0, found.moves), found.solution].join(" "));
     }
-    const showHow = offer("showHow", () => this.#session.lead());
+    const showHow = offer("showHow", () => playing()?.lead(true));
     const win = nearest();
     const count = win ? moves.length - shared(win) : 0;
+    const { saved } = this.#session;
+    if (win && !this.winningMove()) Object.assign(saved.save, { led: win.join(" "), paused: true });
+    saved.keep();
     if (win && !count) {
       say(message("winnable"), showHow);
       return [];
@@ -154,7 +163,11 @@ export class Advice {
     const wayBack = {
       name: "undoToChance",
       words: (texts) => texts.undoMoves(count),
-      act: () => this.#session.takeBack(count, message("winnableAgain"), showHow),
+      act: () => {
+        if (!playing()) return;
+        saved.save.solutionSeen = true;
+        this.#session.takeBack(count, message("winnableAgain"), showHow);
+      },
     };
     const offers = [win ? wayBack : offer("newDeal", () => byId("new-deal").click())];
     say(message(news), ...offers);

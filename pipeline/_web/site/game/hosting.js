@@ -2,11 +2,9 @@
 
 import { doubtCatalog, knownCatalog, openCatalog } from "./deals/catalog.js";
 import { plusDays, today } from "./deals/days.js";
-import { nextDeal } from "./deals/next.js";
+import { nextDeal } from "./deals/place.js";
 import { asProblem } from "./page/problem.js";
-import { troubles } from "./storage/storage.js";
-
-/** @import { Choice } from "./deals/choice.js" */
+import { isRefusing } from "./storage/storage.js";
 
 const DAYS_AHEAD = 7;
 const MOST_LISTS = 10;
@@ -67,5 +65,5 @@ export function reloadIfOutdated() {
   // A host that still serves the old page after a reload would be asked for ever.
   if (arrival?.type === "reload") gameAfterReload ??= game;
   const isOutdated = game && game !== gameAfterReload && !import.meta.url.includes(`/${game}/`);
-  if (isOutdated && !troubles().isRefusing) location.reload();
+  if (isOutdated && !isRefusing()) location.reload();
 }

@@ -2,7 +2,7 @@
 
 import { doubtCatalog, knownCatalog, onCatalogChange, openCatalog } from "./deals/catalog.js";
 import { today } from "./deals/days.js";
-import { dealAfter, isTodayDue } from "./deals/next.js";
+import { isTodayDue, listOf, nextDeal } from "./deals/place.js";
 import { closeDialogs, openRules } from "./dialogs/dialogs.js";
 import { listenToMenu, showMenu } from "./dialogs/menu.js";
 import { listenToPicker, openPicker, refreshPicker } from "./dialogs/picker.js";
@@ -11,20 +11,20 @@ import { reloadIfOutdated } from "./hosting.js";
 import { ignoreEchoes } from "./input/echoes.js";
 import { listenToKeyboard } from "./input/keyboard.js";
 import { listenToPointer } from "./input/pointer.js";
-import { goTo, playing, playToday, presentSession, startNavigation } from "./navigation.js";
-import { tellOfResults, watchStorage } from "./page/banners.js";
+import { followAddress, goTo, playing, playToday, presentSession } from "./navigation.js";
+import { tellOfResults, tellOfStorage } from "./page/banners.js";
 import { byId, icon, onClick } from "./page/dom.js";
 import { translatePage } from "./page/language.js";
 import { message, translateLines } from "./page/line.js";
 import { asProblem } from "./page/problem.js";
 import { redraw, say } from "./page/screen.js";
-import { listenToReplayBar, startReplay, stopReplay } from "./replay.js";
+import { listenToReplayBar, stopReplay } from "./replay.js";
 import { sendWaiting, setResultsAddress } from "./storage/outbox.js";
 import { readRecord } from "./storage/record.js";
 import { shelveOlder } from "./storage/saves.js";
 import { onSettingsChange, reloadSettings } from "./storage/settings.js";
 import { readShelf } from "./storage/shelf.js";
-import { watchOtherTabs } from "./storage/storage.js";
+import { watchOtherTabs, watchTroubles } from "./storage/storage.js";
 import { watchScrolling } from "./table/viewport.js";
 
 const HOUR_MS = 3_600_000;
@@ -53,64 +53,49 @@ function connectPage() {
   new ResizeObserver(() => requestAnimationFrame(redraw)).observe(byId("felt"));
 }
 
-/** @param {() => void} action */
-const onTable = (action) => () => {
-  closeDialogs();
-  stopReplay();
-  action();
-};
+/** @type {(id: string, action: (session: Session) => void) => void} */
+const onTable = (id, action) =>
+  onClick(id, () => {
+    closeDialogs();
+    stopReplay();
+    const session = playing();
+    if (session) action(session);
+  });
 
-function newDeal() {
-  const { saved } = playing();
-  closeDialogs();
+/** @param {Session} session */
+function newDeal({ saved }) {
+  const find = () => nextDeal(listOf(saved), saved);
   // At the end of a list, the picker says so and offers the others.
-  goTo(
-    () => dealAfter(saved),
-    say,
-    ({ words }) => openPicker(words),
-  );
+  goTo(find, say, ({ words }) => openPicker(words));
 }
 
-function showSolution() {
-  const { deal } = playing().choice;
-  playing().noteSolutionSeen();
-  if (deal) startReplay(deal);
+/** @param {Session} session */
+function goOn(session) {
+  const { save } = session.saved;
+  if (save.date && isTodayDue(save)) playToday();
+  else newDeal(session);
 }
 
 function connectGame() {
-  byId("undo").addEventListener("click", ({ timeStamp }) => playing().undo(timeStamp));
-  onClick("hint", () => playing().hint());
-  onClick("can-win", () => playing().askIfWinnable());
-  onClick("redeal", () => playing().redeal());
-  for (const id of ["restart", "win-again"])
-    onClick(
-      id,
-      onTable(() => playing().restart()),
-    );
-  onClick("finish", () => playing().finish());
-  onClick("new-deal", newDeal);
-  onClick("win-next", () => {
-    const { save } = playing().saved;
-    closeDialogs();
-    if (save.date && isTodayDue(save)) playToday();
-    else newDeal();
-  });
-  onClick(
-    "earlier-game",
-    onTable(() => playing().takeUpEarlier()),
-  );
-  onClick("show-solution", onTable(showSolution));
-  onClick(
-    "replay-close",
-    onTable(() => playing().resume()),
-  );
+  byId("undo").addEventListener("click", ({ timeStamp }) => playing()?.undo(timeStamp));
+  onTable("hint", (session) => session.hint());
+  onTable("can-win", (session) => session.askIfWinnable());
+  onTable("redeal", (session) => session.redeal());
+  onTable("finish", (session) => session.finish());
+  onTable("restart", (session) => session.restart());
+  onTable("win-again", (session) => session.restart());
+  onTable("earlier-game", (session) => session.takeUpEarlier());
+  onTable("show-solution", (session) => session.showSolution());
+  onTable("replay-close", (session) => session.resume());
+  onTable("new-deal", newDeal);
+  onTable("win-next", goOn);
   listenToReplayBar();
-  listenToPointer(playing);
+  listenToPointer();
   listenToKeyboard();
 }
 
 function connectStorage() {
-  watchStorage();
+  watchTroubles(tellOfStorage);
   watchOtherTabs((name) => {
     if (name !== "games") readRecord();
     readShelf(name).then(refreshPicker);
@@ -166,7 +151,8 @@ connectGame();
 connectStorage();
 say(message("loading"));
 readShelf().then(() => {
-  startNavigation();
+  addEventListener("popstate", followAddress);
+  followAddress();
   // A board in a link needs no catalog, and whatever does need it will tell of a failure.
   openCatalog().then(reloadIfOutdated, asProblem);
   watchTheClock();

@@ -1,16 +1,14 @@
 // Going from deal to deal: the wait for one, the address bar and the browser's history.
 
 import { follow, usualDeal } from "./deals/lookup.js";
+import { movePlace } from "./deals/place.js";
 import { closeDialogs } from "./dialogs/dialogs.js";
 import { keepOffline, reloadIfOutdated } from "./hosting.js";
 import { say } from "./page/screen.js";
 import { Wait } from "./page/wait.js";
 import { stopReplay } from "./replay.js";
 import { Session } from "./session.js";
-
-/** @import { Choice } from "./deals/choice.js" */
-/** @import { Problem } from "./page/problem.js" */
-/** @import { Tell } from "./page/wait.js" */
+import { openGame } from "./visit.js";
 
 /** @type {Session | undefined} */
 let session;
@@ -18,16 +16,18 @@ const wait = new Wait();
 
 export const presentSession = () => session;
 
-/** For the player's actions. Whoever plays on no longer wants the deal that is on its way. */
+/**
+ * For the player's actions; none if another tab has played on, which is then shown instead. Whoever
+ * plays on no longer wants the deal that is on its way.
+ */
 export function playing() {
-  if (!session) throw new Error("the controls of a game were used before it started");
   stopWaiting();
-  return session;
+  return session?.followOtherTab() ? undefined : session;
 }
 
 /** @param {Tell} [tell] If given, only a wait that speaks through it is stopped. */
 export function stopWaiting(tell) {
-  if (session && wait.stop(tell)) showAddress(session);
+  if (wait.stop(tell)) session?.showAddress();
 }
 
 /**
@@ -43,15 +43,13 @@ export function goTo(find, tell = say, onRefusal) {
 /** @param {Tell} [tell] */
 export const playToday = (tell) => goTo(() => follow("#daily"), tell);
 
-/**
- * Open the deal in the address, or else the one played last, or else a new one.
- * @param {boolean} [fromLink]
- */
-function followAddress(fromLink) {
-  const link = location.hash;
-  const find = async () => ({ ...(await (link ? follow(link) : usualDeal())), fromLink });
+/** Open the deal in the address, or else the one played last, or else a new one. */
+export function followAddress() {
+  const [link, entry] = [location.hash, history.state];
+  const find = async () =>
+    link ? { ...(await follow(link, entry?.listing)), entry } : usualDeal();
   wait.for(find, say, start, (problem) => {
-    if (session) showAddress(session);
+    if (session) session.showAddress();
     else if (link) wait.for(usualDeal, say, (choice) => start({ ...choice, note: problem.words }));
   });
 }
@@ -60,24 +58,12 @@ function followAddress(fromLink) {
 function start(choice, isNewEntry = false) {
   closeDialogs();
   stopReplay();
-  // The history keeps the title that the page has when its entry is left.
-  if (isNewEntry && session && (choice.link !== location.hash || choice.moves)) {
-    history.pushState(null, "", choice.link);
-  } else {
-    history.replaceState(null, "", choice.link);
-  }
   session?.leave();
-  session = new Session(choice, playToday);
+  movePlace(choice);
+  const saved = openGame(choice);
+  // The history keeps the title that the page has when its entry is left.
+  if (isNewEntry && session && saved.address !== location.hash) history.pushState(null, "");
+  session = new Session(saved);
   reloadIfOutdated();
   keepOffline(choice);
-}
-
-/** @param {Session} shown */
-function showAddress({ saved, choice }) {
-  history.replaceState({ fromLink: saved.save.fromLink }, "", choice.link);
-}
-
-export function startNavigation() {
-  addEventListener("popstate", ({ state }) => followAddress(state?.fromLink));
-  followAddress();
 }

@@ -3,9 +3,6 @@
 import { isFoundation } from "../crescent/cards.js";
 import { REDEAL } from "../crescent/notation.js";
 
-/** @import { CardMove, Game, Move, Place } from "../crescent/crescent.js" */
-/** @import { Texts } from "./texts/en.js" */
-
 /** @typedef {CardMove & { move: Move }} Option */
 /** @typedef {keyof Texts["reminders"]} Reminder The rule that stood in the way. */
 
@@ -28,7 +25,6 @@ export class Play {
   /**
    * Where the top card of a place can go: ace foundation, king foundation, then piles.
    * @param {Place} place
-   * @returns {Option[]}
    */
   options(place) {
     return this.game.legalMoves().flatMap((move) => {

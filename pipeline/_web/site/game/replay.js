@@ -6,8 +6,6 @@ import { byId, find, onClick } from "./page/dom.js";
 import { message } from "./page/line.js";
 import { moveInWords, say, showBar, showGame } from "./page/screen.js";
 
-/** @import { Deal, Move } from "../crescent/crescent.js" */
-
 const STEP_MS = 850;
 
 const slider = find("replay-slider", HTMLInputElement);

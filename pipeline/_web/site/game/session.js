@@ -3,27 +3,27 @@
 import { finishingMoves } from "../crescent/search/finish.js";
 import { Advice } from "./advice.js";
 import { today } from "./deals/days.js";
-import { isTodayDue } from "./deals/next.js";
+import { isTodayDue } from "./deals/place.js";
 import { closeWin, showWin } from "./dialogs/win.js";
+import { playing, playToday } from "./navigation.js";
 import { message, offer } from "./page/line.js";
-import { moveInWords, say, showBar, showSaved } from "./page/screen.js";
+import { moveInWords, say, showSaved } from "./page/screen.js";
 import { Play } from "./play.js";
-import { isReplaying } from "./replay.js";
-import { openGame, playLegal, SavedGame } from "./saved-game.js";
+import { isReplaying, startReplay } from "./replay.js";
+import { SavedGame } from "./saved-game.js";
 import { readRecord } from "./storage/record.js";
 import { shake } from "./table/table.js";
-import { isInView, reveal, scrollToTop } from "./table/viewport.js";
+import { canScroll, reveal, scrollToTop } from "./table/viewport.js";
+import { transferTip } from "./transfer-tip.js";
 
-/** @import { Move, Place } from "../crescent/crescent.js" */
-/** @import { Choice } from "./deals/choice.js" */
-/** @import { Offer, Words } from "./page/line.js" */
 /** @import { Option, Reminder } from "./play.js" */
 
 // Presses of Undo that come closer than this are one run.
 const RUN_MS = 800;
 
 /** @param {SavedGame} saved */
-function greeting({ wasDamaged, isDayWon, game, save: { date } }) {
+function greeting({ wasDamaged, isDayWon, isVisit, game, save: { date } }) {
+  if (isVisit) return message("linked");
   if (wasDamaged) return message("damagedSave");
   if (date && date < today()) return message("pastDay");
   if (isDayWon) return message("dailyWon");
@@ -32,58 +32,53 @@ function greeting({ wasDamaged, isDayWon, game, save: { date } }) {
 }
 
 export class Session {
-  #play;
   #advice;
-  #playToday;
   #undoneAt = -Infinity;
   #hasRunEnded = false;
 
-  /**
-   * A link's position takes the table, and the player's own game of that deal is set aside.
-   * @param {Choice} choice
-   * @param {() => void} playToday
-   */
-  constructor(choice, playToday) {
-    const own = openGame(choice);
-    const { game, isWhole } = playLegal(choice, choice.moves ?? []);
-    const linked = game.toJSON().moves;
+  /** @param {SavedGame} saved */
+  constructor(saved) {
+    const { choice, game, save } = saved;
     this.choice = choice;
-    this.saved = linked && linked !== own.save.moves ? own.anew(linked) : own;
-    this.#play = new Play(this.saved.game);
+    this.saved = saved;
+    this.play = new Play(game);
     this.#advice = new Advice(this);
-    this.#playToday = playToday;
-    /** @type {Words} */
-    const badMove = (texts) => texts.badMove(game.moves.length + 1);
-    const words = linked ? message("linked") : (choice.note ?? greeting(own));
-    const offers =
-      this.saved !== own && own.save.moves
-        ? [offer("backToGame", () => this.takeUpEarlier())]
-        : this.#todayOffers();
-    showBar("play");
-    this.#changed(isWhole ? words : badMove, ...offers);
+    this.#changed(choice.note ?? greeting(saved), ...this.#wayOn());
     // Yesterday's win must not stand between the player and today's deal.
-    if (own.save.date && own.save.date < today()) closeWin();
+    if (save.date && save.date < today()) closeWin();
     scrollToTop();
+  }
+
+  /** Whether the next move of a known win is marked without being asked for. */
+  get isLeading() {
+    return !this.saved.save.paused && Boolean(this.#advice.winningMove());
+  }
+
+  /** Back, Forward and a reload find the game by its entry in the tab's history. */
+  showAddress() {
+    const { save, isVisit, address } = this.saved;
+    const entry = { date: save.date, listing: save.listing, visit: isVisit ? save : null };
+    if (address === location.hash && JSON.stringify(entry) === JSON.stringify(history.state))
+      return;
+    try {
+      history.replaceState(entry, "", address);
+    } catch {
+      // Safari refuses a hundred in a row, as from a held Undo. The next move catches up.
+    }
   }
 
   /** Midnight has passed, or today's deal has come, with the page open. */
   greetNewDay() {
-    if (isReplaying()) return;
-    const { save } = this.saved;
-    const offers = this.#todayOffers();
-    this.#show();
-    if (offers.length || save.date) {
-      closeWin();
-      say(offers.length ? message("newDay") : greeting(this.saved), ...offers);
-    }
+    const isDue = isTodayDue(this.saved.save);
+    if (isReplaying() || !(isDue || this.saved.save.date)) return;
+    closeWin();
+    this.resume(isDue ? message("newDay") : undefined);
   }
 
-  /** Put the game back on the table after a replay. */
-  resume() {
-    showBar("play");
-    const offers = this.#todayOffers();
+  /** Show the game again, as after a replay. */
+  resume(words = greeting(this.saved)) {
     this.#show();
-    say(offers.length ? greeting(this.saved) : null, ...offers);
+    say(words, ...this.#wayOn());
   }
 
   /** Another deal takes the table. */
@@ -96,17 +91,11 @@ export class Session {
   followOtherTab() {
     if (!this.saved.isStale) return false;
     readRecord();
-    this.#take(new SavedGame(this.choice));
+    this.#take(new SavedGame(this.saved.choice));
     if (isReplaying()) return true;
-    this.#show();
     if (!this.saved.game.won) closeWin();
-    say(message("otherTab"));
+    this.resume(message("otherTab"));
     return true;
-  }
-
-  /** @param {Place} place */
-  targets(place) {
-    return this.#play.options(place).map(({ to }) => to);
   }
 
   /**
@@ -114,7 +103,7 @@ export class Session {
    * @returns {Place} Where the card is afterwards.
    */
   click(place) {
-    return this.followOtherTab() ? place : this.#answer(place, this.#play.click(place));
+    return this.#answer(place, this.play.click(place));
   }
 
   /**
@@ -122,23 +111,20 @@ export class Session {
    * @param {Place} to
    */
   drop(from, to) {
-    if (!this.followOtherTab()) this.#answer(from, this.#play.drop(from, to));
+    this.#answer(from, this.play.drop(from, to));
   }
 
   redeal() {
-    if (this.followOtherTab() || this.saved.game.won) return;
-    if (!this.#play.redeal()) return say((texts) => texts.reminders.noRedeals);
-    this.saved.begin();
-    this.#changed(message("redealt"));
+    if (this.saved.game.won) return;
+    if (!this.play.redeal()) return say((texts) => texts.reminders.noRedeals);
+    this.#moved(message("redealt"));
   }
 
   finish() {
-    if (this.followOtherTab()) return;
     const moves = finishingMoves(this.saved.game.position);
     if (!moves.length) return;
-    for (const move of moves) this.#play.make(move);
-    this.saved.begin();
-    this.#changed(null);
+    for (const move of moves) this.play.make(move);
+    this.#moved(null);
   }
 
   /**
@@ -146,7 +132,6 @@ export class Session {
    * @param {number} time Of the press, which a busy page learns of late.
    */
   undo(time) {
-    if (this.followOtherTab()) return;
     const isInRun = time - this.#undoneAt < RUN_MS;
     const isAtStart = !this.saved.game.moves.length;
     this.#hasRunEnded = isAtStart || (isInRun && this.#hasRunEnded);
@@ -161,38 +146,39 @@ export class Session {
    * @param {Offer[]} offers
    */
   takeBack(count, words, ...offers) {
-    if (this.followOtherTab()) return;
-    const undone = Array.from({ length: count }, () => this.#play.undo());
+    const undone = Array.from({ length: count }, () => this.play.undo());
     this.saved.save.undos += count;
     this.#changed(words, ...offers);
-    if (count === 1 && undone[0] && !this.#play.hinted) reveal(undone[0].from);
+    if (count === 1 && undone[0] && !this.play.hinted) reveal(undone[0].from);
   }
 
-  /** Mark each move of a known win in turn, for as long as the player follows it. */
-  lead() {
-    if (this.followOtherTab()) return;
-    this.saved.save.led = this.#advice.winThrough(this.saved.game)?.join(" ") ?? "";
+  /** @param {boolean} isOn Whether to mark each move of the known win in turn. */
+  lead(isOn) {
+    this.saved.save.paused = !isOn;
+    if (!isOn) this.play.hinted = null;
     this.#changed(null);
   }
 
   restart() {
-    this.followOtherTab();
-    const hadMoves = this.saved.game.moves.length > 0;
-    this.#switchTo(this.saved.anew(), hadMoves ? message("restarted") : null);
+    const fresh = this.saved.anew();
+    this.#switchTo(fresh, fresh.save.earlier.length ? message("restarted") : null);
   }
 
   takeUpEarlier() {
-    this.followOtherTab();
-    const attempt = this.saved.save.earlier.at(-1);
-    if (attempt) this.#switchTo(this.saved.earlier(attempt), message("resumed"));
+    if (!this.saved.isVisit && !this.saved.save.earlier.length) return;
+    const earlier = this.saved.earlier();
+    this.#switchTo(earlier, greeting(earlier));
   }
 
   hint() {
-    this.followOtherTab();
-    const { game, save } = this.saved;
+    const { game } = this.saved;
     if (game.won) return showWin(this.saved);
+    const known = this.#advice.winningMove();
+    if (known) {
+      this.#markWin();
+      return this.#changed(moveInWords(game, known));
+    }
     this.#advice.hint(game, (move) => {
-      save.led = "";
       this.#mark(move);
       this.saved.keep();
       this.#show();
@@ -200,16 +186,14 @@ export class Session {
   }
 
   askIfWinnable() {
-    this.followOtherTab();
     if (this.saved.game.won) showWin(this.saved);
     else this.#advice.answer(this.saved.game);
   }
 
-  noteSolutionSeen() {
-    this.followOtherTab();
+  showSolution() {
     this.#advice.stop();
-    this.saved.save.solutionSeen = true;
-    this.saved.keep();
+    this.saved.seeSolution();
+    if (this.choice.deal) startReplay(this.choice.deal);
   }
 
   /**
@@ -222,48 +206,43 @@ export class Session {
       say((texts) => texts.reminders[outcome]);
       return place;
     }
-    this.saved.begin();
-    // The view stays where the player is working, so a card that leaves it is followed in words.
-    /** @type {Words | null} */
-    const where = isInView(outcome.to) ? null : (texts) => texts.move(outcome);
-    this.#changed(where ?? (this.#play.hasAlternative ? message("clickAgain") : null));
+    // The view stays where the player is working, so a card that may leave it is followed in words.
+    if (this.play.hasAlternative) this.#moved(message("clickAgain"));
+    else this.#moved(canScroll() ? (texts) => texts.move(outcome) : null);
     return outcome.to;
   }
 
-  #todayOffers() {
-    return isTodayDue(this.saved.save) ? [offer("today", this.#playToday)] : [];
+  /** @param {Words | null} words */
+  #moved(words) {
+    this.saved.begin();
+    const [tip, ...offers] = transferTip(this.saved.game) ?? [words];
+    this.#changed(tip, ...offers);
+  }
+
+  /** The way on from a game that is not the one to play. */
+  #wayOn() {
+    const { game, save, isVisit } = this.saved;
+    if (isVisit) return [offer("backToGame", () => this.takeUpEarlier())];
+    if (isTodayDue(save)) return [offer("today", playToday)];
+    return game.won ? [offer("restart", () => playing()?.restart())] : [];
   }
 
   /** @param {Move | null} move */
   #mark(move) {
-    if (move && !this.#play.hinted) this.saved.save.hints++;
-    this.#play.hinted = move;
+    if (move && !this.play.hinted) this.saved.save.hints++;
+    this.play.hinted = move;
   }
 
-  /** The move to mark, if the player is being led and has kept to the line. */
-  #nextLed() {
-    const { game, save } = this.saved;
-    if (!save.led) return undefined;
-    this.#advice.learn(save.led);
-    return this.#advice.winThrough(game)?.at(game.moves.length);
-  }
-
-  #stopLeading() {
-    this.saved.save.led = "";
-    this.#play.hinted = null;
-    this.#changed(null);
-  }
-
-  #rejoin() {
-    this.takeBack(1, null);
-    this.lead();
+  #markWin() {
+    this.saved.save.solutionSeen = true;
+    this.#mark(this.#advice.winningMove() ?? null);
   }
 
   /** @param {SavedGame} saved */
   #take(saved) {
     this.#advice.stop();
     this.saved = saved;
-    this.#play = new Play(saved.game);
+    this.play = new Play(saved.game);
   }
 
   /**
@@ -273,7 +252,6 @@ export class Session {
   #switchTo(saved, words) {
     this.saved.leave();
     this.#take(saved);
-    showBar("play");
     this.#changed(words);
     scrollToTop();
   }
@@ -283,39 +261,31 @@ export class Session {
    * @param {Offer[]} offers
    */
   #changed(words, ...offers) {
-    const { game, save } = this.saved;
-    const wasLed = Boolean(save.led);
-    const next = this.#nextLed();
-    if (next) this.#mark(next);
-    else save.led = "";
+    const { game, save, isVisit } = this.saved;
+    if (this.isLeading) this.#markWin();
     this.#undoneAt = -Infinity;
     this.#advice.stop();
     this.saved.keep();
     this.#show();
-    // Back and Forward return to the game that was left, be it a link's or the player's own.
-    if (history.state?.fromLink !== save.fromLink)
-      history.replaceState({ fromLink: save.fromLink }, "");
+    this.showAddress();
+    if (!offers.length && (isVisit || game.won)) offers = this.#wayOn();
     if (game.won) {
       say(words ?? ((texts) => texts.labels.youWon), ...offers);
       showWin(this.saved);
-    } else if (next) {
-      say(
-        moveInWords(game, next),
-        offer("stopShowing", () => this.#stopLeading()),
-      );
-    } else if (wasLed) {
-      say(
-        message("strayed"),
-        offer("undo", () => this.#rejoin()),
-      );
+    } else if (this.isLeading && this.play.hinted) {
+      const stop = offer("stopShowing", () => playing()?.lead(false));
+      say(moveInWords(game, this.play.hinted), stop);
+    } else if (!save.paused && this.#advice.winningMove(game.moves.slice(0, -1))) {
+      const undo = offer("undo", () => playing()?.undo(performance.now()));
+      say(message("strayed"), undo);
     } else if (game.legalMoves().length) {
-      say(words, ...offers);
+      say(words ?? (isVisit ? message("linked") : null), ...offers);
     } else {
       this.#advice.tellStuck(game);
     }
   }
 
   #show() {
-    showSaved(this.saved, this.#play.hinted);
+    showSaved(this.saved, this.play.hinted);
   }
 }

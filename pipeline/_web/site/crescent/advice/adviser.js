@@ -2,7 +2,7 @@
 
 import { Game } from "../game.js";
 
-/** @import { AdviceOptions, GameRecord, LastChance, Prospect } from "../crescent.js" */
+/** @import { AdviceOptions, Adviser as Declared, GameRecord } from "../crescent.js" */
 /** @import { Question, Reply, Request } from "./questions.js" */
 
 // A node takes about 70 bytes.
@@ -16,29 +16,17 @@ export class Adviser {
   /** @type {((request: Request) => void) | null} */
   #send = null;
 
-  /**
-   * @param {{ toJSON(): GameRecord } | GameRecord} game
-   * @param {AdviceOptions} [options]
-   * @returns {Promise<Prospect>}
-   */
+  /** @type {Declared["prospect"]} */
   prospect(game, options) {
     return this.#ask("prospect", game, options);
   }
 
-  /**
-   * @param {{ toJSON(): GameRecord } | GameRecord} game
-   * @param {AdviceOptions} [options]
-   * @returns {Promise<LastChance>}
-   */
+  /** @type {Declared["lastChance"]} */
   lastChance(game, options) {
     return this.#ask("lastChance", game, options);
   }
 
-  /**
-   * @param {{ toJSON(): GameRecord } | GameRecord} game
-   * @param {AdviceOptions & { solution?: string | null }} [options]
-   * @returns {Promise<LastChance>}
-   */
+  /** @type {Declared["lastWin"]} */
   lastWin(game, options) {
     return this.#ask("lastWin", game, options);
   }
@@ -74,9 +62,7 @@ export class Adviser {
   }
 
   /** @param {Reply} reply */
-  #receive(reply) {
-    this.#waiting.get(reply.id)?.settle(reply);
-  }
+  #receive = (reply) => this.#waiting.get(reply.id)?.settle(reply);
 
   #startWorker() {
     try {
@@ -97,7 +83,7 @@ export class Adviser {
     this.#send = () => {};
     try {
       const { answering } = await import("./questions.js");
-      this.#askAgain(answering((reply) => this.#receive(reply)));
+      this.#askAgain(answering(this.#receive));
     } catch (error) {
       this.#send = null;
       for (const [id, { settle }] of this.#waiting) settle({ id, error });

@@ -5,9 +5,6 @@ import { HINT_VERSION, PackError, readPack } from "../../crescent/crescent.js";
 import { Problem } from "../page/problem.js";
 import { listsIn } from "./list.js";
 
-/** @import { Deal } from "../../crescent/crescent.js" */
-/** @import { List } from "./list.js" */
-
 /** @typedef {{ list: List, number: number, deal: Deal }} Listed A deal with its place. */
 
 const FORMAT_VERSION = 1;
@@ -131,7 +128,6 @@ export class Catalog {
   /**
    * @param {List} list
    * @param {number} chunk
-   * @returns {Promise<Listed[]>}
    */
   async chunk(list, chunk) {
     // A stand-in for the deal of the day may lie beyond the end of its pack.

@@ -6,12 +6,6 @@ import { dateInWords, today } from "./days.js";
 import { linkToBoard, linkToListed, readLink } from "./links.js";
 import { isListed, titleOf } from "./list.js";
 
-/** @import { Deal, Move } from "../../crescent/crescent.js" */
-/** @import { Words } from "../page/line.js" */
-/** @import { Save } from "../storage/saves.js" */
-/** @import { Listed } from "./catalog.js" */
-/** @import { Listing } from "./list.js" */
-
 /**
  * @typedef {object} Choice
  * @property {string} board
@@ -22,10 +16,9 @@ import { isListed, titleOf } from "./list.js";
  * @property {Deal | null} deal Null unless the export gave it.
  * @property {Move[]} [moves] Of a link to a position.
  * @property {Words} [note] What to tell the player on opening it.
- * @property {string} [date] If it was asked for as that day's deal.
- * @property {boolean} [inTurn] Whether a move in it makes it the player's place in its list.
- * @property {boolean} [isNext] Whether it is that place already.
- * @property {boolean} [fromLink] After Back: whether the game that was left had come in a link.
+ * @property {string} [date] The day as whose deal it was asked for; empty if as a deal of its list.
+ * @property {boolean} [isNext] Whether opening it moves the player's place.
+ * @property {{ date?: string, visit?: object }} [entry] What the tab's history has kept of it.
  */
 
 /**
@@ -36,11 +29,8 @@ export function listedChoice(listed) {
   const { list, number, deal } = listed;
   const listing = { key: list.key, titles: list.titles, number };
   const { board, redeals, id } = deal;
-  return { board, redeals, link: linkToListed(listed), id, listing, deal };
+  return { board, redeals, link: linkToListed(listed), id, listing, deal, date: "" };
 }
-
-/** @type {(listed: Listed) => Choice} */
-export const choiceInTurn = (listed) => ({ ...listedChoice(listed), inTurn: true });
 
 /**
  * @param {Save} save

@@ -1,8 +1,5 @@
 // Links: the fragment of the game's address, read as people pass it on and written to survive that.
 
-/** @import { Move } from "../../crescent/crescent.js" */
-/** @import { Listed } from "./catalog.js" */
-
 /** @typedef {Record<string, string | undefined>} Link Its values by key. */
 
 // Room for some 5,000 moves. No game comes near it, and more would fill the player's storage.

@@ -1,7 +1,5 @@
 // A list is the pack of a level, or a collection. Its deals have numbers, perhaps with gaps.
 
-/** @import { Texts } from "../texts/en.js" */
-
 /** @typedef {{ en: string, ru: string }} Titles */
 
 /**
@@ -37,10 +35,7 @@ export function listsIn({ packs, collections, gaps }) {
 export const titleOf = ({ key, titles }, { language, packs }) =>
   titles ? titles[language] : packs[key].name;
 
-/**
- * @param {any} given From a save.
- * @returns {Listing | null}
- */
+/** @param {any} given From a save. */
 export function asListing(given) {
   const { key, titles, number } = given ?? {};
   const hasTitles = [titles?.en, titles?.ru].every((text) => typeof text === "string");

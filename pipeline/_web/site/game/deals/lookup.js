@@ -6,27 +6,28 @@ import { allSaves, isUnfinished, lastSave } from "../storage/saves.js";
 import { english } from "../texts/en.js";
 import { russian } from "../texts/ru.js";
 import { openCatalog } from "./catalog.js";
-import { boardChoice, choiceInTurn, listedChoice, savedChoice } from "./choice.js";
-import { isDate, today } from "./days.js";
+import { boardChoice, listedChoice, savedChoice } from "./choice.js";
+import { isDate, readDate, today } from "./days.js";
 import { bare, readLink, readMoves } from "./links.js";
 import { titleOf } from "./list.js";
-import { firstDeal, nextDeal } from "./next.js";
+import { firstDeal, nextDeal } from "./place.js";
 
-/** @import { Choice } from "./choice.js" */
 /** @import { Link } from "./links.js" */
-/** @import { List } from "./list.js" */
 
 // "283", "hard:283", "hard-283", or a deal's name as the game shows it.
 const NUMBER = /^(?:(.{1,200}?)[\s:·,_–—-]*)??(?:(?:no\.?|№|#)\s*)?(\d+)$/;
 
 /**
  * @param {string} text
+ * @param {Listing | null} [listing] Where the deal stood when it was last seen.
  * @returns {Promise<Choice>}
  */
-export async function follow(text) {
+export async function follow(text, listing) {
   const link = readLink(text);
-  const choice = await dealOf(link);
-  return link.moves ? { ...choice, moves: readMoves(link.moves) } : choice;
+  const choice = await (link.deal
+    ? exportedDeal(link, listing).catch((error) => rescue(link, error))
+    : dealOf(link));
+  return link.moves ? { ...choice, moves: readMoves(link.moves), note: undefined } : choice;
 }
 
 /** The deal that was open last, or else a new one. */
@@ -36,7 +37,7 @@ export const usualDeal = () =>
   );
 
 /**
- * @param {string} text A number, perhaps after a list's name; an id; a board; or a link.
+ * @param {string} text A number, perhaps after a list's name; a date; an id; a board; or a link.
  * @param {string | undefined} shown The key of the list that a bare number belongs to.
  */
 export async function followTyped(text, shown) {
@@ -44,14 +45,15 @@ export async function followTyped(text, shown) {
   const catalog = await openCatalog();
   const [, name, number] = NUMBER.exec(bare(text)) ?? [];
   const list = number && (name ? listNamed(catalog.lists, name) : catalog.listOrFirst(shown));
-  if (list) return choiceInTurn(await catalog.numbered(list, Number(number)));
+  if (list) return listedChoice(await catalog.numbered(list, Number(number)));
   if (text.includes("#")) return follow(text);
+  const date = readDate(text);
+  if (date) return follow(`#daily=${date}`);
   return follow(`#${text.includes("/") ? "board" : "deal"}=${encodeURIComponent(text)}`);
 }
 
 /** @param {Link} link */
 async function dealOf(link) {
-  if (link.deal) return exportedDeal(link.deal, link).catch((error) => rescue(link, error));
   if (link.board) return boardChoice(link.board, link.redeals);
   const name = link.collection || link.level;
   if (!name && !("daily" in link)) throw new Problem("noSuchDeal");
@@ -66,25 +68,24 @@ async function dealOf(link) {
   if (!isDate(date) || date > today()) throw new Problem("noSuchDay");
   const id = await catalog.idOfDay(date);
   if (!id) throw new Problem(date === today() ? "noDaily" : "noSuchDay");
-  return { ...listedChoice(await catalog.find(id)), date };
+  return { ...(await exportedDeal({ deal: id })), date };
 }
 
 /**
  * The id decides. A collection and a number say only where the deal is played.
- * @param {string} id
  * @param {Link} link
+ * @param {Listing | null} [listing] Offline, a deal's chunk may be at hand without its file of ids.
  */
-async function exportedDeal(id, { collection, number, board, redeals }) {
+async function exportedDeal({ deal: id = "", collection, number, board, redeals }, listing) {
   const catalog = await openCatalog();
   const list = collection && listNamed(catalog.lists, collection, true);
-  // The last game's chunk is kept for playing offline, and its file of ids may not be.
-  const last = lastSave()?.link === `#deal=${id}` ? lastSave()?.listing : null;
+  listing ??= allSaves().find(({ link }) => link === `#deal=${id}`)?.listing;
   const step = list
     ? await catalog.numbered(list, Number(number)).catch(unlessOutage)
-    : last && (await catalog.at(last.key, last.number).catch(() => null));
+    : listing && (await catalog.at(listing.key, listing.number).catch(() => null));
   const listed = step && step.deal.id === id ? step : await catalog.find(id);
   const hasOtherRules = board && redeals && Number(redeals) !== listed.deal.redeals;
-  return hasOtherRules ? boardChoice(board, redeals) : listedChoice(listed);
+  return hasOtherRules ? boardChoice(board, redeals) : { ...listedChoice(listed), date: undefined };
 }
 
 /** @param {unknown} error */

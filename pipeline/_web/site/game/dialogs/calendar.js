@@ -10,8 +10,6 @@ import { tellInPicker } from "../page/screen.js";
 import { Wait } from "../page/wait.js";
 import { standingOn } from "../storage/record.js";
 
-/** @import { Catalog } from "../deals/catalog.js" */
-
 const calendar = find("calendar", HTMLDetailsElement);
 const wait = new Wait();
 
@@ -29,9 +27,10 @@ export function listenToCalendar() {
 
 /** @param {Catalog} catalog */
 export function showDays(catalog) {
-  const { labels } = texts();
+  const { labels, problems } = texts();
   byId("play-daily").textContent = standingOn(today()) === "won" ? labels.dailyWon : labels.daily;
   byId("play-daily").hidden = !catalog.hasDay(today());
+  byId("no-daily").textContent = problems.noDaily;
   byId("no-daily").hidden = catalog.hasDay(today());
   calendar.hidden = !(catalog.index.calendar?.first < today());
   showMonth(month || today());

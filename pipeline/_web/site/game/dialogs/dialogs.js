@@ -28,8 +28,6 @@ function closeOnClickOutside(dialog) {
   dialog.addEventListener("close", () => (dialog.onclick = null));
 }
 
-export const isDialogOpen = () => dialogs.some((dialog) => dialog.open);
-
 /** @param {string} id */
 export const isOpen = (id) => find(id, HTMLDialogElement).open;
 

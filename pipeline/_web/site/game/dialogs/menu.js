@@ -17,13 +17,7 @@ import { closeDialogs, isOpen, openDialog } from "./dialogs.js";
 
 const LANGUAGES = /** @type {const} */ (["en", "ru"]);
 
-/** From the id of a checkbox to its setting. */
-const SWITCHES = /** @type {const} */ ([
-  ["four-colours", "fourColours"],
-  ["warn-when-lost", "warnWhenLost"],
-  ["send-results", "sendResults"],
-]);
-
+const switches = [...byId("menu").querySelectorAll("input")].filter(({ name }) => name);
 const link = find("deal-link", HTMLInputElement);
 const file = find("progress-file", HTMLInputElement);
 const fileLine = new Line("progress-problem");
@@ -38,9 +32,7 @@ export function listenToMenu() {
   for (const language of LANGUAGES) {
     onClick(`language-${language}`, () => changeSettings({ language }));
   }
-  for (const [id, name] of SWITCHES) {
-    onClick(id, () => changeSettings({ [name]: find(id, HTMLInputElement).checked }));
-  }
+  for (const box of switches) box.onclick = () => changeSettings({ [box.name]: box.checked });
   onClick("large", () => changeSettings({ large: !settings.large }));
   onClick("copy-link", () => copyLink("copy-link"));
   onClick("copy-position", () => copyLink("copy-position"));
@@ -53,7 +45,7 @@ export function showMenu() {
   for (const language of LANGUAGES) {
     byId(`language-${language}`).ariaPressed = String(language === settings.language);
   }
-  for (const [id, name] of SWITCHES) find(id, HTMLInputElement).checked = settings[name] !== false;
+  for (const box of switches) box.checked = Reflect.get(settings, box.name) !== false;
   byId("large").ariaPressed = String(settings.large);
   document.body.classList.toggle("four-colours", settings.fourColours);
   const address = resultsAddress();
@@ -79,7 +71,7 @@ function describeDeal() {
   byId("deal-facts").textContent = facts.join(" ");
   buttonById("show-solution").disabled = !deal?.solution;
   buttonById("copy-position").disabled = !game.moves.length;
-  byId("earlier-game").hidden = !save.earlier.length;
+  byId("earlier-game").hidden = !save.earlier.length && !saved.isVisit;
   showLink(choice.link);
 }
 
@@ -117,12 +109,8 @@ async function loadProgress() {
     closeDialogs();
     presentSession()?.followOtherTab();
     say(note);
-    if (isAtStart && lastLink)
-      goTo(
-        async () => ({ ...(await follow(lastLink)), note }),
-        say,
-        () => say(note),
-      );
+    const lastDeal = async () => ({ ...(await follow(lastLink)), note });
+    if (isAtStart && lastLink) goTo(lastDeal, say, () => say(note));
   } catch (error) {
     fileLine.say(asProblem(error).words);
     byId("progress-problem").scrollIntoView({ block: "nearest" });

@@ -1,11 +1,11 @@
 // The dialog that chooses a deal: a level or a collection, a day, a number or a link.
 
 import { doubtCatalog, knownCatalog, openCatalog } from "../deals/catalog.js";
-import { choiceInTurn, nameOf } from "../deals/choice.js";
-import { linkToPosition } from "../deals/links.js";
+import { listedChoice, nameOf } from "../deals/choice.js";
+import { linkToPosition, readMoves } from "../deals/links.js";
 import { titleOf } from "../deals/list.js";
 import { follow, followTyped } from "../deals/lookup.js";
-import { nextDeal } from "../deals/next.js";
+import { nextDeal } from "../deals/place.js";
 import { goTo, playToday, presentSession, stopWaiting } from "../navigation.js";
 import { buttonById, byId, find, html, onClick } from "../page/dom.js";
 import { texts } from "../page/language.js";
@@ -15,10 +15,6 @@ import { countsIn, progressIn } from "../storage/record.js";
 import { allSaves, cardsLeftIn, isUnfinished } from "../storage/saves.js";
 import { listenToCalendar, showDays } from "./calendar.js";
 import { isOpen, openDialog } from "./dialogs.js";
-
-/** @import { Catalog, Listed } from "../deals/catalog.js" */
-/** @import { Choice } from "../deals/choice.js" */
-/** @import { Words } from "../page/line.js" */
 
 /** @param {() => Promise<Choice>} choice */
 const choose = (choice) => goTo(choice, tellInPicker);
@@ -32,7 +28,7 @@ let page = 0;
 
 export function listenToPicker() {
   onClick("open-picker", openPicker);
-  onClick("play-next", () => choose(() => nextDeal(shown)));
+  onClick("play-next", () => choose(() => nextDeal(shown, presentSession()?.saved)));
   onClick("play-daily", () => playToday(tellInPicker));
   onClick("page-back", () => turnTo(page - 1));
   onClick("page-forward", () => turnTo(page + 1));
@@ -115,7 +111,7 @@ function showNumbers(deals) {
     const mark = won.has(id) ? "won" : played.has(id) ? "played" : "unplayed";
     const label = `${listed.number}: ${texts().labels[mark]}`;
     const ariaCurrent = String(id === presentSession()?.choice.id);
-    const onclick = () => choose(async () => choiceInTurn(listed));
+    const onclick = () => choose(async () => listedChoice(listed));
     const properties = { className: mark, title: label, ariaLabel: label, ariaCurrent, onclick };
     return html("button", properties, String(listed.number));
   });
@@ -129,7 +125,7 @@ function showLists({ lists, promisesHold }) {
   const hadFocus = document.activeElement?.closest("#levels, #collections");
   const buttons = lists.map((list) => {
     const { played, won } = countsIn(list);
-    const about = list.titles ? "" : packs[list.key][promisesHold ? "promise" : "plainly"];
+    const promise = promisesHold || list.key === "any" ? packs[list.key]?.promise : labels.solvable;
     const tally = list.titles
       ? texts().wonOf(won, list.count)
       : texts().tally(played, won, list.count);
@@ -142,7 +138,7 @@ function showLists({ lists, promisesHold }) {
         onclick: () => showList(list.key),
       },
       html("b", {}, titleOf(list, texts())),
-      html("span", {}, about),
+      html("span", {}, list.titles ? "" : promise),
       html("small", {}, list.count ? tally : labels.notExported),
     );
   });
@@ -155,17 +151,20 @@ function showLists({ lists, promisesHold }) {
 
 function showUnfinished() {
   const details = find("unfinished", HTMLDetailsElement);
-  const saves = allSaves().filter(isUnfinished);
+  const saves = allSaves().flatMap((save) => [
+    ...(isUnfinished(save) ? [{ save, moves: "" }] : []),
+    ...save.visits.map((moves) => ({ save, moves })).filter(cardsLeftIn),
+  ]);
   details.hidden = !saves.length;
   byId("unfinished-title").textContent = texts().unfinished(saves.length);
   // There may be thousands, so they are drawn only when asked for.
   const draw = () => {
-    const buttons = (details.open ? saves : []).map((save) =>
+    const buttons = (details.open ? saves : []).map(({ save, moves }) =>
       html(
         "button",
-        { onclick: () => choose(() => follow(linkToPosition(save, []))) },
+        { onclick: () => choose(() => follow(linkToPosition(save, readMoves(moves)))) },
         html("b", {}, nameOf(save)(texts())),
-        html("small", {}, texts().cardsLeft(cardsLeftIn(save))),
+        html("small", {}, moves ? texts().messages.linked : texts().cardsLeft(cardsLeftIn(save))),
       ),
     );
     byId("unfinished-games").replaceChildren(...buttons);

@@ -3,13 +3,11 @@
 import { SUITS } from "../../crescent/cards.js";
 import { knownCatalog } from "../deals/catalog.js";
 import { isListed } from "../deals/list.js";
-import { isTodayDue } from "../deals/next.js";
+import { isTodayDue } from "../deals/place.js";
 import { byId, figure, find, icon } from "../page/dom.js";
 import { texts } from "../page/language.js";
 import { countsIn, streaks } from "../storage/record.js";
 import { openDialog } from "./dialogs.js";
-
-/** @import { SavedGame } from "../saved-game.js" */
 
 const SPARKS = 16;
 const PAUSE_MS = 1200;
@@ -31,15 +29,10 @@ export function showWin(saved) {
   const { game, save, choice } = saved;
   // Par counts a redeal as a move, as every solution does.
   const [moves, parMoves] = [game.moves.length, choice.deal?.solution_moves];
-  const parRedeals = choice.deal?.redeals_used ?? null;
+  const parOf = (/** @type {number | null} */ count = null) => (count === null ? "" : par(count));
   byId("win-figures").replaceChildren(
-    figure("moves", labels.moves, moves, parMoves ? par(parMoves) : ""),
-    figure(
-      "redeals",
-      labels.redeals,
-      saved.redealsUsed,
-      parRedeals === null ? "" : par(parRedeals),
-    ),
+    figure("moves", labels.moves, moves, parOf(parMoves)),
+    figure("redeals", labels.redeals, saved.redealsUsed, parOf(choice.deal?.redeals_used)),
     figure("hints", labels.hints, save.hints),
     figure("undos", labels.undos, save.undos),
   );
@@ -68,11 +61,11 @@ export function closeWin() {
  * Where this win leaves the player.
  * @param {SavedGame} saved
  */
-function standing({ isOnItsDay, isDayWon, save: { fromLink, listing } }) {
-  if (fromLink) return texts().messages.linkedWin;
+function standing({ isOnItsDay, isDayWon, isVisit, save: { listing } }) {
+  if (isVisit) return texts().messages.linked;
   if (isOnItsDay && isDayWon) return texts().dailyStreak(streaks().present);
   if (!listing || !isListed(listing)) return "";
   const list = knownCatalog()?.lists.find(({ key }) => key === listing.key);
-  const { won } = countsIn({ count: 0, ...list, key: listing.key });
+  const { won } = countsIn(list ?? { key: listing.key, count: 0 });
   return listing.titles ? texts().winsInCollection(won) : texts().winsInLevel(won);
 }

@@ -38,14 +38,8 @@ function onClick(click) {
   } else {
     const { clientX: x, clientY: y, timeStamp: time } = click;
     const target = controlOf(click);
-    clicked = {
-      x,
-      y,
-      time,
-      target,
-      box: target.getBoundingClientRect(),
-      repeating: repeating(target),
-    };
+    const box = target.getBoundingClientRect();
+    clicked = { x, y, time, target, box, repeating: repeating(target) };
   }
   pressedBy = "";
 }

@@ -1,23 +1,20 @@
 // Clicks, taps and drags on the table, by mouse, pen or touch.
 
+import { playing } from "../navigation.js";
 import { byId } from "../page/dom.js";
 import { say } from "../page/screen.js";
 import { focusPlace } from "../table/focus.js";
 import { extentOf, PLACES, slots, topCard } from "../table/table.js";
-import { canScroll, isScrolling, scrollAtEdge, scrolled } from "../table/viewport.js";
-
-/** @import { Place } from "../../crescent/crescent.js" */
-/** @import { Session } from "../session.js" */
+import { canScroll, isScrolling, scrollAtEdge } from "../table/viewport.js";
 
 /** @type {Press | undefined} The latest one. */
 let press;
 
-/** @param {() => Session} session */
-export function listenToPointer(session) {
+export function listenToPointer() {
   for (const place of PLACES) {
     const slot = slots[place];
     slot.addEventListener("pointerdown", (down) => {
-      if (down.button === 0 && !press?.isDown) press = new Press(down, place, session);
+      if (down.button === 0 && !press?.isDown) press = new Press(down, place);
     });
     // Else Chromium takes a quick drag for a fling, and spends the next tap on stopping it.
     slot.addEventListener("touchmove", (move) => press?.ownsFinger && prevent(move), {
@@ -26,9 +23,9 @@ export function listenToPointer(session) {
     slot.addEventListener("touchend", clickForTap);
     slot.addEventListener("contextmenu", (menu) => press?.isDown && prevent(menu));
     slot.addEventListener("click", ({ detail: clicks }) => {
-      if (clicks === 0) playByKey(session(), place);
+      if (clicks === 0) playByKey(place);
       // The browser follows some drags with a click, which must not move a second card.
-      else if (press?.isTap ?? true) session().click(place);
+      else if (press?.isTap ?? true) playing()?.click(place);
     });
   }
   byId("table").addEventListener("click", ({ target }) => {
@@ -39,12 +36,11 @@ export function listenToPointer(session) {
 
 /**
  * The focus follows the card, unless it has gone on to the next marked move.
- * @param {Session} session
  * @param {Place} place
  */
-function playByKey(session, place) {
-  const arrived = session.click(place);
-  if (!session.saved.save.led) focusPlace(arrived);
+function playByKey(place) {
+  const arrived = playing()?.click(place);
+  if (arrived && !playing()?.isLeading) focusPlace(arrived);
 }
 
 /** @param {Event} event */
@@ -78,11 +74,10 @@ class Press {
   isTap = true;
   #down;
   #pointer;
-  #session;
   #card;
   /** @type {Place[]} */
   #targets = [];
-  #scrolledBefore = scrolled();
+  #home;
   #maySwipe;
   /** @type {"pressed" | "dragged" | "swiped"} */
   #state = "pressed";
@@ -91,13 +86,12 @@ class Press {
   /**
    * @param {PointerEvent} down
    * @param {Place} place
-   * @param {() => Session} session Called only for a drag: a mere press is no action yet.
    */
-  constructor(down, place, session) {
+  constructor(down, place) {
     this.place = place;
     this.#down = this.#pointer = down;
-    this.#session = session;
     this.#card = topCard(place);
+    this.#home = slots[place].getBoundingClientRect();
     this.#maySwipe = down.pointerType !== "mouse" && canScroll();
     // A finger that lands on a moving table only stops it.
     if (down.pointerType !== "mouse" && isScrolling(down.timeStamp)) this.isTap = false;
@@ -149,7 +143,7 @@ class Press {
   }
 
   #lift() {
-    this.#targets = this.#session().targets(this.place);
+    this.#targets = (playing()?.play.options(this.place) ?? []).map(({ to }) => to);
     this.#card?.classList.add("dragged");
     for (const target of this.#targets) slots[target].classList.add("welcoming");
     let before = performance.now();
@@ -164,15 +158,10 @@ class Press {
     if (canScroll()) requestAnimationFrame(scroll);
   }
 
-  /** How far the card has come on the table. */
-  get #shift() {
-    const { x, y } = this.#offset;
-    return { x, y: y + scrolled() - this.#scrolledBefore };
-  }
-
   #follow() {
-    const { x, y } = this.#shift;
-    this.#card?.style.setProperty("translate", `${x}px ${y}px`);
+    const { x, y } = this.#offset;
+    const scrolled = this.#home.y - slots[this.place].getBoundingClientRect().y;
+    this.#card?.style.setProperty("translate", `${x}px ${y + scrolled}px`);
   }
 
   #letGo() {
@@ -183,11 +172,9 @@ class Press {
   }
 
   #drop() {
-    const { x, y } = this.#shift;
-    const home = slots[this.place].getBoundingClientRect();
-    const box = new DOMRect(home.x + x, home.y + y, home.width, home.height);
-    const target = landing(box);
-    if (target && target !== this.place) this.#session().drop(this.place, target);
+    const [{ x, y }, home] = [this.#offset, this.#home];
+    const target = landing(new DOMRect(home.x + x, home.y + y, home.width, home.height));
+    if (target && target !== this.place) playing()?.drop(this.place, target);
   }
 
   #end() {

@@ -9,7 +9,6 @@ const ART = new URL("../art.svg", import.meta.url);
  * @template {Element} T
  * @param {string} id
  * @param {new () => T} kind
- * @returns {T}
  */
 export function find(id, kind) {
   const found = document.getElementById(id);
@@ -31,7 +30,6 @@ export const onClick = (id, action) => byId(id).addEventListener("click", () => 
  * @param {Tag} tag
  * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
  * @param {(Node | string)[]} children
- * @returns {HTMLElementTagNameMap[Tag]}
  */
 export function html(tag, properties = {}, ...children) {
   const element = Object.assign(document.createElement(tag), properties);

@@ -3,8 +3,6 @@
 import { byId, html } from "./dom.js";
 import { texts } from "./language.js";
 
-/** @import { Texts } from "../texts/en.js" */
-
 /** @typedef {(texts: Texts) => string} Words */
 /** @typedef {{ name: string, words: Words, act: () => unknown }} Offer */
 

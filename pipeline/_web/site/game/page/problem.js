@@ -1,8 +1,5 @@
 // Things that go wrong outside the game and that the player is told about.
 
-/** @import { Texts } from "../texts/en.js" */
-/** @import { Words } from "./line.js" */
-
 export class Problem extends Error {
   /**
    * @param {keyof Texts["problems"]} kind

@@ -3,16 +3,12 @@
 import { REDEAL } from "../../crescent/notation.js";
 import { finishingMoves } from "../../crescent/search/finish.js";
 import { nameOf } from "../deals/choice.js";
+import { focusMarked } from "../input/keyboard.js";
 import { showTable } from "../table/table.js";
 import { reveal } from "../table/viewport.js";
 import { buttonById, byId } from "./dom.js";
 import { texts } from "./language.js";
 import { Line, message } from "./line.js";
-
-/** @import { Game, Move } from "../../crescent/crescent.js" */
-/** @import { SavedGame } from "../saved-game.js" */
-/** @import { Offer, Words } from "./line.js" */
-/** @import { Tell } from "./wait.js" */
 
 const messageLine = new Line("message");
 const noticeLine = new Line("notice-text");
@@ -51,24 +47,24 @@ export function showGame(game, marked) {
  * @param {Move | null} hinted
  */
 export function showSaved({ game, save, isDayWon }, hinted) {
-  showDealName((said) => nameOf(save)(said) + (isDayWon ? " ✓" : ""));
+  showBar("play");
+  named = (said) => nameOf(save)(said) + (isDayWon ? " ✓" : "");
+  showDealName();
   byId("finish").hidden = !finishingMoves(game.position).length;
   buttonById("undo").disabled = !save.moves && !save.earlier.length;
   showGame(game, hinted);
-  if (hinted) byId("hint").dispatchEvent(new Event("hinted"));
+  if (hinted) focusMarked();
 }
 
-/** @param {Words | null} name */
-function showDealName(name) {
-  named = name;
+function showDealName() {
   const { title, chooseDeal } = texts().labels;
-  byId("deal-name").textContent = name?.(texts()) ?? chooseDeal;
-  document.title = name ? `${title}: ${name(texts())}` : title;
+  byId("deal-name").textContent = named?.(texts()) ?? chooseDeal;
+  document.title = named ? `${title}: ${named(texts())}` : title;
 }
 
 /** Draw the same again, for a new size of window or new settings. */
 export function redraw() {
-  showDealName(named);
+  showDealName();
   if (shown) showGame(shown.game, shown.marked);
 }
 

@@ -4,9 +4,6 @@ import { abortRequests, lookAfresh } from "../deals/catalog.js";
 import { message, offer } from "./line.js";
 import { asProblem } from "./problem.js";
 
-/** @import { Offer, Words } from "./line.js" */
-/** @import { Problem } from "./problem.js" */
-
 /** @typedef {(words: Words | null, ...offers: Offer[]) => void} Tell */
 
 const NOTICED_MS = 150;

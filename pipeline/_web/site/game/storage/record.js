@@ -8,20 +8,7 @@
 import { isDate, plusDays, today } from "../deals/days.js";
 import { asCount, asText, asTexts, load, namesFrom, remove, store } from "./storage.js";
 
-/**
- * @typedef {object} Result A game, in the form that `crescent rate` reads.
- * @property {string} deal
- * @property {boolean} won
- * @property {string} started
- * @property {string} attempt
- * @property {number} redeals The deal's limit.
- * @property {string} list The key of the level or collection in which it was played.
- * @property {number} moves
- * @property {number} redeals_used
- * @property {number} hints
- * @property {number} undos
- * @property {boolean} solution_seen
- */
+/** @typedef {ReturnType<typeof resultOf>} Result A game, in the form that `crescent rate` reads. */
 
 /**
  * @typedef {object} Progress In one list. Marks go by id, so they stay true in any order of packs.
@@ -109,10 +96,7 @@ export const findResult = (attempt) => results.get(attempt);
 export const allResults = () =>
   [...results.values()].sort((a, b) => Date.parse(a.started) - Date.parse(b.started));
 
-/**
- * @param {string} key Of a list.
- * @returns {Progress}
- */
+/** @param {string} key Of a list. */
 export function progressIn(key) {
   const progress = lists.get(key) ?? {
     played: new Set(),

@@ -5,9 +5,7 @@ import { PILE_SIZE, PILES } from "../../crescent/cards.js";
 import { isDate } from "../deals/days.js";
 import { asListing } from "../deals/list.js";
 import { shelf, shelve, unshelve } from "./shelf.js";
-import { asArray, asCount, asText, load, namesFrom, remove, store } from "./storage.js";
-
-/** @import { Listing } from "../deals/list.js" */
+import { asArray, asCount, asText, asTexts, load, namesFrom, remove, store } from "./storage.js";
 
 /** @typedef {{ board: string, redeals: number }} Start */
 /**
@@ -15,9 +13,9 @@ import { asArray, asCount, asText, load, namesFrom, remove, store } from "./stor
  * @property {string} link
  * @property {Listing | null} listing
  * @property {string} date The day as whose deal it was opened, if any.
- * @property {boolean} inTurn Whether it was opened as the next deal, or by its number.
  * @property {boolean} solutionSeen
  * @property {Attempt[]} earlier
+ * @property {string[]} visits The moves of games from links, which earlier releases saved.
  */
 /** @typedef {Start & Attempt & SavedDeal} Save */
 
@@ -28,19 +26,25 @@ const entryOf = ({ board, redeals }) => `game:${board}:${redeals}`;
 
 /**
  * The order of the keys is that of their worth, should the entry ever be cut short.
- * @type {(given: any) => Save}
+ * @param {any} given
+ * @returns {Save}
  */
-export const asSave = (given) => ({
-  board: given.board,
-  redeals: given.redeals,
-  link: asText(given.link),
-  ...asAttempt(given),
-  listing: asListing(given.listing),
-  date: [given.date ?? given.day].map(asText).find(isDate) ?? "",
-  inTurn: given.inTurn === true,
-  solutionSeen: given.solutionSeen === true,
-  earlier: asArray(given.earlier).map(asAttempt),
-});
+export function asSave(given) {
+  const attempts = [...asArray(given.earlier), given];
+  const own = attempts.filter((attempt) => !attempt?.fromLink).map(asAttempt);
+  const visits = attempts.filter((attempt) => attempt?.fromLink).map(({ moves }) => moves);
+  return {
+    board: given.board,
+    redeals: given.redeals,
+    link: asText(given.link),
+    ...asAttempt(own.at(-1)),
+    listing: asListing(given.listing),
+    date: [given.date ?? given.day].map(asText).find(isDate) ?? "",
+    solutionSeen: given.solutionSeen === true,
+    earlier: own.slice(0, -1),
+    visits: asTexts(visits.concat(given.visits)),
+  };
+}
 
 /** @type {(given: unknown) => Save[]} */
 export const asSaves = (given) =>
@@ -62,10 +66,7 @@ export function allSaves() {
 /** @type {(name: string) => Save | undefined} */
 const olderSave = (name) => asSaves([load(name) ?? shelf.get(name)])[0];
 
-/**
- * @param {Start} start
- * @returns {Save | undefined}
- */
+/** @param {Start} start */
 export function findSave(start) {
   const name = entryOf(start);
   return recentSaves().find((save) => entryOf(save) === name) ?? olderSave(name);
@@ -76,7 +77,7 @@ export function keepSave(save) {
   const others = recentSaves().filter(
     (other) => entryOf(other) !== entryOf(save) && isBegun(other),
   );
-  const older = others.splice(RECENT - 1).filter(isUnfinished);
+  const older = others.splice(RECENT - 1).filter(isWorthShelving);
   const staying = [...others, ...older.filter((other) => !store(entryOf(other), other))];
   if (store("games", [save, ...staying])) {
     remove([entryOf(save)]);
@@ -103,7 +104,7 @@ export function addSaves(saves) {
     const own = recent[age] ?? olderSave(entryOf(save));
     const joined = own ? joinSaves(own, save) : save;
     if (age >= 0) recent[age] = joined;
-    else if (isUnfinished(joined)) older.push(joined);
+    else if (isWorthShelving(joined)) older.push(joined);
   }
   store("games", recent);
   return putAway(older);
@@ -112,34 +113,34 @@ export function addSaves(saves) {
 /** That of the deal that was open last. */
 export const lastSave = () => recentSaves().at(0);
 
-/** @type {(save: Save) => boolean} */
-const isBegun = (save) =>
-  Boolean(save.moves || save.started || save.earlier.length || save.solutionSeen);
+/** @param {Save} save */
+const isBegun = ({ moves, started, earlier, solutionSeen, visits }) =>
+  moves || started || earlier.length || solutionSeen || visits.length;
+
+/** @param {Save} save */
+const isWorthShelving = (save) => save.visits.length || (isBegun(save) && cardsLeftIn(save));
 
 /**
  * Counting the moves from a pile to a foundation saves replaying the game.
- * @param {Attempt} attempt
+ * @param {{ moves: string }} attempt
  */
 export const cardsLeftIn = ({ moves }) =>
   PILES.length * PILE_SIZE - (moves.match(/\d>[AK]/g)?.length ?? 0);
 
-/**
- * A link to a won position does not finish the player's own game.
- * @type {(save: Save) => boolean}
- */
+/** @param {Save} save */
 export const isUnfinished = (save) =>
-  isBegun(save) && (cardsLeftIn(save) > 0 || (save.fromLink && save.earlier.length > 0));
+  cardsLeftIn(save) > 0 && (save.moves || save.started || save.earlier.some(cardsLeftIn));
 
 /**
  * @typedef {object} Attempt One game of a deal. Starting again sets it aside.
  * @property {string} moves
  * @property {string} attempt A random id, given with the player's first move.
  * @property {string} started The time of that move.
- * @property {string} day The date, if it was begun as the deal of the day.
- * @property {string} led The whole winning game along which the player is being led, if any.
+ * @property {string} day The date, if a move was made while it was the deal of the day.
+ * @property {string} led The whole winning game that help has found for the player, if any.
+ * @property {boolean} paused Whether its moves are marked only when the player asks for a hint.
  * @property {number} hints
  * @property {number} undos
- * @property {boolean} fromLink Whether its first moves came in a link.
  */
 
 /**
@@ -154,53 +155,35 @@ export const asAttempt = (given) => ({
   day: asText(given?.day),
   hints: asCount(given?.hints),
   undos: asCount(given?.undos),
-  fromLink: given?.fromLink === true,
   led: asText(given?.led),
+  paused: given?.paused === true,
 });
 
 /**
+ * The save with another attempt on the table. Of the earlier ones, copies and empty ones go.
  * @param {Save} save
  * @param {Attempt} next
+ * @param {Attempt[]} earlier
  * @returns {Save}
  */
-export const setAside = (save, next) => ({
-  ...save,
-  ...next,
-  earlier: worthKeeping([...save.earlier, asAttempt(save)], next),
-});
-
-/**
- * Take up an attempt that was set aside. The present one goes to the back of the queue.
- * @param {Save} save
- * @param {Attempt} next
- * @returns {Save}
- */
-export function takeUp(save, next) {
-  return { ...save, ...next, earlier: worthKeeping([asAttempt(save), ...save.earlier], next) };
+export function switched(save, next, earlier) {
+  /** @type {(attempt: Attempt) => string} */
+  const key = ({ attempt, moves }) => `${attempt} ${moves}`;
+  const distinct = new Map(earlier.map((attempt) => [key(attempt), asAttempt(attempt)]));
+  distinct.delete(key(next));
+  return { ...save, ...next, earlier: [...distinct.values()].filter(({ moves }) => moves) };
 }
 
 /**
  * Two saves of one deal as one: the longer game stands, and no other is dropped.
  * @param {Save} one
  * @param {Save} other
- * @returns {Save}
  */
 function joinSaves(one, other) {
   const [longer, shorter] = one.moves.length >= other.moves.length ? [one, other] : [other, one];
   const isBehind = `${longer.moves} `.startsWith(`${shorter.moves} `);
-  const all = [...longer.earlier, ...shorter.earlier, ...(isBehind ? [] : [asAttempt(shorter)])];
+  const earlier = [...longer.earlier, ...shorter.earlier, ...(isBehind ? [] : [shorter])];
   const solutionSeen = one.solutionSeen || other.solutionSeen;
-  return { ...longer, solutionSeen, earlier: worthKeeping(all, longer) };
-}
-
-/**
- * @param {Attempt[]} attempts
- * @param {Attempt} present
- */
-function worthKeeping(attempts, present) {
-  /** @type {(attempt: Attempt) => string} */
-  const key = ({ attempt, moves }) => `${attempt} ${moves}`;
-  const distinct = new Map(attempts.map((attempt) => [key(attempt), attempt]));
-  distinct.delete(key(present));
-  return [...distinct.values()].filter(({ moves }) => moves);
+  const visits = [...new Set([...one.visits, ...other.visits])];
+  return { ...switched(longer, longer, earlier), solutionSeen, visits };
 }

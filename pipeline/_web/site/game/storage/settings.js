@@ -2,23 +2,18 @@
 
 import { load, store } from "./storage.js";
 
-/**
- * @typedef {object} Settings
- * @property {"en" | "ru"} language
- * @property {boolean} large
- * @property {boolean} fourColours
- * @property {boolean} warnWhenLost Whether the hint says that a game is lost.
- * @property {boolean | null} sendResults Null until the player has answered the notice.
- */
+/** @typedef {ReturnType<typeof asSettings>} Settings */
 
 const preferred = navigator.languages.map((tag) => tag.split("-")[0]);
 
-/** @type {(given: any) => Settings} */
+/** @param {any} given */
 export const asSettings = (given) => ({
   language: [given?.language, ...preferred].find((tag) => tag === "en" || tag === "ru") ?? "en",
   large: given?.large === true,
   fourColours: given?.fourColours === true,
   warnWhenLost: given?.warnWhenLost !== false,
+  knowsTransfer: given?.knowsTransfer === true,
+  /** Null until the player has answered the notice. */
   sendResults: typeof given?.sendResults === "boolean" ? given.sendResults : null,
 });
 

@@ -8,11 +8,12 @@ export const PREFIX = `crescent:${new URL(".", location.href).pathname}:`;
 
 /** @type {Map<string, string>} What the browser would not take; it lasts until the page closes. */
 const refused = new Map();
-let wasDamaged = false;
+/** @type {Set<"notSaved" | "damagedStorage">} Those that the player has yet to hear of. */
+export const troubles = new Set();
 let onTrouble = () => {};
 let hasAskedToPersist = false;
 
-export const troubles = () => ({ isRefusing: refused.size > 0, wasDamaged });
+export const isRefusing = () => refused.size > 0;
 
 /** @param {() => void} listener Called now, and whenever `troubles` may have changed. */
 export function watchTroubles(listener) {
@@ -36,7 +37,6 @@ export function watchOtherTabs(listener) {
 /**
  * Whatever was stored, or undefined. The caller checks its shape.
  * @param {string} name
- * @returns {any}
  */
 export function load(name) {
   const text = refused.get(name) ?? guarded(() => localStorage.getItem(PREFIX + name));
@@ -45,7 +45,7 @@ export function load(name) {
   if (stored?.version === FORMAT_VERSION) return stored.value;
   const rest = salvage(text);
   const value = rest?.version === FORMAT_VERSION ? rest.value : undefined;
-  wasDamaged = true;
+  troubles.add("damagedStorage");
   write(`damaged:${name}`, text);
   store(name, value);
   return value;
@@ -62,6 +62,7 @@ export function store(name, value) {
     refused.delete(name);
     storeRefused();
   } else {
+    if (!isRefusing()) troubles.add("notSaved");
     refused.set(name, text);
     onTrouble();
   }
@@ -80,6 +81,7 @@ export function remove(names) {
 /** Room may have been made for them. */
 function storeRefused() {
   for (const [name, text] of refused) if (write(name, text)) refused.delete(name);
+  if (!isRefusing()) troubles.delete("notSaved");
   onTrouble();
 }
 
@@ -120,28 +122,19 @@ function guarded(action) {
 /**
  * Of JSON that was cut short, the value up to its last whole part. Each move is a part.
  * @param {string} text
- * @returns {any}
  */
 function salvage(text) {
-  let closers = "";
+  let [closers, best] = ["", ""];
   let isInText = false;
-  let best = { end: 0, closers };
-  for (let at = 0; at < text.length; at++) {
-    const sign = text[at];
+  for (const { 0: sign, index } of text.matchAll(/\\.|[" ,{}[\]]/g)) {
     if (sign === '"') isInText = !isInText;
-    else if (isInText && sign === "\\") at++;
-    else if (isInText && sign === " ") best = { end: at, closers: `"${closers}` };
+    else if (isInText && sign === " ") best = `${text.slice(0, index)}"${closers}`;
     else if (isInText) continue;
     else if (sign === "{" || sign === "[") closers = (sign === "{" ? "}" : "]") + closers;
-    else if (sign === ",") best = { end: at, closers };
-    else if (sign === "}" || sign === "]")
-      best = { end: at + 1, closers: (closers = closers.slice(1)) };
+    else if (sign === ",") best = text.slice(0, index) + closers;
+    else if (sign !== " ") best = text.slice(0, index + 1) + (closers = closers.slice(1));
   }
-  try {
-    return JSON.parse(text.slice(0, best.end) + best.closers);
-  } catch {
-    return undefined;
-  }
+  return guarded(() => JSON.parse(best));
 }
 
 // Stored values, and those of a loaded file, may be anything. These give them the expected type.

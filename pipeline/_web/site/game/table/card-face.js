@@ -4,8 +4,6 @@ import { ACE, rankOf, suitOf } from "../../crescent/cards.js";
 import { art, svg } from "../page/dom.js";
 import { texts } from "../page/language.js";
 
-/** @import { Card } from "../../crescent/crescent.js" */
-
 /**
  * A small card is "plain": one big pip, since many would blur. "bold" has a bigger rank and suit.
  * @typedef {"detailed" | "plain" | "bold"} Face

@@ -6,9 +6,7 @@ import { settings } from "../storage/settings.js";
 import { cardFace } from "./card-face.js";
 import { cardBox } from "./layout.js";
 
-/** @import { Card, Game, Place } from "../../crescent/crescent.js" */
-/** @import { Face } from "./card-face.js" */
-/** @import { Box, Layout } from "./layout.js" */
+/** @import { Box } from "./layout.js" */
 
 // Added to the depth of a card that has just moved, so that it flies over the others.
 const IN_FLIGHT = 100;
@@ -58,7 +56,7 @@ export class CardLayer {
       for (const card of cards.slice(resting)) stack.push(this.#take(card, place, lifted));
       for (const [depth, element] of stack.entries()) {
         putAt(element, cardBox(spots[place], depth));
-        element.style.zIndex = String(depth < resting ? depth : depth + IN_FLIGHT);
+        element.style.setProperty("--order", String(depth < resting ? depth : depth + IN_FLIGHT));
         element.classList.toggle("covered", depth < cards.length - 1);
         element.classList.toggle("buried", depth < cards.length - 2 && spots[place].step === 0);
         Object.assign(element.dataset, { place, depth });

@@ -1,9 +1,7 @@
 // Moving the keyboard's focus over the table, which is one stop for the Tab key.
 
-import { extentOf, PLACES, slots } from "./table.js";
+import { PLACES, slots, spots } from "./table.js";
 import { reveal } from "./viewport.js";
-
-/** @import { Place } from "../../crescent/crescent.js" */
 
 const currentPlace = () => PLACES.find((place) => slots[place].tabIndex === 0) ?? PLACES[0];
 
@@ -38,9 +36,9 @@ export function moveFocus(arrow) {
  * @param {number} way 1 for down, -1 for up.
  */
 function inNextRow(place, way) {
-  const from = extentOf(place);
-  return PLACES.map((other) => ({ other, box: extentOf(other) }))
-    .filter(({ box }) => (box.y - from.y) * way > from.width)
-    .map(({ other, box }) => ({ other, distance: Math.hypot(box.x - from.x, box.y - from.y) }))
-    .sort((a, b) => a.distance - b.distance)[0]?.other;
+  const from = spots[place];
+  /** @param {Place} other */
+  const distance = (other) => Math.hypot(spots[other].x - from.x, spots[other].y - from.y);
+  const beyond = PLACES.filter((other) => (spots[other].y - from.y) * way > from.width);
+  return beyond.sort((a, b) => distance(a) - distance(b))[0];
 }

@@ -1,9 +1,6 @@
 // Where everything lies on a table of a given size. Shares below are shares of a card's width.
 
-import { FOUNDATIONS, PILES } from "../../crescent/cards.js";
-
-/** @import { Place } from "../../crescent/crescent.js" */
-/** @import { Face } from "./card-face.js" */
+import { FOUNDATIONS, PILE_SIZE, PILES } from "../../crescent/cards.js";
 
 /** @typedef {{ x: number, y: number, width: number, height: number }} Box */
 /** @typedef {Box & { step: number }} Spot A place's bottom card, and the step down to the next. */
@@ -20,6 +17,7 @@ import { FOUNDATIONS, PILES } from "../../crescent/cards.js";
  */
 
 const CARD_HEIGHT = 1.4;
+const FOUNDATION_ROW = CARD_HEIGHT + 0.15;
 const WIDEST_CARD = 124;
 const DETAILED_FROM = 64;
 const CAPTION = 20;
@@ -58,7 +56,6 @@ export function layOut(room, lengths) {
 /**
  * @param {Spot} spot
  * @param {number} depth How many cards lie under this one.
- * @returns {Box}
  */
 export function cardBox({ x, y, width, height, step }, depth) {
   return { x, y: y + Math.round(Math.max(depth, 0) * step), width, height };
@@ -72,14 +69,21 @@ export function cardBox({ x, y, width, height, step }, depth) {
 function wide(room) {
   const across = room.width / (room.width < 760 ? 17.6 : 18.5);
   const usual = Math.min(WIDEST_CARD, across, Math.max(42, room.height / 6.2));
-  const cardWidth = room.large ? Math.min(usual * 1.3, room.width / 16.6) : usual;
+  // On a phone on its side, the foundations shrink first, so that the top cards stay whole.
+  const free = room.height - 2 * CAPTION - MARGIN;
+  const large = Math.min(usual * 1.3, room.width / 16.6, free / 5.2);
+  const left = (free - pileHeight(PILE_SIZE, spacing("bold").narrowest) * large) / FOUNDATION_ROW;
+  const cardWidth = room.large ? large : usual;
   const face = room.large ? "bold" : faceFor(cardWidth);
-  const size = room.large ? Math.max(cardWidth, Math.min(usual * 1.3, room.height / 7.5)) : usual;
+  const size = room.large ? Math.min(usual * 1.3, Math.max(large, room.height / 7.5), left) : usual;
   const needed = size * CARD_HEIGHT + pileHeight(8, spacing(face).widest) * cardWidth + 2 * CAPTION;
   const spare = Math.max(0, room.height - needed);
-  const arc = Math.min(cardWidth * (room.large ? 0.6 : 1.25), spare + cardWidth * 0.3);
+  const arc = Math.min(
+    cardWidth * (room.large ? 0.6 : 1.25),
+    spare + (room.large ? 0 : usual * 0.3),
+  );
   const top = CAPTION + Math.min(spare / 4, cardWidth / 2);
-  const below = top + size * (CARD_HEIGHT + 0.15) + CAPTION;
+  const below = top + size * FOUNDATION_ROW + CAPTION;
   return {
     foundations: foundationRow(room, { top, size, pairGap: 0.4 }),
     area: { top: below - arc * (room.large ? 0.2 : 0.45), columns: 16, cardWidth, arc, face },
@@ -97,7 +101,7 @@ function narrow(room) {
   const columns = room.large ? 6 : 8;
   const cardWidth = widthFor(columns);
   const size = widthFor(8.3);
-  const top = 2 * CAPTION + size * (CARD_HEIGHT + 0.15);
+  const top = 2 * CAPTION + size * FOUNDATION_ROW;
   return {
     foundations: foundationRow(room, { top: CAPTION, size, pairGap: 0.1 }),
     area: { top, columns, cardWidth, arc: 0, face: faceFor(cardWidth) },

@@ -1,9 +1,8 @@
 // A table taller than the window: a button says so, and the view follows a hint, an undo or a drag.
 
+import { isFoundation } from "../../crescent/cards.js";
 import { byId, onClick } from "../page/dom.js";
-import { isMotionUnwanted, slots } from "./table.js";
-
-/** @import { Place } from "../../crescent/crescent.js" */
+import { slots, trayBottom } from "./table.js";
 
 const felt = byId("felt");
 // Less than this hides no rank or suit.
@@ -14,8 +13,6 @@ const GLIDING_MS = 150;
 const EDGE = 56;
 const FASTEST_PIXELS_A_MS = 0.7;
 
-export const scrolled = () => felt.scrollTop;
-
 export const canScroll = () => felt.scrollHeight - felt.clientHeight >= NEGLIGIBLE;
 
 /** The times of the last two scroll events. One alone is a jump, which has ended. */
@@ -23,12 +20,6 @@ let scrolledAt = [-Infinity, -Infinity];
 
 /** @param {number} now */
 export const isScrolling = (now) => now - scrolledAt[0] < GLIDING_MS;
-
-/** @param {Place} place */
-export function isInView(place) {
-  const [view, card] = [felt, slots[place]].map((element) => element.getBoundingClientRect());
-  return card.bottom > view.top + NEGLIGIBLE && card.top < view.bottom - NEGLIGIBLE;
-}
 
 export function watchScrolling() {
   const update = () => {
@@ -41,7 +32,7 @@ export function watchScrolling() {
   });
   const sizes = new ResizeObserver(() => requestAnimationFrame(update));
   for (const element of [felt, byId("table")]) sizes.observe(element);
-  onClick("more", () => glideTo(felt.scrollHeight));
+  onClick("more", () => felt.scrollBy(0, felt.scrollHeight));
 }
 
 export function scrollToTop() {
@@ -49,19 +40,18 @@ export function scrollToTop() {
 }
 
 /**
- * Scroll as little as shows the top cards of these places. If not all fit, the last one is shown.
+ * Scroll as little as shows the top cards of these places, or else of the last.
  * @param {Place[]} places
  */
 export function reveal(...places) {
   if (!canScroll()) return;
-  const origin = felt.getBoundingClientRect().top - felt.scrollTop;
-  let wanted = felt.scrollTop;
-  for (const place of places) {
+  let way = 0;
+  for (const place of places.filter((one) => !isFoundation(one))) {
     const { top, bottom } = slots[place].getBoundingClientRect();
-    wanted = Math.max(wanted, bottom - origin + 4 - felt.clientHeight);
-    wanted = Math.min(wanted, top - origin - MARGIN);
+    way = Math.max(way, bottom + 4 - felt.getBoundingClientRect().bottom);
+    way = Math.min(way, top - MARGIN - trayBottom());
   }
-  glideTo(wanted);
+  felt.scrollBy(0, way);
 }
 
 /**
@@ -75,9 +65,4 @@ export function scrollAtEdge(y, way, ms) {
   const depth = way < 0 ? top + EDGE - y : y - (bottom - EDGE);
   const speed = Math.min(Math.max(depth / EDGE, 0), 1) * FASTEST_PIXELS_A_MS;
   felt.scrollBy({ top: Math.sign(way) * Math.ceil(speed * ms), behavior: "instant" });
-}
-
-/** @param {number} top */
-function glideTo(top) {
-  felt.scrollTo({ top, behavior: isMotionUnwanted() ? "instant" : "smooth" });
 }

@@ -2,8 +2,6 @@
 
 import { isFoundation, rankOf, suitOf } from "../../crescent/cards.js";
 
-/** @import { Card, CardMove, Place } from "../../crescent/crescent.js" */
-
 /** @typedef {typeof english} Texts */
 
 const RANKS = "ace two three four five six seven eight nine ten jack queen king".split(" ");
@@ -19,9 +17,6 @@ const placeName = (place) =>
 
 /** @type {(count: number, thing: string) => string} */
 const counted = (count, thing) => `${count} ${thing}${count === 1 ? "" : "s"}`;
-
-const ANY = "A plain shuffle. It may be lost from the start.";
-const NO_DAILY = "There is no deal of the day for today.";
 
 export const english = {
   language: /** @type {"en" | "ru"} */ ("en"),
@@ -46,19 +41,19 @@ export const english = {
     ownDeal: "Your own deal",
     savedDeal: "Saved deal",
     otherHintNote:
-      "These levels were set for the site's own hint. The hint in this game is another one, and may not win even an Easy deal.",
+      "These levels were set for the site's own hint. The hint here may not win even an Easy deal.",
     gradesNote: "Simulated players set the levels, so a deal may feel easier or harder to you.",
+    solvable: "Each has a solution.",
     playNext: "Play the next one",
     daily: "Deal of the day",
     dailyWon: "Deal of the day: won ✓",
-    noDaily: NO_DAILY,
     earlierDeals: "Earlier deals",
     laterDeals: "Later deals",
     notExported: "No deals here",
     unplayed: "not played",
     played: "played",
     won: "won",
-    findLabel: "Number, id or link",
+    findLabel: "Number, date, id or link",
     open: "Open",
     fourColours: "A colour for each suit",
     warnWhenLost: "The hint tells me when a game is lost",
@@ -95,11 +90,12 @@ export const english = {
     refuse: "Do not send",
     progress: "Your progress",
     progressNote:
-      "It is kept in this browser, which may clear it after a long break. A file keeps it safe, and takes it to another device.",
+      "This browser may clear it after a long break. A file keeps it, and takes it to another device.",
     saveProgress: "Save to a file",
     loadProgress: "Load from a file",
     statistics: "Statistics",
     dealsColumn: "Deals",
+    otherDeals: "Other deals",
     playedColumn: "Played",
     wonColumn: "Won",
     shareColumn: "Win rate",
@@ -110,27 +106,12 @@ export const english = {
     downloadResults: "Download my results (CSV)",
   },
 
-  /**
-   * A level is described `plainly` where its promise is about another hint than the game's.
-   * @type {Record<string, { name: string, promise: string, plainly: string }>}
-   */
+  /** @type {Record<string, { name: string, promise: string }>} */
   packs: {
-    easy: {
-      name: "Easy",
-      promise: "The hints alone win every deal.",
-      plainly: "The gentlest deals. Each has a solution.",
-    },
-    medium: {
-      name: "Medium",
-      promise: "Hints win one in three; the rest need some thought.",
-      plainly: "Each has a solution that takes some thought.",
-    },
-    hard: {
-      name: "Hard",
-      promise: "There is a solution, but the hints will not find it.",
-      plainly: "Each has a solution, well hidden.",
-    },
-    any: { name: "Any", promise: ANY, plainly: ANY },
+    easy: { name: "Easy", promise: "The hints alone win every deal." },
+    medium: { name: "Medium", promise: "Hints win one in three; the rest need some thought." },
+    hard: { name: "Hard", promise: "There is a solution, but the hints will not find it." },
+    any: { name: "Any", promise: "A plain shuffle. It may be lost from the start." },
   },
 
   ranks: "A 2 3 4 5 6 7 8 9 10 J Q K".split(" "),
@@ -145,14 +126,13 @@ export const english = {
     dailyWon: "You have already won today's deal. Come back tomorrow!",
     newDay: "A new deal of the day is ready.",
     pastDay: "This is the deal of an earlier day.",
-    linkedWin: "This game began from a link's position, so it does not count as your win.",
     strayed: "That move leaves the winning line.",
-    linked: "This is the position from the link.",
+    linked: "A game from the link does not count as your win.",
     restarted: "The deal starts again. Undo brings your game back.",
     otherTab: "This game has moved on in another tab.",
     fromSave: "The deals could not be loaded, but your game is as you left it.",
     finishWithdrawn: "This deal has been withdrawn, but you can finish your game.",
-    allPlayed: "You have tried every deal of this level. Here is one that you have not won yet.",
+    allPlayed: "You have tried every deal of this level. This one is not won yet.",
     onlyOneLeft: "This is the only deal here that you have not won yet.",
     loading: "Loading…",
     slow: "Loading is taking a long time.",
@@ -160,6 +140,8 @@ export const english = {
     notSaved: "Your game is not being saved: this browser's storage is full or blocked.",
     damagedStorage: "Some of your saved progress was damaged. What could be read has been kept.",
     thinking: "Checking…",
+    looking: "Looking for a way back…",
+    notChecked: "The check could not be loaded. Is the connection down?",
     winnable: "Yes, this game can still be won.",
     unknown: "There are too many ways to go on to tell yet.",
     lost: "This game can no longer be won.",
@@ -192,17 +174,16 @@ export const english = {
     notLoaded: "The deals could not be loaded. Check the connection.",
     unusable: "These deals do not fit this version of the game.",
     noSuchDeal: "There is no such deal here.",
-    noDaily: NO_DAILY,
+    noDaily: "There is no deal of the day for today.",
     noSuchDay: "There is no deal of the day for that date.",
+    unclearDate: "Which is the month? Type the date as 2031-01-05 or as 5 Jan.",
     noDeals: "There are no deals at this level.",
     noSuchNumber: "There is no deal with that number here.",
     withdrawn: "That deal has been withdrawn.",
     noCollection: "There is no such collection here.",
-    nothingTyped: "Type a deal's number or id, or paste a link.",
-    levelWon:
-      "Well done: you have won every deal of this level! Choose another, or replay one by its number.",
-    collectionWon:
-      "Well done: you have won every deal of this collection! Choose another, or replay one by its number.",
+    nothingTyped: "Type a deal's number, date or id, or paste a link.",
+    levelWon: "Well done: you have won every deal of this level! Choose another.",
+    collectionWon: "Well done: you have won every deal of this collection! Choose another.",
     badBoard: "This is not a deal of Crescent.",
     badRedeals: "The number of redeals must be a whole number from 0 to 9.",
     notProgress: "This is not a whole file of Crescent progress. Nothing was changed.",
@@ -215,6 +196,9 @@ export const english = {
   cardsLeft: (count) => `${count} left`,
   /** @type {(move: CardMove) => string} */
   move: ({ card, to }) => `The ${cardName(card)} goes to ${placeName(to)}.`,
+  /** @type {(card: Card) => string} */
+  transferTip: (card) =>
+    `Two foundations have met. Drag cards from one to the other until the ${cardName(card)} fits.`,
   /** @type {(place: Place, topFirst: Card[]) => string} */
   contents: (place, topFirst) =>
     `${placeName(place)}: ${topFirst.map(cardName).join(", ") || "empty"}`,
@@ -274,15 +258,15 @@ export const english = {
     Controls: [
       "Click a card and it goes to a foundation if it can, or else to a pile. Click it again for its next choice, or drag it where you want it.",
       "A card marked by the hint goes where the arrow points. A click on a foundation's top card sends it across.",
-      "On a table that scrolls, a swipe up or down scrolls it. To drag a card, start sideways or hold it for a moment.",
-      "“Can I still win?” says yes only when it has found a win, and no only when it has proved that there is none. After a yes, “Show me how” leads you to the win, which then counts as one with hints. Otherwise it offers to go back to where it knows a win.",
+      "If the table scrolls, start a drag sideways, or hold the card for a moment.",
+      "“Can I still win?” says yes only when it has found a win, and no only when it has proved that there is none. After a no it offers to go back to a win. “Show me how” and the hint then keep to that win, and the game counts as helped.",
       "“Finish” appears when every card can go straight home. The streak counts the days in a row whose deal you won on its day.",
       "Par is the length of the solution that we know. A redeal counts as a move.",
       "Keys: the arrows choose a card and Enter clicks it. H is the hint, R the redeal, U or Ctrl+Z the undo, W asks if you can still win, and F finishes.",
     ],
     Tips: [
       "Read the bottom cards before a redeal: they come up next, and they bury today's top cards.",
-      "Foundations that have met are your best tool. By moving cards across you can make room for any card of that suit, so choose the one that frees the most.",
+      "Foundations that have met can make room for any card of their suit. Choose the one that frees the most.",
       "Every middle rank comes twice. Play the copy that covers something you need.",
       "An empty pile is gone for good. A pile's last card is often worth keeping as a place to park its neighbours.",
       "Use up a round before you redeal, and undo freely: it costs nothing.",

@@ -1,60 +1,54 @@
-// Which deal of a list comes next. The player's place in a list moves with each next deal, and with
-// a move in a deal that was picked by its number. A look, a link or a deal of the day leaves it.
+// Where the player stands in each list, and the one rule for the deal that comes next. The place moves
+// only when a next deal is opened. A deal that is reached any other way is a look, and leaves it.
 
 import { message } from "../page/line.js";
 import { Problem } from "../page/problem.js";
-import { progressIn, standingOn, wonDays } from "../storage/record.js";
+import { addProgress, progressIn, standingOn, wonDays } from "../storage/record.js";
 import { knownCatalog, openCatalog } from "./catalog.js";
-import { choiceInTurn } from "./choice.js";
+import { listedChoice } from "./choice.js";
 import { today } from "./days.js";
 import { PACKS } from "./list.js";
-
-/** @import { SavedGame } from "../saved-game.js" */
-/** @import { Catalog, Listed } from "./catalog.js" */
-/** @import { Choice } from "./choice.js" */
-/** @import { List } from "./list.js" */
 
 const FIRST_GAMES = "first-games";
 
 /**
- * A level gives its next unplayed deal and, when all are played, its next unwon one. A collection
- * gives its first unwon deal, or the next such to a player who leaves one of its deals.
+ * From the player's place on, a collection gives its first unwon deal. A level gives its first
+ * unplayed one, as long as it has any.
  * @param {string | undefined} key Of the list.
- * @param {string | null} [leaving] The id of the deal on the table, which comes last.
- * @param {number} [from] The number to go on from, if not the player's place.
- * @returns {Promise<Choice>}
+ * @param {SavedGame} [table] The game that the player wants to leave. Its deal comes last.
  */
-export async function nextDeal(key, leaving = null, from) {
+export async function nextDeal(key, table) {
   const catalog = await openCatalog();
   const list = catalog.listOrFirst(key);
   if (!list) throw new Problem("noDeals");
   const { played, won, last } = progressIn(list.key);
   const isLevel = PACKS.includes(list.key);
-  /** @type {Listed[]} */
+  const leaving = table?.isVisit ? null : table?.choice.id;
   const unwon = [];
-  for await (const listed of goRound(catalog, list, from ?? (isLevel || leaving ? last : 1))) {
+  for await (const listed of goRound(catalog, list, last)) {
     const { id } = listed.deal;
     if (won.has(id)) continue;
-    if (id !== leaving && !(isLevel && played.has(id))) return asNext(listed);
-    unwon.push(listed);
+    const choice = { ...listedChoice(listed), isNext: true };
+    if (id !== leaving && !(isLevel && played.has(id))) return choice;
+    unwon.push(choice);
   }
   if (!unwon.length) throw new Problem(isLevel ? "levelWon" : "collectionWon");
-  const other = unwon.find(({ deal }) => deal.id !== leaving);
-  return { ...asNext(other ?? unwon[0]), note: message(other ? "allPlayed" : "onlyOneLeft") };
+  const other = unwon.find(({ id }) => id !== leaving);
+  return { ...(other ?? unwon[0]), note: message(other ? "allPlayed" : "onlyOneLeft") };
 }
 
-/** @type {(listed: Listed) => Choice} */
-const asNext = (listed) => ({ ...choiceInTurn(listed), isNext: true });
+/** @param {Choice} choice A deal that is being opened. */
+export function movePlace({ isNext, listing }) {
+  if (isNext && listing) addProgress(listing.key, { last: listing.number });
+}
 
 /**
- * Another deal like this one.
+ * The key of the list that a game goes on in. A deal of the day may come from Any, or from no list,
+ * but was chosen for its level.
  * @param {SavedGame} saved
  */
-export function dealAfter({ choice: { id, listing, deal }, save }) {
-  // A deal of the day may come from Any, or from no list, but was chosen for its level.
-  const key = save.date && deal?.level && !listing?.titles ? deal.level : listing?.key;
-  return nextDeal(key, id, save.inTurn && key === listing?.key ? listing?.number : undefined);
-}
+export const listOf = ({ choice: { listing, deal }, save }) =>
+  save.date && deal?.level && !listing?.titles ? deal.level : listing?.key;
 
 /**
  * Whether this is a player of the deals of the day who has yet to win today's.
