@@ -15,7 +15,7 @@ from playwright.sync_api import expect
 from pipeline import export
 from tests.web.game_page import PATIENCE, GamePage
 from tests.web.programs import chromium_running
-from tests.web.site import STORED_RUNS, Site, cut_small
+from tests.web.site import OLD_DATA, Site, cut_small
 
 DEVICES = {
     "desktop": {"viewport": {"width": 1280, "height": 720}},
@@ -96,7 +96,7 @@ def host(tmp_path_factory):
 @pytest.fixture(scope="session")
 def web_data(tmp_path_factory):
     """The data folder of the exports. Tests must not change it."""
-    return shutil.copytree(STORED_RUNS / "format-1", tmp_path_factory.mktemp("web") / "data")
+    return shutil.copytree(OLD_DATA, tmp_path_factory.mktemp("web") / "data")
 
 
 @pytest.fixture(scope="session")

@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from crescent_core.cards import DEALT_CARDS, PILE_SIZE, PILES
 
-# Their deals never change, and each pack of the first has several.
-STORED_RUNS = Path(__file__).parents[1] / "factory" / "stored_runs"
+# Packs of the first release, whose deals the recorded saves were played on.
+OLD_DATA = Path(__file__).parent / "deals"
+# Its difficulties are shares of simulated players.
+NEWER_DATA = Path(__file__).parents[1] / "releases" / "format-3" / "moved-band" / "data"
 
 
 class Site(NamedTuple):

@@ -6,7 +6,7 @@ import subprocess
 from playwright.sync_api import expect
 
 from tests.cli.running import MAIN
-from tests.web.site import STORED_RUNS, Site
+from tests.web.site import NEWER_DATA, Site
 
 
 def progress(deals, won=0):
@@ -97,7 +97,7 @@ def test_difficulty_is_a_share_of_losers_only_under_a_grader_that_says_so(deskto
     desktop.open()
     desktop.menu()
     expect(facts).to_contain_text("out of 100. Par")
-    desktop.site = publish(data=STORED_RUNS / "format-3")
+    desktop.site = publish(data=NEWER_DATA)
     difficulty = int(desktop.site.deals("easy")[0]["difficulty"] + 0.5)
     desktop.open()
     desktop.menu()

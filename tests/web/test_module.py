@@ -12,7 +12,7 @@ from pipeline import export
 from tests.cli.running import crescent
 from tests.export.exported import contents
 from tests.web.programs import node
-from tests.web.site import STORED_RUNS
+from tests.web.site import NEWER_DATA
 
 HERE = Path(__file__).parent
 
@@ -30,7 +30,7 @@ def test_the_module_reads_and_plays_an_export(web_data, tmp_path):
 
 
 def test_the_examples_in_the_docs_run_in_an_export(exported):
-    site = exported(data=STORED_RUNS / "format-3")
+    site = exported(data=NEWER_DATA)
     page = (HERE.parents[1] / "docs" / "module.md").read_text(encoding="utf-8")
     examples = "".join(re.findall(r"```js\n(.*?)```", page, re.DOTALL))
     assert node("--input-type=module", input=examples, cwd=site).split()[0] == "true"
