@@ -10,15 +10,28 @@ import pytest
 
 import pipeline
 from crescent_core import BoardError, InputError, deal
+from crescent_core.deals import deal_id
 from tests.cli.running import crescent
-from tests.factory.stores import STORED_RUNS, truncate
-from tests.report.synthetic import build, imported, row, write_store
+from tests.support.commands import cheaply, command
+
+
+@pytest.fixture(scope="module")
+def made(tmp_path_factory, memory):
+    data = tmp_path_factory.mktemp("made") / "data"
+    with cheaply(memory):
+        command("build --deals 16", data=data)
+    return data
 
 
 @pytest.fixture
-def data(tmp_path, monkeypatch):
-    monkeypatch.setattr("pipeline._report.write_report", lambda *_: {"sources": []})
-    return shutil.copytree(STORED_RUNS / "format-2", tmp_path / "data")
+def data(made, tmp_path, graded):
+    """Four deals in each pack, and no lineup."""
+    return shutil.copytree(made, tmp_path / "data")
+
+
+@pytest.fixture
+def hard(data):
+    return [row["id"] for row in pipeline.read_pack("hard", data)]
 
 
 def on_a_thread(function, *arguments, **options):
@@ -33,7 +46,7 @@ def test_each_function_returns_what_its_command_prints_and_prints_nothing(data, 
         "build": {**run, "deals": 17},
         "nightly": {**run, "date": "2027-01-07", "per_level": "any=1"},
         "verify": {"jobs": 1},
-        "status": {"max_age": 10**6, "calendar": "2027-01-01"},
+        "status": {"max_age": 10**6},
         "export": {"out": out, "format": "csv", "limit": 2},
     }.items():
         result = on_a_thread(getattr(pipeline, name), data, **options)
@@ -56,7 +69,9 @@ def test_a_night_on_a_thread_stops_at_its_time_and_the_next_finishes_it(
     monkeypatch.setattr(
         "pipeline._jobs.stops.time", type("Time", (), {"monotonic": clock.__next__})
     )
-    monkeypatch.setattr("pipeline._interface.time", type("Time", (), {"monotonic": lambda: 0}))
+    monkeypatch.setattr(
+        "pipeline._interface.making.time", type("Time", (), {"monotonic": lambda: 0})
+    )
     night = {"data": data, "reports": tmp_path, "date": "2027-01-07", "deals": 8, "jobs": 1}
     assert not on_a_thread(pipeline.nightly, **night, minutes=0.1)["finished"]
     assert 0 < pipeline.status(data)["unfinished"]["graded"] < 8
@@ -88,24 +103,88 @@ def test_grade_many_gives_the_rows_of_grade_even_to_two_threads_at_once():
         pipeline.grade_many(boards[0])
 
 
-@pytest.mark.parametrize("shards", ["kept", "deleted"])
-def test_scan_gives_what_find_lists(data, shards):
-    if shards == "deleted":
-        shutil.rmtree(data / "deals")
+def test_scan_gives_what_find_lists(data):
     found = crescent("find", "--data", data, "--withdrawn", "--json").rows
     assert pipeline.scan(data).collect().to_dicts() == found
 
 
-def test_scan_gives_a_deal_that_two_sources_hold_once(tmp_path):
-    first, second = row("hard", id="d1"), row("easy", id="d2")
-    write_store(tmp_path, imported([first]), build([second, first]))
-    deals = pipeline.scan(tmp_path).select("id", "pack").collect().rows()
-    assert deals == [(second["id"], "easy"), (first["id"], "hard")]
+def test_collect_takes_ids_numbers_boards_and_files(data, hard, tmp_path):
+    (listed := tmp_path / "list.txt").write_text(f"{hard[0]}\n")
+    board = next(pipeline.read_pack("easy", data))["board"]
+    rows = pipeline.collect("short", pl.Series(hard[2:]), data=data, title="Short")
+    assert [row["id"] for row in rows] == hard[2:]
+    rows = pipeline.collect("short", ["hard:2", board, listed], data=data, append=True)
+    assert [row["id"] for row in rows[2:]] == [hard[1], deal_id(board), hard[0]]
+    assert rows == crescent("collect", "short", "--data", data, "--json").rows
+    assert [(row["title_en"], row["count"]) for row in pipeline.collect(data=data)] == [
+        ("Short", 5)
+    ]
+    with pytest.raises(InputError, match="at least one deal"):
+        pipeline.collect("short", [], data=data, replace=True)
+    assert pipeline.collect("short", data=data, remove=True) == pipeline.collect(data=data) == []
+
+
+def test_withdraw_takes_a_list_and_numbers_only_once_players_have_them(data, hard, tmp_path):
+    def withdrawn(text, *options, status=0):
+        line = ("withdraw", "-", "--data", data, "--json", *options)
+        return [row["id"] for row in crescent(*line, stdin=text, status=status).rows]
+
+    assert withdrawn(f"{hard[0]}\nhard:2", status=2) == []
+    found = crescent("find", "--data", data, "--json", "--where", f"id = '{hard[3]}'").out
+    assert withdrawn(found) == [hard[3]]
+    assert withdrawn(f"id\n{hard[3]}", "--undo") == [hard[3]]
+    pipeline.export(data, tmp_path / "out", format="json", calendar="2027-01-04")
+    (listed := tmp_path / "list.txt").write_text("2027-01-06\nhard:2\n")
+    rows = pipeline.withdraw(listed, data=data, reason=" unfair ")
+    assert [(row["id"], row["reason"]) for row in rows] == [(each, "unfair") for each in hard[:2]]
+    # The date now shows a stand-in, and an undo means the deal that was planned for it.
+    assert withdrawn("2027-01-06", "--undo") == [hard[0]]
+    with pytest.raises(InputError, match="no deal with the id"):
+        pipeline.withdraw(data, data=data)
+    assert pipeline.scan(data).filter("withdrawn").collect()["id"].to_list() == [hard[1]]
+
+
+def test_rate_takes_a_frame_or_a_path(data, hard, tmp_path):
+    games = [(f"p{n}", each, n > index) for n in range(6) for index, each in enumerate(hard)]
+    log = pl.DataFrame(games, ["player", "deal", "won"], orient="row")
+    log.write_csv(tmp_path / "log.csv")
+    table = pipeline.rate(log, data=data, keep=True)
+    assert dict(table.select("id", "wins").rows()) == dict(zip(hard, (5, 4, 3, 2), strict=True))
+    assert table.equals(pipeline.rate(tmp_path / "log.csv", data=data))
+    assert pipeline.scan(data).collect()["rating"].count() == 4
+
+
+def test_calibrate_adds_a_level_that_a_build_fills(data, tmp_path):
+    result = pipeline.calibrate(data, band={"Мастер": (60, 70)}, jobs=1)
+    assert (result["bands"]["мастер"], result["in_force"]) == ((60, 70), True)
+    pipeline.build(data, tmp_path / "reports", per_level={"Мастер": 1}, jobs=1)
+    (row,) = pipeline.read_pack("мастер", data)
+    assert 60 <= row["difficulty"] <= 70
+
+
+def test_report_returns_the_summary_that_it_wrote(made, tmp_path):
+    summary = pipeline.report(made, tmp_path)
+    assert json.loads(json.dumps(summary)) == json.loads((tmp_path / "summary.json").read_text())
+
+
+def test_an_empty_option_clears_the_lineups_only_with_renumber(data, tmp_path):
+    def levels(**options):
+        pipeline.export(data, tmp_path / "out", format="json", **options)
+        days = pipeline.scan(data).drop_nulls("date").sort("date").collect()
+        return days["level"].to_list()[:2]
+
+    assert levels(calendar="2027-01-04", week="rising") == levels() == ["easy", "easy"]
+    with pytest.raises(InputError, match="--renumber"):
+        levels(week="")
+    assert levels(week="", renumber=True) == ["easy", "medium"]
+    assert levels(daily="days", renumber=True) == []
+    assert levels(daily="", renumber=True) == ["easy", "medium"]
 
 
 @pytest.mark.parametrize("options", [{"collection": "first", "pack": "all"}, {"pack": "easy"}])
 def test_parquet_holds_the_rows_of_jsonl(data, tmp_path, monkeypatch, options):
-    monkeypatch.setattr("pipeline._export.files._GROUP_ROWS", 5)
+    monkeypatch.setattr("pipeline._export.files._GROUP_ROWS", 3)
+    pipeline.collect("first", "hard:1", data=data)
     for form in ("jsonl", "parquet"):
         pipeline.export(data, tmp_path / form, format=form, calendar="2027-01-01", **options)
     lines = (tmp_path / "jsonl").read_text().splitlines()
@@ -113,11 +192,12 @@ def test_parquet_holds_the_rows_of_jsonl(data, tmp_path, monkeypatch, options):
 
 
 def test_damage_is_a_finding_for_the_checks_and_an_error_for_the_rest(data, tmp_path):
-    truncate(data / "packs" / "hard.parquet")
+    for table in data.glob("packs/**/*.parquet"):
+        table.write_bytes(table.read_bytes()[:100])
     assert (pipeline.status(data)["ok"], pipeline.verify(data, jobs=1)["ok"]) == (False, False)
-    with pytest.raises(pipeline.CheckError, match=r"hard\.parquet"):
+    with pytest.raises(pipeline.CheckError, match=r"\.parquet"):
         pipeline.export(data, tmp_path / "out", format="json")
-    with pytest.raises(pipeline.CheckError, match=r"hard\.parquet"):
+    with pytest.raises(pipeline.CheckError, match=r"\.parquet"):
         pipeline.scan(data)
 
 
@@ -125,13 +205,14 @@ def test_damage_is_a_finding_for_the_checks_and_an_error_for_the_rest(data, tmp_
     "options",
     [
         *({"deals": value} for value in (0, True, "5", 1.5)),
-        *({"per_level": value} for value in (0, {"expert": 1}, {"hard": 1.5}, [], "hard")),
+        *({"per_level": value} for value in (0, {"hard": 1.5}, [], "hard")),
         *({"data": value} for value in (None, 3, "\0", __file__)),
         {"deals": 1, "per_level": 1},
         {"date": "tomorrow"},
         {"minutes": float("nan")},
         {"deep": "no"},
         {"jobs": 0},
+        {"daily": ""},
         {"site": "ftp://x"},
         {"hint_command": ["ls"]},
     ],

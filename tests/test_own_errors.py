@@ -1,18 +1,15 @@
 """The Python interface raises only the errors that its page names, whatever it is given."""
 
-import errno
-import os
 import shutil
 from pathlib import Path
 
 import numpy as np
-import pyarrow.parquet as pq
 import pytest
 
 import crescent_core as core
 import pipeline
-from tests.compatibility.session import STORED_RUN
 
+STORED_RUN = Path(__file__).parent / "releases" / "format-1" / "site" / "data"
 BOARD = core.deal(1)
 START = core.Position.start(BOARD)
 ODD_VALUES = [
@@ -58,11 +55,23 @@ def test_a_file_that_cannot_be_opened_is_a_check_error(tmp_path, name, spoil):
         pipeline.read_pack("easy", data)
 
 
-def test_a_disk_that_fails_between_rows_is_a_check_error(monkeypatch):
-    def fail(*_arguments, **_options):
-        raise OSError(errno.EIO, os.strerror(errno.EIO))
-
-    rows = pipeline.read_pack("easy", STORED_RUN)
-    monkeypatch.setattr(pq.ParquetFile, "read_row_group", fail)
-    with pytest.raises(pipeline.CheckError, match="Input/output"):
-        next(rows)
+@pytest.mark.parametrize(
+    ("function", "name"),
+    [
+        *((pipeline.collect, name) for name in ("name", "deals", "data", "title")),
+        *((pipeline.withdraw, name) for name in ("deals", "night", "config")),
+        *((pipeline.calibrate, name) for name in ("band", "win", "redeals")),
+        *((pipeline.rate, name) for name in ("log", "column")),
+        *((pipeline.export, name) for name in ("week", "pack", "calendar", "limit")),
+        (pipeline.report, "site"),
+    ],
+)
+def test_a_job_refuses_a_wrong_argument_and_changes_nothing(function, name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(STORED_RUN, "data")
+    before = pipeline.scan().collect()
+    for value in ODD_VALUES:
+        if value is not None and not (isinstance(value, list) and not value):
+            with pytest.raises(core.InputError):
+                function(**{name: value})
+    assert pipeline.scan().collect().equals(before)

@@ -102,20 +102,6 @@ class _Command(TyperCommand):
                 return super().invoke(ctx)
 
 
-app = typer.Typer(
-    cls=_Program,
-    help="Deal, solve and grade games of Crescent solitaire, and ship them as level packs.\n\n"
-    "To begin, run `crescent build --per-level 100` in an empty folder, then `crescent serve`.",
-    epilog="Exit status: 0 done, 1 a check failed, 2 bad input or usage.",
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-for _name, _function in COMMANDS.items():
-    app.command(_name, cls=_Command)(_function)
-
-
 def _print_version(wanted: bool) -> None:
     if wanted:
         from importlib.metadata import version
@@ -124,7 +110,6 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _root(
     config: Annotated[
         Path | None,
@@ -142,11 +127,29 @@ def _root(
     """The options that stand before any command."""
 
 
+def _program(words: Sequence[str]) -> typer.Typer:
+    app = typer.Typer(
+        cls=_Program,
+        callback=_root,
+        help="Deal, solve and grade games of Crescent solitaire, and ship them as level packs.\n\n"
+        "To begin, run `crescent build --per-level 100` in an empty folder, then `crescent serve`.",
+        epilog="Exit status: 0 done, 1 a check failed, 2 bad input or usage.",
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    # Typer prepares every command that it is given, and a line runs only one that it names.
+    for name in COMMANDS.keys() & words or COMMANDS:
+        app.command(name, cls=_Command)(COMMANDS[name])
+    return app
+
+
 def run(arguments: Sequence[str] | None = None) -> int:
     """Run one command line and give its exit status."""
     try:
         with _explained_failures():
-            app(arguments, prog_name="crescent")
+            _program(arguments or sys.argv)(arguments, prog_name="crescent")
     except SystemExit as ending:
         return int(ending.code or 0)
     return 0

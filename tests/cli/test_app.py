@@ -11,10 +11,10 @@ from pathlib import Path
 import pytest
 
 from crescent_core import deals
-from pipeline._cli.commands import COMMANDS
+from pipeline._cli.app import COMMANDS
 from tests.cli.running import MAIN, crescent
 
-HEAVY = {"numba", "numpy", "polars", "pyarrow", "matplotlib", "joblib"}
+HEAVY = {"numba", "numpy", "polars", "pyarrow", "matplotlib", "joblib", "pydantic"}
 
 
 def test_help_imports_no_heavy_library():
@@ -34,11 +34,23 @@ def test_the_help_lists_every_command_in_the_manuals_order():
     assert re.findall(r"^(\w.*):$", shown, re.MULTILINE) == later
 
 
-def test_a_command_loads_only_its_own_module():
-    script = "import sys; from pipeline._cli.app import run; run(['deal']); print(*sys.modules)"
+def test_hint_and_solve_import_no_library_of_the_data_folder():
+    lines = f"run(['hint', {deals.deal(1)!r}]); run(['solve', '--pysol=1', '--nodes=1'])"
+    script = f"import sys; from pipeline._cli.app import run; {lines}; print(*sys.modules)"
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    modules = {path.partition(".")[0] for path in COMMANDS.values()}
-    assert modules & set(re.findall(r"_cli\.(\w+)", result.stdout)) == {"games"}
+    assert result.stdout.startswith("8>A")
+    assert not {"polars", "pyarrow", "matplotlib", "joblib"} & set(result.stdout.split())
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_option_is_checked_and_can_be_set_in_a_file(command, tmp_path):
+    """No option takes a list of tables, so each must be refused by its own reader."""
+    flags = re.findall(r"^  --([\w-]+)", crescent(command, "--help").out, re.MULTILINE)
+    assert flags
+    for flag in flags:
+        (tmp_path / "settings").write_text(f"[{command}]\n{flag} = [{{}}]")
+        told = crescent("--config", tmp_path / "settings", "deal", status=2).err
+        assert f"[{command}] {flag} " in told
 
 
 def test_a_mistyped_command_gets_a_suggestion():

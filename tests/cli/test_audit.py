@@ -42,8 +42,8 @@ def test_only_broken_promises_are_listed(hints_win, hints_lose):
     assert [row["promise"] for row in rows] == ["kept", "broken", "broken"]
 
 
-def test_mediums_rate_breaks_only_on_enough_different_deals(graded):
-    winners = [(row, "medium") for row in graded if row["hint_won"]][:8]
+def test_mediums_rate_breaks_only_on_enough_different_deals(grades):
+    winners = [(row, "medium") for row in grades if row["hint_won"]][:8]
     assert len(winners) == 8
     assert "too few deals to tell" in crescent("audit", "-", stdin=claims(*winners[:1] * 8)).out
     assert "rate is broken" in crescent("audit", "-", stdin=claims(*winners), status=1).out

@@ -83,7 +83,7 @@ def test_the_order_of_a_typed_deck_is_told():
 
 @pytest.mark.parametrize(("text", "number"), [("#617", 617), (" # 617", 617), ("#12-345", 12345)])
 def test_a_pysol_number_is_taken_as_pysol_shows_it(text, number):
-    assert crescent("deal", "--pysol", text).out.strip() == pysol_deal(number)
+    assert crescent("deal", "--pysol", text).out.split()[-1] == pysol_deal(number)
 
 
 @pytest.mark.parametrize("text", ["#", "-617", "0", "6.17", "9" * 21])

@@ -9,7 +9,7 @@ import pytest
 import pipeline
 from crescent_core import deal
 from tests.cli.running import crescent
-from tests.compatibility.session import STORED_RUN
+from tests.compatibility.test_release_1 import STORED_RUN
 from tests.export.exported import FORMATS
 
 pytestmark = pytest.mark.skipif(sys.platform == "darwin", reason="macOS has no such names")
@@ -18,7 +18,7 @@ ODD = os.fsdecode("пак".encode("cp1251"))
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch):
+def run(tmp_path, monkeypatch, graded):
     """In a line, @ stands for a name that is not UTF-8. The working folder has one too."""
     folder = tmp_path / ODD
     shutil.copytree(STORED_RUN, folder / ODD)
@@ -30,8 +30,7 @@ def run(tmp_path, monkeypatch):
 def test_a_folder_is_made_and_kept_up(run):
     run("build --data @.new --reports @.report --deals 4 --jobs 1")
     run("import @.txt --data @ --publish --jobs 1")
-    run("deepen --data @ --jobs 1")
-    run("regrade --data @ --reports @.report --grader 2 --jobs 1")
+    run("withdraw --data @ --night 2027-01-05")
     assert run("verify --data @ --repair --jobs 1 --json").rows[0]["ok"]
     assert next(pipeline.read_pack("any", ODD))["position"] == 1
 
@@ -56,7 +55,9 @@ def test_a_command_reads_and_writes_them(run, tmp_path, line):
 def test_our_own_exports_are_read_back(run):
     run("export --data @ --format sqlite --out @.db --pack hard --limit 1")
     assert "1 kept" in run("audit @.db").out
-    assert len(run("play @/packs/hard.parquet --json").rows) == 4
+    assert (
+        len(run("play @/packs/hard.parquet --json").rows) == pipeline.status(ODD)["packs"]["hard"]
+    )
 
 
 @pytest.mark.parametrize(

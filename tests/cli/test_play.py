@@ -1,6 +1,6 @@
 import pytest
 
-from pipeline._grading.measurements import LADDER
+from pipeline._grading.measurements import PLAYERS
 from tests.cli.running import LINES, crescent, wins
 from tests.input.samples import BOARDS, RUSSIAN_RANKS, SYMBOLS, spelled
 
@@ -17,7 +17,7 @@ def test_the_hint_player_follows_the_hint_command(hints_win):
         assert hint == [*moves, "none"][played] + "\n"
 
 
-@pytest.mark.parametrize("player", LADDER)
+@pytest.mark.parametrize("player", [name for name in PLAYERS if name != "hint"])
 def test_seeded_players_repeat_themselves(player):
     command = ("play", "-", "--player", player, "--games", 5, "--json")
     rows = crescent(*command, stdin=LINES).rows
@@ -25,9 +25,8 @@ def test_seeded_players_repeat_themselves(player):
     assert crescent(*command, stdin=BOARDS[2]).rows == rows[2:]
 
 
-def test_the_crowd_with_undos_is_the_one_that_grades():
+def test_the_crowd_is_the_one_that_grades():
     (graded,) = crescent("grade", BOARDS[0], "--json").rows
     options = "--player", "crowd", "--games", graded["crowd_games"], "--json"
-    (played,) = crescent("play", BOARDS[0], *options, "--undos").rows
+    (played,) = crescent("play", BOARDS[0], *options).rows
     assert played["wins"] == graded["crowd_wins"]
-    assert "--undos is for" in crescent("play", BOARDS[0], "--undos", status=2).err

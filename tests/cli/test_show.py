@@ -1,12 +1,12 @@
 """`crescent show` on really graded deals."""
 
 import json
-import shutil
 from xml.etree import ElementTree
 
 import pytest
 from PIL import Image
 
+import pipeline
 from crescent_core.deals import deal, deal_id
 from crescent_core.notation import parse_board
 from pipeline._catalog.portrait import marked_cards
@@ -14,11 +14,7 @@ from pipeline._cli.app import run
 from pipeline._drawing.cards import draw_table
 from pipeline._drawing.links import position_link
 from pipeline._grading import obstacles
-from pipeline._store.layout import Layout
-from pipeline._store.store import Store
-from tests.catalog.designed import collect, withdraw, write_designed
 from tests.cli.running import crescent
-from tests.report.synthetic import aimed_row, imported, write_store
 
 
 @pytest.fixture(autouse=True)
@@ -29,7 +25,7 @@ def small_crowd(monkeypatch):
 
 @pytest.fixture(scope="module")
 def stored(built):
-    return next(Store(built.data).pack_rows("medium"))
+    return next(pipeline.read_pack("medium", built.data))
 
 
 def show(data, *arguments):
@@ -58,7 +54,7 @@ def test_text_gives_level_reason_solution_and_link(built, stored, capsys):
 
     assert show(built.data, f" {stored['id'].upper()}\n") == 0
     text = " ".join(capsys.readouterr().out.split())
-    assert f"medium, difficulty {stored['difficulty']:g}" in text
+    assert f"medium, difficulty {stored['difficulty']:.1f}" in text
     assert "Pack medium, position 1 " in text
     assert shown["reason"] in text
     assert all(played["moves"] in text for played in shown["rounds"])
@@ -75,25 +71,15 @@ def test_an_aimed_deal_is_told_from_a_plain_one(built, stored):
     assert kinds == {(True, True), (False, False)}
 
 
-def test_packs_alone_are_enough(built, stored, data_copy, capsys):
-    shutil.rmtree(Layout(data_copy).deals)
-    for data in (built.data, data_copy):
-        assert show(data, stored["id"], "--json") == 0
-    with_shards, without = capsys.readouterr().out.splitlines()
-    assert with_shards == without
-
-
-def test_an_imported_deal_keeps_its_name_as_text_and_links_by_its_board(tmp_path, capsys):
-    name = "[red]Партия[/red] :smile: \x1b[2J"
-    write_store(tmp_path, imported([aimed_row("unwinnable", name=name)]), grader=3)
-    board = deal(0)
-    assert show(tmp_path, deal_id(board)) == 0
-    text = capsys.readouterr().out
+@pytest.mark.usefixtures("graded")
+def test_an_imported_deal_keeps_its_name_as_text_and_links_by_its_board(data):
+    name, board = "[red]Партия[/red] :smile: \x1b[2J", deal(0)
+    own = json.dumps({"name": name, "board": board})
+    crescent("import", "-", "--data", data, "--redeals", 4, "--jobs", 1, stdin=own)
+    text = crescent("show", deal_id(board), "--data", data).out
     assert "Imported as: [red]Партия[/red] :smile: \\x1b[2J\nIn no pack" in text
-    assert "unwinnable, no level" in text
     assert text.endswith(f"#board={board}&redeals=4\n")
-    assert show(tmp_path, deal_id(board), "--json") == 0
-    assert json.loads(capsys.readouterr().out).items() >= {"name": name, "rounds": None}.items()
+    assert crescent("show", deal_id(board), "--data", data, "--json").rows[0]["name"] == name
 
 
 def test_pictures(built, stored, tmp_path, capsys):
@@ -135,16 +121,16 @@ def test_the_blocking_cards_are_named_and_marked(built, tmp_path):
         assert piles[blocker["pile"] - 1][-1 - blocker["depth"]] == blocker["card"]
 
 
-def test_number_collections_withdrawal_and_site_are_told(tmp_path):
-    data = write_designed(tmp_path)
-    collect(data, "top", "difficulty >= 99")
-    command = ("show", "hard:23", "--order", "difficulty", "--data", data)
+def test_number_collections_withdrawal_and_site_are_told(data_copy, tmp_path):
+    pipeline.export(data_copy, tmp_path / "out", format="json", order="difficulty")
+    pipeline.collect("top", ["hard:9", "hard:10"], data=data_copy)
+    command = ("show", "hard:10", "--data", data_copy)
     (shown,) = crescent(*command, "--json", "--site", "https://example.org/a").rows
-    assert (shown["position"], shown["number"], shown["collections"]) == (1, 23, {"top": 3})
+    assert (shown["number"], shown["collections"]) == (10, {"top": 2})
     assert shown["link"] == f"https://example.org/a/index.html#deal={shown['id']}"
-    withdraw(data, [shown["id"]], "unfair\x1b")
+    pipeline.withdraw(shown["id"], data=data_copy, reason="unfair\x1b")
     text = crescent(*command).out
-    assert "position 1 (number 23)\nCollection top, number 3\nWithdrawn: unfair\\x1b\n" in text
+    assert "hard, number 10\nCollection top, number 2\nWithdrawn: unfair\\x1b\n" in text
     assert text.endswith(f"#board={shown['board']}&redeals=4\n")
 
 

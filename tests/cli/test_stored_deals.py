@@ -2,14 +2,14 @@
 
 import pytest
 
+import pipeline
 from crescent_core import Position
-from pipeline._store.store import Store
 from tests.cli.running import crescent
 
 
 @pytest.fixture(scope="module")
 def easy(built):
-    return list(Store(built.data).pack_rows("easy"))
+    return list(pipeline.read_pack("easy", built.data))
 
 
 def link(row, moves):
@@ -24,11 +24,23 @@ def test_an_id_and_a_place_give_what_the_board_gives(built, easy, command):
     assert answers == [answers[0]] * 3
 
 
-def test_a_place_can_be_a_number_of_a_sorted_export(built, easy):
-    (row,) = crescent(
-        "hint", "easy:1", "--data", built.data, "--order", "difficulty", "--json"
-    ).rows
+def test_a_number_is_what_players_see(data_copy, easy, tmp_path):
+    pipeline.export(data_copy, tmp_path / "out", format="json", order="difficulty")
+    (row,) = crescent("hint", "easy:1", "--data", data_copy, "--json").rows
     assert row["id"] == min(easy, key=lambda row: row["difficulty"])["id"] != easy[0]["id"]
+
+
+def test_a_table_has_positions_until_there_are_numbers(data_copy, tmp_path):
+    def table():
+        lines = crescent("find", "--data", data_copy, "--limit", 1).out.splitlines()
+        return dict(zip(*map(str.split, lines), strict=True))
+
+    assert list(table())[:4] == ["id", "pack", "position", "level"]
+    pipeline.export(data_copy, tmp_path / "out", format="json", calendar="2027-01-04")
+    first = next(pipeline.read_pack("easy", data_copy))
+    expected = {"number": "1", "date": "2027-01-04", "difficulty": f"{first['difficulty']:.1f}"}
+    assert table().items() >= expected.items()
+    assert not {"position", "grader_version"} & table().keys()
 
 
 def test_a_links_moves_are_played_first(built, easy):
@@ -46,7 +58,6 @@ def test_a_links_moves_are_played_first(built, easy):
     ]:
         (row,) = crescent(*command, nearly, *data, "--json").rows
         assert (row["after"], position.after(row[key]).won) == (after, True)
-    assert "moves are not used" in crescent("grade", nearly, *data).err
     for command in ("solve", "hint", "play", "show"):
         assert "move 5" in crescent(command, link(easy[0], "RRRRR"), *data, status=2).err
 

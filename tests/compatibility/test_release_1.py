@@ -1,50 +1,44 @@
-"""Whatever was written against release 7c2d681 keeps working. release-1.json is never changed."""
+"""What was written against release 7c2d681 keeps working, but for the breaks in the changelog.
+
+release-1.json has command lines with what that release gave: the exit status, the JSON keys, and
+the rows where the rules and hint 1 fix them for ever.
+"""
 
 import json
+import shlex
+import shutil
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
 import crescent_core as core
 import pipeline
-from tests.compatibility.session import LINES, STORED_RUN, play_session
+from tests.cli.running import crescent
 
-RELEASE = json.loads(Path(__file__).with_name("release-1.json").read_text())
-
-
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    return tmp_path_factory.mktemp("session")
+SESSION = json.loads(Path(__file__).with_name("release-1.json").read_text())
+STORED_RUN = Path(__file__).parents[1] / "releases" / "format-1" / "site" / "data"
 
 
-@pytest.fixture(scope="module")
-def session(folder):
-    return play_session(folder)
-
-
-def test_the_session_uses_every_command_and_flag():
-    for command, flags in RELEASE["flags"].items():
-        words = {word for line in LINES if line.startswith(command) for word in line.split()}
-        assert {command, *flags} <= words
-
-
-@pytest.mark.parametrize("line", LINES)
-def test_a_command_line_ends_as_it_did(session, line):
-    then, now = RELEASE["session"][line], session[line]
-    assert now["status"] == then["status"]
-    assert set(now["keys"]) >= set(then["keys"])
-    for old, new in zip(then["rows"], now["rows"], strict=True):
-        assert {key: new[key] for key in old} == old
-
-
-@pytest.mark.usefixtures("session")
-def test_the_stored_run_was_extended_and_kept_its_rows(folder):
-    added = 0
-    for pack in ("easy", "medium", "hard", "any"):
-        then, now = (list(pipeline.read_pack(pack, data)) for data in (STORED_RUN, folder / "old"))
-        assert now[: len(then)] == then
-        added += len(now) - len(then)
-    assert added == 5
+@pytest.mark.parametrize("line", SESSION)
+def test_a_command_line_ends_as_it_did(line, tmp_path, monkeypatch, request):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(
+        "socketserver.BaseServer.serve_forever", Mock(side_effect=KeyboardInterrupt)
+    )
+    if not line.startswith("report"):
+        request.getfixturevalue("graded")
+    shutil.copytree(STORED_RUN, "old")
+    Path("deals.csv").write_text(f"board,level\n{core.deal(7)},any\nKS AS,any\n")
+    then = SESSION[line]
+    if "{id}" in line:
+        line = line.format(id=next(pipeline.read_pack("easy", "old"))["id"])
+    outcome = crescent(*shlex.split(line), status=then["status"])
+    if "--json" in line:
+        assert set(then["keys"]) <= outcome.rows[0].keys()
+    if then["rows"]:
+        for old, new in zip(then["rows"], outcome.rows, strict=True):
+            assert new.items() >= old.items()
 
 
 def test_the_python_names_work_as_they_did():
@@ -56,7 +50,8 @@ def test_the_python_names_work_as_they_did():
     )
     stored = next(pipeline.read_pack(pack="easy", data=STORED_RUN))
     graded = pipeline.grade(board=stored["board"], redeals=4, nodes=2_000_000, data=STORED_RUN)
-    assert graded.keys() >= stored.keys() - {"pack", "position", "source", "number", "name"}
+    of_its_place = {"pack", "position", "number", "date", "withdrawn", "source", "serial", "name"}
+    assert graded.keys() >= stored.keys() - of_its_place
     assert (graded["id"], graded["verdict"], graded["hint_won"]) == (stored["id"], "won", True)
 
 

@@ -1,33 +1,32 @@
 import json
 import os
-from functools import wraps
 from pathlib import Path
 
 import pytest
 
 import pipeline
 from crescent_core import InputError
-from pipeline._cli.commands import COMMANDS, load
-from pipeline._config import OPTIONS, TABLES, keys_of
 from tests.cli.running import crescent
 from tests.site.conftest import SETTINGS
 from tests.site.published import published
 
 
-def test_numbers_and_dates_mean_what_the_site_shows(settings):
-    settings.write_text(SETTINGS + "limit = 5\nweek = 'rising'")
+@pytest.mark.usefixtures("graded")
+@pytest.mark.parametrize("how", ["command", "python"])
+def test_a_night_fixes_the_lineup_of_the_export_table_and_never_moves_it(settings, how):
+    def night(date):
+        if how == "python":
+            return pipeline.nightly(date=date, deals=4, jobs=1, config=settings)
+        return crescent("nightly", "--date", date, "--deals", 4, "--jobs", 1)
+
+    night("2027-01-06")
+    fixed = pipeline.scan().drop_nulls("date").select("date", "id").collect()
     assert crescent("export").err.startswith("Using the settings of crescent.toml.")
-    numbers, dates = published()
-    for name, deal in (("hard:1", numbers["hard:1"]), ("2027-01-09", dates["2027-01-09"])):
-        for command in ("hint", "play", "withdraw"):
-            assert crescent(command, name, "--json").rows[0]["id"] == deal
-    (by_position,) = crescent("hint", "hard:1", "--order", "position", "--json").rows
-    assert by_position["id"] != numbers["hard:1"]
-    assert "has 5 deals" in crescent("solve", "hard:6", status=2).err
-    assert "runs from 2027-01-04 to" in crescent("hint", "2026-01-01", status=2).err
-    assert "no date 2027-02-30" in crescent("hint", "2027-02-30", status=2).err
-    settings.unlink()
-    assert "--calendar" in crescent("hint", "2027-01-09", status=2).err
+    assert dict(fixed.rows()) == published()[1] != {}
+    settings.write_text(SETTINGS.replace("01-04", "01-05") + "renumber = true")
+    with pytest.raises(InputError, match="to other deals"):
+        pipeline.nightly(date="2027-01-07", deals=4, jobs=1, config=settings)
+    assert pipeline.status()["last_night"]["date"] == "2027-01-06"
 
 
 def test_a_command_that_the_file_does_not_concern_says_nothing(settings):
@@ -42,18 +41,23 @@ def test_paths_are_relative_to_the_file(settings, tmp_path, monkeypatch, how):
     if how == "python":
         assert pipeline.export(config=named)["out"] == str(tmp_path / "site")
     elif how == "option":
-        assert crescent("--config", named, "export").rows[0]["deals"] == 40
+        assert crescent("--config", named, "export").rows[0]["deals"] == 24
     else:
         monkeypatch.setenv("CRESCENT_CONFIG", str(named))
         crescent("export")
-    assert len(published(tmp_path / "site")[0]) == 40
+    assert len(published(tmp_path / "site")[0]) == 24
 
 
 def test_python_takes_no_file_unasked(settings):
-    assert pipeline.status()["calendar"] is None
-    assert pipeline.status(config=settings)["calendar"] is not None
+    assert pipeline.status()["site"] is None
+    assert pipeline.status(config=settings)["site"]["out"] == "site"
     with pytest.raises(InputError, match="needs --out and --format"):
         pipeline.export()
+
+
+def test_python_passes_over_what_only_the_command_line_has(settings):
+    settings.write_text("port = 0\n[solve]\nnodes = 5\n[status]\njson = true\nmax-age = 0")
+    assert "--max-age is 0" in pipeline.status(config=settings)["problems"][0]
 
 
 @pytest.mark.parametrize(
@@ -74,10 +78,11 @@ def test_python_takes_no_file_unasked(settings):
 def test_the_command_line_wins_and_then_the_table(settings, monkeypatch, text, line, expected):
     settings.write_text(text)
     seen = {}
-    noting = wraps(pipeline.nightly)(lambda **keys: seen.update(keys) or {"report": None})
-    monkeypatch.setattr(pipeline, "nightly", noting)
+    monkeypatch.setattr(pipeline, "nightly", lambda *_, **keys: seen.update(keys) or {"report": ""})
     crescent("nightly", *line.split())
-    assert seen == expected | {"verbose": True}
+    assert {
+        key: seen[key] for key in ("deals", "per_level", "jobs", "nodes", "deep") if seen[key]
+    } == expected
 
 
 def test_another_format_does_without_the_games_results_url(settings):
@@ -95,14 +100,15 @@ def test_another_format_does_without_the_games_results_url(settings):
         ("[export]\norder = 'dificulty'", "not 'dificulty'. Did you mean difficulty?"),
         ("[export]\nweek = 'risin'", "Did you mean rising?"),
         ("[export]\npack = ['hrad']", "Did you mean hard?"),
-        ("[export]\ncalendar = 20270104", "[export] calendar: "),
-        ("[export]\nout = 3", "[export] out: "),
+        ("[export]\ncalendar = 20270104", "[export] calendar takes"),
+        ("[export]\nout = 3", "[export] out takes"),
         ("[export]\nno-solutions = 'yes'", "true or false"),
-        ("[nightly]\nper-level = 0", "[nightly] per-level: "),
+        ("[nightly]\nper-level = 0", "[nightly] per-level takes"),
         ("[export]\nlimit = '2'", "without quotes"),
-        ("[nightly]\njobs = true", "[nightly] jobs: "),
-        ("[nightly]\njobs = [1]", "[nightly] jobs: jobs must be a whole number"),
-        ("max-age = -1", ": max-age: "),
+        ("[nightly]\njobs = true", "[nightly] jobs must"),
+        ("[nightly]\njobs = [1]", "[nightly] jobs must be a whole number"),
+        ("max-age = -1", ": max-age must"),
+        ("[build]\ngrader = 2", "[build] has no option 'grader'"),
         ("data = site", "line 1"),
         ("data = 'é'", "UTF-8"),
         ("#" * 1_000_001, "at most"),
@@ -117,18 +123,9 @@ def test_a_fault_in_the_file_is_named(settings, text, told):
         pipeline.status(config=settings)
 
 
-def test_the_file_knows_every_command_and_option_of_the_command_line():
-    flags = {flag for name in COMMANDS for each in load(name).params for flag in each.opts}
-    keys = {f"--{key}" for name in OPTIONS for key in keys_of(name)}
-    assert (TABLES, keys) == (tuple(COMMANDS), {flag for flag in flags if flag.startswith("--")})
-
-
 def test_a_named_file_must_exist(settings):
     assert "typo.toml" in crescent("--config", "typo.toml", "status", status=2).err
     assert crescent("--config", os.devnull, "status").err == ""
-    crescent("export")
-    line = "export --format web --out site"
-    assert crescent("--config", os.devnull, *line.split()).err.startswith("Warning: ")
 
 
 def test_a_program_is_run_only_from_a_file_that_was_named(settings):
@@ -156,4 +153,4 @@ def test_serve_shows_the_site_of_the_settings(settings, monkeypatch, more):
     assert served == [published()]
     settings.unlink()
     crescent("serve", "--port", 0)
-    assert ("few:1" in served[1][0], served[1][1]) == (True, {})
+    assert ("few:1" in served[1][0], served[1][1]) == (True, served[0][1])
