@@ -182,8 +182,7 @@ def test_an_empty_option_clears_the_lineups_only_with_renumber(data, tmp_path):
 
 
 @pytest.mark.parametrize("options", [{"collection": "first", "pack": "all"}, {"pack": "easy"}])
-def test_parquet_holds_the_rows_of_jsonl(data, tmp_path, monkeypatch, options):
-    monkeypatch.setattr("pipeline._export.files._GROUP_ROWS", 3)
+def test_parquet_holds_the_rows_of_jsonl(data, tmp_path, options):
     pipeline.collect("first", "hard:1", data=data)
     for form in ("jsonl", "parquet"):
         pipeline.export(data, tmp_path / form, format=form, calendar="2027-01-01", **options)

@@ -192,7 +192,7 @@ def rate(
     ] = False,
     column: Annotated[
         list[str] | None,
-        kinds.texts,
+        kinds.labels,
         Option(
             help="Your log's name for a field such as player, deal, won or time. "
             "With no NAME, that column is not used.",

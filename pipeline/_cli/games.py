@@ -25,6 +25,7 @@ from pipeline._grading.deals import Row
 from pipeline._grading.measurements import CROWD, HINT, PLAYERS, Hint
 from pipeline._grading.midgame import solved
 from pipeline._input import Deal
+from pipeline._input.text_deals import FOR_THOSE_BELOW
 from pipeline._interface import kinds
 from pipeline._interface.grading import chosen_hint, grader_for, searching
 from pipeline._interface.making import working_in
@@ -93,7 +94,7 @@ def deal(
 ) -> None:
     """Print a seed's first boards, plain or aimed, or PySolFC's games from a number on.
 
-    A limit other than 4 stands before the boards, as in `Redeals: 3`. Other commands go by it.
+    A limit other than 4 is printed in a line before the boards, and other commands go by it.
     """
     if pysol is not None and (seed is not None or difficulty is not None):
         raise InputError(
@@ -271,7 +272,7 @@ def vectors(
 
 def _print_boards(rows: Iterable[Row], redeals: int, as_json: bool) -> None:
     if redeals != DEFAULT_REDEALS and not as_json:
-        print(f"Redeals: {redeals}")
+        print(f"Redeals: {redeals} {FOR_THOSE_BELOW.strip()}")
     for row in rows:
         answer(row | {"redeals": redeals}, row["board"], as_json)
 

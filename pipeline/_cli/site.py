@@ -36,7 +36,7 @@ Pack = Annotated[
 ]
 Collection = Annotated[
     list[str] | None,
-    kinds.texts,
+    kinds.labels,
     Option(help="One to export, or all; without --pack, no pack goes out.", metavar="NAME"),
 ]
 Limit = Annotated[kinds.Count, Option(help="Deals exported of each pack and collection.")]
@@ -66,7 +66,7 @@ Week = Annotated[
     ),
 ]
 Daily = Annotated[
-    kinds.Text,
+    kinds.Label,
     Option(help="The collection that fills the calendar, not the packs.", metavar="NAME"),
 ]
 
@@ -237,7 +237,7 @@ def withdraw(
         Option(help="Every deal of this night; may be repeated.", metavar="YYYY-MM-DD"),
     ] = None,
     data: Data = DATA,
-    reason: Annotated[kinds.Reason, Option(help="Why; it is kept with them.")] = None,
+    reason: Annotated[kinds.Label, Option(help="Why; it is kept with them.")] = None,
     undo: Annotated[Flag, Option("--undo", help="Bring them back, to their old places.")] = False,
     hint_command: HintCommand = None,
     json: Json = False,

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING
 
 from crescent_core.errors import InputError, quoted, shown
 from pipeline._catalog.resolver import Resolver
@@ -31,7 +31,7 @@ def read_pack(pack: str, data: AnyPath = "data") -> Iterator[Row]:
 
     with reading_errors():
         folder = open_folder(existing_folder(data))
-        if kinds.text("pack", pack) in PACKS:
+        if kinds.label("pack", pack) in PACKS:
             parts = folder.pack(pack).select(PACK_COLUMNS).collect_batches()
             return (row for part in parts for row in part.iter_rows(named=True))
         if collection := folder.collection(pack):
@@ -83,7 +83,7 @@ def collect(
         if changes or remove:
             raise InputError("give the collection's NAME")
         return list(map(collections.described, open_folder(data).collections.values()))
-    name = kinds.text("name", name)
+    name = kinds.label("NAME", name)
     if remove:
         with holding(data) as writer:
             removed = collections.remove_collection(writer, name)
@@ -131,9 +131,9 @@ def rate(
     if log is None:
         rating.forget_ratings(data)
         return pl.DataFrame()
-    if not isinstance(log, pl.DataFrame | pl.LazyFrame) and log != "-":
-        log = kinds.path("LOG", log)
-    table, summary = rating.ratings_from(cast(Any, log), data, list(column or ()), skip_bad)
+    if not isinstance(log, pl.DataFrame | pl.LazyFrame):
+        log = kinds.text("LOG", str(log) if isinstance(log, os.PathLike) else log)
+    table, summary = rating.ratings_from(log, data, list(column or ()), skip_bad)
     if keep:
         rating.keep_ratings(data, table, summary, forget)
     else:
@@ -143,7 +143,7 @@ def rate(
 
 def deal_texts(deals: object) -> list[str]:
     named = [] if deals is None else kinds.several(deals)
-    return kinds.texts("deals", [str(each) if isinstance(each, Path) else each for each in named])
+    return [kinds.text("deals", str(each) if isinstance(each, Path) else each) for each in named]
 
 
 def existing_folder(data: AnyPath) -> Path:

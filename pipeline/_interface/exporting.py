@@ -28,7 +28,7 @@ def export(
     order: kinds.AnyOrder = None,
     calendar: kinds.Day = None,
     week: kinds.Week = None,
-    daily: kinds.Text = None,
+    daily: kinds.Label = None,
     no_solutions: Flag = False,
     results_url: kinds.ResultsUrl = None,
     renumber: Flag = False,
@@ -66,9 +66,7 @@ def export_request(
     lineup = {name: others[name] for name in _LINEUP_OPTIONS if others.get(name) is not None}
     for name, value in lineup.items():
         # An unset variable in a script must not decide a site's dates.
-        if not (value and str(value).strip()):
-            if not renumber:
-                raise InputError(f"--{name} is empty. To clear it, give `export` --renumber too")
-            lineup[name] = ""
+        if not (value or renumber):
+            raise InputError(f"--{name} is empty. To clear it, give `export` --renumber too")
     contents = Contents(pack, collection, limit, no_solutions)
     return Request(format, contents, lineup, results_url, renumber)

@@ -71,8 +71,15 @@ def text(flag: str, value: object) -> str:
     return value
 
 
-def texts(flag: str, value: object) -> list[str]:
-    return [text(flag, each) for each in several(value)]
+def label(flag: str, value: object) -> str:
+    """A text that is to be stored, or looked for among stored ones."""
+    if not is_utf8(text(flag, value)):
+        raise _wrong(flag, "UTF-8 text", value)
+    return str(value).strip()
+
+
+def labels(flag: str, value: object) -> list[str]:
+    return [label(flag, each) for each in several(value)]
 
 
 def path(flag: str, value: Any) -> Path:
@@ -97,7 +104,7 @@ def days(flag: str, value: object) -> list[datetime.date]:
 
 def packs(flag: str, value: object) -> tuple[str, ...]:
     read = one_of((*PACKS, "all"))
-    names = tuple(read(flag, word) for each in texts(flag, value) for word in each.split(","))
+    names = tuple(read(flag, word) for each in labels(flag, value) for word in each.split(","))
     return PACKS if "all" in names else names
 
 
@@ -140,7 +147,7 @@ def _by_level(flag: str, value: Any, read: Callable[[Any], Any], wanted: str) ->
     """Of a mapping, its pairs, or texts such as `hard=3`. Our levels may be named in Russian."""
     pairs = value.items() if isinstance(value, Mapping) else list(several(value))
     if not all(isinstance(pair, tuple) and len(pair) == 2 for pair in pairs):
-        pairs = [word.partition("=")[::2] for word in _words(flag, pairs)]
+        pairs = [word.partition("=")[::2] for word in _words(flag, pairs) or [""]]
     by_level = {}
     for name, setting in pairs:
         try:
@@ -178,19 +185,13 @@ def _minutes(flag: str, value: Any) -> float:
     return float(value)
 
 
-def _reason(flag: str, value: object) -> str:
-    if not is_utf8(text(flag, value)):
-        raise _wrong(flag, "UTF-8 text", value)
-    return str(value).strip()
-
-
 def several(value: object) -> Iterable[Any]:
     return value if isinstance(value, Iterable) and not isinstance(value, str | dict) else [value]
 
 
 def _words(flag: str, value: object) -> list[str]:
     """Commas and spaces part them, but not the spaces in `hard = 90 .. 97`."""
-    joined = re.sub(r" ?(=|\.\.) ?", r"\1", " ".join(" ".join(texts(flag, value)).split()))
+    joined = re.sub(r" ?(=|\.\.) ?", r"\1", " ".join(" ".join(labels(flag, value)).split()))
     return joined.replace(",", " ").split()
 
 
@@ -203,7 +204,7 @@ seed = whole(0, MAX_SEED)
 Flag = Annotated[bool, switch]
 Choice = Annotated[bool | None, switch]
 Text = Annotated[str | None, text]
-Names = Annotated[Texts | None, texts]
+Names = Annotated[Texts | None, labels]
 Folder = Annotated[AnyPath, path]
 File = Annotated[AnyPath | None, path]
 Day = Annotated[Date | None, day]
@@ -225,6 +226,6 @@ Packs = Annotated[Texts | None, packs]
 Week = Annotated[Texts | None, week]
 AnyFormat = Annotated[Format | None, one_of(get_args(Format))]
 AnyOrder = Annotated[Order | None, one_of(get_args(Order))]
-Reason = Annotated[str | None, _reason]
+Label = Annotated[str | None, label]
 Site = Annotated[str, lambda flag, value: web_address(flag, text(flag, value))]
 ResultsUrl = Annotated[str | None, lambda flag, value: results_address(text(flag, value))]

@@ -63,7 +63,7 @@ def withdraw(
     *,
     data: Folder = "data",
     night: kinds.Days = None,
-    reason: kinds.Reason = None,
+    reason: kinds.Label = None,
     undo: Flag = False,
     hint_command: Text = None,
     config: Config = None,

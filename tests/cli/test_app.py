@@ -45,7 +45,9 @@ def test_hint_and_solve_import_no_library_of_the_data_folder():
 @pytest.mark.parametrize("command", COMMANDS)
 def test_every_option_is_checked_and_can_be_set_in_a_file(command, tmp_path):
     """No option takes a list of tables, so each must be refused by its own reader."""
-    flags = re.findall(r"^  --([\w-]+)", crescent(command, "--help").out, re.MULTILINE)
+    flags = re.findall(
+        r"^  --([\w-]+)", crescent(command, "--help").out.partition("Options:")[2], re.MULTILINE
+    )
     assert flags
     for flag in flags:
         (tmp_path / "settings").write_text(f"[{command}]\n{flag} = [{{}}]")

@@ -15,7 +15,7 @@ def test_deal_prints_the_stream():
 
 def test_pysol_games_bring_their_three_redeals():
     lines = crescent("deal", "--pysol", 5, "--count", 2).out.splitlines()
-    assert lines == ["Redeals: 3", pysol_deal(5), pysol_deal(6)]
+    assert lines == ["Redeals: 3 for the deals below", pysol_deal(5), pysol_deal(6)]
     (row,) = crescent("play", "--pysol", 5, "--json").rows
     assert (row["board"], row["redeals"]) == (pysol_deal(5), 3)
     piped = crescent("deal", "--pysol", 5, "--json").out
@@ -50,4 +50,4 @@ def test_a_folder_lends_its_limit(tmp_path):
     for options in ([], ["--difficulty", 50]):
         lent = crescent("deal", "--data", tmp_path / "data", *options).out
         assert lent == crescent("deal", "--redeals", 3, *options).out
-        assert lent.startswith("Redeals: 3\n")
+        assert lent.startswith("Redeals: 3 ")

@@ -30,7 +30,7 @@ def run(tmp_path, monkeypatch, graded):
 def test_a_folder_is_made_and_kept_up(run):
     run("build --data @.new --reports @.report --deals 4 --jobs 1")
     run("import @.txt --data @ --publish --jobs 1")
-    run("withdraw --data @ --night 2027-01-05")
+    run("withdraw --data @ --night 2026-12-03")
     assert run("verify --data @ --repair --jobs 1 --json").rows[0]["ok"]
     assert next(pipeline.read_pack("any", ODD))["position"] == 1
 
@@ -67,6 +67,8 @@ def test_our_own_exports_are_read_back(run):
         "hint @",
         "hint @.txt --after @",
         "show @ --data @",
+        "collect @ --data @",
+        "export --data @ --format json --out x --collection @",
         "verify --data @.missing",
         "export --data @ --format json --out x --pack @",
         "build --data @ --per-level @",

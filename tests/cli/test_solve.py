@@ -1,8 +1,8 @@
 from tests.cli.running import crescent, wins
 
 
-def test_solve_answers_in_the_order_of_the_input(graded):
-    boards = [row["board"] for row in graded[:6]]
+def test_solve_answers_in_the_order_of_the_input(grades):
+    boards = [row["board"] for row in grades[:6]]
     rows = crescent("solve", "-", "--json", stdin="\n".join(boards)).rows
     assert [row["board"] for row in rows] == boards
     won = [row for row in rows if row["verdict"] == "won"]

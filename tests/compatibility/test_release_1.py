@@ -21,20 +21,18 @@ STORED_RUN = Path(__file__).parents[1] / "releases" / "format-1" / "site" / "dat
 
 
 @pytest.mark.parametrize("line", SESSION)
-def test_a_command_line_ends_as_it_did(line, tmp_path, monkeypatch, request):
+def test_a_command_line_ends_as_it_did(line, tmp_path, monkeypatch, graded):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(
         "socketserver.BaseServer.serve_forever", Mock(side_effect=KeyboardInterrupt)
     )
-    if not line.startswith("report"):
-        request.getfixturevalue("graded")
     shutil.copytree(STORED_RUN, "old")
     Path("deals.csv").write_text(f"board,level\n{core.deal(7)},any\nKS AS,any\n")
     then = SESSION[line]
     if "{id}" in line:
         line = line.format(id=next(pipeline.read_pack("easy", "old"))["id"])
     outcome = crescent(*shlex.split(line), status=then["status"])
-    if "--json" in line:
+    if then["keys"]:
         assert set(then["keys"]) <= outcome.rows[0].keys()
     if then["rows"]:
         for old, new in zip(then["rows"], outcome.rows, strict=True):
@@ -70,7 +68,7 @@ def test_the_errors_are_raised_as_they_were(error, call):
 
 
 def test_a_damaged_folder_is_a_check_error(tmp_path):
-    (tmp_path / "packs").mkdir()
-    (tmp_path / "packs" / "manifest.json").write_text("{")
+    data = shutil.copytree(STORED_RUN, tmp_path / "data")
+    (data / "packs" / "easy.parquet").write_text("{")
     with pytest.raises(pipeline.CheckError):
-        pipeline.read_pack("easy", tmp_path)
+        pipeline.read_pack("easy", data)

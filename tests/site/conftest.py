@@ -23,7 +23,7 @@ calendar = 2027-01-04
 @pytest.fixture(autouse=True)
 def _at_the_site(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("pipeline._dates.today", lambda: TODAY)
+    monkeypatch.setattr("pipeline._health.dates.today", lambda: TODAY)
 
 
 @pytest.fixture(scope="session")
