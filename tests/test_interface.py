@@ -4,6 +4,7 @@ import json
 import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import patch
 
 import polars as pl
 import pytest
@@ -78,15 +79,15 @@ def test_a_night_on_a_thread_stops_at_its_time_and_the_next_finishes_it(
     assert on_a_thread(pipeline.nightly, **night)["released"] == ["night-2027-01-07"]
 
 
-def test_one_threads_silence_is_not_anothers(data, tmp_path, capfd, monkeypatch):
+def test_one_threads_silence_is_not_anothers(data, tmp_path, capfd):
     def quiet_export_meanwhile(*_):
         options = {"data": data, "out": tmp_path / "quiet", "format": "json"}
         (thread := threading.Thread(target=pipeline.export, kwargs=options)).start()
         thread.join()
         return {"sources": [{"name": "loud", "drifted": ["won"]}]}
 
-    monkeypatch.setattr("pipeline._report.write_report", quiet_export_meanwhile)
-    pipeline.build(data, tmp_path, verbose=True)
+    with patch("pipeline._report.write_report", quiet_export_meanwhile):
+        pipeline.build(data, tmp_path, verbose=True)
     told = capfd.readouterr().err
     assert ("loud" in told, "quiet" in told, (tmp_path / "quiet").exists()) == (True, False, True)
 

@@ -14,6 +14,7 @@ from typing import Any, ParamSpec, TypeVar
 
 from crescent_core.errors import InputError, quoted
 from pipeline._errors import own_errors, require_posix
+from pipeline._grading.levels import PACKS
 from pipeline._messages import tell, telling
 
 from . import kinds
@@ -62,6 +63,8 @@ class Settings:
         if "export" in self.tables and command in ("serve", "status"):
             export, own = self.of("export"), _readers_of(self._commands[command])
             if command == "serve":
+                if "collection" not in export:  # Or `serve` would add every collection.
+                    values.setdefault("pack", PACKS)
                 values |= {name: export[name] for name in export if name in own}
             elif export.get("format") == "web" and "out" in export:
                 values["out"] = export["out"]

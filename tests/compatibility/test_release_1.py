@@ -20,7 +20,7 @@ SESSION = json.loads(Path(__file__).with_name("release-1.json").read_text())
 STORED_RUN = Path(__file__).parents[1] / "releases" / "format-1" / "site" / "data"
 
 
-@pytest.mark.parametrize("line", SESSION)
+@pytest.mark.parametrize("line", SESSION, ids=lambda line: line[:40])
 def test_a_command_line_ends_as_it_did(line, tmp_path, monkeypatch, graded):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(
@@ -32,6 +32,8 @@ def test_a_command_line_ends_as_it_did(line, tmp_path, monkeypatch, graded):
     if "{id}" in line:
         line = line.format(id=next(pipeline.read_pack("easy", "old"))["id"])
     outcome = crescent(*shlex.split(line), status=then["status"])
+    if "rows.jsonl" in line:
+        outcome = outcome._replace(out=Path("rows.jsonl").read_text())
     if then["keys"]:
         assert set(then["keys"]) <= outcome.rows[0].keys()
     if then["rows"]:
