@@ -21,7 +21,7 @@ def test_the_guide_leads_from_an_empty_folder_to_a_restored_site(graded, monkeyp
     def stop(_server):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("pipeline._dates.today", lambda: datetime.date(2027, 1, 4))
+    monkeypatch.setattr("pipeline._health.dates.today", lambda: datetime.date(2027, 1, 4))
     monkeypatch.setattr("socketserver.BaseServer.serve_forever", stop)
     Path("crescent.toml").write_text(f"jobs = 1\nport = 0\n{blocks('toml')}")
     said = ""
