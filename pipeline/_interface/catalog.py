@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING
 
 from crescent_core.errors import InputError, quoted, shown
 from pipeline._catalog.resolver import Resolver
@@ -133,7 +133,7 @@ def rate(
         return pl.DataFrame()
     if not isinstance(log, pl.DataFrame | pl.LazyFrame):
         log = kinds.text("LOG", str(log) if isinstance(log, os.PathLike) else log)
-    table, summary = rating.ratings_from(cast(Any, log), data, list(column or ()), skip_bad)
+    table, summary = rating.ratings_from(log, data, list(column or ()), skip_bad)
     if keep:
         rating.keep_ratings(data, table, summary, forget)
     else:
