@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import filterfalse
-from typing import TypeVar
 
 from crescent_core.cards import DEALT, PILE_SIZE, PILES
 from crescent_core.errors import BoardError, InputError, quoted
@@ -14,7 +13,6 @@ from crescent_core.notation import format_board, parse_board, parse_moves
 
 from .limits import MAX_LINE, MAX_MOVES, MAX_NAME
 
-Item = TypeVar("Item")
 _Piles = list[list[str]]
 
 
@@ -27,24 +25,31 @@ _IN_MOVES = str.maketrans("АТК♣♧С♦♢♥♡❤Н♠♤→,;\"'[]", "AA
 _CARD = re.compile(f"({'|'.join(_RANKS)}) ?([{''.join(_SUITS)}])")
 _BETWEEN_CARDS = r"""\s,;|"'`\[\](){}<>*#~_^!\-"""
 _PUNCTUATION = _BETWEEN_CARDS + ":"
+# What is no card is caught two characters at a time, for the message.
 _CARD_OR_STRAY = re.compile(rf"{_CARD.pattern}\.?|((?:10|[^{_PUNCTUATION}])[^{_PUNCTUATION}]?)")
 _OPENING_CARDS = re.compile(f"[{_PUNCTUATION}]*+(?:{_CARD.pattern}[{_BETWEEN_CARDS}]*+)*")
+# A card that lies face down is written like <2C>, [2C], *2C or 2C*.
 _MARK = re.compile(r"[<\[({*#~_^!]")
 _MARKED_CARD = re.compile(rf"({_MARK.pattern}?){_CARD.pattern}(\*?)")
 _CONTENT = re.compile(f"[^{_PUNCTUATION}]")
 # Emoji selectors, zero-width marks and soft hyphens come along when text is copied from a page.
 _INVISIBLE = re.compile("[\0\ufe0e\ufe0f\u200b-\u200f\u2060\ufeff\u00ad]")
+# Hexadecimal ids are full of cards such as 2C and AD.
 _HASH = re.compile(r"[0-9A-F]{16,}|[0-9A-F]{8}(-[0-9A-F]{4}){3}-[0-9A-F]{12}")
 _MOVE = re.compile(r"(?<![\w.])(\d\d?|[AK][CDHS])>(\d\d?|[AK])(?!\w)")
 _ENOUGH_TO_TELL = 2_000
 _FEWEST_CARDS = DEALT // 3
 
 PILE_WORDS = "pile|tableau|column|col|stack|стопка|колонка"
-_PILE_NUMBER = re.compile(rf"(?<!\w)(?:(?:{PILE_WORDS}|[pt]) ?)?#?\d\d? ?[:=.)]", re.IGNORECASE)
-_BARE_NUMBER = re.compile(r"\s*\d\d?\s")
+# Such as `Pile 3:`, `p3=` or `3)`. At the start of a pile, a bare number will do.
+_PILE_NUMBER = re.compile(
+    rf"(?i)(?<!\w)(?:(?:{PILE_WORDS}|[pt]) ?)?#?\d\d? ?[:=.)]|(?<![^/])\s*+\d\d?\s"
+)
+# What may stand between a label and its cards, and how much of that is not part of the label.
 _GAP = re.compile(r"[\s:.)\]=>,;|\-–—]+")
 _LABEL_END = re.compile(r"\s*+(?:[:,;|]|\.(?!\s*:)|[-–—=]+>?)?[\s,;|:]*+$")
 
+# How a line starts that shows the foundations, or another part of the table that is no pile.
 FOUNDATIONS = re.compile(
     r"\W*(?:(?:ACE|KING|UP|DOWN)\W?)?"
     r"(?:FOUND(?:ATION)?S|FOUNDATION|ФУНДАМЕНТЫ?"
@@ -59,6 +64,7 @@ _OTHER_RANK = re.compile(
 _GARBLED_PILES = re.compile(r"(?=.*\d)([2-9TJQKA][A-Z?]){2,}/")
 
 _STRICT = re.compile(r"[2-9TJQKACDHS]{12}(?:/[2-9TJQKACDHS]{12})*")
+# What may part one pile from the next, the likeliest first.
 _PILE_MARKS = "/\n|]:;\t, "
 _STARTERS = [rank + suit for rank in "AK" for suit in "CDHS"]
 _ONLY_LAST_IS_UP = [True] * (PILE_SIZE - 1) + [False]
@@ -157,11 +163,10 @@ def split_label(text: str) -> tuple[str, str]:
 def _label_length(text: str) -> int:
     if _count_opening_cards(text) >= PILE_SIZE:
         return 0
-    if len(numbers := list(_PILE_NUMBER.finditer(text))) >= PILES:
+    # Where all the piles on a line are numbered, the first one's number is not the deal's.
+    numbers = [*_PILE_NUMBER.finditer(text)]
+    if len(numbers) >= PILES:
         return numbers[-PILES].start()
-    piles = text.split("/")
-    if len(piles) == PILES and all(_BARE_NUMBER.match(pile) for pile in piles):
-        return 0
     for gap in _GAP.finditer(text, 0, MAX_NAME):
         label, cards = text[: gap.start()], _count_opening_cards(text[gap.end() :])
         # Without a colon or a full stop, a mistyped card must not turn its pile into a label.
@@ -170,6 +175,7 @@ def _label_length(text: str) -> int:
                 return gap.end()
         elif cards >= PILE_SIZE - 1 and not any(map(count_cards, label.split())):
             return gap.end() if cards >= PILE_SIZE or label.strip().isdigit() else 0
+    # A label before only a card or two needs a colon.
     label, colon, rest = text[:MAX_NAME].rpartition(":")
     return len(label + colon) if count_cards(rest) and not count_cards(label) else 0
 
@@ -182,23 +188,19 @@ def numbered(label: str, cards: str) -> str:
     return f"{' '.join(numbers)}: {line}" if numbers else line
 
 
-def _in_order(labels: Sequence[str], items: Sequence[Item], noun: str = "pile") -> list[Item]:
-    """The items by the numbers in their labels, if they have any."""
+def _in_order(labels: Sequence[str], texts: Sequence[str], noun: str) -> list[str]:
+    """The piles or rows by the numbers in their labels, if they have any."""
     numbers = [[int(digits) for digits in re.findall(r"\d{1,9}", label)] for label in labels]
+    # Of several numbers in a label the last may count (Deal 7, pile 3), or the first (3: 6 cards).
     for at in (-1, 0) if all(numbers) else ():
-        by_number = {own[at]: item for own, item in zip(numbers, items, strict=True)}
-        if len(by_number) == len(items) == max(by_number) - min(by_number) + 1:
+        by_number = {own[at]: text for own, text in zip(numbers, texts, strict=True)}
+        if len(by_number) == len(texts) == max(by_number) - min(by_number) + 1:
             return [by_number[number] for number in sorted(by_number)]
     # The first label may be the deal's name, and a number that all of them share is no order.
     for place, own in enumerate(numbers[1:], 2):
         if own and place not in own and any(other != own for other in numbers):
-            raise BoardError(f"the {noun}s must be numbered 1 to {len(items)}, each once")
-    return list(items)
-
-
-def is_pile_header(text: str) -> bool:
-    """Whether a line numbers the columns of a board."""
-    return len(re.findall(r"\d+", text)) == PILES and not count_cards(text)
+            raise BoardError(f"the {noun}s must be numbered 1 to {len(texts)}, each once")
+    return list(texts)
 
 
 def is_foundations(text: str) -> bool:
@@ -237,9 +239,9 @@ def arrange_board(text: str, order: CardOrder) -> tuple[str, str]:
 
 
 def _piles(written: str, order: CardOrder) -> tuple[_Piles, str]:
+    """A board is written as 16 piles, or as 6 rows across them, or as a bare deck."""
     text = _without_foundations(_plain(written))
     groups = _groups(text)
-    header = groups.pop(0) if len(groups) > 1 and is_pile_header(groups[0]) else ""
     end = "top" if order.top_first else "bottom"
     if len(groups) == PILES:
         for group in groups:
@@ -248,8 +250,7 @@ def _piles(written: str, order: CardOrder) -> tuple[_Piles, str]:
         return _lines(groups, "pile"), marked if order.dealing else ""
     if len(groups) == PILE_SIZE and sum(map(count_cards, groups)) > DEALT - PILES:
         _require_end([any(_face_down_marks(group)) for group in groups], order)
-        columns = [*map(list, zip(*_lines(groups, "row"), strict=True))]
-        piles = _in_order(re.findall(r"\d+", header) or [""] * PILES, columns)
+        piles = [*map(list, zip(*_lines(groups, "row"), strict=True))]
         return piles, f"each column is taken for a pile, and the first row for the {end} cards"
     if not _CONTENT.search(text):
         raise BoardError("the board is empty")

@@ -2,12 +2,12 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from .documents import Line
-from .tables import Cells, Frame, Table, columns_called, heading_of, holds_deal, lots
+from .tables import Cells, Row, Table, heading_of, holds_deal
 
 SEPARATORS = ",;\t|"
 # An empty row or a rule, totals, and the count of rows that a database prints.
@@ -38,56 +38,45 @@ def find_header(table: Table) -> Header:
 
     def merit(header: Header) -> tuple[int, ...]:
         names = header.names[:_COLUMNS_THAT_TELL]
-        known = columns_called(" ".join(table.fields.values()), *names)
         is_comment = table.comment.match(header.text)
-        return -len(table.missing(names)), not is_comment, len(known), len(names)
+        return -len(table.missing(names)), not is_comment, len(table.known(names)), len(names)
 
     candidates = [
         Header(number, text, separator, cells_of(text, separator))
-        for number, text in table.document.head
+        for number, text in table.head
         if not holds_deal(text)
         for separator in SEPARATORS
     ]
     return max(candidates, key=merit, default=Header(0, "", ",", []))
 
 
-def csv_frames(table: Table, header: Header) -> Iterator[Frame]:
-    names: Cells = {}
-    for at, name in enumerate(header.names):
-        names[f"{name}\0{at}" if name in names else name] = at
-    picked = table.pick(header.number, names)
-    for lot in lots(table.document.lines, table.rows_at_once):
-        # Joined files have the header again.
-        lines = [line for line in lot if line[1] != header.text]
-        if frame := lines and table.regular_rows(lines, names, header.separator):
-            yield frame
-        elif rows := [*_rows(table, header, lines)]:
-            numbers, *columns = zip(*rows, strict=False)
-            yield numbers, {name: columns[names[name]] for name in picked}
+def distinct(names: list[str]) -> Cells:
+    """An empty row. Of two columns with one name, the second counts for less."""
+    row: Cells = {}
+    for at, name in enumerate(names):
+        row[f"{name}\0{at}" if name in row else name] = ""
+    return row
 
 
-def _rows(table: Table, header: Header, lines: list[Line]) -> Iterator[tuple[Any, ...]]:
-    """The number and the cells of each row that starts in these lines."""
-    document, width = table.document, len(header.names)
-    unread = iter(lines)
+def csv_rows(table: Table, header: Header, lines: Iterable[Line]) -> Iterator[Row]:
+    """The rows that start in these lines. A quoted cell may go on in those that follow."""
+    empty, unread = distinct(header.names), iter(lines)
     for number, text in unread:
         if _is_no_row(table, header, number, text):
             continue
-        # A quoted cell goes on in the lines that follow.
-        own = (line + "\n" for _, line in chain([(number, text)], unread, document.lines))
+        own = (line + "\n" for _, line in chain([(number, text)], unread, table.lines))
         advice = _BACKSLASHES if "\\" in text else "put quotes on both sides of such a cell"
         try:
             cells = next(csv.reader(own, delimiter=header.separator, skipinitialspace=True))
             if any(_holds_rows(header, cell) for cell in cells if "\n" in cell):
                 raise csv.Error
         except csv.Error:
-            raise document.error(
-                number, f"a quote opens here and is not closed in its cell: {advice}"
-            ) from None
-        if "".join(cells[width:]).strip():
-            document.fault(number, f"a separator in a cell makes the row too long: {advice}")
+            cause = f"a quote opens here and is not closed in its cell: {advice}"
+            raise table.error(number, cause) from None
+        if "".join(cells[len(empty) :]).strip():
+            table.fault(number, f"a separator in a cell makes the row too long: {advice}")
         else:
-            yield number, *cells, *[""] * (width - len(cells))
+            yield number, empty | dict(zip(empty, cells, strict=False))
 
 
 def _holds_rows(header: Header, cell: str) -> bool:
@@ -100,13 +89,15 @@ def _is_no_row(table: Table, header: Header, number: int, text: str) -> bool:
     is_comment = table.comment.match(text)
     if is_comment or number < header.number:
         if not is_comment and holds_deal(text):
-            raise table.document.error(number, "this row stands above the header")
+            raise table.error(number, "this row stands above the header")
         table.take_prose(number, text)
+        return True
+    if text == header.text:  # Joined files have it again.
         return True
     if _NO_DIGITS.match(text):
         names = cells_of(text, header.separator)
         if [*map(heading_of, names)] == [*map(heading_of, header.names)]:
             return True
         if not table.missing(names):
-            raise table.document.error(number, "another header starts here, with other columns")
+            raise table.error(number, "another header starts here, with other columns")
     return bool(FURNITURE.match(text)) and not holds_deal(text)

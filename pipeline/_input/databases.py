@@ -10,38 +10,36 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from . import limits
-from .documents import Document
 from .notes import listed
 from .tables import Frame, Table, lots
 
-_ROWS_AT_ONCE = 50_000
+ROWS_AT_ONCE = 25_000
 _BYTES_OF_A_ROW = 20  # Even an empty one takes time and memory.
 _QUERY_SECONDS = 4  # And one more for each megabyte of the database.
 
 
-def _require_size(document: Document, rows: int, size: float) -> None:
-    most = max(limits.MAX_UNPACKED, limits.MAX_GROWTH * document.source.stat().st_size)
+def _require_size(table: Table, rows: int, size: float) -> None:
+    most = max(limits.MAX_UNPACKED, limits.MAX_GROWTH * table.source.stat().st_size)
     if size + rows * _BYTES_OF_A_ROW > most:
-        raise document.error(0, f"the columns that are read may unpack to at most {most:,} bytes")
+        raise table.error(0, f"the columns that are read may unpack to at most {most:,} bytes")
 
 
 def _parquet_frames(table: Table) -> Iterator[Frame]:
     from pyarrow import ArrowException, parquet
 
-    document = table.document
     try:
-        with document.source.open("rb") as stream:
+        with table.source.open("rb") as stream:
             file = parquet.ParquetFile(stream, pre_buffer=False)
             names = table.pick(0, file.schema_arrow.names)
-            _measure_parquet(document, stream, file.metadata, names)
+            _measure_parquet(table, stream, file.metadata, names)
             yield from arrow_frames(
-                file.iter_batches(_ROWS_AT_ONCE, columns=names, use_threads=False)
+                file.iter_batches(ROWS_AT_ONCE, columns=names, use_threads=False)
             )
     except (ArrowException, OSError, OverflowError, KeyError) as error:
-        raise document.error(0, f"the Parquet file is damaged or cut short ({error})") from None
+        raise table.error(0, f"the Parquet file is damaged or cut short ({error})") from None
 
 
-def _measure_parquet(document: Document, stream: Any, metadata: Any, names: list[str]) -> None:
+def _measure_parquet(table: Table, stream: Any, metadata: Any, names: list[str]) -> None:
     """A text that is stored once may stand in every row. So it is counted before it is read."""
     from pyarrow import compute, parquet, types
 
@@ -54,7 +52,7 @@ def _measure_parquet(document: Document, stream: Any, metadata: Any, names: list
                 by_prefix = "DELTA_BYTE_ARRAY" in chunk.encodings
                 if chunk.physical_type == "BYTE_ARRAY" and (by_prefix or chunk.has_dictionary_page):
                     texts[path] = texts.get(path) or by_prefix
-    _require_size(document, metadata.num_rows, size)
+    _require_size(table, metadata.num_rows, size)
     for path, by_prefix in texts.items():
         file = parquet.ParquetFile(stream, read_dictionary=[] if by_prefix else [path])
         for part in file.iter_batches(100 if by_prefix else 250_000, columns=[path]):
@@ -64,7 +62,7 @@ def _measure_parquet(document: Document, stream: Any, metadata: Any, names: list
             if types.is_dictionary(leaf.type):
                 size += compute.binary_length(leaf.dictionary).take(leaf.indices).sum().as_py() or 0
             size += leaf.nbytes * by_prefix
-            _require_size(document, 0, size)
+            _require_size(table, 0, size)
 
 
 def arrow_frames(parts: Iterator[Any]) -> Iterator[Frame]:
@@ -91,8 +89,7 @@ def _arrow_texts(array: Any) -> Any:
 
 def _sqlite_frames(table: Table) -> Iterator[Frame]:
     """Reading a database in WAL mode makes -wal and -shm files, unless its owner has them open."""
-    document = table.document
-    path = original = document.source.resolve()
+    path = original = table.source.resolve()
     before = path.stat()
     with path.open("rb") as stream:
         is_idle = stream.read(19).endswith(b"\2") and not Path(f"{path}-shm").exists()
@@ -106,9 +103,9 @@ def _sqlite_frames(table: Table) -> Iterator[Frame]:
             with closing(sqlite3.connect(uri, uri=True)) as database:
                 yield from _table_frames(table, database, before.st_size)
         except sqlite3.Error as error:
-            raise document.error(0, f"the SQLite file cannot be read ({error})") from None
+            raise table.error(0, f"the SQLite file cannot be read ({error})") from None
     if is_idle and original.stat().st_mtime_ns != before.st_mtime_ns:
-        raise document.error(0, "the database changed while it was read: try again")
+        raise table.error(0, "the database changed while it was read: try again")
 
 
 def _table_frames(table: Table, database: sqlite3.Connection, size: int) -> Iterator[Frame]:
@@ -126,12 +123,12 @@ def _table_frames(table: Table, database: sqlite3.Connection, size: int) -> Iter
     except sqlite3.Error as error:
         most = f"{seconds:,} s, and a value {5 * limits.MAX_LINE:,} bytes"
         raise sqlite3.Error(f"{error}; a view may take {most}") from None
-    _require_size(table.document, *measures)
+    _require_size(table, *measures)
     database.set_progress_handler(None, 0)
 
     # In the table's own order, which an index that covers these columns would change.
     rows = database.execute(f"SELECT {', '.join(columns)} FROM {source} NOT INDEXED")
-    for lot in lots(enumerate(rows, 1), table.rows_at_once):
+    for lot in lots(enumerate(rows, 1), ROWS_AT_ONCE):
         numbers, values = zip(*lot, strict=True)
         yield numbers, dict(zip(names, zip(*values, strict=True), strict=True))
 
@@ -149,7 +146,7 @@ def _chosen_table(table: Table, database: sqlite3.Connection) -> tuple[str, list
     best = [name for name in tables if flaws[name] == min(flaws.values())]
     if len(best) != 1:
         cause = f"no single table holds the {table.noun}: call one of {listed(tables)} so"
-        raise table.document.error(0, cause)
+        raise table.error(0, cause)
     return best[0], table.pick(0, tables[best[0]])
 
 

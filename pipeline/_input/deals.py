@@ -3,7 +3,7 @@
 import os
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -14,11 +14,11 @@ from crescent_core.rules import DEFAULT_REDEALS
 from pipeline._grading.levels import ANY, PACKS
 
 from . import cards
-from .csv_tables import Header, csv_frames, find_header
+from .csv_tables import Header, csv_rows, find_header
 from .databases import DATABASES
-from .documents import input_name, open_documents
-from .json_boards import with_boards
-from .json_tables import STRICT, json_frames
+from .documents import input_name
+from .json_boards import parse_with_boards
+from .json_tables import document_rows, json_rows
 from .limits import MAX_NAME
 from .notes import Notes, listed
 from .references import Reference, is_reference, pack_named, read_redeals, read_reference
@@ -54,16 +54,19 @@ _FIELDS = {
 _KNOWN = " ".join(_FIELDS.values())
 _BARE_REFERENCES = Header(0, "", "\t", ["id"])
 _PILE_HEADING = re.compile(rf"(?:{cards.PILE_WORDS}|[pt#])?\d\d?")
+# A JSON key that says what kind of thing it holds, and not which one.
 _KEY_THAT_IS_NO_NAME = re.compile(
     rf"(?i)({cards.PILE_WORDS}|deck|board|card|layout|расклад|карт)[sы]?$"
     "|^(deals?|game|start|state|position|data|раздача"
     "|easy|medium|hard|any|л[её]гкий|средний|сложный)$"
 )
+# The header of a table that our own commands print.
 _TABLE_FOR_PEOPLE = re.compile(r"(step +)?id  +pack +(?!.*board)")
 _COUNT = re.compile(r"(?i)\s*([-+]?[\d.,]*+( \d{3})*(e[-+]?\d+)?|true|false)\s*")
-# Any number but the usual 4.
+# Any number but the usual 4. "Won after 2 redeals" tells of a game, and not of its rules.
 _LIMIT_IN_PROSE = re.compile(
-    r"(?i)\b[0-35-9]\W{0,3}(redeal|пересда)|(redeal|пересда)[^\d,;.]{0,15}[0-35-9]\b"
+    r"""(?ix) (?<!after\ ) \b[0-35-9] \W{0,3} (redeal|пересда)
+    | (redeal|пересда) [^\d,;.]{0,15} [0-35-9]\b"""
 )
 # Our CSV export puts an apostrophe where a spreadsheet would see a formula or a number.
 _APOSTROPHE = re.compile(r"""^'|(?<=[;|\t\r\n])'(?=[ "']*[-=+@])""")
@@ -126,18 +129,19 @@ def read_deals(
         moves = _saved_moves(cells)
         if moves and not need_moves:
             notes.remark(place, "the saved game's moves are not used here")
-        is_our_csv = "hint_version" in cells and table.document.format in ("text", "sheet")
+        is_our_csv = "hint_version" in cells and table.format in ("text", "sheet")
         name = _name(cells, column, is_our_csv)
-        level = _claimed_level(cells, column, table.document.sheet) if need_level else None
+        level = _claimed_level(cells, column, table.sheet) if need_level else None
         redeals = table.limit(cells, need_redeals)
         moves = cards.read_moves(moves) if need_moves else ""
         deals.append(Deal(board, place, name, level, redeals, moves))
 
     for path in _files(file):
-        with open_documents(path, notes) as documents:
-            for table in map(_DealTable, documents):
-                for number, cells in table.rows(bool(resolve)):
-                    place = table.document.place(number)
+        with _DealTable(input_name(path), notes).opened() as tables:
+            for table in tables:
+                for number, row in table.rows(bool(resolve)):
+                    cells = {name: text_of(cell) for name, cell in row.items()}
+                    place = table.place(number)
                     for column in table.deal_columns(number, cells):
                         with notes.placed(place):
                             take(table, place, column, cells)
@@ -170,7 +174,9 @@ def _files(file: str | Path) -> list[str | Path]:
 
 
 class _DealTable(Table):
-    noun, fields, needed, rows_at_once = "deals", _FIELDS, ("board",), 1
+    noun = "deals"
+    fields = _FIELDS
+    needed = ("board",)
     # Or the code fence of text that was copied from a chat. `#7` is a label, and `#deal=` a link.
     comment = re.compile(
         r"\s*+(#(?!\d|(deal|board|level|collection)=)|//|```|/\*[^/]*\*/\s*$|<!--[^>]*-->\s*$)"
@@ -183,39 +189,36 @@ class _DealTable(Table):
     _limit_above = _limit_in_prose = ""
 
     def rows(self, may_list_references: bool) -> Iterable[Row]:
-        document = self.document
-        if document.format.startswith("JSON"):
-            return _rows_of(json_frames(self, STRICT.decode, with_boards))
-        if document.format in DATABASES:
-            return _rows_of(DATABASES[document.format](self))
+        """A text may be a list of references, a table with a header, or boards and grids."""
+        if self.format == "JSON":
+            return document_rows(self, parse_with_boards)
+        if self.format == "JSON Lines":
+            return json_rows(self, self.lines, parse_with_boards)
+        if self.format in DATABASES:
+            return _rows_of(DATABASES[self.format](self))
         header = find_header(self)
-        texts = [text for _, text in document.head if not self.comment.match(text)]
+        texts = [text for _, text in self.head if not self.comment.match(text)]
         cells = {cell.strip(' "') for text in texts for cell in (text, *re.split("[,;\t|]", text))}
         if any(map(_TABLE_FOR_PEOPLE.match, texts)):
-            raise InputError(f"{document.name} is a table for people: make it again with --json")
+            raise InputError(f"{self.name} is a table for people: make it again with --json")
         # Beside boards, a line such as `Hard 3` is a name. A link may hold a board of its own.
         has_cards = any(cards.has_cards(cell) for cell in cells if "board=" not in cell)
         if not (has_cards or columns_called("board", *header.names)):
             self.lists_references = may_list_references and any(map(is_reference, cells))
             if self.lists_references:
                 is_headed = self.columns("reference", header.names)
-                return _rows_of(csv_frames(self, header if is_headed else _BARE_REFERENCES))
-            if document.sheet:
-                document.remark(0, "passed over, as it holds no cards")
+                return csv_rows(self, header if is_headed else _BARE_REFERENCES, self.lines)
+            if self.sheet:
+                self.remark(0, "passed over, as it holds no cards")
                 return []
-        return _rows_of(csv_frames(self, header)) if _is_table(header, cells) else text_rows(self)
-
-    def pick(self, number: int, names: Collection[str]) -> list[str]:
-        """Outside databases, a column of any name may hold the boards."""
-        if self.document.format in DATABASES:
-            return [*super().pick(number, names), *filter(LIKE_LIMIT.match, names)]
-        return [*names]
+        return csv_rows(self, header, self.lines) if _is_table(header, cells) else text_rows(self)
 
     def is_row(self, cells: Cells) -> bool:
         return bool(columns_called("board", *cells))
 
     def take_prose(self, number: int, text: str) -> None:
         super().take_prose(number, text)
+        # Above a header, `Redeals: 3` states the limit. Any other mention leaves a doubt.
         match stated_field(text):
             case "redeals", limit if not self.comment.match(text):
                 self._limit_above = limit
@@ -239,12 +242,13 @@ class _DealTable(Table):
                 if _level_named(name) or cards.is_meant_as_board(text)
             ]
             found = [name for name in named if name in found][:1] or found
+        # The columns of our own answers, and of inner JSON objects, need no note.
         for name in cells.keys() - found:
             if "solution" not in cells and "." not in name and not columns_called(_KNOWN, name):
                 super().take_prose(number, cells[name])
         # A chunk of a web export may have no deals left.
         if not (found or named or cells.get("deals[]") == ""):
-            self.document.fault(number, 'there is no "board" here')
+            self.fault(number, 'there is no "board" here')
         filled = [name for name in found if cells[name].strip() not in NOTHING]
         return filled or [*found, *named][:1]
 
@@ -252,11 +256,8 @@ class _DealTable(Table):
         """A deal without a limit gets the usual one, unless the file may well mean another."""
         limit = _first(cells, LIMIT_HEADINGS) or self._limit_above
         if must_be_sure and not limit:
-            doubts = [
-                name
-                for name in filter(LIKE_LIMIT.match, cells)
-                if cells[name].strip() not in NOTHING
-            ]
+            columns = filter(LIKE_LIMIT.match, cells)
+            doubts = [name for name in columns if _is_unusual_limit(name, cells[name])]
             doubts += filter(_LIMIT_IN_PROSE.search, [self._limit_in_prose, *cells.values()])
             if doubts:
                 raise InputError(
@@ -264,6 +265,11 @@ class _DealTable(Table):
                     "state it in a column called redeals or in a first line such as `Redeals: 3`"
                 )
         return read_redeals(limit)
+
+
+def _is_unusual_limit(name: str, text: str) -> bool:
+    usual = DEFAULT_REDEALS + 1 if re.search("(?i)rounds|passes", name) else DEFAULT_REDEALS
+    return bool(re.fullmatch(rf"(?i)(?!{usual}\b)-?\d\d?([.,]0*)?|unlimited", text.strip()))
 
 
 def _is_table(header: Header, cells: Iterable[str]) -> bool:
@@ -279,8 +285,8 @@ def _is_table(header: Header, cells: Iterable[str]) -> bool:
 
 def _rows_of(frames: Iterable[Frame]) -> Iterator[Row]:
     for numbers, columns in frames:
-        for number, *texts in zip(numbers, *columns.values(), strict=True):
-            yield number, dict(zip(columns, map(text_of, texts), strict=True))
+        for number, *cells in zip(numbers, *columns.values(), strict=True):
+            yield number, dict(zip(columns, cells, strict=True))
 
 
 def _level_named(text: str) -> str | None:

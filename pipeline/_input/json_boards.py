@@ -6,6 +6,7 @@ from typing import Any
 from crescent_core.cards import PILES, RANKS
 
 from .cards import count_cards, is_foundations, is_meant_as_board, numbered
+from .json_tables import STRICT
 from .tables import Cells, columns_called, text_of
 
 _RANK_WORDS = "ace two three four five six seven eight nine ten jack queen king"
@@ -18,9 +19,9 @@ _PLACE_KEYS = "pile pileindex pilenumber column col stack стопка position 
 _FACE_DOWN = re.compile('(?i)"(face_?)?(up": false|down": true)|"hidden": true')
 
 
-def with_boards(value: Any) -> Any:
-    """The same value, in which each board is an object with its text under "board"."""
-    return _as_row(_as_text(value))
+def parse_with_boards(text: str) -> Any:
+    """JSON in which each board has become an object with its text under "board"."""
+    return _as_row(_as_text(STRICT.decode(text)))
 
 
 def _as_text(value: Any) -> Any:

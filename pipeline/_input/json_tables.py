@@ -3,20 +3,23 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
 from typing import Any
 
 from crescent_core.errors import quoted
 
-from .documents import Document, Line, decoded
+from .documents import Line, decoded
 from .limits import MAX_JSON, MAX_NESTING
-from .tables import LIKE_LIMIT, Cells, Frame, Row, Table, columns_called, lots
+from .tables import LIKE_LIMIT, Cells, Row, Table, columns_called, heading_of
 
 SEVERAL = "several values"
 """Stands for a cell that two inner objects of a row give differently."""
 
-_COMMENT_LINE = re.compile(r"(?m)^[ \t]*+(#|//|```).*")
-_VALUE_START = re.compile(r"[^\s\ufeff\x1a]")
+# Or the code fence of a chat, or the ^Z with which DOS tools end a file.
+_COMMENT_LINE = re.compile(r"(?m)^[ \t]*+(#|//|```).*|\x1a$")
+_BROKEN = (
+    "broken JSON. It must be one value, or one in each line, with no comments and no comma "
+    "too many: {}"
+)
 
 
 def _without_repeats(members: list[tuple[str, Any]]) -> Cells:
@@ -34,64 +37,39 @@ STRICT = json.JSONDecoder(
 )
 
 
-def json_frames(
-    table: Table, parse_line: Callable[[str], Any], rewrite: Callable[[Any], Any]
-) -> Iterator[Frame]:
-    """Each value goes through `rewrite` before rows are sought in it."""
-    document = table.document
-
-    def rows_of(value: Any) -> list[Cells]:
-        rows, cells = _walk(table, rewrite(value), 0)
-        return rows or [cells]
-
-    def by_lines(lines: list[Line]) -> Iterator[Row]:
-        for number, text in lines:
-            if _COMMENT_LINE.match(text):
-                table.take_prose(number, text)
-                continue
-            try:
-                value = parse_line(text)
-            except ValueError as error:
-                document.fault(number, f"broken JSON: {error}")
-                continue
-            is_flat = text.rfind("{") == 0 and "[" not in text
-            for row in [value] if is_flat else rows_of(value):
-                yield number, row
-
-    def frames_of(numbered: Iterable[Row]) -> Iterator[Frame]:
-        for lot in lots(numbered, table.rows_at_once):
-            numbers, rows = zip(*lot, strict=True)
-            names = dict.fromkeys(chain(*rows))
-            picked = table.pick(numbers[0], names)
-            keys.update(names)
-            yield numbers, {name: [row.get(name) for row in rows] for name in picked}
-
-    keys: Cells = {}  # Those of all rows so far.
-    try:
-        if document.format == "JSON":
-            yield from frames_of(enumerate(chain.from_iterable(map(rows_of, _values(document))), 1))
-            return
-        for lines in lots(document.lines, table.rows_at_once):
-            frame = keys and table.regular_rows(lines, keys, "")
-            yield from [frame] if frame else frames_of(by_lines(lines))
-    except RecursionError:
-        raise document.error(0, f"JSON may be nested at most {MAX_NESTING} deep") from None
+def json_rows(table: Table, lines: Iterable[Line], parse: Callable[[str], Any]) -> Iterator[Row]:
+    """The rows in these lines of JSON Lines. A broken line is one wrong row."""
+    for number, text in lines:
+        if _COMMENT_LINE.match(text):
+            table.take_prose(number, text)
+            continue
+        try:
+            value = parse(text)
+        except ValueError as error:
+            table.fault(number, _BROKEN.format(error))
+            continue
+        for row in _rows_in(table, value):
+            yield number, row
 
 
-def _values(document: Document) -> Iterator[Any]:
-    """The value of a document, or several in a row, as `jq` prints them."""
-    text = document.source.read(MAX_JSON + 1)
+def document_rows(table: Table, parse: Callable[[str], Any]) -> Iterator[Row]:
+    """The rows of a whole JSON document, by their number among its items."""
+    text = table.source.read(MAX_JSON + 1)
     if len(text) > MAX_JSON:
         cause = f"a JSON document may have at most {MAX_JSON:,} characters: use JSON Lines"
-        raise document.error(0, cause)
-    text, end = _COMMENT_LINE.sub("", decoded(text)), 0
-    while start := _VALUE_START.search(text, end):
-        try:
-            value, end = STRICT.raw_decode(text, start.start())
-        except ValueError as error:
-            cause = f"broken JSON (it may have no comments, and no comma too many): {error}"
-            raise document.error(0, cause) from None
-        yield value
+        raise table.error(0, cause)
+    try:
+        value = parse(_COMMENT_LINE.sub("", decoded(text)))
+    except ValueError as error:
+        raise table.error(0, _BROKEN.format(error)) from None
+    return enumerate(_rows_in(table, value), 1)
+
+
+def _rows_in(table: Table, value: Any) -> list[Cells]:
+    if isinstance(value, dict) and {dict, list}.isdisjoint(map(type, value.values())):
+        return [value]  # As most lines of a long log are, which the walk would slow down.
+    rows, cells = _walk(table, value, 0)
+    return rows or [cells]
 
 
 def _walk(table: Table, value: Any, depth: int) -> tuple[list[Cells], Cells]:
@@ -121,6 +99,9 @@ def _walk_object(table: Table, value: Cells, depth: int) -> tuple[list[Cells], C
         rows += [row | {"pack" + around: key, "key" + around: name} for row in found]
         if isinstance(member, list) and not found:
             cells[f"{key}[]"] = member
+        # A limit that is wrapped in an object of an unknown kind must not be taken for none.
+        if said.keys() - {"used"} and heading_of(key) == "redeals":
+            cells[key + around] = member
         for name, text in said.items():
             cells[f"{key[:40]}.{name}"] = text
             if not table.other_matters.search(key) and inner.setdefault(name, text) != text:

@@ -1,8 +1,9 @@
 """Logs of played games, in the forms that sites write them."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import reduce
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -13,15 +14,17 @@ from crescent_core.errors import InputError, quoted
 from crescent_core.rules import MAX_REDEALS
 
 from . import times
-from .csv_tables import csv_frames, find_header
-from .databases import DATABASES, arrow_frames
-from .documents import Document, Line, open_documents
-from .json_tables import SEVERAL, json_frames
+from .csv_tables import csv_rows, distinct, find_header
+from .databases import DATABASES, ROWS_AT_ONCE, arrow_frames
+from .documents import Line, input_name
+from .json_tables import SEVERAL, STRICT, document_rows, json_rows
 from .notes import Notes, listed
 from .tables import (
     LIMIT_HEADINGS,
     NOTHING,
+    Cells,
     Frame,
+    Row,
     Table,
     columns_called,
     heading_of,
@@ -63,20 +66,20 @@ _ANSWERS = dict.fromkeys(_WINS.split(), True) | dict.fromkeys(_LOSSES.split(), F
 _PADDING = " \t\n\r\0\xa0\u200b\ufeff"
 # A data frame writes 42.0 once a value is missing, and a spreadsheet may write 1.00E+00.
 _WHOLE_NUMBER = r"^([0-9]+)([.,]0*([eE]\+0+)?|[eE]\+0+)$"
-# What stands for anybody who did not sign in; a spreadsheet's failed formula; and a number as
-# it shows a long one, by its first digits.
-_NOBODY = (
-    r"(?i)^([-–—]*|-1|guest|anon(ymous)?|unknown|not.?set|гость|аноним"
-    r"|#(error!|div/0!|ref!|value!|name\?)|\d([.,]\d{0,5})?e\+\d+|[\d.,]+e\+(1[6-9]|[2-9]\d))$"
-)
-_PART_OF_REDEALS = re.compile(r"(?i)redeals\.(?!used)")
+_NOBODY = rf"""(?ix) ^(
+    [-–—]* | {re.escape(SEVERAL)}
+    | \#(error!|div/0!|ref!|value!|name\?)  # A spreadsheet's failed formula.
+    | \d([.,]\d{{0,5}})?e\+\d+ | [\d.,]+e\+(1[6-9]|[2-9]\d)  # The first digits of a long number.
+)$"""
+_GUEST = r"(?i)^(-1|guest|anon(ymous)?|unknown|not.?set|гость|аноним)$"
 _CAUSES = {
-    "player": "the player is missing: {} is empty, or stands for anybody, or is an id that a "
+    "player": "the player is missing: {} names nobody, or is an id that a "
     "spreadsheet has rounded. --skip-bad leaves such games out",
     "deal": "the deal is missing: there is {}",
     "won": "won must say yes or no, true or false, 1 or 0, not {}",
     "solution_seen": "solution_seen must say yes or no, not {}",
-    "redeals": f"the limit of redeals must be from 0 to {MAX_REDEALS}, not {{}}",
+    "redeals": f"the limit of redeals must be from 0 to {MAX_REDEALS}, not {{}}. "
+    "If that column is something else, give --column redeals=",
     "time": f"{{}} is not a time such as {times.EXAMPLE}",
 }
 _OPTIONAL = pl.DataFrame(
@@ -93,7 +96,7 @@ _OPTIONAL = pl.DataFrame(
 # A comment, or a quote after a space or a backslash, which Polars would read differently.
 _IRREGULAR = r'(?m)^\s*[#/`]|(^|[,;|\t]) +"|\\"'
 _ANY_REFERENCE = r"(?i)^ *(d[0-9a-f]{20}|.+:\d+|\d{4}-\d\d-\d\d|https?://.*) *$"
-_LOTS_AT_ONCE = 8
+_FRAMES_AT_ONCE = 8
 _SAMPLE_ROWS = 1_000
 
 
@@ -115,23 +118,31 @@ def read_games(
             raise InputError(f"--column {quoted(option)}: write {form}")
         named[field] = name
     if isinstance(log, pl.DataFrame | pl.LazyFrame):
-        yield from _Log(Document("the frame", notes, "frame", log.lazy()), named).games()
+        yield from _Log("the frame", notes, "frame", log.lazy()).games(named)
         return
-    with open_documents(log, notes) as documents:
-        for document in documents:
-            yield from _Log(document, named).games()
+    with _Log(input_name(log), notes).opened() as tables:
+        for table in tables:
+            yield from table.games(named)
 
 
 class _Log(Table):
-    """`named` has the columns that the user chose, and an empty name for a field to leave out."""
-
-    noun, needed, rows_at_once = "games", ("player", "deal", "won"), 25_000
+    noun = "games"
+    needed = ("player", "deal", "won")
     # Unlike a deal's line, a game's may well start with a player called #anna.
     comment = re.compile(r"\s*+(#+\s|//|```|#(?![^,;|\t]*+.\D*+\d))")
     other_matters = re.compile("(?i)stat[si]|total")
 
-    def __init__(self, document: Document, named: dict[str, str]) -> None:
-        super().__init__(document)
+    def advice(self, field: str, names: Collection[str]) -> str:
+        flatten = "flatten the log to a game a row, with columns for player, deal and won"
+        if any(name.endswith("[]") for name in names):  # No option reaches into a JSON list.
+            return f": {flatten}"
+        return (
+            f": name it with --column {field}=NAME, or else {flatten}. "
+            "As text, a log needs a header, and cells that are parted by , ; | or tabs"
+        )
+
+    def games(self, named: dict[str, str]) -> Iterator[pl.DataFrame]:
+        """`named` has the columns that the user chose, and "" for a field to leave out."""
         chosen = {field: heading_of(name) for field, name in named.items()}
         self.fields = {
             field: " ".join(own for own in headings.split() if own not in chosen.values())
@@ -139,73 +150,72 @@ class _Log(Table):
         } | chosen
         self._named = named
         self._used: dict[str, list[str]] = {}
+        self._names: Cells = {}  # Those of all columns so far.
+        for parts in lots(map(self._games_in, self._frames()), _FRAMES_AT_ONCE):
+            yield pl.concat([_OPTIONAL, *parts], how="diagonal")
+        if self._used:
+            for field, name in named.items():
+                if name and field not in self._used:
+                    raise self.error(0, f"no column is called {quoted(name)}")
+            used = (f"{field} from {listed(names)}" for field, names in self._used.items())
+            self.remark(0, f"read {'; '.join(used)}")
 
-    def advice(self, field: str, names: Collection[str]) -> str:
-        if len(names) < 2 and self.document.format == "text":
-            return ": a log needs a header such as player,deal,won, parted by , ; | or tabs"
-        flatten = "flatten the log to a game a row, with columns for player, deal and won"
-        if any(name.endswith("[]") for name in names):
-            return f": {flatten}"
-        return f": name it with --column {field}=NAME, or else {flatten}"
+    def _frames(self) -> Iterable[Frame]:
+        if self.format == "frame":
+            picked = self.source.select(self.pick(0, self.source.collect_schema())).collect()
+            return arrow_frames(picked.to_arrow().to_batches(ROWS_AT_ONCE))
+        if self.format in DATABASES:
+            return DATABASES[self.format](self)
+        if self.format == "JSON":
+            return self._frames_of(document_rows(self, STRICT.decode))
+        if self.format == "JSON Lines":
+            return self._in_lots(lambda lines: json_rows(self, lines, from_json))
+        header = find_header(self)
+        has_deals = any(holds_deal(text) for _, text in self.head)
+        if self.sheet and self.missing(header.names) and not has_deals:
+            self.remark(0, "passed over, as it holds no games")
+            return []
+        self._names = distinct(header.names)
+        self.pick(header.number, self._names)
+        return self._in_lots(lambda lines: csv_rows(self, header, lines), header.separator)
 
-    def pick(self, number: int, names: Collection[str]) -> list[str]:
-        if "redeals" not in self._named and not self.columns("redeals", names):
-            for name in filter(_PART_OF_REDEALS.match, names):
-                advice = "name it with --column redeals=NAME, or else give --column redeals="
-                raise self.document.error(number, f"if {listed([name])} is the limit, {advice}")
-        return super().pick(number, names)
+    def _in_lots(
+        self, rows_in: Callable[[list[Line]], Iterator[Row]], separator: str = ""
+    ) -> Iterator[Frame]:
+        """Polars is much faster, but only `rows_in` knows titles, comments and wrong rows."""
+        for lines in lots(self.lines, ROWS_AT_ONCE):
+            frame = self._by_polars(lines, separator)
+            yield from [frame] if frame else self._frames_of(rows_in(lines))
 
-    def regular_rows(
-        self, lines: list[Line], names: Collection[str], separator: str
-    ) -> Frame | None:
+    def _frames_of(self, numbered: Iterable[Row]) -> Iterator[Frame]:
+        for lot in lots(numbered, ROWS_AT_ONCE):
+            numbers, rows = zip(*lot, strict=True)
+            names = dict.fromkeys(chain(*rows))
+            picked = self.pick(numbers[0], names)
+            self._names |= names
+            yield numbers, {name: [row.get(name) for row in rows] for name in picked}
+
+    def _by_polars(self, lines: list[Line], separator: str) -> Frame | None:
+        """Lines of CSV, or else of JSON, if each is just one game with the columns seen so far."""
         numbers, texts = zip(*lines, strict=True)
-        text, schema = "\n".join(texts), dict.fromkeys(names, pl.String)
+        text, schema = "\n".join(texts), dict.fromkeys(self._names, pl.String)
         try:
+            deal = self.columns("deal", schema)[0]
             if separator:
                 rows = pl.read_csv(
                     text.encode(), separator=separator, has_header=False, schema=schema
                 )
-                is_whole = (
-                    text.count('"') % 2 == 0 and not pl.Series([text]).str.contains(_IRREGULAR)[0]
-                )
+                is_irregular = pl.Series([text]).str.contains(_IRREGULAR).item()
+                is_whole = text.count('"') % 2 == 0 and not is_irregular
             else:
                 rows = pl.read_ndjson(text.encode(), schema=schema)
                 # Each key of the text must have become a cell.
                 is_whole = text.count('":') == sum(rows.count().row(0)) + text.count("null")
-            deals = rows[self.columns("deal", names)[0]]
         except (pl.exceptions.PolarsError, IndexError):
             return None
-        if is_whole and deals.str.contains(_ANY_REFERENCE).sum() == len(lines):
-            return numbers, {name: rows[name] for name in self.pick(0, names)}
+        if is_whole and rows[deal].str.contains(_ANY_REFERENCE).sum() == len(lines):
+            return numbers, {name: rows[name] for name in self.pick(0, schema)}
         return None
-
-    def games(self) -> Iterator[pl.DataFrame]:
-        for parts in lots(map(self._games_in, self._frames()), _LOTS_AT_ONCE):
-            yield pl.concat([_OPTIONAL, *parts], how="diagonal")
-        if self._used:
-            for field, name in self._named.items():
-                if name and field not in self._used:
-                    raise self.document.error(0, f"no column is called {quoted(name)}")
-            used = (f"{field} from {listed(names)}" for field, names in self._used.items())
-            self.document.remark(0, f"read {'; '.join(used)}")
-
-    def _frames(self) -> Iterable[Frame]:
-        document = self.document
-        if document.format == "frame":
-            picked = document.source.select(self.pick(0, document.source.collect_schema().names()))
-            return arrow_frames(
-                part.to_arrow() for part in picked.collect().iter_slices(self.rows_at_once)
-            )
-        if document.format.startswith("JSON"):
-            return json_frames(self, from_json, lambda value: value)
-        if document.format in DATABASES:
-            return DATABASES[document.format](self)
-        header = find_header(self)
-        has_deals = any(holds_deal(text) for _, text in document.head)
-        if document.sheet and self.missing(header.names) and not has_deals:
-            document.remark(0, "passed over, as it holds no games")
-            return []
-        return csv_frames(self, header)
 
     def _games_in(self, frame: Frame) -> pl.DataFrame:
         numbers, written = frame
@@ -218,17 +228,18 @@ class _Log(Table):
             if not own:
                 continue
             self._used.setdefault(field, names if field == "time" else names[:1])
-            if field == "redeals_used":
-                continue
+            # Of several columns for one field, each row takes the first that it has.
             texts = _tidy(_joined(*own) if field == "time" else reduce(pl.Series.fill_null, own))
             games[field] = _READERS.get(field, _counts)(texts)
+            if field == "player" and texts.str.contains(_GUEST).any():
+                self.remark(0, "all games under a name such as guest count as one player's")
             if field in _CAUSES:
                 is_wrong = games[field].is_null() & ((texts != "") | (field in self.needed))
                 for at in (is_wrong & is_right).arg_true():
                     shown = f"{quoted(texts[at], 60)} (in {listed(names[:1])})"
-                    self.document.fault(numbers[at], _CAUSES[field].format(shown))
+                    self.fault(numbers[at], _CAUSES[field].format(shown))
                 is_right &= ~is_wrong
-        is_limit = "redeals" in self._named or bool(found["redeals_used"])
+        is_limit = "redeals" in self._named or "redeals_used" in games
         is_limit |= bool(re.search("(?i)limit|max|allowed", "".join(found["redeals"][:1])))
         table = pl.DataFrame(games).filter(is_right).unnest(pl.selectors.struct())
         return table.with_columns(redeals_is_limit=is_limit)
@@ -246,7 +257,7 @@ class _Log(Table):
                 return [name]
             if days and sample.str.contains(times.CLOCK_ALONE).all():
                 return [days[0], name]
-            self.document.remark(
+            self.remark(
                 0,
                 f"the column {quoted(name)} holds no dates such as {times.EXAMPLE}, and is not "
                 "used: if it does give the games' order, name it with --column time=NAME",
@@ -291,7 +302,7 @@ def _deals(texts: pl.Series) -> pl.Series:
 
 
 def _attempts(texts: pl.Series) -> pl.Series:
-    return (texts.hash() % 65_535 + 1).set(texts == "", None)
+    return texts.hash().set(texts == "", None)
 
 
 def _counts(texts: pl.Series) -> pl.Series:
@@ -302,12 +313,6 @@ def _counts(texts: pl.Series) -> pl.Series:
 def _limits(texts: pl.Series) -> pl.Series:
     limits = _counts(texts).cast(pl.UInt8, strict=False)
     return limits.set(limits > MAX_REDEALS, None)
-
-
-def _moments(texts: pl.Series) -> pl.Series:
-    day_first, month_first = times.read_moments(texts)
-    both = pl.struct(day_first=day_first, month_first=month_first)
-    return pl.select(pl.when(day_first.fill_null(month_first).is_not_null()).then(both)).to_series()
 
 
 def _answers(texts: pl.Series) -> pl.Series:
@@ -330,7 +335,7 @@ _READERS = {
     "player": _players,
     "deal": _deals,
     "won": _answers,
-    "time": _moments,
+    "time": times.read_moments,
     "attempt": _attempts,
     "redeals": _limits,
     "solution_seen": _answers,

@@ -1,4 +1,4 @@
-"""What deals and logs have in common: frames of text, and the headings of their columns."""
+"""What deals and logs have in common: rows of cells, and the headings of their columns."""
 
 import json
 import re
@@ -9,17 +9,18 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from .cards import holds_moves, looks_like_board
-from .documents import Document, Line
+from .documents import Document
 from .notes import listed
 
 Item = TypeVar("Item")
 Cells = dict[str, Any]
-Row = tuple[int, Cells]
-Frame = tuple[Sequence[int], Cells]
-"""Some rows: the number of each, and their cells by column, as `text_of` takes them.
+"""By the names of their columns, and of any type that `text_of` takes.
 
 A name may go on after a NUL. That keeps equal names apart, and such a column counts for less.
 """
+Row = tuple[int, Cells]
+Frame = tuple[Sequence[int], Cells]
+"""Many rows at once: the number of each, and a sequence of cells for each column."""
 
 _EMPTY_CELLS = (
     ",\\N,NULL,null,Null,None,NaN,nan,NaT,undefined,NA,N/A,n/a,#N/A,#Н/Д,<NA>,<nil>,<null>,<NULL>,"
@@ -29,7 +30,8 @@ NOTHING = _EMPTY_CELLS.split(",")
 LIMIT_HEADINGS = """redeallimit redealslimit maxredeals redealsmax redealsallowed allowedredeals
     redeals пересдачи пересдач numredeals numberofredeals redealsnumberint"""
 LIKE_LIMIT = re.compile(
-    r"(?i)(?!.*used).*(redeal|пересда|shuffle|тасов|recycle)|(max.?)?(rounds|passes)(\0|$)"
+    r"""(?ix) (?! min | .*(used|need|seed|shuffled) ) .*(redeal|пересда|shuffle|тасов|recycle)
+    | (max.?)? (rounds|passes) (\0|$)"""
 )
 _CELL_WITH_A_REFERENCE = re.compile(
     r'(?i)(^|[,;|\t])[ "]*+'
@@ -38,45 +40,40 @@ _CELL_WITH_A_REFERENCE = re.compile(
 )
 
 
-class Table:
+class Table(Document):
     """A document, and what is sought in it: deals or games. The reader of each format asks it."""
 
     noun: str
     fields: dict[str, str]
     """The headings that each field may have, the likeliest first."""
     needed: Sequence[str]
-    rows_at_once: int
     comment: re.Pattern[str]
     other_matters: re.Pattern[str]
     """The keys of JSON objects that say nothing of the row which they stand in."""
     shared = ""
     """The headings of what a JSON object says for all the rows in it, besides their limit."""
 
-    def __init__(self, document: Document) -> None:
-        self.document = document
-
     def columns(self, field: str, names: Iterable[str]) -> list[str]:
         return columns_called(self.fields[field], *names)
+
+    def known(self, names: Iterable[str]) -> list[str]:
+        return columns_called(" ".join(self.fields.values()), *names)
 
     def missing(self, names: Collection[str]) -> list[str]:
         return [field for field in self.needed if not self.columns(field, names)]
 
     def pick(self, number: int, names: Collection[str]) -> list[str]:
-        """The columns to read."""
+        """The columns that are worth reading."""
         for field in self.missing(names):
             heading = self.fields[field].partition(" ")[0]
             cause = f"no column is called {heading!r}; there are {listed(names) or 'none'}"
-            raise self.document.error(number, cause + self.advice(field, names))
-        return [*{name: None for field in self.fields for name in self.columns(field, names)}]
+            raise self.error(number, cause + self.advice(field, names))
+        known = self.known(names)
+        return [name for name in names if name in known or LIKE_LIMIT.match(name)]
 
     def advice(self, field: str, names: Collection[str]) -> str:
+        """How to mend a table that lacks this field."""
         return ""
-
-    def regular_rows(
-        self, lines: list[Line], names: Collection[str], separator: str
-    ) -> Frame | None:
-        """A faster way through lines of CSV or JSON, if each is just a row with these columns."""
-        return None
 
     def is_row(self, cells: Cells) -> bool:
         return len(cells) >= len(self.needed) and not self.missing(cells)
@@ -84,7 +81,7 @@ class Table:
     def take_prose(self, number: int, text: str) -> None:
         """A comment, a title, or a cell that is not used."""
         if holds_deal(text.lstrip("#/ ")) or holds_moves(text):
-            self.document.remark(number, "this holds a deal or moves, which are not read")
+            self.remark(number, "this holds a deal or moves, which are not read")
 
 
 def holds_deal(line: str) -> bool:

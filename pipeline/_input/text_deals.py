@@ -21,6 +21,7 @@ FOR_THOSE_BELOW = " for the deals below"
 """It ends the limit that `crescent deal` prints, so that its outputs can be joined."""
 
 _TRAILING_COMMENT = re.compile(r"\s(?=#\s|//|/\*[^/]*+/\s*$|<!--[^<>]*+>\s*$)")
+# A name and its value, or a number and its name.
 _FIELD = re.compile(r"([^\d:=,;|\t]{1,30})(?:[:=,;|\t]| (?=\d))(.*)|(\d+) (\w+)\.?")
 _PILE_HEADING = re.compile(rf"(?i)\s*(?:{cards.PILE_WORDS}) ?#?\d\d?\W*")
 _BOARD_HEADER = re.compile(r'(?i)[\s",;]*+(board|расклад)[\s",;]*+')
@@ -32,6 +33,7 @@ _HEADINGS = re.compile(
         | [a-z]\d?[,;|\t][a-z]\d?
     ) )++ [\s,;|"]*+$"""
 )
+_OTHER_LIMIT = re.compile("[0-35-9]")
 _MOST_CARDS_OF_A_ROW = PILES + 4
 _MOST_SLASHES_OF_A_TITLE = 4
 
@@ -74,13 +76,13 @@ def text_rows(table: Table) -> Iterator[Row]:
         if line.kind == "board":
             if deal:
                 yield number, deal
-            number, deal = line.number, _cells(line) | {"redeals": limit_above}
+            number, deal = line.number, _cells(table, line) | {"redeals": limit_above}
         elif line.kind == "redeals" and (limit_above or not deal or FOR_THOSE_BELOW in line.text):
             limit_above = line.text.removesuffix(FOR_THOSE_BELOW)
         elif not deal:
-            table.document.fault(line.number, "moves must stand below their board")
+            table.fault(line.number, "moves must stand below their board")
         elif len(deal.get(line.kind, "")) > MAX_LINE:
-            raise table.document.error(number, f"a game may have at most {MAX_MOVES:,} moves")
+            raise table.error(number, f"a game may have at most {MAX_MOVES:,} moves")
         else:
             deal[line.kind] = f"{deal.get(line.kind, '')} {line.text}"
     if deal:
@@ -88,30 +90,42 @@ def text_rows(table: Table) -> Iterator[Row]:
 
 
 def _classified(table: Table) -> Iterator[_Line]:
-    document = table.document
+    """The lines that say something, without their comments."""
     heading = ""  # `Pile 3` labels the next line.
-    for number, line in document.lines:
-        text, *comments = (
-            ["", line] if table.comment.match(line) else _TRAILING_COMMENT.split(line, 1)
-        )
+    for number, line in table.lines:
+        if table.comment.match(line):
+            table.take_prose(number, line)
+            continue
+        text, *comments = _TRAILING_COMMENT.split(line, 1)
         for comment in comments:
             table.take_prose(number, comment)
         if "/*" in text or "<!--" in text:
-            raise document.error(number, "start each line of a long comment with # instead")
+            raise table.error(number, "start each line of a long comment with # instead")
         if cards.is_foundations(text) or (FURNITURE.match(text) and not looks_like_board(text)):
             continue
         if cards.FOUNDATIONS.match(text.upper()) and "/" not in text:
-            cause = (
-                "the foundations hold more than their aces and kings. Give the deal before any move"
+            raise table.error(
+                number,
+                "the foundations hold more than their aces and kings. "
+                "Give the deal before any move",
             )
-            raise document.error(number, cause)
         if _PILE_HEADING.fullmatch(text):
             heading = f"{text}: "
         elif _BOARD_HEADER.fullmatch(text):
             yield _Line(number, "header", text)
-        elif cards.is_pile_header(text) or not _HEADINGS.match(text):
+        elif not (_numbers_piles(table, number, text) or _HEADINGS.match(text)):
             yield _classify(number, heading + text)
             heading = ""
+
+
+def _numbers_piles(table: Table, number: int, text: str) -> bool:
+    """Whether a line numbers the columns of a grid."""
+    piles = [*map(int, re.findall(r"\d{1,9}", text))]
+    if len(piles) != PILES or count_cards(text) or cards.holds_moves(text):
+        return False
+    if piles != sorted(piles):
+        raise table.error(number, "the columns of a grid must stand in the order of their piles")
+    return True
 
 
 def _classify(number: int, text: str) -> _Line:
@@ -130,37 +144,43 @@ def _classify(number: int, text: str) -> _Line:
 
 
 def _with_grids(lines: Iterable[_Line]) -> Iterator[_Line]:
-    """Each grid becomes one board. It may go on after an empty line, but not into the next grid."""
-    header = ""
+    """Each grid becomes one board."""
     for kind, run in groupby(lines, key=lambda line: line.kind):
-        if kind != "cards":
-            for line in run:
-                if kind == "words" and cards.is_pile_header(line.text):
-                    header = " ".join(re.findall(r"\d+", line.text))
-                else:
-                    yield line
-            continue
-        grid: list[_Line] = []
-        for _, neighbours in groupby(enumerate(run), key=lambda pair: pair[1].number - pair[0]):
-            block = [line for _, line in neighbours]
-            height = math.ceil(DEALT / median_high(count_cards(line.text) for line in block))
-            for part in lots(block, height):
-                if len(grid) + len(part) > height:
-                    yield _joined(grid, header)
-                    grid = []
-                grid += part
-        yield _joined(grid, header)
+        if kind == "cards":
+            yield from map(_joined, _grids(run))
+        else:
+            yield from run
 
 
-def _joined(grid: list[_Line], header: str) -> _Line:
-    """Its lines are piles, or rows across the piles under their numbers, or parts of a deck."""
+def _grids(lines: Iterable[_Line]) -> Iterator[list[_Line]]:
+    """A grid goes on after an empty line only if what follows fits into it.
+
+    So one that lacks a line does not take that line from the next.
+    """
+    grid: list[_Line] = []
+    # Lines with no gap between them have the same difference between number and position.
+    for _, neighbours in groupby(enumerate(lines), key=lambda pair: pair[1].number - pair[0]):
+        block = [line for _, line in neighbours]
+        height = math.ceil(DEALT / median_high(count_cards(line.text) for line in block))
+        for part in lots(block, height):
+            if len(grid) + len(part) > height:
+                yield grid
+                grid = []
+            grid += part
+    yield grid
+
+
+def _joined(grid: list[_Line]) -> _Line:
+    """A grid's lines are piles, or rows across the piles, or parts of a deck.
+
+    Its text always has a line break, by which the later steps know it.
+    """
     numbers, _, texts, labels = zip(*grid, strict=True)
     widths = {*map(count_cards, texts[:-1])}
     if len(widths) == 1 and widths.isdisjoint([PILE_SIZE, PILES]):
         return _Line(numbers[0], "board", "\n" + " ".join(texts))
     name = "" if any(labels[1:]) or labels[0].isdigit() else labels[0]
-    lines = [header if len(grid) == PILE_SIZE else "", *map(numbered, labels, texts)]
-    return _Line(numbers[0], "board", "\n".join(lines), name)
+    return _Line(numbers[0], "board", "\n" + "\n".join(map(numbered, labels, texts)), name)
 
 
 def _with_names(table: Table, lines: Iterable[_Line]) -> Iterator[_Line]:
@@ -171,14 +191,14 @@ def _with_names(table: Table, lines: Iterable[_Line]) -> Iterator[_Line]:
         if line.kind == "words":
             words.append(line)
             if len(words) > MAX_TITLE_LINES:
-                raise table.document.error(line.number, f"{MAX_TITLE_LINES} lines hold no board")
+                raise table.error(line.number, f"{MAX_TITLE_LINES} lines hold no board")
             continue
         if line.kind == "board" and words and ("\n" in line.text or words[-1].text[0] == "#"):
             line = line._replace(label=words.pop().text.strip(" \t,;:"))
         if line.kind in ("board", "header"):
             for number, _, text, _ in words:
                 if is_at_top:
-                    table.document.remark(number, f"{quoted(text)} is taken for a title")
+                    table.remark(number, f"{quoted(text)} is taken for a title")
                     table.take_prose(number, text)
                 else:
                     yield _Line(number, "board", text)
@@ -188,7 +208,7 @@ def _with_names(table: Table, lines: Iterable[_Line]) -> Iterator[_Line]:
     yield from (_Line(line.number, "board", line.text) for line in words)
 
 
-def _cells(line: _Line) -> dict[str, str]:
+def _cells(table: Table, line: _Line) -> dict[str, str]:
     """A board's line may be a row of a table without a header, or else start with a label."""
     if "\n" in line.text:
         return {"board": line.text, "name": line.label}
@@ -200,13 +220,15 @@ def _cells(line: _Line) -> dict[str, str]:
             and looks_like_board(boards[0])
             and not split_label(boards[0])[0]
         ):
-            return _by_content(cells, boards[0], line.number)
+            if any(map(_OTHER_LIMIT.fullmatch, cells[cells.index(boards[0]) :])):
+                table.remark(line.number, "a digit without a heading is not read as a limit")
+            return _by_content(cells, boards[0])
     label, rest = split_label(line.text)
     is_name = label and not _BOARD_HEADER.fullmatch(label)
     return {"board": rest, "name": label if is_name else line.label}
 
 
-def _by_content(cells: list[str], board: str, number: int) -> dict[str, str]:
+def _by_content(cells: list[str], board: str) -> dict[str, str]:
     """A level and moves show by themselves. The first other cell is the deal's name."""
     named: dict[str, str] = {}
     for cell in filter(None, cells):
@@ -215,7 +237,5 @@ def _by_content(cells: list[str], board: str, number: int) -> dict[str, str]:
             heading = "board"
         elif cards.looks_like_moves(cell):
             heading = "moves"
-        elif "board" in named and re.fullmatch("[0-35-9]", cell) and cell != str(number):
-            heading = f"the {cell} (redeals?)"
         named.setdefault(heading, cell)
     return named

@@ -13,19 +13,35 @@ _SPREADSHEET_DAY_OF_1970 = 25_569
 _FEWEST_SECONDS = 1e8
 _RUSSIAN_MONTHS = "янв фев мар апр май мая июн июл авг сен окт ноя дек"
 _ENGLISH_MONTHS = "jan feb mar apr may may jun jul aug sep oct nov dec"
-_PARTS = (
-    r"^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(?<date>\d{1,4}[-/.]\d\d?[-/.]\d{1,4}"
-    r"|(?:\d\d?[- ])?\p{L}{3,}\.?[-, ]+(?:\d\d?,? )?(?:\d{4}|\d\d))(?: ?г\.?)?[t, ]*(?:at |в )?"
-    r"(?:(?<hour>\d\d?):(?<minute>\d\d)(?::(?<second>\d\d(?:[.,]\d+)?))?"
-    r" ?(?<half>[ap])?(?:\.?m\.?)?)? ?(?<zone>z|utc|gmt|msk|мск)?"
-    r" ?(?:(?<sign>[-+])(?<hours>\d\d?):?(?<minutes>\d\d)?(?: utc| msk| \(.*\)|\[.*\])?)?"
-    # Without an offset, the name of a zone is understood only if it is Moscow's or UTC.
-    r"(?<place> utc| msk| ?[(\[].*\b(?:msk|мск|moscow|москв|utc|gmt)[\p{L} ]*[)\]])?$"
-)
+_PARTS = r"""(?x) ^
+    (?: (?:mon|tue|wed|thu|fri|sat|sun) [a-z]* ,? \  )?
+    (?<date>
+        \d{1,4} [-/.] \d\d? [-/.] \d{1,4}
+        # 5 january 2027, or jan 5, 2027
+        | (?:\d\d?[-\ ])? \p{L}{3,} \.? [-,\ ]+ (?:\d\d?,?\ )? (?:\d{4}|\d\d)
+    )
+    (?:\ ?г\.?)? [t,\ ]* (?:at\ |в\ )?
+    (?:
+        (?<hour>\d\d?) : (?<minute>\d\d) (?: : (?<second>\d\d(?:[.,]\d+)?) )?
+        \ ? (?<half>[ap])? (?:\.?m\.?)?
+    )?
+    \ ? (?<zone>z|utc|gmt|msk|мск)? \ ?
+    # After an offset, any name of a zone may follow.
+    (?: (?<sign>[-+]) (?<hours>\d\d?) :? (?<minutes>\d\d)? (?:\ utc|\ msk|\ \(.*\)|\[.*\])? )?
+    # Without one, a name is understood only if it is Moscow's or UTC.
+    (?<place> \ utc | \ msk | \ ?[(\[] .* \b(?:msk|мск|moscow|москв|utc|gmt) [\p{L}\ ]* [)\]] )?
+$"""
 
 
-def read_moments(texts: pl.Series) -> tuple[pl.Series, pl.Series]:
-    """With 01/02/2027 read day first, and month first. Null where a text is no moment."""
+def read_moments(texts: pl.Series) -> pl.Series:
+    """Structs with 01/02/2027 read `day_first` and `month_first`. Null for what is no moment."""
+    day_first, month_first = _seconds(texts)
+    both = pl.struct(day_first=day_first, month_first=month_first)
+    return pl.select(pl.when(day_first.fill_null(month_first).is_not_null()).then(both)).to_series()
+
+
+def _seconds(texts: pl.Series) -> tuple[pl.Series, pl.Series]:
+    """The quick ways come first: a column that is all ISO, or all numbers."""
     for zone in (None, "UTC"):
         with suppress(pyarrow.ArrowInvalid):
             # Arrow is slow to refuse a whole column, so the first rows are tried alone.
@@ -37,7 +53,8 @@ def read_moments(texts: pl.Series) -> tuple[pl.Series, pl.Series]:
     numbers = numbers_in(texts)
     unix = numbers / 1000 ** ((numbers / _FEWEST_SECONDS).log10() / 3).floor()
     seconds = unix.zip_with(numbers >= _FEWEST_SECONDS, (numbers - _SPREADSHEET_DAY_OF_1970) * _DAY)
-    if (seconds := seconds.fill_nan(None)).null_count() == (texts == "").sum():
+    seconds = seconds.fill_nan(None)
+    if seconds.null_count() == (texts == "").sum():
         return seconds, seconds
     tidy = texts.str.to_lowercase().str.replace_all(r"\s+", " ")
     parts = tidy.str.extract_groups(_PARTS).struct.unnest()
@@ -52,8 +69,7 @@ def numbers_in(texts: pl.Series) -> pl.Series:
 
 def are_moments(texts: pl.Series, may_be_durations: bool = False) -> bool:
     """Whether a column says when. Numbers may be flags, or say how long a game took."""
-    day_first, month_first = read_moments(texts)
-    if day_first.fill_null(month_first).count() < len(texts) / 2 or texts.is_in(["0", "1"]).all():
+    if read_moments(texts).count() < len(texts) / 2 or texts.is_in(["0", "1"]).all():
         return False
     numbers = numbers_in(texts).drop_nulls()
     are_dates = numbers.is_between(_SPREADSHEET_DAY_OF_1970, 70_000) | (numbers > _FEWEST_SECONDS)

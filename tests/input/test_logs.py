@@ -216,6 +216,12 @@ def test_rows_of_one_game_share_their_attempt(games_in):
     assert (first == third != second, none) == (True, None)
 
 
+def test_a_guest_is_a_player_like_any_other(count):
+    results, notes = count(table().replace("007", "Guest"))
+    assert results == RESULTS
+    assert "a name such as guest" in notes.lines()[0]
+
+
 def test_one_player_spelled_two_ways_is_one(count):
     players = ["42", " 42.0", "Ёж", "Е\u0308ж", "#anna"]
     assert count("player,deal,won\n" + "".join(f"{p},{A},1\n" for p in players))[0] == {A: (3, 3)}
@@ -293,7 +299,8 @@ def test_a_long_log_reads_as_a_short_one(games_in, count, monkeypatch):
     logs = [log for log in logs if not (isinstance(log, bytes) and log.startswith(b"PK"))]
     whole = [games_in(log)[0].drop("redeals_is_limit") for log in logs]
     for size in (1, 2):
-        monkeypatch.setattr("pipeline._input.logs._Log.rows_at_once", size)
+        monkeypatch.setattr("pipeline._input.logs.ROWS_AT_ONCE", size)
+        monkeypatch.setattr("pipeline._input.databases.ROWS_AT_ONCE", size)
         for log, games in zip(logs, whole, strict=True):
             assert games_in(log)[0].select(games.columns).equals(games), log
         for row, cause in WRONG_ROWS.values():
@@ -409,11 +416,11 @@ REFUSED = {
     "escaped comma": (table().replace("007", r"a\,b"), "line 3: .*backslash"),
     **{
         text: (table().replace("007", text), "player is missing")
-        for text in ("(none)", "<NA>", "Guest", "—")
+        for text in ("(none)", "<NA>", "—")
     },
     "an unknown zone": (table().replace("10:30:00", "10:30 (Omsk)", 1), "line 2: .*not a time"),
     "a failed formula": (with_key("redeals", "#REF!"), "line 1: the limit of redeals must be"),
-    "a limit in an object": (with_key("redeals", {"N": "3"}), "if 'redeals.N' is the limit"),
+    "a limit in an object": (with_key("redeals", {"N": "3"}), "limit of redeals must be"),
     "a keyed game without its result": (
         json.dumps(KEYED | {"last": {"player": "x", "deal": B}}),
         "won must say",

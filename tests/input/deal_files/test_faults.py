@@ -104,6 +104,8 @@ UNREADABLE = {
     "json cut short": (INDENTED[:-5], "broken JSON.*line 17"),
     "json with a comment": (f'/* ours */\n["{FIRST}"]', "no comments"),
     "json with a comma too many": (f'["{FIRST}",]', "comma too many"),
+    "json documents in a row": (INDENTED + INDENTED, "one value, or one in each line"),
+    "json lines of cards": ('{"rank": "A", "suit": "S"}\n' * 2, "holds no deals"),
     "json with a key twice": (f'{{"a": "{FIRST}", "a": "{SECOND}"}}', "the key 'a' twice"),
     "a long comment": (f"{FIRST}\n/*\n{SECOND}\n*/", "line 2: start each line .* with #"),
     "a row above the header": (f"x,{FIRST}\nname,board\ny,{SECOND}", "line 1: .*above the header"),

@@ -41,6 +41,7 @@ BOARDS_ONLY = {
     "titles that spell cards by chance": f"Атака\nThat is all, 2027/01/05\n\n{LINES}",
     "one column with its header": f"Board\n{LINES}",
     "a title above one column": f"Our deals\n\nBoard\n{LINES}",
+    "a header again, in capitals": "n,board\n" + "\nN,BOARD\n".join(f"1,{b}" for b in BOARDS),
     "rows that end in their number": "\n".join(f"{b},{n}" for n, b in enumerate(BOARDS, 1)),
     "numbered lines": numbered(LINES, "{}. "),
     "numbers and a space": numbered(LINES, "{} "),
@@ -68,7 +69,7 @@ BOARDS_ONLY = {
     "json beside other data": json.dumps({"seeds": [1], "cards": 104, "games": BOARDS, "x": [{}]}),
     "json with an empty pack": json.dumps([{"deals": []}, {"deals": BOARDS}]),
     "json lines of strings": "\n".join(map(json.dumps, BOARDS)),
-    "json documents in a row": "".join(json.dumps(row, indent=1) for row in ROWS),
+    "json lines under any key": "\n".join(json.dumps({"start": board}) for board in BOARDS),
 }
 
 

@@ -78,9 +78,7 @@ LAYOUTS = {
     "columns in cells": lines(ROWS, ";"),
     "columns double-spaced": lines(ROWS).replace("\n", "\n\n"),
     "columns with row numbers": lines([[f"{n}:", *ROWS[n - 1]] for n in range(6, 0, -1)]),
-    "columns under numbers": lines(
-        [[f"Pile {n}" for n in AS_TEXT], *([row[n - 1] for n in AS_TEXT] for row in ROWS)], ","
-    ),
+    "columns under numbers": lines([[f"Pile {n}" for n in range(1, 17)], *ROWS], ","),
     "columns with face-down marks": lines(zip(*face_down("<{}>"), strict=True)),
     "columns in json": json.dumps({"rows": ROWS}),
     "a deck over lines": lines([PILES[n] + PILES[n + 1] for n in range(0, 16, 2)]),
@@ -113,6 +111,7 @@ WRONG = {
     "a key twice": (LAYOUTS["json piles by number"].replace('"16"', '"3"'), "'3' twice"),
     "a seventh card": (f"2C {grid(BOARD)}", "line 1: pile 1 must have 6 cards, not 7"),
     "a short row": (lines([*ROWS[:3], ROWS[3][1:], *ROWS[4:]]), "line 1: row 4 must have 16"),
+    "columns in another order": (lines([map(str, AS_TEXT), *ROWS]), "line 1: .*order of their"),
     "five rows": (lines(ROWS[:5]), "16 piles.* has 5"),
     "a game in progress": (f"Founds: C-5 D-A\n{grid(BOARD)}", "line 1: .*more than their aces"),
     "cards that know their place": (json.dumps({"cards": PLACED[::-1]}), "give their"),

@@ -168,7 +168,6 @@ DOUBTFUL_LIMITS = {
     "in a comment": f"# redeals: 3\n{A}",
     "in a name": f"Old rules, 3 redeals: {A}",
     "in a title": f"With 3 redeals\nname,board\nx,{A}",
-    "without a heading": f"x,{A},3",
     "of another kind": f"board,rounds\n{A},4",
     "under another name": {"board": A, "shuffles": 6},
     "that may be a count": {"board": A, "stats": {"redeals": 2}},
@@ -184,6 +183,29 @@ def test_a_doubtful_limit_is_refused_unless_the_caller_has_its_own(read, form):
     assert read(content, need_redeals=False).deals[0].board == A
 
 
+@pytest.mark.parametrize(
+    "cells",
+    [
+        {"shuffles": 4},
+        {"rounds": 5},
+        {"shuffle_seed": 7},
+        {"shuffle": "Fisher-Yates"},
+        {"min_redeals": 2},
+        {"redeals": {"used": 2}},
+        {"note": "won after 2 redeals"},
+    ],
+    ids=str,
+)
+def test_what_means_no_other_limit_is_not_refused(read, cells):
+    assert read(json.dumps({"board": A, **cells})).deals[0].redeal_limit == 4
+
+
+def test_a_digit_without_a_heading_is_no_limit(read):
+    reading = read(f"x,{A},3")
+    assert (reading.deals[0].name, reading.deals[0].redeals) == ("x", None)
+    assert reading.notes == ["deals, line 1: a digit without a heading is not read as a limit"]
+
+
 REFUSED = {
     "cut short, among named deals": ({"first": A, "second": B[:20]}, "16 piles"),
     "one pile, among named deals": ({"first": A, "second": B[:12]}, "16 piles"),
@@ -196,6 +218,7 @@ REFUSED = {
         {"deals": [A], "a": {"redeals": 3}, "b": {"redeals": 4}},
         "not 'several values'",
     ),
+    "a limit in an unknown object": ({"board": A, "redeals": {"N": 3}}, "redeals must be"),
     "moves in another notation": ({"board": A, "moves": [{"from": 1, "to": 6}]}, "not a move"),
     "moves above any board": (f"{MOVES}\n{A}", "line 1: moves must stand below"),
     "open comment": (f"{A}\n/* old\n{B}", "line 2: start each line"),
