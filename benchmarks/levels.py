@@ -39,7 +39,7 @@ _RANKS, _SUITS = "A23456789TJQK", "CDHS"
 
 
 def random_twin(board: str, dice: random.Random) -> str:
-    """Not the core's twins, which the grader itself plays."""
+    """Not the twin that the crowd plays, but any."""
     ranks = dice.choice([_RANKS, _RANKS[::-1]])
     names = str.maketrans(_RANKS + _SUITS, ranks + "".join(dice.sample(_SUITS, len(_SUITS))))
     piles = board.translate(names).split("/")
@@ -182,7 +182,7 @@ def main() -> None:
     plain = [deal(seed + 1, number + 1) for number in range(2 * options.per_level)]
     theirs = run_baseline(plain, redeals).milliseconds()
     print(f"CPU for a published deal, start and report included: {ours:.1f} ms.")
-    print(f"The baseline solves one in {theirs:.1f} ms: a ratio of {ours / theirs:.2f} (<= 1.2).")
+    print(f"The baseline solves one in {theirs:.1f} ms: a ratio of {ours / theirs:.2f} (<= 0.5).")
     sizes = {None: options.plain} | dict.fromkeys(_AIMS, options.per_aim)
     aimed = [(aim, number + 1) for aim, size in sizes.items() for number in range(size)]
     rows += _mapped(partial(_dealt, seed + 1, redeals), aimed, options.jobs)

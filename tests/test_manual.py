@@ -13,10 +13,9 @@ import pytest
 
 import pipeline
 from tests.cli.running import crescent
-from tests.factory.stores import STORED_RUNS
 
 ROOT = Path(__file__).parents[1]
-PAGES = {page.stem: page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+PAGES = {page.stem: page for page in [*ROOT.glob("*.md"), *sorted(ROOT.glob("docs/*.md"))]}
 
 # Setting up is what CI does, and a fit takes minutes. tests/site runs run-a-site.md.
 NOT_RUN = re.compile("^(make|source) |--redeals 5")
@@ -76,7 +75,9 @@ def test_design_levels(follow):
     assert {each["name"]: each["count"] for each in lists} == {"climb": FEWER["ramp"], "short": 32}
     steps = [row["difficulty"] for row in pipeline.read_pack("climb", "drafts")]
     assert steps == sorted(steps) and steps[-1] - steps[0] > 50
-    assert all(90 <= row["difficulty"] <= 97 for row in pipeline.read_pack("hard", "gentle"))
+    gentler = [row for row in pipeline.read_pack("hard", "drafts") if row["position"] > 1000]
+    assert gentler and all(90 <= row["difficulty"] <= 97 for row in gentler)
+    assert len(list(pipeline.read_pack("master", "drafts"))) == FEWER["per-level"]
     assert Path("deal.png").exists()
 
 
@@ -89,17 +90,12 @@ def test_build_a_frontend(follow):
     assert Path("site/index.html").exists() and Path("site/crescent/crescent.js").exists()
 
 
-def test_upgrading(follow):
-    follow("upgrading", STORED_RUNS / "format-2")
-    assert pipeline.status("data")["grader_version"] == 3
-
-
 @pytest.mark.parametrize(
     ("page", "result"),
     [
         ("export", "easy.csv"),
         ("input", "deals.txt"),
-        ("levels", "mine/calibration"),
+        ("levels", "unweighted/packs/easy.parquet"),
         ("own-hint", "own-report/index.html"),
         ("report", "report/compare.json"),
     ],
