@@ -173,7 +173,7 @@ def test_a_full_disk_leaves_things_as_they_were(
         (["--out", "data/spare/x.json"], "among the stored files"),
         (["--out", "data/packs/../.lock"], "among the stored files"),
         (["--out", "x", "--data", "data/packs"], "give --data data\n"),
-        (["--out", "-"], "not -"),
+        (["--out", "-"], "--out takes the name"),
         (["--out", "x", "--pack", "tricky"], "not 'tricky'"),
         (["--out", "x", "--calendar", "2027-02-30"], "--calendar"),
         (["--out", "x", "--data", "nowhere"], "nowhere holds no packs"),

@@ -21,7 +21,7 @@ def refusal(crescent):
 
 def test_every_deal_and_day_can_be_looked_up_in_small_files(export, monkeypatch):
     monkeypatch.setattr(web_data, "_CHUNK_SIZE", 4)
-    monkeypatch.setattr(web_data, "_IDS_A_FILE", 2)
+    monkeypatch.setattr(web_data, "_IDS_A_FILE", 1)
     options = ("--order", "difficulty", "--calendar", "2027-12-20")
     data, whole = export("web", *options) / "data", read_json(export("json", *options))
     index = read_json(data / "index.json")

@@ -12,6 +12,7 @@ import pipeline
 from pipeline._grading.levels import PACKS
 from tests.export.exported import FORMATS
 from tests.site.published import days_of, exported, seen_in
+from tests.support.commands import try_few_deals
 
 FIRST_DAY = datetime.date(2027, 1, 4)
 CALENDAR = f"--calendar {FIRST_DAY}"
@@ -100,7 +101,10 @@ class Site:
 
 
 @pytest.mark.parametrize("seed", range(len(LINEUPS)))
-def test_no_number_or_date_goes_to_another_deal_and_no_day_is_empty(crescent, data, seed):
+def test_no_number_or_date_goes_to_another_deal_and_no_day_is_empty(
+    crescent, data, monkeypatch, seed
+):
+    try_few_deals(monkeypatch)
     site = Site(crescent, data, seed)
     crescent(f"export --format web --out site {LINEUPS[seed % len(LINEUPS)]}")
     site.check()

@@ -30,12 +30,9 @@ def test_the_level_depends_on_the_hint_and_the_difficulty_does_not(board, faulty
         ("--hint-command", faulty.command()),
     )
     (ours,), theirs = crescent(*command, stdin=board).rows, crescent(*command, *own, stdin=board)
-    assert "crescent calibrate" in theirs.err
     assert theirs.rows[0]["difficulty"] == ours["difficulty"]
     assert (theirs.rows[0]["hint_won"], ours["hint_won"]) == (False, True)
     assert theirs.rows[0]["level"] != "easy"
-    refusal = crescent(*command, *own, "--grader", 1, stdin=board, status=2)
-    assert "grader 1 refuses" in refusal.err
 
 
 def test_audit_holds_a_level_to_the_site_s_hint(board, faulty):

@@ -83,3 +83,9 @@ def _remembered(memory: Path, key: object, compute: Callable[[], Any]) -> Any:
         partial.write_bytes(pickle.dumps(compute()))
         os.rename(partial, path)  # noqa: PTH104
     return pickle.loads(path.read_bytes())
+
+
+def try_few_deals(monkeypatch: Any) -> None:
+    """`calibrate` then looks for one deal of each level, and not for nine."""
+    monkeypatch.setattr("pipeline._grading.calibration._TRIED_DEALS", 1)
+    monkeypatch.setattr("pipeline._grading.calibration._FEWEST_FOUND", 1)

@@ -2,17 +2,6 @@ import numpy as np
 
 from crescent_core._engine.network.evaluation import shipped_weights
 from pipeline._cli.app import run
-from pipeline._grading.calibration import load_grader
-
-
-def test_calibrating_opens_another_redeal_limit_to_build(tmp_path, capsys):
-    data = ["--data", str(tmp_path / "data"), "--redeals", "5", "--jobs", "1"]
-    build = ["build", *data, "--reports", str(tmp_path / "reports"), "--deals", "8"]
-    assert run(build) == 2
-    assert "crescent calibrate" in capsys.readouterr().err
-    assert run(["calibrate", *data, "--deals", "120", "--grader", "1"]) == 0
-    assert load_grader(5, tmp_path / "data").deals == 120
-    assert run(build) == 0
 
 
 def test_training_is_fixed_by_its_seed(tmp_path):

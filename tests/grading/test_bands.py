@@ -1,0 +1,119 @@
+"""`calibrate --band`: new bands for the three levels, and further levels."""
+
+import shutil
+from dataclasses import replace
+
+import pytest
+
+import pipeline
+from pipeline._factory import run
+from pipeline._grading.levels import PACKS
+from tests.export.exported import contents, read_json
+from tests.site.published import exported
+
+NIGHT = "nightly --date 2027-01-05"
+EXPERT = "calibrate --band expert=98..100"
+
+
+@pytest.fixture(autouse=True)
+def _built(crescent):
+    crescent("build --deals 8")
+
+
+def difficulties(name, data):
+    return [row["difficulty"] for row in pipeline.read_pack(name, data)]
+
+
+def test_a_band_holds_from_the_next_night_and_nothing_published_moves(crescent, data, tmp_path):
+    export = f"export --format web --out {tmp_path / 'site'} --order difficulty"
+    crescent(f"{export} --calendar 2027-01-04 --daily days")
+    before, site = pipeline.scan(data).collect(), exported(tmp_path / "site", "web")
+    crescent("calibrate --band hard=88..93")
+    assert "Hard: 88% to 93% of the crowd" in crescent("calibrate --band 'Easy = 20..40.5'").out
+    assert pipeline.scan(data).collect().equals(before)
+    crescent(f"{NIGHT} --deals 4 --daily days")
+    crescent("withdraw 2027-01-06")
+    crescent(export)
+    assert site.items() < exported(tmp_path / "site", "web").items()
+    later = pipeline.scan(data).collect()[len(before) :].drop_nulls("aim")
+    assert later.filter(level="hard")["difficulty"].is_between(88, 93).to_list() == [True] * 3
+    assert later.filter(level="easy")["difficulty"].is_between(20, 40.5).to_list() == [True] * 2
+    # Each deal is judged by the bands that it was published under.
+    assert min(difficulties("hard", data)[:2]) > 96.5
+    crescent("verify")
+
+
+@pytest.mark.parametrize(
+    ("forgery", "fault"),
+    [
+        ({"solution": "R"}, "its solution does not win"),
+        ({"difficulty": 99.999}, "its measurements give"),
+        ({"difficulty": 50.0}, "outside the band of expert"),
+    ],
+)
+def test_verify_finds_a_wrong_solution_or_grade(crescent, monkeypatch, forgery, fault):
+    crescent(EXPERT)
+    grade = run.carry_out
+    with monkeypatch.context() as patch:
+        patch.setattr(run, "carry_out", lambda *task: replace(grade(*task), **forgery))
+        crescent("build --per-level expert=1")
+    assert fault in crescent("verify", status=1).err
+
+
+def test_regrade_applies_the_new_bands_to_all(crescent, data):
+    crescent("calibrate --band hard=88..93")
+    crescent("regrade")
+    assert [88 <= each <= 93 for each in difficulties("hard", data)] == [True] * 2
+    crescent("verify")
+
+
+def test_a_further_level_is_filled_topped_up_and_listed_by_the_game(crescent, data, tmp_path):
+    packs = [difficulties(pack, data) for pack in PACKS]
+    assert "Expert: 98% to 100% of the crowd lose it, and it can be won" in crescent(EXPERT).out
+    for _ in range(2):
+        crescent("build --per-level expert=2")
+    crescent(f"{NIGHT} --per-level expert=1")
+    assert [difficulties(pack, data) for pack in PACKS] == packs
+    crescent("nightly --date 2027-01-06 --per-level 1")
+    assert [each >= 98 for each in difficulties("expert", data)] == [True] * 4
+    crescent("export --format web --out", tmp_path / "site")
+    (listed,) = read_json(tmp_path / "site/data/index.json")["collections"]
+    assert (listed["name"], listed["count"]) == ("expert", 4)
+    assert crescent("withdraw expert:3 --json").json["changed"]
+    crescent("verify")
+
+
+def test_a_collection_of_that_name_keeps_its_deals(crescent, data):
+    crescent("collect Expert easy:1")
+    crescent(EXPERT)
+    crescent("build --per-level expert=2")
+    first, second = difficulties("expert", data)
+    assert (first, second >= 98) == (difficulties("easy", data)[0], True)
+    crescent("verify")
+
+
+def test_python_sets_a_band_too(crescent, data, tmp_path):
+    twin = shutil.copytree(data, tmp_path / "twin")
+    pipeline.calibrate(data=twin, band={"expert": (98, 100)}, jobs=1)
+    crescent(EXPERT)
+    assert contents(twin / "packs") == contents(data / "packs")
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("calibrate --band hard=80..90", "medium, 70 to 84, must end before hard, 80 to 90"),
+        ("calibrate --band hard=97..90", "from a lower difficulty to a higher one"),
+        ("calibrate --band hard=97..101", "100"),
+        ("calibrate --band hard", "as in hard=90..97"),
+        ("calibrate --band any=1..2", "'any'"),
+        ("calibrate --band meduim=60..70", "Write medium"),
+        ("calibrate --band сложный=60..70", "name of a pack"),
+        ("calibrate --band easy=1..2 --band easy=1..3", "names easy twice"),
+        (f"{NIGHT} --per-level expert=1", "`crescent calibrate --band` adds more"),
+    ],
+)
+def test_a_wrong_band_is_refused_and_nothing_is_written(crescent, data, line, message):
+    before = contents(data / "packs")
+    assert message in crescent(line, status=2).err
+    assert contents(data / "packs") == before
