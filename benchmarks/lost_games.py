@@ -22,6 +22,7 @@ from playwright.sync_api import CDPSession, Page, sync_playwright
 from crescent_core import Position
 from crescent_core.solver import DEFAULT_NODES, solve_position
 from pipeline import export
+from pipeline._export.exports import Request
 from pipeline._export.server import game_server
 from pipeline._grading.midgame import assess
 from tests.support.bad_games import BadGame, bad_game
@@ -128,7 +129,7 @@ def _hosted(games: list[Row]) -> Iterator[str]:
             path.write_text(json.dumps(json.loads(path.read_bytes()) | content))
         places = {game["id"]: ["any", game["number"]] for game in games}
         Path(folder, "data/ids/d.json").write_text(json.dumps({"deals": places}))
-        with game_server(Path(folder), 0) as server:
+        with game_server(Path(folder), 0, Request("web")) as server:
             threading.Thread(target=server.serve_forever, daemon=True).start()
             yield f"http://127.0.0.1:{server.server_port}/"
             server.shutdown()

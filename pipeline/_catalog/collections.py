@@ -55,22 +55,22 @@ def keep_collection(
     """A title that is None stays as it was."""
     folder, name = writer.folder, collection_name(name)
     old = require_collection(folder, name) if mode == "append" else folder.collection(name)
-    added = _first_of_each(deals, old.ids if old and mode == "append" else [])
-    _require_stored(folder, added)
-    new_titles = {key: _label("title", text) for key, text in titles.items() if text is not None}
-    new = (old or Collection(name=name)).model_copy(update={"ids": list(added), **new_titles})
-    change = Change(collections=[new])
-    if old and mode != "append" and new.ids == old.ids:
-        change = Change(collections=[new.model_copy(update={"ids": []})])
+    held = old.ids if old else []
+    ids, removed = _new_ids(folder, deals, held if mode == "append" else []), None
+    if ids == held:
+        ids = []
     elif old and mode == "replace":
         _require_no_calendar(folder, old)
-        change = Change(removed=old.name, collections=[new])
+        removed = old.name
     elif old and mode == "new":
         raise InputError(
             f"the collection {quoted(old.name, MAX_LABEL)} already holds "
-            f"{counted(len(old.ids), 'deal')}: give --append to add to it, or --replace to start "
+            f"{counted(len(held), 'deal')}: give --append to add to it, or --replace to start "
             "it again, which renumbers it for its players"
         )
+    new_titles = {key: _label("title", text) for key, text in titles.items() if text is not None}
+    new = (old or Collection(name=name)).model_copy(update={"ids": ids, **new_titles})
+    change = Change(removed=removed, collections=[new])
     if folder.after(change).collections != folder.collections:
         writer.commit(f"a change to the collection {new.name}", change)
 
@@ -104,33 +104,27 @@ def _label(called: str, text: str) -> str:
     return text
 
 
-def _first_of_each(deals: list[Deal], held: list[str]) -> dict[str, Deal]:
-    """By id. A collection holds a deal once."""
-    known, added, repeats = set(held), {}, []
-    for deal in deals:
-        own_id = deal_id(deal.board)
+def _new_ids(folder: Folder, deals: list[Deal], held: list[str]) -> list[str]:
+    """A collection holds a deal once, and only one that the folder stores."""
+    ids = [deal_id(deal.board) for deal in deals]
+    stored, limit = set(folder.with_ids(ids, "pack")["id"]), folder.grader.redeals
+    known, repeats = dict.fromkeys(held), []
+    for own_id, deal in zip(ids, deals, strict=True):
         if own_id in known:
             repeats.append(f"{deal.place} ({own_id})")
-        else:
-            known.add(own_id)
-            added[own_id] = deal
-    if repeats:
-        tell(f"Left out {counted(len(repeats), 'repeated deal')}: {some(repeats)}.")
-    return added
-
-
-def _require_stored(folder: Folder, deals: dict[str, Deal]) -> None:
-    stored, limit = set(folder.with_ids(list(deals), "pack")["id"]), folder.grader.redeals
-    for own_id, deal in deals.items():
-        if own_id not in stored:
+        elif own_id not in stored:
             raise InputError(
                 f"{deal.place}: {folder.data} does not hold this deal ({own_id}). "
                 "`crescent import` grades and stores deals; then collect them."
             )
-        if own_id in folder.withdrawals:
+        elif own_id in folder.withdrawals:
             raise InputError(f"{deal.place}: {own_id} is withdrawn: leave it out, or undo that")
-        if deal.redeals not in (None, limit):
+        elif deal.redeals not in (None, limit):
             raise InputError(
                 f"{deal.place}: the deal has {counted(deal.redeal_limit, 'redeal')}, "
                 f"and those of {folder.data} have {limit}"
             )
+        known[own_id] = None
+    if repeats:
+        tell(f"Left out {counted(len(repeats), 'repeated deal')}: {some(repeats)}.")
+    return list(known)[len(held) :]

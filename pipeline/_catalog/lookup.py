@@ -1,7 +1,6 @@
 """From a reference to the stored deal that it means. Numbers and dates are what players see."""
 
 import datetime
-from collections.abc import Sequence
 
 from crescent_core.errors import InputError, quoted
 from pipeline._grading.deals import Row
@@ -20,7 +19,7 @@ class Names:
 
     def __init__(self, folder: Folder, *, strict: bool = False) -> None:
         self._folder, self._strict = folder, strict
-        self._by_number: dict[str, Sequence[str]] = {}
+        self._by_number: dict[str, list[str]] = {}
 
     def id_of(self, reference: Reference, *, planned: bool = False) -> str:
         """With `planned`, a date means the deal that it had before any withdrawal."""
@@ -36,9 +35,8 @@ class Names:
                 ids.append(self.id_of(each))
             except InputError as error:
                 ids.append(error)
-        wanted = list({each for each in ids if isinstance(each, str)})
-        found = self._folder.with_ratings(self._folder.with_ids(wanted).lazy()).collect()
-        rows = found.rows_by_key("id", named=True, include_key=True, unique=True)
+        found = self._folder.with_ids([each for each in ids if isinstance(each, str)])
+        rows = {row["id"]: row for row in found.iter_rows(named=True)}
         return [rows.get(i) or self.unknown(i) if isinstance(i, str) else i for i in ids]
 
     def unknown(self, deal: str) -> InputError:
@@ -69,7 +67,7 @@ class Names:
             raise InputError(f"there is no deal {place}: {place.name} has {held}, counted from 1")
         return ids[place.number - 1]
 
-    def _ids_of(self, name: str) -> Sequence[str]:
+    def _ids_of(self, name: str) -> list[str]:
         if pack := pack_named(name):
             in_order = self._folder.pack(pack).sort("number", "position")
             return in_order.select("id").collect()["id"].to_list()

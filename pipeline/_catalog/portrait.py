@@ -23,14 +23,21 @@ def portrait(folder: Folder, reference: Reference, site: str) -> Row:
             f"the link's game allows {counted(reference.redeals or 0, 'redeal')}, and the stored "
             f"deal was graded with {deal.redeals}: `crescent grade` grades it as the link has it"
         )
+    game = _game(deal.start, reference.moves) if reference.moves else None
+    obstacles = find_obstacles(deal.start)
     withdrawal = folder.withdrawals.get(deal.id)
     holders = [each for each in folder.collections.values() if deal.id in each.ids]
     return row | {
         "collections": {each.name: each.ids.index(deal.id) + 1 for each in holders},
         "withdrawal_reason": withdrawal and withdrawal.reason,
         "reason": grader.explain(deal),
-        "game": _game(deal.start, reference.moves),
-        "why": _why(deal.start),
+        "game": game,
+        "why": {
+            "sentences": obstacles.sentences(),
+            "win_rate": obstacles.win_rate,
+            "blockers": [blocker._asdict() for blocker in obstacles.blockers],
+            "openings": [opening._asdict() for opening in obstacles.openings],
+        },
         "rounds": _rounds(deal.start, deal.solution) if deal.solution else None,
         # No export holds a withdrawn deal, so its link has to bring the board.
         "link": game_link(site, row | {"pack": None} if withdrawal else row),
@@ -42,20 +49,8 @@ def marked_cards(deal: Row) -> list[tuple[int, int]]:
     return [(blocker["pile"], blocker["depth"]) for blocker in deal["why"]["blockers"]]
 
 
-def _why(start: Position) -> Row:
-    obstacles = find_obstacles(start)
-    return {
-        "sentences": obstacles.sentences(),
-        "win_rate": obstacles.win_rate,
-        "blockers": [blocker._asdict() for blocker in obstacles.blockers],
-        "openings": [opening._asdict() for opening in obstacles.openings],
-    }
-
-
-def _game(start: Position, moves: str) -> Row | None:
+def _game(start: Position, moves: str) -> Row:
     """Where the moves of a link lead."""
-    if not moves:
-        return None
     try:
         now = start.after(moves)
     except IllegalMoveError as error:

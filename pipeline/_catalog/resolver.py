@@ -1,7 +1,7 @@
 """References as the deals that a command is to work on."""
 
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from crescent_core.errors import InputError
 from pipeline._grading.deals import Row
@@ -9,24 +9,22 @@ from pipeline._input import Deal
 from pipeline._input.references import Reference
 
 
-@dataclass(frozen=True)
-class Resolver:
+class Resolver(NamedTuple):
     """Looks deals up in `data`."""
 
     data: Path
 
     def __call__(self, references: list[Reference]) -> list[Deal | InputError]:
         """A link that brings its board needs no data folder, nor the libraries that read one."""
-        boardless = [each for each in references if not each.board]
-        rows = dict(zip(boardless, self._look_up(boardless), strict=True)) if boardless else {}
-        return [_deal(each, rows.get(each)) for each in references]
+        boardless, rows = [each for each in references if not each.board], []
+        if boardless:
+            from pipeline._store.folder import open_folder
 
-    def _look_up(self, references: list[Reference]) -> list[Row | InputError]:
-        from pipeline._store.folder import open_folder
+            from .lookup import Names
 
-        from .lookup import Names
-
-        return Names(open_folder(self.data)).deals(references)
+            rows = Names(open_folder(self.data)).deals(boardless)
+        found = dict(zip(boardless, rows, strict=True))
+        return [_deal(each, found.get(each)) for each in references]
 
 
 def _deal(reference: Reference, row: Row | InputError | None) -> Deal | InputError:

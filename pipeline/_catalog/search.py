@@ -1,7 +1,7 @@
 """What `crescent find` does: filter, order, limit and ramp."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import polars as pl
 
@@ -21,8 +21,7 @@ def searched_deals(folder: Folder) -> pl.LazyFrame:
     return folder.with_ratings(folder.deals).sort("release", "serial").drop("release")
 
 
-@dataclass(frozen=True)
-class Query:
+class Query(NamedTuple):
     """A ramp is picked from the deals that the other fields leave."""
 
     where: str | None = None
@@ -31,16 +30,14 @@ class Query:
     ramp: int | None = None
     withdrawn: bool = False
 
-    def __post_init__(self) -> None:
-        if self.limit and self.ramp and self.limit < self.ramp:
-            raise InputError("a ramp is picked from the deals within --limit: raise or drop that")
-
 
 class Search:
     """`matches` deals fit the condition and the limit, and `ids` are those that were chosen."""
 
     def __init__(self, folder: Folder, query: Query, most: int | None = None) -> None:
         """`most` stands in for a limit that was not given."""
+        if query.limit and query.ramp and query.limit < query.ramp:
+            raise InputError("a ramp is picked from the deals within --limit: raise or drop that")
         self._folder, self._query = folder, query
         deals, schema = folder.with_ratings(folder.deals), searched_deals(folder).collect_schema()
         condition = pl.lit(True)
@@ -68,45 +65,27 @@ class Search:
         chosen = ramp(found, query.ramp) if query.ramp else found.slice(0, query.limit or most)
         self.ids = chosen["id"]
 
-    def parts(self, columns: Sequence[str] = ()) -> Iterator[pl.DataFrame]:
-        """The chosen deals in order, with these columns or with all, a part at a time."""
-        for ids in self.ids.to_frame().iter_slices(_ROWS_AT_ONCE):
-            whole = self._folder.with_ratings(self._folder.with_ids(ids["id"].to_list()).lazy())
-            part = whole.drop("release").collect()
-            yield part.select(
-                name for name in dict.fromkeys(columns or part.columns) if name in part
-            )
+    def parts(self) -> Iterator[pl.DataFrame]:
+        """The chosen deals in order, a part at a time."""
+        for part in self.ids.to_frame().iter_slices(_ROWS_AT_ONCE):
+            yield self._folder.with_ids(part["id"].to_list()).drop("release")
 
     def notes(self) -> Iterator[str]:
-        if shortfall := self._shortfall():
-            yield shortfall
-            if not self._folder.grader.plain and "difficulty" in self.named:
-                yield "`crescent deal --difficulty D --count N --keep` adds deals aimed at D."
-
-    def _shortfall(self) -> str | None:
         """If too few deals match, about how many more would have to be graded."""
+        matches, graded = self.matches, len(self._folder.index)
         wanted = self._query.ramp or self._query.limit or 1
-        if self.matches >= wanted:
-            return None
-        graded = len(self._folder.index)
-        among = f"of the {counted(graded, 'deal')} graded so far"
-        if not self.matches:
-            # With no match in n deals, the rate is below 3 in n at 95% confidence.
-            least = _rounded(wanted * graded / 3)
-            return (
-                f"None {among} matches. If any deal can, expect to grade at least "
-                f"about {least:,} more to find {wanted:,}."
-            )
-        more = _rounded((wanted - self.matches) * graded / self.matches)
-        return (
-            f"Only {self.matches:,} {among} {'matches' if self.matches == 1 else 'match'}. "
-            f"At that rate, about {more:,} more would have to be graded to find {wanted:,}."
+        if matches >= wanted:
+            return
+        # With no match in n deals, the rate is below 3 in n at 95% confidence.
+        estimate = (wanted - matches) * graded / (matches or 3)
+        more = max(1, round(float(f"{estimate:.2g}")))
+        found, rate = (f"Only {matches:,}", "that") if matches else ("None", "the best likely")
+        yield (
+            f"{found} of the {counted(graded, 'deal')} graded so far match. "
+            f"At {rate} rate, about {more:,} more would have to be graded to find {wanted:,}."
         )
-
-
-def _rounded(estimate: float) -> int:
-    """To two figures."""
-    return max(1, round(float(f"{estimate:.2g}")))
+        if not self._folder.grader.plain and "difficulty" in self.named:
+            yield "`crescent deal --difficulty D --count N --keep` adds deals aimed at D."
 
 
 def ramp(deals: pl.DataFrame, steps: int) -> pl.DataFrame:

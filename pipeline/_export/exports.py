@@ -23,11 +23,9 @@ from pipeline._store.writer import Writer, holding
 
 from .earlier_export import read_export
 from .files import WRITERS
-from .selection import Contents, Selection
+from .selection import SCHEMA, Contents, Selection
 from .web_folder import write_web
 from .witness import Comparison
-
-_SCHEMA = Path(__file__).with_name("deals.schema.json")
 
 
 class Request(NamedTuple):
@@ -42,26 +40,27 @@ class Request(NamedTuple):
     def change_to(self, folder: Folder) -> Change | None:
         if daily := self.lineup.get("daily"):
             collection_name(daily)  # It need not exist yet, but it must be able to.
-        packs, limit = self.contents.packs, self.contents.limit
-        return lineup_change(folder, self.lineup, packs, limit, self.renumber)
+        contents = self.contents
+        return lineup_change(folder, self.lineup, contents.packs, contents.limit, self.renumber)
 
-    def may_fix(self, folder: Folder) -> bool:
+    def change_to_record(self, folder: Folder) -> Change | None:
         """An earlier Crescent's site may be live, and a casual export must not speak for it."""
-        return not folder.inherited or self.form == "web" or bool(self.lineup)
+        is_casual = folder.inherited and self.form != "web" and not self.lineup
+        return None if is_casual else self.change_to(folder)
 
 
 def export(data: Path, out: Path, request: Request) -> int:
     """Write the chosen deals to `out`, and return the number of rows."""
     if request.form == "schema":
         with replacing_output(out, "schema") as temporary:
-            temporary.write_bytes(_SCHEMA.read_bytes())
+            temporary.write_bytes(SCHEMA)
         tell(f"Wrote the JSON Schema to {out}.")
         return 0
     folder, layout = open_folder(data), Layout(data)
     require_output(out, data)
     places = (data, layout.packs, layout.log)
     can_record = all(os.access(place, os.W_OK) for place in places if place.exists())
-    if can_record and request.may_fix(folder) and request.change_to(folder):
+    if can_record and request.change_to_record(folder):
         with holding(data) as writer:
             rows = write_export(writer.folder, out, request)
             record_lineup(writer, request)
@@ -74,7 +73,7 @@ def export(data: Path, out: Path, request: Request) -> int:
 
 
 def record_lineup(writer: Writer, request: Request) -> None:
-    change = request.change_to(writer.folder) if request.may_fix(writer.folder) else None
+    change = request.change_to_record(writer.folder)
     if change:
         writer.commit("a lineup", change)
         tell(f"The lineup is recorded in {writer.folder.data}: every command now goes by it.")
@@ -86,8 +85,10 @@ def write_export(folder: Folder, out: Path, request: Request) -> int:
     selection = Selection(folder.after(change) if change else folder, request.contents)
     lineup = selection.folder.last_lineup
     if lineup.calendar and not lineup.daily and not selection.folder.days:
-        level = lineup.week[lineup.calendar.weekday()] if lineup.week else "easy, medium or hard"
-        raise InputError(f"a calendar needs {level} deals in the exported packs")
+        raise InputError(
+            "a calendar needs easy, medium or hard deals in the exported packs, "
+            "and with --week one of its first day's level"
+        )
     earlier = read_export(out, form)
     changes = Comparison(earlier, selection)
     if str(changes) and not request.renumber:

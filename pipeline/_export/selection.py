@@ -4,8 +4,10 @@ A *list* is a pack or a collection, and goes by its *key*: the pack's name, or `
 A deal has a *place*, with a number, in each list that holds it.
 """
 
+import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
 
 import polars as pl
 
@@ -13,21 +15,19 @@ from pipeline._catalog.collections import STAND_INS, described, require_collecti
 from pipeline._grading.deals import Row
 from pipeline._grading.levels import PACKS
 from pipeline._store.changes import Collection
-from pipeline._store.folder import RATING_COLUMNS, Folder
+from pipeline._store.folder import Folder
 
 FORMAT_VERSION = 1
 """Of every exported file. Raise it only for a change that an older reader would misread."""
 
-_COLUMNS = (
-    *("id", "pack", "position", "number", "board", "redeals", "verdict", "level", "difficulty"),
-    *("solution", "hint_won", "random_games", "random_wins", "name", "date", "collection"),
-    *("solution_moves", "redeals_used", "puzzle", "crowd_games", "crowd_wins", "clear", "aim"),
-)
+SCHEMA = Path(__file__).with_name("deals.schema.json").read_bytes()
+"""Of the JSON export. It names the columns of every format, in their order."""
+
+_COLUMNS = json.loads(SCHEMA)["$defs"]["deal"]["properties"]
 _ROWS_AT_ONCE = 50_000
 
 
-@dataclass(frozen=True)
-class Contents:
+class Contents(NamedTuple):
     """What an export was asked for. `limit` is the last position of each pack and collection."""
 
     pack: tuple[str, ...] | None = None
@@ -72,14 +72,12 @@ class Selection:
 
     def parts(self) -> Iterator[pl.DataFrame]:
         """The rows, a few at a time, since all may not fit in memory. The first part is empty."""
-        ratings = () if self.folder.ratings is None else RATING_COLUMNS
         places = self.going_out.select("id", "number", "date", "collection")
         for part in (places.clear(), *places.iter_slices(_ROWS_AT_ONCE)):
             deals = self.folder.with_ids(part["id"].to_list()).with_columns(*part)
             if self.contents.no_solutions:
                 deals = deals.with_columns(solution=pl.lit(None, pl.String))
-            rated = self.folder.with_ratings(deals.lazy())
-            yield rated.select(*_COLUMNS, *ratings, "grader_version").collect()
+            yield deals.select(name for name in _COLUMNS if name in deals)  # It may lack ratings.
 
     def rows(self) -> Iterator[Row]:
         for part in self.parts():

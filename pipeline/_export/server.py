@@ -1,10 +1,9 @@
 """Serves the web game to this machine alone."""
 
-import errno
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from http import HTTPStatus
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -59,22 +58,17 @@ class _Server(ThreadingHTTPServer):
 @contextmanager
 def game_server(folder: Path, port: int, request: Request) -> Iterator[ThreadingHTTPServer]:
     """A listening server for a web export, or for a data folder, which is exported on the spot."""
-    with ExitStack() as resources:
-        site = folder
+    with tempfile.TemporaryDirectory(prefix="crescent-") as preview:
         if not is_web_export(folder):
-            site = Path(resources.enter_context(tempfile.TemporaryDirectory(prefix="crescent-")))
             with telling(False):
-                write_export(open_folder(folder), site, request)
-        yield resources.enter_context(_listen(site, port))
-
-
-def _listen(site: Path, port: int) -> ThreadingHTTPServer:
-    try:
-        return _Server((LOOPBACK, port), partial(_Handler, directory=str(site)))
-    except OSError as error:
-        if error.errno not in (errno.EADDRINUSE, errno.EACCES):
-            raise
-        raise InputError(
-            f"port {port} cannot be used ({error.strerror}): choose another with --port, "
-            "or any free one with --port 0"
-        ) from None
+                write_export(open_folder(folder), Path(preview), request)
+            folder = Path(preview)
+        try:
+            server = _Server((LOOPBACK, port), partial(_Handler, directory=str(folder)))
+        except OSError as error:
+            raise InputError(
+                f"port {port} cannot be used ({error.strerror}): choose another with --port, "
+                "or any free one with --port 0"
+            ) from None
+        with server:
+            yield server

@@ -2,20 +2,23 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from crescent_core.cards import PILES, SUITS
 from crescent_core.deals import deal
 from crescent_core.hints import HINT_VERSION, next_hint, play_hints
 from crescent_core.rules import Position
+from pipeline._grading.deals import Row
 from pipeline._store.guard import replacing_output
 
 from .files import compact_json
 from .selection import FORMAT_VERSION
 
 Option = TypeVar("Option")
+_Vectors = tuple[list[Row], list[Row]]
+"""The positions and the games of one deal."""
 
 _DETOURS = 4
 _COLD_MOVES = 120
@@ -45,128 +48,101 @@ class Dice:
         return options[int.from_bytes(digest, "big") % len(options)]
 
 
-class Recording:
-    """A game being played. `hints[i]` is the hint before `actions[i]`, or None if not asked."""
+class _Game:
+    """A game being recorded. `hints[i]` is the hint before `actions[i]`, or None if not asked."""
 
-    def __init__(self, board: str, redeals: int, dice: Dice) -> None:
-        self.board, self.redeals, self._dice = board, redeals, dice
-        self._start = Position.start(board, redeals)
+    def __init__(self, start: Position, dice: Dice) -> None:
+        self._start, self._dice = start, dice
         self.standing: list[str] = []
+        """The moves that have not been undone."""
         self.actions: list[str] = []
         self.hints: list[str | None] = []
 
-    def position(self) -> Position:
-        return self._start.after(self._after())
+    def play(self, kind: str) -> None:
+        """Each kind strays from the hints in its own way, and then follows them to the end."""
+        pick = self._dice.pick
+        if kind == "cold":
+            self._stray(_COLD_MOVES, ask=False)
+        elif kind != "hinted":
+            for _ in range(_DETOURS):
+                self._follow_hints(pick(range(30)))
+                self._stray(pick(range(1, 4)), ask=True)
+                if kind == "undone":
+                    self._undo(pick(range(1, 9)))
+        self._follow_hints()
+        self.hints.append(self._hint())
 
-    def follow_hints(self, most: int | None = None) -> None:
-        moves = play_hints(self._start, self._after()).moves
-        for move in moves.split()[:most]:
-            self._record(move, move)
+    def _follow_hints(self, most: int | None = None) -> None:
+        for move in play_hints(self._start, " ".join(self.standing)).moves.split()[:most]:
+            self._move(move, move)
 
-    def stray(self, moves: int, ask: bool) -> None:
-        position = self.position()
+    def _stray(self, moves: int, ask: bool) -> None:
+        """It leans towards the foundations, to get somewhere, and seldom redeals early."""
+        position = self._start.after(" ".join(self.standing))
         for _ in range(moves):
-            move = self._random_move(position)
-            if move is None:
+            legal = position.legal_moves()
+            homeward = [move for move in legal if move[0].isdigit() and move[-1] in "AK"]
+            in_round = [move for move in legal if move != "R"]
+            choice = self._dice.pick([legal] + [in_round] * 3 + [homeward or in_round] * 4)
+            if position.won or not legal:
                 return
-            self._record(move, self._hint() if ask else None)
+            move = self._dice.pick(choice or legal)
+            self._move(move, self._hint() if ask else None)
             position = position.play(move)
 
-    def undo(self, moves: int) -> None:
-        for _ in range(min(moves, len(self.standing))):
-            self._record("undo", self._hint())
+    def _undo(self, moves: int) -> None:
+        for _ in self.standing[:moves]:
+            self.hints.append(self._hint())
+            self.actions.append("undo")
+            self.standing.pop()
 
-    def finish(self, kind: str) -> dict[str, object]:
-        self.follow_hints()
-        game = {"kind": kind, "board": self.board, "redeals": self.redeals}
-        return {**game, "actions": self.actions, "hints": [*self.hints, self._hint()]}
-
-    def _random_move(self, position: Position) -> str | None:
-        """Leans towards the foundations, to get somewhere, and seldom redeals early."""
-        legal = position.legal_moves()
-        homeward = [move for move in legal if move[0].isdigit() and move[-1] in "AK"]
-        in_round = [move for move in legal if move != "R"]
-        moves = self._dice.pick([legal, *[in_round] * 3, *[homeward or in_round] * 4]) or legal
-        return self._dice.pick(moves) if moves and not position.won else None
-
-    def _after(self) -> str:
-        return " ".join(self.standing)
+    def _move(self, move: str, hint: str | None) -> None:
+        self.hints.append(hint)
+        self.actions.append(move)
+        self.standing.append(move)
 
     def _hint(self) -> str:
-        return next_hint(self._start, self._after()) or "none"
-
-    def _record(self, action: str, due: str | None) -> None:
-        self.actions.append(action)
-        self.hints.append(due)
-        if action == "undo":
-            self.standing.pop()
-        else:
-            self.standing.append(action)
+        return next_hint(self._start, " ".join(self.standing)) or "none"
 
 
-def record_game(kind: str, board: str, redeals: int) -> Recording:
-    """The part of a game before its last run of hints: hinted, strayed, undone or cold."""
-    dice = Dice(f"{kind}:{board}")
-    game = Recording(board, redeals, dice)
-    if kind == "cold":
-        game.stray(_COLD_MOVES, ask=False)
-    elif kind != "hinted":
-        for _ in range(_DETOURS):
-            game.follow_hints(dice.pick(range(30)))
-            game.stray(dice.pick(range(1, 4)), ask=True)
-            if kind == "undone":
-                game.undo(dice.pick(range(1, 9)))
-    return game
-
-
-class DealVectors(NamedTuple):
-    positions: list[dict[str, object]]
-    games: list[dict[str, object]]
-
-
-def deal_vectors(seed: int, number: int) -> DealVectors:
+def deal_vectors(seed: int, number: int) -> _Vectors:
     """A hinted game and one of another kind, with a middle and the last position of each."""
     board = deal(seed, number)
     redeals = _REDEALS_IN_TURN[(number - 1) % len(_REDEALS_IN_TURN)]
-    dice = Dice(board)
-    vectors = DealVectors([], [])
+    start, dice = Position.start(board, redeals), Dice(board)
+    rules = {"board": board, "redeals": redeals}
+    positions, games = [], []
     for kind in ("hinted", _KINDS_IN_TURN[(number - 1) % len(_KINDS_IN_TURN)]):
-        game = record_game(kind, board, redeals)
-        vectors.games.append(game.finish(kind))
-        played = len(game.standing)
-        for length in (dice.pick(range(played + 1)), played):
+        game = _Game(start, Dice(f"{kind}:{board}"))
+        game.play(kind)
+        games.append({"kind": kind, **rules, "actions": game.actions, "hints": game.hints})
+        for length in (dice.pick(range(len(game.standing) + 1)), None):
             moves = " ".join(game.standing[:length])
-            vectors.positions.append(_position(board, redeals, moves, dice))
-    return vectors
+            positions.append({**rules, "moves": moves, **_described(start.after(moves), dice)})
+    return positions, games
 
 
-def write_vectors(out: Path, deals: Iterable[DealVectors]) -> None:
-    with (
-        replacing_output(out, "vectors") as temporary,
-        temporary.open("w", encoding="utf-8") as stream,
-    ):
-        every = list(deals)
+def write_vectors(out: Path, deals: Iterable[_Vectors]) -> None:
+    with replacing_output(out, "vectors") as temporary:
+        temporary.touch()  # A path that cannot be written is refused before the work.
+        positions, games = zip(*deals, strict=True)
         content = {
             "format": "crescent-vectors",
             "format_version": FORMAT_VERSION,
             "hint_version": HINT_VERSION,
             "malformed_moves": _MALFORMED_MOVES,
             "malformed_boards": _malformed_boards(deal(0)),
-            "positions": [position for vectors in every for position in vectors.positions],
-            "games": [game for vectors in every for game in vectors.games],
+            "positions": list(chain(*positions)),
+            "games": list(chain(*games)),
         }
-        stream.write(compact_json(content) + "\n")
+        temporary.write_text(compact_json(content) + "\n")
 
 
-def _position(board: str, redeals: int, moves: str, dice: Dice) -> dict[str, object]:
-    position = Position.start(board, redeals).after(moves)
+def _described(position: Position, dice: Dice) -> Row:
     legal = position.legal_moves()
     illegal = [[move for move in kind if move not in legal] for kind in _MOVES_BY_KIND]
     some_illegal = {dice.pick(kind) for kind in illegal if kind for _ in range(_ILLEGAL_OF_A_KIND)}
     return {
-        "board": board,
-        "redeals": redeals,
-        "moves": moves,
         "piles": position.board,
         "foundations": position.foundations,
         "redeals_left": position.redeals_left,

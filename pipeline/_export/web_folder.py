@@ -11,7 +11,7 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -119,7 +119,7 @@ def _require_ours(out: Path) -> None:
     data = out / "data"
     ours = set(_data_files(data))
     for path in data.rglob("*"):
-        if path.is_file() and path not in ours:
+        if path.is_file() and path.relative_to(data) not in ours:
             raise InputError(f"{path} is not part of the export, which replaces {data}: move it")
     page = (out / _PAGE).read_bytes() if (out / _PAGE).exists() else b""
     if _fingerprint(page).encode() not in page + _UNSEALED_PAGES:
@@ -132,7 +132,7 @@ def _require_ours(out: Path) -> None:
 def _data_files(data: Path) -> list[Path]:
     """Those that an export may replace or delete, each after the files that it names."""
     patterns = (*DATA_FILES, f"**/{LEFTOVERS}", "**/.DS_Store")
-    return [path for pattern in patterns for path in data.glob(pattern)]
+    return [path.relative_to(data) for pattern in patterns for path in data.glob(pattern)]
 
 
 def _is_due(out: Path, name: str, content: bytes) -> bool:
@@ -177,28 +177,22 @@ def _remove_if_empty(folder: Path) -> None:
 
 
 def _update(out: Path, new: Path, changed: list[str]) -> None:
+    """The scripts, then the data, and last the files that name the scripts."""
     last = [name for name in changed if name in (_PAGE, _OFFLINE)]
-    for name in changed:
-        if name not in last:
-            _move_in(new / name, out / name)
-    _replace_data(new / "data", real_path(out / "data"))
-    for name in last:
-        _move_in(new / name, out / name)
-
-
-def _replace_data(new: Path, data: Path) -> None:
+    _move_in(new, out, [name for name in changed if name not in last])
+    new_data, data = new / "data", real_path(out / "data")
     data.mkdir(exist_ok=True)
-    if exchange(new, data):
-        return
-    # File by file, with the index last. Until then the old index finds its deals in the new files,
-    # unless they have been renumbered.
-    fresh = [path.relative_to(new) for path in _data_files(new)]
-    for name in fresh:
-        _move_in(new / name, data / name)
-    for path in set(_data_files(data)) - {data / name for name in fresh}:
-        path.unlink()
+    if not exchange(new_data, data):
+        # File by file, with the index last. Until then the old index finds its deals in the new
+        # files, unless they have been renumbered.
+        fresh = _data_files(new_data)
+        _move_in(new_data, data, fresh)
+        for name in set(_data_files(data)) - set(fresh):
+            (data / name).unlink()
+    _move_in(new, out, last)
 
 
-def _move_in(source: Path, target: Path) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    move(source, real_path(target))
+def _move_in(source: Path, target: Path, names: Iterable[str | Path]) -> None:
+    for name in names:
+        (target / name).parent.mkdir(parents=True, exist_ok=True)
+        move(source / name, real_path(target / name))

@@ -111,10 +111,10 @@ class Folder(State):
         return self.deals.filter(pack=pack)
 
     def with_ids(self, ids: list[str], *columns: str) -> pl.DataFrame:
-        """The deals in the order of these ids, as far as they are stored. Whole, by default."""
+        """The deals of these ids that are stored, in that order. By default whole, and rated."""
         wanted = pl.DataFrame({"id": ids}, {"id": pl.String})
         found = self.deals.filter(pl.col("id").is_in(ids)).head(len(ids))
-        found = found.select("id", *columns) if columns else found
+        found = found.select("id", *columns) if columns else self.with_ratings(found)
         return wanted.join(found.collect(engine="streaming"), on="id", maintain_order="left")
 
     def with_ratings(self, deals: pl.LazyFrame) -> pl.LazyFrame:

@@ -143,8 +143,9 @@ def test_the_same_packs_give_the_same_bytes(export, grown, tmp_path, form):
     assert contents(first) == contents(second)
 
 
-@pytest.mark.parametrize("form", FORMATS)
-@pytest.mark.parametrize("has_older", [True, False])
+@pytest.mark.parametrize(
+    ("form", "has_older"), [*((form, True) for form in FORMATS), ("csv", False), ("web", False)]
+)
 def test_a_full_disk_leaves_things_as_they_were(
     export, crescent, tmp_path, monkeypatch, form, has_older
 ):

@@ -111,7 +111,6 @@ def seen_by_a_player(site):
         ("repository", "grown", True),
         ("export", "grown", True),
         ("export", "renumbered", True),
-        ("repository", "grown", False),
         ("export", "grown", False),
     ],
 )

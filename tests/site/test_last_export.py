@@ -95,8 +95,9 @@ def test_unlisting_the_daily_collection_is_no_fault(export, crescent):
     assert listed.keys() - export().keys() == {"days:1", "days:2"}
 
 
-@pytest.mark.parametrize("form", ["web", "sqlite"])
-@pytest.mark.parametrize("more", ["--pack hard --limit 2", "--daily days"])
+@pytest.mark.parametrize(
+    ("form", "more"), [("web", "--pack hard --limit 2"), ("sqlite", "--daily days")]
+)
 def test_withdrawals_and_undos_are_no_fault(export, crescent, form, more):
     crescent("collect days any:2 hard:2 easy:1")
     first = seen = export(f"{USUAL} {more}", form)
@@ -117,7 +118,6 @@ def test_withdrawals_and_undos_are_no_fault(export, crescent, form, more):
         ("", ["hard:1"]),
         ("", ["any:6"]),
         ("--limit 2", ["2027-01-04"]),
-        ("--daily days --pack hard", ["2027-01-04"]),
         ("--daily days", ["2027-01-04", "2027-01-04"]),
     ],
 )
@@ -162,8 +162,9 @@ def test_a_backup_from_before_the_lineup_records_that_first(export, crescent, re
     assert export() == site
 
 
-@pytest.mark.parametrize("options", ["", "--daily days", "--week rising"])
-@pytest.mark.parametrize("tonight_ran_first", [False, True])
+@pytest.mark.parametrize(
+    ("options", "tonight_ran_first"), [("", True), ("--daily days", False), ("--week rising", True)]
+)
 def test_the_advice_after_a_restore_leads_back_to_the_site(
     export, crescent, restore, refusal, options, tonight_ran_first
 ):

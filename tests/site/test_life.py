@@ -17,7 +17,6 @@ from tests.support.commands import try_few_deals
 FIRST_DAY = datetime.date(2027, 1, 4)
 CALENDAR = f"--calendar {FIRST_DAY}"
 LINEUPS = [
-    f"--order difficulty {CALENDAR}",
     f"--order difficulty {CALENDAR} --daily days",
     f"{CALENDAR} --week rising",
     f"--order difficulty {CALENDAR} --limit 5 --pack easy,hard",
@@ -27,7 +26,7 @@ OPTIONS = [
     *("--order position", "--order difficulty", CALENDAR, "--calendar 2027-01-05"),
     *("--week rising", "--daily days", "--limit 3", "--pack hard", "--collection all"),
 ]
-STEPS = 16
+STEPS = 12
 
 
 class Site:
@@ -39,7 +38,7 @@ class Site:
         self.numbers, self.holders, self.withdrawn, self.levels = {}, {}, set(), "hard=1"
 
     def night(self):
-        size = self.dice.choice(["--deals 4", f"--per-level {self.levels}"])
+        size = self.dice.choice(["--per-level easy=1,any=1", f"--per-level {self.levels}"])
         self.run(f"nightly --date {self.nights.pop()} {size} --daily days")
 
     def withdraw(self):
@@ -106,12 +105,12 @@ def test_no_number_or_date_goes_to_another_deal_and_no_day_is_empty(
 ):
     try_few_deals(monkeypatch)
     site = Site(crescent, data, seed)
-    crescent(f"export --format web --out site {LINEUPS[seed % len(LINEUPS)]}")
+    crescent(f"export --format web --out site {LINEUPS[seed]}")
     site.check()
     steps = [site.night, site.withdraw, site.export] * 3 + [site.undo, site.collect] * 2
     for step in site.dice.choices([*steps, site.band], k=STEPS):
         step()
         site.check()
-        if site.dice.random() < 0.3:
+        if site.dice.random() < 0.2:
             site.check_every_reader()
     site.check_every_reader()

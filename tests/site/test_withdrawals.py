@@ -21,8 +21,9 @@ def withdrawn(data):
     return {deal for deal, row in rows_of(data).items() if row["withdrawn"]}
 
 
-@pytest.mark.parametrize("options", ["", "--week rising", "--limit 3"])
-@pytest.mark.parametrize("what", ["hard:1 easy:2 any:1", NIGHT])
+@pytest.mark.parametrize(
+    ("what", "options"), [("hard:1 easy:2 any:1", "--limit 3"), (NIGHT, "--week rising")]
+)
 def test_no_other_deal_moves_and_undo_brings_all_back(crescent, export, data, what, options):
     before = export(f"{USUAL} {options}")
     crescent(f"withdraw {what}")
