@@ -84,7 +84,7 @@ class Comparison:
     def _gaps(self) -> pl.DataFrame:
         notes = self._earlier.notes
         # An earlier Crescent kept no record, and all its gaps are of withdrawn deals.
-        withdrawn: Row = notes.get("withdrawn", notes.get("gaps", {}))
+        withdrawn = notes.get("withdrawn" if "withdrawn" in notes else "gaps", {})
         numbers = [
             (key, number)
             for key, runs in withdrawn.items()

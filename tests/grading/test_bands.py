@@ -108,7 +108,7 @@ def test_python_sets_a_band_too(crescent, data, tmp_path):
         ("calibrate --band hard", "as in hard=90..97"),
         ("calibrate --band any=1..2", "'any'"),
         ("calibrate --band meduim=60..70", "Write medium"),
-        ("calibrate --band сложный=60..70", "name of a pack"),
+        ("calibrate --band stand-ins=60..70", "the stand-ins"),
         ("calibrate --band easy=1..2 --band easy=1..3", "names easy twice"),
         (f"{NIGHT} --per-level expert=1", "`crescent calibrate --band` adds more"),
     ],

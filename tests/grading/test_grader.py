@@ -91,10 +91,10 @@ def test_a_level_is_a_band(lost, hint_won, detour_wins, level, clear, words):
     assert words in Grader().explain(graded)
 
 
-def test_any_limit_is_graded_with_no_calibration_and_a_lost_deal_has_no_level():
+def test_any_limit_is_graded_with_no_calibration_and_only_a_won_deal_has_a_level():
     assert pipeline.grade(deal(1), redeals=7)["level"] in LEVELS
-    row = pipeline.grade(deal(1), redeals=0)
-    assert (row["verdict"], row["level"], row["difficulty"]) == ("unwinnable", None, None)
+    row = pipeline.grade(deal(1), redeals=0, nodes=1000)
+    assert (row["verdict"], row["level"], row["difficulty"]) == ("unknown", None, None)
 
 
 @pytest.mark.parametrize(
