@@ -32,17 +32,13 @@ _RESTORE = "Restore it from a backup, or mend the folder with the Crescent that 
 
 
 class Inheritance(NamedTuple):
-    """An earlier folder as one change. Only the shards hold `unpublished`, and a clone has none."""
+    """An earlier folder as one change."""
 
     change: Change
     deals: pl.LazyFrame
-    unpublished: pl.LazyFrame
+    unpublished: pl.LazyFrame | None
     ratings: pl.LazyFrame | None
     notes: _Json
-
-    @property
-    def has_unpublished(self) -> bool:
-        return not self.unpublished.select("id").head(1).collect().is_empty()
 
 
 def read(layout: Layout) -> Inheritance | None:
@@ -59,7 +55,7 @@ def read(layout: Layout) -> Inheritance | None:
         if each["kind"] == "collection":
             ids = table.select("id").collect()["id"].to_list()
             parts["collections"].append(Collection(name=each["name"], ids=ids, **notes))
-            deals = pl.concat([deals, _others(table, deals, manifest)])
+            deals = pl.concat([deals, _others(table, deals, releases)])
         elif each["kind"] == "ratings":
             parts["ratings"] = notes
             ratings = table.with_columns(grader_version=pl.lit(notes["grader_version"], pl.Int64))
@@ -76,11 +72,16 @@ def read(layout: Layout) -> Inheritance | None:
         releases=releases,
         **parts,
     )
-    shards = _shards(layout, manifest)
-    unpublished = _others(scan_tables(shards), deals, manifest) if shards else deals.clear()
     title = f"the upgrade of a folder with {some([each.source for each in reversed(releases)])}"
     notes = {"title": title, "earlier": _outline(manifest)}
-    return Inheritance(change, deals, unpublished, ratings, notes)
+    return Inheritance(change, deals, unpublished(layout, change, deals), ratings, notes)
+
+
+def unpublished(layout: Layout, upgrade: Change, deals: pl.LazyFrame) -> pl.LazyFrame | None:
+    """The rows that only the shards hold, if there are any. A clone has none."""
+    shards = _shards(layout, upgrade)
+    rows = _others(scan_tables(shards), deals, upgrade.releases) if shards else deals.clear()
+    return None if rows.select("id").head(1).collect().is_empty() else rows
 
 
 def refuse_later_states(layout: Layout, first_notes: _Json) -> None:
@@ -245,40 +246,45 @@ def _attachment(layout: Layout, entry: _Json) -> pl.LazyFrame:
 def _pack(layout: Layout, manifest: _Json, pack: str, releases: list[Release]) -> pl.LazyFrame:
     rows = _table(layout, f"{pack}.parquet", manifest["packs"][pack]["sha256"])
     ends = pl.Series([release.added[pack] for release in releases]).cum_sum()
-    return _as_stored(rows, manifest, pl.lit(ends).search_sorted(pl.col("position")))
+    return _as_stored(rows, releases, pl.lit(ends).search_sorted(pl.col("position")))
 
 
-def _others(rows: pl.LazyFrame, known: pl.LazyFrame, manifest: _Json) -> pl.LazyFrame:
+def _others(rows: pl.LazyFrame, known: pl.LazyFrame, releases: list[Release]) -> pl.LazyFrame:
     """Those rows of a collection or of shards that are released, and are not among the `known`."""
-    releases = manifest["releases"]
-    last = {each["source"]: at for at, each in enumerate(releases)}
+    last = {each.source: at for at, each in enumerate(releases)}
     source = pl.col("source")
-    released = source.replace_strict({r["source"]: r["deals"] for r in releases}, default=None)
+    released = source.replace_strict({each.source: each.deals for each in releases}, default=None)
     rows = rows.filter((pl.col("number") <= released).fill_null(True))
     rows = rows.join(known.select("id"), on="id", how="anti", maintain_order="left")
-    return _as_stored(rows, manifest, source.replace_strict(last, default=0))
+    return _as_stored(rows, releases, source.replace_strict(last, default=0))
 
 
-def _as_stored(rows: pl.LazyFrame, manifest: _Json, release: pl.Expr) -> pl.LazyFrame:
+def _as_stored(rows: pl.LazyFrame, releases: list[Release], release: pl.Expr) -> pl.LazyFrame:
     held = rows.collect_schema()
     # Grader 1 had no crowd and no trials, and published every won deal.
     columns = {name: pl.lit(0 if name.startswith(("crowd", "detour")) else None) for name in STORED}
     columns["clear"] = pl.col("level").is_not_null()
     columns |= {name: pl.col(name) for name in STORED if name in held}
-    version = pl.lit(manifest["grader_version"])
+    version = pl.lit(releases[0].grader_version)
     columns |= {"serial": pl.col("number"), "grader_version": version, "release": release}
     return rows.select(**columns).cast(STORED)
 
 
-def _shards(layout: Layout, manifest: _Json) -> list[Path]:
-    """The sound shards of the manifest's sources. Those of a staged change come first."""
+def _shards(layout: Layout, upgrade: Change) -> list[Path]:
+    """The sound shards of the upgrade's sources. Those of a staged change come first."""
     journal = _journal(layout)
-    if journal.get("calibration") != manifest["calibration"] or journal.get("regenerating"):
+    version = journal.get("grader_version")
+    sources = [each.source for each in upgrade.releases if each.grader_version == version]
+    if (
+        not sources
+        or journal.get("regenerating")
+        or _grader(journal["calibration"]) != upgrade.grader
+    ):
         return []
     staging, found = layout.root / ".staging", {}
     removed = _parsed(staging / "removals.json").get("paths", [])
     is_staged = (staging / "packs" / "manifest.json").exists()
-    for source in dict.fromkeys(each["source"] for each in manifest["releases"]):
+    for source in dict.fromkeys(sources):
         places = [] if f"deals/{source}" in removed and is_staged else [layout.root]
         for root in [*places, staging] if is_staged else places:
             for path in sorted(root.glob(f"deals/{source}/*.parquet")):

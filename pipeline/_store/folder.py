@@ -204,7 +204,8 @@ def _inherited(log: Log) -> Folder:
     """The folder as its upgrade will leave it, or else an empty one."""
     folder = Folder(data=log.layout.root, stored=log.scan([]))
     if found := earlier.read(log.layout):
-        folder = folder.after(found.change, pl.concat([found.deals, found.unpublished]))
+        tables = [rows for rows in (found.deals, found.unpublished) if rows is not None]
+        folder = folder.after(found.change, pl.concat(tables))
         folder.ratings = found.ratings
     return folder
 

@@ -59,8 +59,7 @@ class Writer:
         found = None if self.log.entries else earlier.read(self.layout)
         if found:
             tell(f"Upgrading {self.layout.root}. Earlier versions of Crescent will refuse it.")
-            parts = {DEALS: found.deals, RATINGS: found.ratings}
-            parts[UNPUBLISHED] = found.unpublished if found.has_unpublished else None
+            parts = {DEALS: found.deals, RATINGS: found.ratings, UNPUBLISHED: found.unpublished}
             tables = {
                 kind: self._scratch(kind, rows) for kind, rows in parts.items() if rows is not None
             }
@@ -101,10 +100,12 @@ class Writer:
         if not earlier.has_leftovers(self.layout):
             return
         first = self.log.entries[0]
-        found = None if self.log.unpublished else earlier.read(self.layout)
-        if found and found.has_unpublished and found.change.edition == first.change.edition:
-            table = self._scratch(UNPUBLISHED, found.unpublished)
-            seal_and_move(table, self.layout.log / first.table(UNPUBLISHED))
+        if first.change.inherited and not self.log.unpublished:
+            deals = self.log.scan([first.table(DEALS)])
+            rows = earlier.unpublished(self.layout, first.change, deals)
+            if rows is not None:
+                table = self._scratch(UNPUBLISHED, rows)
+                seal_and_move(table, self.layout.log / first.table(UNPUBLISHED))
         write_jobs(self.layout, unfinished_jobs(self.folder))
         earlier.forget_leftovers(self.layout)
 
