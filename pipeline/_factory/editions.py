@@ -70,7 +70,7 @@ def regrade(run: Run) -> bool:
 
 def _new_edition(run: Run, name: str, start: Change, fill: _Fill) -> bool:
     old, layout = run.folder, run.writer.layout
-    last = max([old.edition if old.releases else 0, *layout.kept_editions()])
+    last = max([run.writer.number_to_keep() if old.releases else 0, *layout.kept_editions()])
     start = start.model_copy(update={"edition": last + 1})
     empty = old.after(start, old.stored.clear())
     packer = Packer(empty)

@@ -53,12 +53,13 @@ def damage(log: Log) -> list[str]:
 
 
 def damage_in_editions(layout: Layout, present: int) -> Iterator[str]:
-    """The kept editions' packs that do not match their manifests, of whatever format."""
+    """The kept editions, of whatever format, whose files do not match their checksums."""
     for number, folder in sorted(layout.kept_editions().items()):
         accepted = folder.with_name(f"{number}.damaged")
         try:
             packs = json.loads((folder / "manifest.json").read_bytes())["packs"]
             is_whole = all(checksum(folder / f"{p}.parquet") == packs[p]["sha256"] for p in PACKS)
+            is_whole &= all(map(is_sound, folder.glob("log/[0-9]*")))
         except (OSError, ValueError, LookupError, TypeError):
             is_whole = False
         if not is_whole and number != present and not accepted.exists():

@@ -66,12 +66,20 @@ class Writer:
             earlier.finish_keeping_editions(self.layout)
             self._append(found.change, tables, found.notes)
 
+    def number_to_keep(self) -> int:
+        """The edition's own, unless `editions` has another history under that number."""
+        number = self.folder.edition
+        while self._holds_another_history(self.layout.editions / str(number)):
+            number += 1
+        return number
+
     def keep_edition(self) -> Path:
         """Copy `packs`, so that the present edition can still be opened as a folder's."""
         self.upgrade()
         self.settle()
-        kept = self.layout.editions / str(self.folder.edition)
-        for path in sorted(self.layout.packs.rglob("*")):
+        kept = self.layout.editions / str(self.number_to_keep())
+        # The log goes first: by that, the next run knows a copy that was cut short.
+        for path in [*self.layout.log.glob("*"), *self.layout.packs.glob("*")]:
             if path.is_file():
                 copy_file(path, kept / path.relative_to(self.layout.packs))
         return kept
@@ -108,6 +116,12 @@ class Writer:
                 seal_and_move(table, self.layout.log / first.table(UNPUBLISHED))
         write_jobs(self.layout, unfinished_jobs(self.folder))
         earlier.forget_leftovers(self.layout)
+
+    def _holds_another_history(self, kept: Path) -> bool:
+        entries = {path.stem for path in kept.glob("log/*.json")}
+        if not entries:
+            return any(kept.glob("*.parquet"))
+        return not entries <= {entry.name for entry in self.log.entries}
 
     def _scratch(self, kind: str, rows: pl.LazyFrame) -> Path:
         return copy_table(self.layout.work / f"{kind}.tmp", rows)
