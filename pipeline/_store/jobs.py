@@ -28,6 +28,9 @@ def read_jobs(layout: Layout) -> list[Job]:
 
 
 def write_jobs(layout: Layout, jobs: list[Job]) -> None:
+    """The graded deals of a job that leaves the list go with it."""
+    for source in {job.source for job in read_jobs(layout)} - {job.source for job in jobs}:
+        layout.graded(source).unlink(missing_ok=True)
     if jobs:
         write_json(layout.unfinished, {"jobs": [job.model_dump(mode="json") for job in jobs]})
     else:
@@ -36,6 +39,6 @@ def write_jobs(layout: Layout, jobs: list[Job]) -> None:
 
 def _covers(done: Release, plan: Release) -> bool:
     if done.source != plan.source:
-        return False
+        return done.kind == plan.kind == "build"  # A new edition has taken another seed.
     is_alike = (done.sizes, done.publish) == (plan.sizes, plan.publish)
     return plan.date is not None or (is_alike and done.deals >= plan.deals)
