@@ -147,7 +147,7 @@ def remove_attachments(layout: Layout) -> None:
 
 def _parsed(path: Path) -> _Json:
     """Empty unless it is a JSON file of an earlier format."""
-    with suppress(OSError, ValueError, TypeError, KeyError):
+    with suppress(OSError, ValueError, TypeError, KeyError, RecursionError):
         content = dict(json.loads(path.read_bytes()))
         if content["format_version"] < FORMAT_VERSION:
             return content
