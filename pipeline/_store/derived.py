@@ -41,8 +41,7 @@ _MOST_GROUPS = 2000
 
 def damage(log: Log) -> list[str]:
     """The derived files that show no state of the log."""
-    layout = log.layout
-    paths = [*map(layout.pack, PACKS), layout.manifest]
+    layout, paths = log.layout, log.layout.derived
     # A run may be stopped after its first deals are in the log, and before their packs are written.
     if not layout.manifest.exists() and not log.is_spared:
         paths = [path for path in paths if path.exists()]

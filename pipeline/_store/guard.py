@@ -54,7 +54,7 @@ def require_data_folder(data: Path, *, create: bool = False) -> None:
                 f"choose a folder elsewhere, or give --data {os.path.relpath(folder)}"
             )
     places = [data / name for name in _DATA_PLACES]
-    for place in places:
+    for place in (*places, data / "packs/log"):
         if place.is_symlink() and not place.exists():
             raise InputError(f"{place} links to {place.readlink()}, which is not there")
     if is_data_folder(data):

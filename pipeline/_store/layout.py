@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from pipeline._grading.levels import PACKS
+
 
 class Layout:
     def __init__(self, root: Path) -> None:
@@ -9,6 +11,7 @@ class Layout:
         self.packs = root / "packs"
         self.log = self.packs / "log"
         self.manifest = self.packs / "manifest.json"
+        self.derived = [*map(self.pack, PACKS), self.manifest]
         self.spare = root / "spare"
         """A second copy of the log. It lies outside `packs`, and so notices an older `packs`."""
         self.editions = root / "editions"

@@ -78,10 +78,13 @@ class Writer:
         self.upgrade()
         self.settle()
         kept = self.layout.editions / str(self.number_to_keep())
+        for leftover in kept.rglob(LEFTOVERS):
+            leftover.unlink()
         # The log goes first: by that, the next run knows a copy that was cut short.
-        for path in [*self.layout.log.glob("*"), *self.layout.packs.glob("*")]:
-            if path.is_file():
-                copy_file(path, kept / path.relative_to(self.layout.packs))
+        for name in self.log.files + self.log.bundles:
+            copy_file(self.layout.log / name, kept / "log" / name)
+        for path in self.layout.derived:
+            copy_file(path, kept / path.name)
         return kept
 
     def settle(self) -> None:
