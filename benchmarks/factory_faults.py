@@ -42,17 +42,18 @@ class Trial:
         with self.start("--jobs", jobs) as process:
             self.expect(process, says=says)
 
-    def shards(self) -> list[Path]:
-        return sorted(self.folder.glob("data/deals/*/*.parquet"))
+    def work(self) -> int:
+        """The bytes of graded deals that the build has kept so far."""
+        return sum(path.stat().st_size for path in self.folder.glob("data/work/*.jsonl"))
 
 
 def kills_at_random_moments(trial: Trial) -> None:
-    """Each kill comes a random time after the start, or after the next shard is stored."""
+    """Each kill comes a random time after the start, or after the next deal is kept."""
     moments = random.Random(1)
     for _ in range(trial.kills):
         with trial.start("--jobs", 2) as process:
             if moments.random() < 0.5:
-                _wait_for_a_new_shard(trial, process)
+                _wait_for_more_work(trial, process)
                 time.sleep(moments.uniform(0, 1))
             else:
                 time.sleep(moments.uniform(0, 4))
@@ -64,7 +65,7 @@ def kills_at_random_moments(trial: Trial) -> None:
 
 def killed_joblib_worker(trial: Trial) -> None:
     with trial.start("--jobs", 2) as process:
-        wait_for(trial.shards)
+        wait_for(trial.work)
         joblib_workers(process.pid)[0].kill()
         trial.expect(process, says="A worker died")
 
@@ -72,7 +73,7 @@ def killed_joblib_worker(trial: Trial) -> None:
 def killed_dask_worker(trial: Trial) -> None:
     trial.folder.mkdir()
     with dask_cluster(trial.folder) as dask, trial.start("--scheduler", dask.address) as process:
-        wait_for(trial.shards)
+        wait_for(trial.work)
         dask.workers[0].kill()
         trial.expect(process)
 
@@ -80,26 +81,26 @@ def killed_dask_worker(trial: Trial) -> None:
 def full_disk(trial: Trial) -> None:
     """A limit on file size stands in for the disk, so that no privileges are needed.
 
-    The first limit refuses the next shard. The second lets shards through and refuses a pack.
+    Each limit cuts a graded deal's line short.
     """
-    for room in (0.5, 1.2):
+    for room in (500, 50_000):
         with trial.start("--jobs", 2) as process:
-            size = int(room * wait_for(trial.shards)[0].stat().st_size)
+            size = wait_for(trial.work) + room
             resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (size, size))
             trial.expect(process, status=1, says="Make room on the disk")
     trial.finish()
 
 
-def truncated_shard(trial: Trial) -> None:
+def truncated_table(trial: Trial) -> None:
     shutil.copytree(trial.folder.with_name("unbroken"), trial.folder)
-    shard = trial.shards()[1]
-    shard.write_bytes(shard.read_bytes()[:5000])
-    trial.finish(says=shard.name)
+    (table,) = trial.folder.glob("data/packs/log/*.deals.parquet")
+    table.write_bytes(table.read_bytes()[:5000])
+    trial.finish(says=table.name)
 
 
-def _wait_for_a_new_shard(trial: Trial, process: subprocess.Popen[str]) -> None:
-    before = trial.shards()
-    wait_for(lambda: trial.shards() != before or process.poll() is not None)
+def _wait_for_more_work(trial: Trial, process: subprocess.Popen[str]) -> None:
+    before = trial.work()
+    wait_for(lambda: trial.work() != before or process.poll() is not None)
 
 
 def main() -> None:
@@ -112,7 +113,7 @@ def main() -> None:
         unbroken = Trial(Path(name) / "unbroken", deals, kills)
         unbroken.finish(jobs=1)
         expected = stored_rows(unbroken.folder / "data")
-        for fault in [*faults, truncated_shard]:
+        for fault in [*faults, truncated_table]:
             trial = Trial(Path(name) / fault.__name__, deals, kills)
             fault(trial)
             title = fault.__name__.replace("_", " ")

@@ -1,6 +1,7 @@
 """What the repository ships: the packs and their report."""
 
 import json
+import shutil
 from itertools import islice
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import pytest
 import pipeline
 from crescent_core import InputError, deal
 from pipeline._cli.app import run
+from tests.factory.stores import file_bytes
 
 ROOT = Path(__file__).parents[1]
 COLLECTIONS = {"first-games": 20, "expert": 100, "campaign": 50}
@@ -27,6 +29,21 @@ def test_this_release_grades_the_shipped_deals_as_they_were_published(pack):
         assert (
             pipeline.grade(row["board"]).items() <= (row | {"aim": None, "candidate": None}).items()
         )
+
+
+def test_a_new_folder_gets_the_rows_of_the_shipped_packs(crescent, data):
+    crescent("build --seed 1 --deals 24")
+    free = dict.fromkeys(("number", "date"))
+    for pack in ("easy", "medium", "hard", "any"):
+        shipped = islice(pipeline.read_pack(pack, ROOT / "data"), 6)
+        assert list(pipeline.read_pack(pack, data)) == [row | free for row in shipped]
+
+
+def test_a_plain_export_leaves_the_shipped_folder_as_it_is(crescent, data, tmp_path):
+    shutil.copytree(ROOT / "data" / "packs", data / "packs")
+    before = file_bytes(data)
+    crescent("export --format csv --limit 1 --out", tmp_path / "deals.csv")
+    assert file_bytes(data) == before
 
 
 @pytest.mark.parametrize("name", ["easy", "medium", "hard", *COLLECTIONS])

@@ -1,193 +1,179 @@
 """A data folder's life, as a Hypothesis state machine: commands, interruptions and damage.
 
-After every step each row that was ever published is in its place, or in a kept edition, or lies
-in a file that the machine itself destroyed, and then `verify` says so.
+After every step, each deal that was ever published has its place, its number and its date, or is
+in a kept edition, or the folder is refused. A change may be forgotten only once the machine has
+itself destroyed every file that tells of it.
 """
 
+import itertools
 import shutil
 import signal
-from pathlib import Path
-from unittest.mock import patch
 
+from hypothesis import note
 from hypothesis import strategies as st
-from hypothesis.stateful import (
-    initialize,
-    invariant,
-    precondition,
-    rule,
-)
+from hypothesis.stateful import initialize, rule
 
-from pipeline._grading.deals import Row
-from pipeline._grading.levels import PACKS
 from pipeline._jobs.stops import Stopped
+from pipeline._store.sealed import is_sound
 from tests.factory.scratch_folder import (
-    FIRST_BUILD,
-    GRADERS,
+    STARTS,
     WRITES,
     ScratchFolder,
+    View,
+    check_step,
     does_not_apply,
-    places_of,
-    read_manifest,
-    read_rows,
 )
+from tests.factory.steps import before_each_step
+from tests.factory.stores import flip_a_bit, truncate
+from tests.support.stored_rows import read_rows
 
 _VICTIMS = [
     "packs/*.parquet",
     "packs/manifest.json",
-    "packs/attached/*",
+    "packs/log/*.json",
+    "packs/log/*.parquet",
+    "packs/log",
     "packs",
-    "deals/*/*.parquet",
-    "deals/journal.json",
-    "deals/spare/*",
-    "deals/*-*",
-    "deals",
-    "imports/*",
+    "spare/*",
+    "spare",
+    "work/*",
 ]
-_INDEX = st.integers(0, 7)
+_DAMAGE = {"deleted": lambda path: path.unlink(), "cut": truncate, "flipped": flip_a_bit}
+_SLIP = st.tuples(st.sampled_from(_VICTIMS), st.integers(0, 15), st.sampled_from([*_DAMAGE]))
+_INTERRUPTION = st.tuples(WRITES, st.integers(0, 24), st.booleans())
 
 
 class FolderLife(ScratchFolder):
-    def __init__(self) -> None:
+    def __init__(self):
         super().__init__()
-        self.edition = 0
-        self.published: dict[tuple[int, str], list[Row]] = {}
-        """The rows of each pack of each edition, as last seen whole."""
-        self.destroyed: set[tuple[int, str]] = set()
-        self.withdrawn: set[str] | None = set()
-        """None while an interruption leaves it open."""
-        self.harmed: list[str] = []
+        self.data = self.scratch / "data"
+        self.view = None
+        """The last that a reader was given."""
+        self.kept = {}
+        """The ids in each pack of each kept edition, by its file."""
+        self.harmed = []
         """What was damaged since the folder was last found sound."""
+        self.is_spared = False
+        """Whether the last command that wrote has come to its end."""
 
-    @initialize(grader=GRADERS, spare=st.booleans())
-    def start(self, grader: int, spare: bool) -> None:
-        assert self.crescent(f"{FIRST_BUILD} --grader {grader}") == 0
-        if not spare:  # as the first release left its folders
-            shutil.rmtree(self.data / "deals" / "spare")
+    @initialize(start=STARTS)
+    def start(self, start):
+        self.view = self.begin(self.data, start)
+        self.is_spared = start == "new"
 
-    @rule(lines=st.lists(WRITES, min_size=1, max_size=3), export=st.booleans())
-    def write(self, lines: list[str], export: bool) -> None:
+    @rule(
+        lines=st.lists(WRITES, min_size=1, max_size=2),
+        interruptions=st.lists(_INTERRUPTION, max_size=1),
+        slips=st.lists(_SLIP, max_size=2),
+        repair=st.booleans(),
+    )
+    def work_and_suffer(self, lines, interruptions, slips, repair):
+        """One rule, since Hypothesis leaves some of several out of each life."""
+        self.write(lines)
+        for interruption in interruptions:
+            self.interrupt(*interruption)
+        for slip in slips if self.view.entry else ():
+            self.damage(*slip)
+        if repair and self.harmed:
+            self.repair()
+
+    def write(self, lines):
         for line in lines:
-            status = self.crescent(line)
-            assert status == 0 or self.harmed or does_not_apply(line, status)
-            self.note_withdrawals(line, finished=status == 0)
-            self.no_published_row_is_lost()
-        if export:
-            self.export()
+            line = self.with_ids(line, self.view)
+            outcome = self.crescent(self.data, line)
+            assert outcome.status == 0 or self.harmed or does_not_apply(line, outcome)
+            self.look(line, outcome.status)
 
-    @rule(line=WRITES, step=st.integers(0, 24), kill=st.booleans())
-    def interrupt(self, line: str, step: int, kill: bool) -> None:
-        """Ctrl-C before some rename. For a kill, the folder goes back to how it stood just then."""
-        steps, replace, frozen = iter(range(step)), Path.replace, self.scratch / "frozen"
+    def interrupt(self, line, step, kill):
+        """Ctrl-C before some step. For a kill, the folder goes back to how it stood just then."""
+        line, steps, frozen = self.with_ids(line, self.view), itertools.count(), self.scratch / "x"
 
-        def replace_or_stop(source: Path, target: Path) -> Path:
-            if not frozen.exists() and next(steps, None) is None:
+        def stop():
+            if next(steps) == step:
                 shutil.copytree(self.data, frozen)
                 raise Stopped(signal.SIGINT)
-            return replace(source, target)
 
-        with patch.object(Path, "replace", replace_or_stop):
-            status = self.crescent(line)
+        with before_each_step(stop):
+            status = self.crescent(self.data, line).status
         if frozen.exists():
+            note(f"{'killed' if kill else 'stopped'} at step {step}")
             self.counts["kills" if kill else "Ctrl-C"] += 1
+            self.is_spared = False
             shutil.rmtree(self.data if kill else frozen)
             if kill:
                 frozen.rename(self.data)
-            if line.startswith("withdraw") or self.harmed:
-                self.withdrawn = None
-        self.note_withdrawals(line, finished=status == 0)
+        self.look(line, status)
 
-    @precondition(lambda self: not self.is_half_in_place())
-    @rule(pattern=st.sampled_from(_VICTIMS), index=_INDEX, how=st.sampled_from("dtf"))
-    def damage(self, pattern: str, index: int, how: str) -> None:
-        """Delete a file or a folder, truncate a file, or flip a bit of a table."""
-        if not (paths := sorted(self.data.glob(pattern))):
+    def damage(self, pattern, index, how):
+        paths = [path for path in sorted(self.data.glob(pattern)) if path.stat().st_size > 200]
+        if not paths:
             return
-        path = paths[index % len(paths)]
-        if path.is_dir():
-            shutil.rmtree(path)
-        elif how == "d":
-            path.unlink()
-        else:
-            content = bytearray(path.read_bytes())
-            if how == "t" or path.suffix == ".json" or not content:
-                del content[len(content) // 2 :]
-            else:
-                content[(index * 397 + len(self.harmed)) % len(content)] ^= 1
-            path.write_bytes(content)
+        path = paths[-1 - index % len(paths)]
+        note(f"{path.relative_to(self.data)} is {how}")
+        shutil.rmtree(path) if path.is_dir() else _DAMAGE[how](path)
         self.counts["damaged files"] += 1
         self.harmed.append(pattern)
-        for pack in PACKS:
-            if (self.data / "packs" / f"{pack}.parquet").is_relative_to(path):
-                self.destroyed.add((self.edition, pack))
+        if self.has_a_trace(self.view.entry):
+            self.look("damage", None)
+        else:
+            self.counts["changes destroyed without a trace"] += 1
+            self.begin_again()
 
-    @precondition(lambda self: self.harmed)
-    @rule()
-    def repair(self) -> None:
-        has_spare = any(self.data.glob("deals/spare/manifest*"))
-        one_slip = len(self.harmed) == 1 and (has_spare or self.harmed[0] == "packs/*.parquet")
-        status = self.crescent("verify --repair")
-        assert status == 0 or not one_slip
+    def repair(self):
+        is_in_log = self.harmed[0] in (
+            "packs/log/*.json",
+            "packs/log/*.parquet",
+            "packs/log",
+            "packs",
+        )
+        is_mendable = len(self.harmed) == 1 and (self.is_spared or not is_in_log)
+        status = self.crescent(self.data, "verify --repair").status
+        assert status == 0 or not is_mendable, "one damaged file was not mended"
+        self.look("verify --repair", status)
         if status == 0:
             self.counts["repairs"] += 1
-            self.harmed = []
+            self.harmed, self.is_spared = [], True
+        else:
+            self.begin_again()
 
-    def export(self) -> None:
-        out = self.scratch / "export.jsonl"
-        if self.crescent(f"export --format jsonl --out {out}"):
-            assert self.harmed
-            return
-        exported = self.exported()
-        places = places_of(
-            [row for pack in PACKS for row in read_rows(self.current(f"{pack}.parquet"))]
-        )
-        assert exported <= places
-        if self.withdrawn is None:
-            self.withdrawn = self.withdrawals()
-        assert places - exported == {place for place in places if place[2] in self.withdrawn}
+    def look(self, line, status):
+        view = View.of(self.data)
+        assert view or self.harmed, "a sound folder is refused"
+        if status == 0:
+            self.check_success(self.data, view, line)
+            self.is_spared |= not line.startswith("export") and not self.harmed
+        if view:
+            check_step(self.view, view, line)
+            if view.edition != self.view.edition:
+                self.note_kept_edition()
+            self.view = view
+        for path, ids in self.kept.items():
+            assert _ids_in(path)[: len(ids)] == ids, f"{path} lost rows"
 
-    @invariant()
-    def no_published_row_is_lost(self) -> None:
-        self.counts["checks"] += 1
-        if manifest := read_manifest(self.current("manifest.json")):
-            self.edition = manifest["edition"]
-        is_mended = any(at[0] == self.edition for at in self.destroyed) and not self.crescent(
-            "verify"
-        )
-        for (edition, pack), rows in self.published.items():
-            kept = self.current(f"{pack}.parquet", f"editions/{edition}")
-            now = read_rows(self.current(f"{pack}.parquet") if edition == self.edition else kept)
-            if (edition, pack) not in self.destroyed:
-                assert now[: len(rows)] == rows, f"{pack} of edition {edition} lost rows"
-            elif edition == self.edition and is_mended:
-                # A deal that was lost with its shard has been graded anew.
-                assert places_of(now[: len(rows)]) == places_of(rows), f"{pack} came back otherwise"
-                self.destroyed.remove((edition, pack))
-        if not any(self.data.glob("packs/*.parquet")) and not any(self.data.glob("deals/spare")):
-            self.forget_edition()
-        for pack in PACKS:
-            if (self.edition, pack) not in self.destroyed:
-                self.published[self.edition, pack] = read_rows(self.current(f"{pack}.parquet"))
+    def note_kept_edition(self):
+        packs = {}
+        for (pack, _), row in sorted(self.view.rows.items()):
+            packs.setdefault(f"{pack}.parquet", []).append(row[0])
+        for edition in self.data.glob("editions/*"):
+            if all(_ids_in(edition / file) == ids for file, ids in packs.items()):
+                self.kept |= {edition / file: ids for file, ids in packs.items()}
+                return
+        raise AssertionError(f"edition {self.view.edition} was not kept")
 
-    def crescent(self, line: str) -> int:
-        if "--regenerate" in line and not any(self.data.glob("packs/*.parquet")):
-            states = [self.current("manifest.json"), *self.data.glob("deals/spare/manifest*")]
-            if not any(map(read_manifest, states)):
-                self.forget_edition()
-        return super().crescent(line)
+    def has_a_trace(self, entry):
+        derived = filter(is_sound, self.data.glob("packs/*.*"))
+        is_named = any(entry.encode() in path.read_bytes() for path in derived)
+        places = ("packs/log", "spare")
+        return is_named or any((self.data / place / f"{entry}.json").exists() for place in places)
 
-    def forget_edition(self) -> None:
-        """Nothing is left to keep of this edition, so another may begin under its number."""
-        self.published = {at: rows for at, rows in self.published.items() if at[0] != self.edition}
-        self.destroyed -= {(self.edition, pack) for pack in PACKS}
-        self.withdrawn = None
+    def begin_again(self):
+        """The operator starts afresh in the same folder. The kept editions must outlast that."""
+        for part in ("packs", "spare", "work", "deals"):
+            shutil.rmtree(self.data / part, ignore_errors=True)
+        assert self.crescent(self.data, "build --regenerate --seed 1 --deals 12").status == 0
+        self.view, self.harmed, self.is_spared = View.of(self.data), [], True
+        assert not (self.data / "editions" / str(self.view.edition)).exists() or not self.kept
 
-    def note_withdrawals(self, line: str, finished: bool) -> None:
-        if not finished or self.withdrawn is None:
-            return
-        if line.startswith("withdraw"):
-            named = read_rows(self.current("any.parquet"))[int(line.split()[1][-1]) - 1]["id"]
-            self.withdrawn = (
-                self.withdrawn - {named} if "undo" in line else self.withdrawn | {named}
-            )
-        elif "--regenerate" in line and self.harmed:  # They may be among what was destroyed.
-            self.withdrawn = None
+
+def _ids_in(path):
+    return [row["id"] for row in read_rows(path)] if path.exists() else []

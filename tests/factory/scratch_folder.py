@@ -1,125 +1,176 @@
-"""A state machine's own data folder: commands run on it, and its files as others see them."""
+"""A state machine's own data folder: commands run on it, and what they may change."""
 
-import io
 import json
+import re
 import shutil
 import tempfile
 from collections import Counter
-from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 from unittest.mock import patch
 
 import hypothesis
-import pyarrow as pa
-import pyarrow.parquet as pq
 from hypothesis import strategies as st
-from hypothesis.stateful import (
-    RuleBasedStateMachine,
-    run_state_machine_as_test,
-)
+from hypothesis.stateful import RuleBasedStateMachine, run_state_machine_as_test
 
-import pipeline._report
 from crescent_core.deals import deal
-from pipeline._cli.app import run
-from pipeline._grading.calibration import NEWEST_GRADER, calibration_path, load_grader
-from pipeline._grading.deals import Row
-from pipeline._store.atomic import write_text
-from tests.factory.remembered_work import remembering_checks, remembering_grades
+from crescent_core.errors import InputError
+from pipeline._errors import CheckError
+from pipeline._grading.deals import COLUMNS
+from pipeline._store.folder import open_log
+from tests.factory.stores import BUILD, LINEUP, MOVE_HARD, NEXT_NIGHT, NIGHT, REGENERATE
+from tests.releases.cases import Case
+from tests.support.commands import Outcome, command
+from tests.support.stored_rows import pack_rows
 
-# So small a budget leaves deals unknown, which gives `deepen` work.
-_RULES = "--redeals 3 --nodes 10"
-_VERSIONS = range(1, NEWEST_GRADER + 1)
-GRADERS = st.sampled_from(_VERSIONS)
-FIRST_BUILD = f"build --seed 55 {_RULES} --deals 12"
+EXPORT = f"export --format jsonl {LINEUP}"
+STARTS = st.sampled_from(["new", "format-3/editions", "format-2/older-grader", "format-1/site"])
 WRITES = st.sampled_from(
     [
-        *(f"nightly --redeals 3 --date 2027-01-0{day} --deals 5" for day in (1, 2)),
-        "nightly --redeals 3 --date 2027-01-03 --per-level any=2",
-        f"build --seed 55 {_RULES} --deals 16",
-        *(f"build --regenerate --seed {seed} {_RULES} --deals 12" for seed in (55, 56)),
-        *(f"import BOARDS --redeals 3{option}" for option in ("", " --publish")),
-        *(f"deepen --nodes {nodes}" for nodes in (5000, 300_000)),
+        NIGHT,
+        EXPORT,
+        f"{NEXT_NIGHT} --daily days",
+        "nightly --date 2027-01-07 --per-level any=2",
+        *(f"withdraw {deal}" for deal in ("easy:1", "any:2", "easy:1 --undo")),
+        "build --seed 1 --deals 12",
+        "build --regenerate --seed 1 --deals 8",
+        REGENERATE,
+        "import BOARDS",
+        "import BOARDS --publish",
+        MOVE_HARD,
         "regrade",
-        "regrade NARROWER",
-        "deal --difficulty 60 --redeals 3 --count 2 --keep",
-        *(f"regrade --grader {version}" for version in _VERSIONS),
-        *(f"withdraw {deal}" for deal in ("any:1", "any:2", "any:1 --undo")),
-        "collect few any:3 --replace",
+        "deal --seed 1 --difficulty 60 --count 2 --keep",
+        "collect few any:1 --replace",
         "verify --repair",
     ]
 )
 
 
+class View(NamedTuple):
+    """What a reader is given."""
+
+    entry: str | None
+    """Only a label. It is None up to the first entry, since an upgrade changes nothing."""
+    edition: int
+    rows: dict
+    """By pack and position, all the stored columns."""
+    numbers: dict
+    days: dict
+    """The deal that each day shows."""
+    withdrawn: frozenset
+    collections: dict
+    stored: frozenset
+
+    @classmethod
+    def of(cls, data):
+        """None if the folder is refused."""
+        try:
+            log, folder = open_log(data)
+        except (CheckError, InputError) as error:
+            hypothesis.note(f"{data.name} is refused: {error}")
+            return None
+        deals = folder.deals.collect().to_dicts()
+        published = [row for row in deals if row["pack"]]
+        return cls(
+            log.entries[-1].name if log.entries[1:] else None,
+            folder.edition,
+            rows_by_place(published),
+            {(row["pack"], row["number"]): row["id"] for row in published if row["number"]},
+            {row["date"]: row["id"] for row in deals if row["date"]},
+            frozenset(folder.withdrawals),
+            {each.name: each.ids for each in folder.collections.values()},
+            frozenset(row["id"] for row in deals),
+        )
+
+
+def rows_by_place(rows):
+    return {(row["pack"], row["position"]): [row[name] for name in COLUMNS] for row in rows}
+
+
+def check_step(before, after, line):
+    """Fail if the command, finished or not, has changed what it was not asked to."""
+    named = set(re.findall(r"\bd[0-9a-f]{20}\b", line)) if line.startswith("withdraw") else set()
+    taken, given_back = after.withdrawn - before.withdrawn, before.withdrawn - after.withdrawn
+    assert taken | given_back <= named, "a withdrawal changed unasked"
+    assert not (taken if "--undo" in line else given_back), "a withdrawal changed unasked"
+    if after.edition != before.edition:
+        assert line.startswith(("regrade", "build --regenerate")), "the edition changed unasked"
+        assert after.edition > before.edition, "an edition's number was used again"
+    else:
+        assert before.rows.items() <= after.rows.items(), "a published deal was dropped or moved"
+        assert before.numbers.items() <= after.numbers.items(), "a number was dropped or moved"
+        moved = {day for day, deal in before.days.items() if after.days.get(day) != deal}
+        for day in moved:
+            assert before.days[day] in taken or after.days.get(day) in given_back, "a date moved"
+            assert day in after.days, "a day was left without a deal"
+    if after.edition == before.edition or line == "regrade":
+        assert before.stored <= after.stored, "a stored deal was lost"
+        for name, ids in before.collections.items():
+            is_replaced = line.startswith(f"collect {name}")
+            assert is_replaced or after.collections[name][: len(ids)] == ids, "a collection changed"
+
+
 class ScratchFolder(RuleBasedStateMachine):
     counts: ClassVar[Counter[str]] = Counter()
 
-    def __init__(self) -> None:
+    def __init__(self):
         super().__init__()
         self.scratch = Path(tempfile.mkdtemp())
-        self.data = self.scratch / "data"
-        (self.scratch / "boards").write_text("\n".join(deal(57, number) for number in (1, 2, 3)))
+        boards = (deal(1, number, difficulty=75) for number in (5, 6, 7))
+        (self.scratch / "boards").write_text("\n".join(boards))
 
-    def teardown(self) -> None:
+    def teardown(self):
         shutil.rmtree(self.scratch)
 
-    def is_half_in_place(self) -> bool:
-        return (self.data / ".staging" / "packs" / "manifest.json").exists()
+    def begin(self, data, start):
+        if start == "new":
+            command(BUILD, data=data)
+        else:
+            Case.named(start).copy_to(data)
+        return View.of(data)
 
-    def current(self, name: str, place: str = "packs") -> Path:
-        """A release counts from the moment that its staged manifest exists."""
-        staged = self.data / ".staging" / place / name
-        return staged if self.is_half_in_place() and staged.exists() else self.data / place / name
+    def with_ids(self, line, view):
+        """A place such as `any:2` becomes the id that stands there."""
+        return re.sub(r"(\w+):(\d)", lambda at: view.rows[at[1], int(at[2])][0], line)
 
-    def withdrawals(self) -> set[str]:
-        attachments = (read_manifest(self.current("manifest.json")) or {}).get("attachments", [])
-        if not any(each["kind"] == "withdrawals" for each in attachments):
-            return set()
-        return {row["id"] for row in read_rows(self.current("attached/withdrawals.parquet"))}
+    def crescent(self, data, line) -> Outcome:
+        words = line.replace("BOARDS", str(self.scratch / "boards"))
+        if line == EXPORT:
+            # The last export would be a witness, and the folder has to do without one.
+            (out := self.scratch / "export.jsonl").unlink(missing_ok=True)
+            words += f" --out {out}"
+        outcome = command(words, data=data, status=None)
+        hypothesis.note(f"{data.name}: {line}: exit {outcome.status}\n{outcome.err}")
+        self.counts[line.split()[0]] += 1
+        return outcome
 
-    def exported(self) -> set[tuple[str, int, str]]:
-        lines = (self.scratch / "export.jsonl").read_text("utf-8").splitlines()
-        return places_of(list(map(json.loads, lines)))
-
-    def crescent(self, line: str) -> int:
-        if "NARROWER" in line:  # As `calibrate --band easy=0..30` would, without its sample.
-            bands = load_grader(3, version=3).model_copy(update={"easy": (0, 30)})
-            write_text(calibration_path(3, self.data, 3), bands.model_dump_json())
-        words = line.removesuffix(" NARROWER").replace("BOARDS", str(self.scratch / "boards"))
-        name, *options = words.split()
-        options += ["--data", str(self.data)]
-        if name not in ("export", "withdraw", "collect"):
-            options += ["--jobs", "1"]
-        if name in ("build", "nightly", "regrade"):
-            options += ["--reports", str(self.scratch / "reports")]
-        with redirect_stdout(io.StringIO()), redirect_stderr(messages := io.StringIO()):
-            status = run([name, *options])
-        hypothesis.note(f"{self.data.name}: {line}: exit {status}\n{messages.getvalue()}")
-        self.counts[name] += 1
-        return status
-
-
-def does_not_apply(line: str, status: int) -> bool:
-    """The folder may hold another seed by now, or a grader that rules the command out."""
-    return status == 2 and line.startswith(("build --seed", "regrade --grader", "deal"))
-
-
-def read_manifest(path: Path) -> Row | None:
-    try:
-        return dict(json.loads(path.read_bytes()))
-    except (OSError, ValueError):
-        return None
+    def check_success(self, data, view, line):
+        """A command that exits 0 has done what it was asked, and other programs are told so."""
+        self.counts["checks"] += 1
+        assert view, "a command passed a folder that cannot be read"
+        if line.startswith("withdraw"):
+            assert (line.split()[1] in view.withdrawn) != ("--undo" in line)
+        if line == EXPORT:
+            rows = list(map(json.loads, (self.scratch / "export.jsonl").read_text().splitlines()))
+            numbers = {(row["pack"], row["number"]): row["id"] for row in rows if row["pack"]}
+            assert numbers == {
+                at: id for at, id in view.numbers.items() if id not in view.withdrawn
+            }
+            assert {row["date"]: row["id"] for row in rows if row["date"]} == view.days
+        elif view.entry:
+            rows = [row for pack in pack_rows(data).values() for row in pack]
+            assert rows_by_place(rows) == view.rows, "the packs are not those of the log"
+            assert all(row["withdrawn"] == (row["id"] in view.withdrawn) for row in rows)
 
 
-def read_rows(path: Path) -> list[Row]:
-    try:
-        return list(pq.ParquetFile(path).read(use_threads=False).to_pylist())
-    except (OSError, ValueError, pa.ArrowException):
-        return []
+def does_not_apply(line, outcome):
+    """The folder may hold another seed by now, or be plain."""
+    causes = {"build --seed": "holds a run with", "deal": "is plain", "calibrate": "86 to 92"}
+    return any(line.startswith(start) and cause in outcome.err for start, cause in causes.items())
 
 
-def live(machine: type[ScratchFolder], lives: int, steps: int, seed: int) -> Counter[str]:
-    """What was done, if nothing was lost. Reports change no row, so none is drawn."""
+def live(machine, lives, steps, seed):
+    """What was done, if nothing was lost. Every fourth entry ends a bundle."""
     settings = hypothesis.settings(
         max_examples=lives,
         stateful_step_count=steps,
@@ -129,11 +180,6 @@ def live(machine: type[ScratchFolder], lives: int, steps: int, seed: int) -> Cou
         suppress_health_check=list(hypothesis.HealthCheck),
     )
     machine.counts.clear()
-    no_report = patch.object(pipeline._report, "write_report", return_value={"sources": []})
-    with remembering_grades(), remembering_checks(), no_report:
+    with patch("pipeline._store.log.BUNDLED", 4):
         run_state_machine_as_test(hypothesis.seed(seed)(machine), settings=settings)
     return machine.counts.copy()
-
-
-def places_of(rows: list[Row]) -> set[tuple[str, int, str]]:
-    return {(row["pack"], row["position"], row["id"]) for row in rows}

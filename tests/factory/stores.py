@@ -1,68 +1,65 @@
 """Looking at a data folder from outside, and changing it behind the product's back."""
 
-import hashlib
 import json
 import shutil
-from pathlib import Path
 
-import polars as pl
-import pyarrow as pa
-import pyarrow.parquet as pq
-
-from pipeline._store.store import Store
+import pipeline
 from tests.support.stored_rows import pack_rows
 
-STORED_RUNS = Path(__file__).parent / "stored_runs"
-NIGHT = "nightly --date 2027-01-05 --deals 12"
-STARVED = "build --deals 20 --nodes 1 --grader 1"
-DEEPEN = "deepen --nodes 100000"
-NEXT_NIGHT = "nightly --date 2027-01-06 --deals 12"
+BUILD = "build --deals 8"
+NIGHT = "nightly --date 2027-01-05 --deals 4"
+NEXT_NIGHT = "nightly --date 2027-01-06 --deals 4"
+REGENERATE = "build --regenerate --seed 2 --deals 8"
+MOVE_HARD = "calibrate --band hard=90..96"
+"""No deal of the usual Hard lies in this band, so `regrade` then makes a new edition."""
+LINEUP = "--order difficulty --calendar 2027-01-04"
 
 
 def manifest(data):
     return json.loads((data / "packs" / "manifest.json").read_text())
 
 
-def manifest_content(data):
-    return {key: value for key, value in manifest(data).items() if key != "history"}
-
-
 def sources(data):
     return [release["source"] for release in manifest(data)["releases"]]
 
 
-def attached_ids(data):
-    store = Store(data)
-    return {
-        each.kind: store.attached(each.kind, each.name)["id"].to_list()
-        for each in store.manifest.attachments
-    }
+def id_at(data, pack, position):
+    return pack_rows(data)[pack][position - 1]["id"]
 
 
-def shard_paths(data):
-    return sorted(data.glob("deals/*/*.parquet"))
+def seen(data):
+    """All that a reader learns of the folder's deals."""
+    return pipeline.scan(data).collect().sort("id").to_dicts()
 
 
 def file_bytes(folder):
-    """Without the lock and the drift flags, which any run may renew and nothing depends on."""
-    passing = (".lock", "drift.json")
-    files = (path for path in folder.rglob("*") if path.is_file() and path.name not in passing)
-    return {str(path.relative_to(folder)): path.read_bytes() for path in files}
+    """Without the lock and the unfinished work, on which nothing that is published depends."""
+    files = {str(path.relative_to(folder)): path for path in folder.rglob("*") if path.is_file()}
+    return {
+        name: path.read_bytes()
+        for name, path in files.items()
+        if not name.startswith((".lock", "work/"))
+    }
+
+
+def only_appended(before, data):
+    after = pack_rows(data)
+    return all(after[pack][: len(rows)] == rows for pack, rows in before.items())
+
+
+def clone_of(data, name="clone"):
+    """As Git would give it: `packs` and nothing else."""
+    return shutil.copytree(data / "packs", data.with_name(name) / "packs").parent
+
+
+def copy_over(source, target):
+    shutil.copytree(source, target, dirs_exist_ok=True)
 
 
 def keep_packs_only(data):
-    shutil.rmtree(data / "deals")
-
-
-def drop_spare(data):
-    """Leave the folder as the first release would have written it."""
-    shutil.rmtree(data / "deals" / "spare")
-
-
-def edit_release(data, index, **changes):
-    releases = manifest(data)["releases"]
-    releases[index] |= changes
-    edit_json(data / "packs" / "manifest.json", releases=releases)
+    for path in data.iterdir():
+        if path.is_dir() and path.name != "packs":
+            shutil.rmtree(path)
 
 
 def edit_json(path, **changes):
@@ -73,21 +70,9 @@ def truncate(path):
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
 
 
-def rewrite(path, rows=None, format_version=None):
-    table = pq.ParquetFile(path).read()
-    format_version = format_version or pl.read_parquet_metadata(path)["crescent.format_version"]
-    table = table if rows is None else pa.Table.from_pylist(rows, table.schema)
-    metadata = {"crescent.format_version": str(format_version)}
-    pq.write_table(table.replace_schema_metadata(metadata), path)
-
-
-def forge_pack(data, pack, rows):
-    """Change a pack and its checksum together, so that only its deals can betray it."""
-    path = data / "packs" / f"{pack}.parquet"
-    rewrite(path, rows)
-    entry = {"count": len(rows), "sha256": hashlib.sha256(path.read_bytes()).hexdigest()}
-    edit_json(data / "packs" / "manifest.json", packs=manifest(data)["packs"] | {pack: entry})
-
-
-def only_appended(before, data):
-    return all(pack_rows(data)[pack][: len(rows)] == rows for pack, rows in before.items())
+def flip_a_bit(path):
+    """In a JSON file, that of a letter: the white space has no part in the checksum."""
+    content = bytearray(path.read_bytes())
+    middle = len(content) // 2
+    content[content.index(b"e", middle) if path.suffix == ".json" else middle] ^= 1
+    path.write_bytes(content)

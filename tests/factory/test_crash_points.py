@@ -2,115 +2,148 @@
 
 import errno
 import itertools
-import os
 import resource
 import shutil
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
 from crescent_core.deals import deal
 from crescent_core.errors import InputError
-from pipeline._errors import CheckError
 from pipeline._grading.levels import PACKS
-from pipeline._store.store import Store
-from tests.factory.stores import DEEPEN, NIGHT, STARVED, file_bytes, manifest
-from tests.support.stored_rows import pack_rows, stored_rows
+from pipeline._store.folder import open_folder
+from pipeline._store.writer import holding
+from tests.factory.steps import before_each_step
+from tests.factory.stores import (
+    BUILD,
+    LINEUP,
+    MOVE_HARD,
+    NIGHT,
+    REGENERATE,
+    file_bytes,
+    manifest,
+)
+from tests.releases.cases import Case
+from tests.support.stored_rows import logged_rows, read_rows
 
+EXPORT = f"export --format json --out export.json {LINEUP}"
+FURTHER_LEVEL = "calibrate --band expert=97..100"
+FULL_NIGHT = "nightly --date 2027-01-05 --per-level any=1,expert=1 --daily days"
+
+# By name: what makes the folder ready, and last the command that is cut short.
 COMMANDS = {
-    "first build": (None, "build --deals 8"),
-    "larger build": ("build --per-level 1", "build --per-level 2"),
-    "regenerate": ("build --deals 12", "build --deals 8 --regenerate"),
-    "nightly": ("build --deals 8", NIGHT),
-    "import": ("build --deals 4", "import boards.txt --publish"),
-    "regrade": ("build --per-level 1", "regrade"),
-    "deepen": (STARVED, DEEPEN),
+    "first build": [BUILD],
+    "larger build": ["build --per-level 1", "build --per-level 2"],
+    "regenerate": [BUILD, REGENERATE],
+    "nightly": [BUILD, FURTHER_LEVEL, f"{EXPORT} --daily days", FULL_NIGHT],
+    "import": [BUILD, "import boards.txt --publish"],
+    "regrade": [BUILD, MOVE_HARD, "regrade"],
+    "withdraw": [BUILD, EXPORT, "withdraw easy:1"],
+    "collect": [BUILD, "collect few hard:1 easy:2 --replace"],
+    "calibrate": [BUILD, MOVE_HARD],
+    "export": [BUILD, EXPORT],
+    "upgrade of format 1": ["format-1/editions", EXPORT],
+    "upgrade of format 2": ["format-2/killed-publishing", NIGHT],
+    "upgrade of format 3": ["format-3/editions", EXPORT],
 }
 
 
-@pytest.fixture(params=COMMANDS)
-def line(request, crescent, data, recalibrate, tmp_path, monkeypatch):
-    """A command, with the folder made ready for it."""
+@pytest.fixture
+def prepared(crescent, data, tmp_path, monkeypatch):
+    """Make the folder ready for one of the commands, and give its line."""
     monkeypatch.chdir(tmp_path)
-    Path("boards.txt").write_text("\n".join(deal(1, number) for number in (5, 6, 7)))
-    first, command = COMMANDS[request.param]
-    data.mkdir()
-    if first:
-        crescent(first)
-    if command == "regrade":
-        recalibrate()
-    return command
+
+    def prepare(name):
+        *earlier, line = COMMANDS[name]
+        if name == "import":
+            boards = (deal(1, number, difficulty=75) for number in (5, 6, 7))
+            Path("boards.txt").write_text("\n".join(boards))
+        for each in earlier:
+            Case.named(each).copy_to(data) if each.startswith("format") else crescent(each)
+        data.mkdir(exist_ok=True)
+        return line
+
+    return prepare
 
 
 def seen_by_a_reader(data):
     try:
-        store = Store(data)
-    except (InputError, CheckError):
+        folder = open_folder(data)
+    except InputError:
         return None
-    return {pack: list(store.pack_rows(pack)) for pack in PACKS}
+    deals = folder.deals.collect().sort("id").rows()
+    return deals, folder.collections, folder.calendar, folder.grader
 
 
-def lasting_state(data):
-    """What tells two kills apart: an uncommitted release is thrown away, whatever it holds."""
-    files = {name: text for name, text in file_bytes(data).items() if not name.endswith(".tmp")}
-    for stage in (".staging/", ".regeneration/.staging/"):
-        staged = [name for name in files if name.startswith(stage)]
-        if staged and f"{stage}packs/manifest.json" not in files:
-            files = {name: text for name, text in files.items() if name not in staged} | {
-                stage: b""
-            }
-    return frozenset(files.items())
+def lasting_files(data):
+    """An earlier Crescent's journal holds only unfinished work."""
+    return {name: text for name, text in file_bytes(data).items() if "journal" not in name}
 
 
-def test_a_kill_at_any_step_loses_nothing(crescent, data, line, tmp_path, monkeypatch):
-    before, snapshots = seen_by_a_reader(data), {}
+def run_again(crescent, line, data):
+    crescent(line, data=data)
+    if line == EXPORT:  # Once its lineup is recorded, it leaves the spare to the next writer.
+        with holding(data):
+            pass
 
-    def with_snapshot(change):
-        def snapshot_first(path, *arguments, **options):
-            if (state := lasting_state(data)) not in snapshots:
-                snapshots[state] = shutil.copytree(data, tmp_path / f"killed-{len(snapshots)}")
-            return change(path, *arguments, **options)
 
-        return snapshot_first
+@pytest.mark.parametrize("name", COMMANDS)
+def test_a_kill_at_any_step_loses_nothing(crescent, data, prepared, tmp_path, name):
+    line, snapshots = prepared(name), {}
+    before = seen_by_a_reader(data)
 
-    with monkeypatch.context() as patch:
-        patch.setattr(Path, "replace", with_snapshot(Path.replace))
-        patch.setattr(Path, "unlink", with_snapshot(Path.unlink))
-        patch.setattr(shutil, "rmtree", with_snapshot(shutil.rmtree))
+    def take_snapshot():
+        files = (path for path in data.rglob("*") if path.is_file() and path.suffix != ".tmp")
+        state = frozenset((path, path.read_bytes()) for path in files)
+        if state not in snapshots:
+            snapshots[state] = shutil.copytree(data, tmp_path / f"killed-{len(snapshots)}")
+
+    with before_each_step(take_snapshot):
         crescent(line)
-    after = pack_rows(data)
+    after = seen_by_a_reader(data)
     assert after != before
+    assert len(snapshots) > 2
     for snapshot in snapshots.values():
-        assert seen_by_a_reader(snapshot) in (before, after)
-        crescent(line, data=snapshot)
-        assert file_bytes(snapshot) == file_bytes(data)
+        assert seen_by_a_reader(snapshot) in (before, after), snapshot
+        for pack in PACKS:  # Other programs must never meet half a file.
+            if (snapshot / "packs" / f"{pack}.parquet").exists():
+                read_rows(snapshot / "packs" / f"{pack}.parquet")
+        run_again(crescent, line, snapshot)
+        assert lasting_files(snapshot) == lasting_files(data), snapshot
+        assert {path.name for path in snapshot.glob("work/*")} <= {"stand-ins.jsonl"}, snapshot
 
 
-def test_a_full_disk_at_any_step_loses_nothing(crescent, data, unbroken, tmp_path, monkeypatch):
-    crescent("build --deals 8")
-    expected = stored_rows(unbroken("build --deals 8", NIGHT))
-    flushes, room = itertools.count(), None
+@pytest.mark.parametrize("name", COMMANDS)
+def test_a_full_disk_loses_nothing(crescent, data, prepared, tmp_path, name):
+    """Each run has room for more files than the last, and goes on from what that has left."""
+    line = prepared(name)
+    before = seen_by_a_reader(data)
+    crescent(line, data=(roomy := shutil.copytree(data, tmp_path / "roomy")))
+    after, replace = seen_by_a_reader(roomy), Path.replace
+    for room in (0, 2, 4, 8, 16):
+        files = itertools.count()
 
-    def flush_or_fail(_descriptor):
-        if room is not None and next(flushes) >= room:
-            raise OSError(errno.ENOSPC, "No space left on device")
+        def replace_or_fail(source, target, files=files, room=room):
+            if next(files) >= room:
+                raise OSError(errno.ENOSPC, "No space left on device", str(target))
+            return replace(source, target)
 
-    monkeypatch.setattr(os, "fsync", flush_or_fail)
-    for steps in range(0, 22, 3):
-        copy = shutil.copytree(data, tmp_path / f"full-{steps}")
-        flushes, room = itertools.count(), steps
-        message = crescent(NIGHT, data=copy, status=1).err
-        assert "No space left on device" in message
-        assert "same command" in message
-        room = None
-        crescent(NIGHT, data=copy)
-        assert stored_rows(copy) == expected
-        assert not list(copy.rglob("*.tmp"))
+        with patch.object(Path, "replace", replace_or_fail):
+            outcome = crescent(line, status=None)
+        assert not list(data.rglob("*.tmp"))
+        if outcome.status == 0:
+            break
+        assert "No space left on device" in outcome.err
+        assert seen_by_a_reader(data) in (before, after)
+    assert room > 0
+    run_again(crescent, line, data)
+    assert lasting_files(data) == lasting_files(roomy)
 
 
 def test_a_write_that_the_system_refuses_leaves_the_packs(crescent, data, unbroken):
-    crescent("build --deals 8")
-    expected, before = stored_rows(unbroken("build --deals 8", NIGHT)), manifest(data)
+    crescent(BUILD)
+    expected, before = unbroken(BUILD, NIGHT), manifest(data)
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (2000, limits[1]))
     try:
@@ -118,6 +151,7 @@ def test_a_write_that_the_system_refuses_leaves_the_packs(crescent, data, unbrok
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert "File too large" in message
+    assert "same command" in message
     assert manifest(data) == before
     crescent(NIGHT)
-    assert stored_rows(data) == expected
+    assert logged_rows(data) == logged_rows(expected)

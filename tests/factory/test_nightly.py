@@ -1,169 +1,171 @@
 import signal
 import time
+from unittest.mock import patch
 
 import pytest
 
+import pipeline
 from crescent_core.deals import deal
-from pipeline._factory import releases
-from pipeline._factory import run as factory_run
-from pipeline._grading.aimed_grader import AimedGrader
-from pipeline._store.store import Store
+from pipeline._factory import run
+from pipeline._factory.orders import carry_out
+from pipeline._grading.levels import LEVELS
 from tests.factory.stores import (
+    BUILD,
     NEXT_NIGHT,
     NIGHT,
-    edit_json,
+    clone_of,
+    copy_over,
     file_bytes,
-    keep_packs_only,
     manifest,
     only_appended,
     sources,
 )
-from tests.support.stored_rows import pack_rows, shard_rows, stored_rows
+from tests.support.stored_rows import logged_rows, pack_rows, stored_rows
 
-real_deal_of = AimedGrader.deal_of
 NIGHT_SEED = 9_000_000_020_270_105
+DATE = "nightly --date 2027-01-05"
 
 
 @pytest.fixture
-def out_of_time(crescent, monkeypatch):
-    """Run a command whose deadline comes in the middle of its sixth deal."""
+def out_of_time(disturbed):
+    """Run a command whose deadline comes in the middle of its third deal."""
 
-    def run(line):
-        complete, started = factory_run.complete, []
+    def endless():
+        signal.setitimer(signal.ITIMER_REAL, 0.01)
+        time.sleep(60)
 
-        def endless_sixth(*arguments):
-            started.append(arguments)
-            if len(started) == 6:
-                signal.setitimer(signal.ITIMER_REAL, 0.01)
-                time.sleep(60)
-            return complete(*arguments)
-
-        with monkeypatch.context() as patch:
-            patch.setattr(factory_run, "complete", endless_sixth)
-            return crescent(f"{line} --minutes 30")
-
-    return run
+    return lambda line: disturbed(f"{line} --minutes 30", 2, endless)
 
 
 def test_the_date_picks_the_deals_even_in_an_empty_folder(crescent, data):
     crescent(NIGHT)
-    for row in shard_rows(data):
-        number = row["candidate"] or row["number"]
+    assert [row["serial"] for row in logged_rows(data)] == [1, 2, 3, 4]
+    for row in logged_rows(data):
+        number = row["candidate"] or row["serial"]
         assert row["board"] == deal(NIGHT_SEED, number, difficulty=row["aim"])
-    assert [row["number"] for row in pack_rows(data)["any"]] == [4, 8, 12]
 
 
-@pytest.mark.parametrize("shards", ["kept", "deleted"])
-def test_a_night_only_appends(crescent, data, shards):
-    crescent("build --per-level 2")
-    if shards == "deleted":
-        keep_packs_only(data)
+@pytest.mark.parametrize(
+    ("size", "added"),
+    [
+        ("--deals 4", [1] * 4),
+        ("--per-level 1", [1] * 4),
+        ("--per-level hard=2,any=1", [0, 0, 2, 1]),
+    ],
+)
+def test_a_night_appends_its_sizes(crescent, data, size, added):
+    crescent(BUILD)
     before = pack_rows(data)
-    log = crescent(NIGHT)
+    log = crescent(f"{DATE} {size}")
     assert only_appended(before, data)
-    assert manifest(data)["releases"][1]["packs"]["any"] == {"first": 3, "count": 3}
-    assert Store(data).has_every_shard == (shards == "kept")
+    assert [len(rows) - 2 for rows in pack_rows(data).values()] == added
+    assert manifest(data)["releases"][1]["packs"]["any"] == {"first": 3, "count": 1}
     assert not {"\x1b", "\r"} & set(log.out + log.err)
-    crescent("verify")
+    assert "Nothing to change" in crescent("regrade").err
 
 
 def test_a_published_date_adds_nothing_whatever_its_size(crescent, data):
     crescent(NIGHT)
     before = file_bytes(data)
-    assert "already published" in crescent(f"{NIGHT} --deals 500").err
+    for size in ("--deals 500", "--per-level 9"):
+        assert "already published" in crescent(f"{DATE} {size}").err
     assert file_bytes(data) == before
 
 
-def test_a_deal_that_comes_twice_is_published_once(crescent, data):
-    crescent(f"build --seed {NIGHT_SEED} --deals 8")
+def test_daily_deals_change_no_pack_and_may_come_later(crescent, data, unbroken):
     crescent(NIGHT)
+    crescent(f"{NIGHT} --daily days")
+    assert stored_rows(data) == stored_rows(unbroken(f"{NIGHT} --daily days"))
+    assert pack_rows(data) == pack_rows(unbroken(NIGHT))
+    assert [row["level"] for row in pipeline.read_pack("days", data)] == list(LEVELS)
+
+
+def test_a_deal_that_comes_twice_is_published_once(crescent, data):
+    crescent(f"build --seed {NIGHT_SEED} --deals 4")
+    crescent(f"{DATE} --deals 8")
     ids = [row["id"] for rows in pack_rows(data).values() for row in rows]
-    assert len(ids) == len(set(ids))
-    assert [row["number"] for row in pack_rows(data)["any"]] == [4, 8, 12]
+    assert len(ids) == len(set(ids)) == len(pipeline.scan(data).collect()) == 8
+    crescent("verify")
 
 
-def test_a_night_keeps_to_the_folders_rules_and_thresholds(crescent, data, recalibrate):
+def test_a_night_keeps_to_the_folders_rules(crescent, data):
     crescent("build --deals 1 --redeals 3")
     crescent(f"{NIGHT} --deals 1")
-    assert {row["redeals"] for row in shard_rows(data)} == {3}
-    crescent("build --deals 4 --regenerate")
-    calibration = manifest(data)["calibration"]
-    recalibrate()
-    assert "keeps its thresholds" in crescent(NIGHT).err
-    assert manifest(data)["calibration"] == calibration
-    crescent("verify")
+    assert [row["redeals"] for row in logged_rows(data)] == [3, 3]
 
 
 def test_out_of_time_publishes_nothing_and_the_next_run_finishes_that_date_first(
     crescent, data, out_of_time, graded, unbroken
 ):
-    crescent("build --deals 8")
-    before = file_bytes(data / "packs")
-    assert "night-2027-01-05 is not published" in out_of_time(NIGHT).err
-    assert file_bytes(data / "packs") == before
-    assert "8 in shards" in crescent("verify").out
-    graded.clear()
+    crescent(BUILD)
+    before, night = file_bytes(data), f"{DATE} --per-level 1 --daily days"
+    assert "night-2027-01-05 is not published" in out_of_time(night).err
+    assert file_bytes(data) == before
+    crescent("verify")
     crescent(NEXT_NIGHT)
-    assert len(graded) == 7 + 12
-    assert file_bytes(data / "packs") == file_bytes(
-        unbroken("build --deals 8", NIGHT, NEXT_NIGHT) / "packs"
-    )
+    assert len(graded) == 2 + 3 + 4
+    assert file_bytes(data) == file_bytes(unbroken(BUILD, night, NEXT_NIGHT))
 
 
-def test_a_date_is_remembered_even_if_no_time_was_left_to_start_it(crescent, data):
-    crescent("build --deals 4")
-    crescent(f"{NIGHT} --minutes 1e-9")
+def test_dates_wait_in_order_even_if_no_time_was_left_to_start_them(crescent, data):
+    crescent(BUILD)
+    for line in (NIGHT, NEXT_NIGHT):
+        assert not crescent(f"{line} --minutes 1e-9 --json").json["finished"]
     assert sources(data) == ["seed-1"]
-    crescent(NEXT_NIGHT)
-    assert sources(data) == ["seed-1", "night-2027-01-05", "night-2027-01-06"]
+    crescent("nightly --date 2027-01-07 --deals 1")
+    assert sources(data)[1:] == [f"night-2027-01-0{day}" for day in (5, 6, 7)]
 
 
 def test_an_unfinished_date_can_be_made_smaller(crescent, data, out_of_time, unbroken):
     out_of_time(NIGHT)
-    crescent(f"{NIGHT} --deals 3")
-    assert stored_rows(data) == stored_rows(unbroken(f"{NIGHT} --deals 3"))
+    crescent(f"{NIGHT} --deals 1")
+    assert stored_rows(data) == stored_rows(unbroken(f"{NIGHT} --deals 1"))
 
 
-def test_two_solvers_are_not_mixed_in_one_night(crescent, out_of_time, graded, monkeypatch):
-    out_of_time(NIGHT)
-    monkeypatch.setattr(releases, "SOLVER_VERSION", 99)
-    graded.clear()
-    assert "Another solver" in crescent(NIGHT).err
-    assert len(graded) == 12
-
-
-@pytest.mark.grader(1)
-def test_a_broken_promise_publishes_nothing_and_does_not_block_later_nights(
-    crescent, data, recalibrate_grader_1
+@pytest.mark.parametrize("daily", ["", "--daily days"])
+def test_an_unfinished_night_that_a_clone_has_published_is_not_run_again(
+    crescent, data, stopped, unbroken, daily
 ):
-    recalibrate_grader_1(empty="easy")
-    crescent("build --deals 1")
-    before = file_bytes(data / "packs")
-    assert "promise of medium is broken" in crescent(f"{NIGHT} --deals 32", status=1).err
-    assert file_bytes(data / "packs") == before
-    crescent(f"{NEXT_NIGHT} --deals 1")
-    assert sources(data) == ["seed-1", "night-2027-01-06"]
+    crescent(BUILD)
+    night, clone = f"{DATE} --per-level 1", clone_of(data)
+    stopped(f"{night} {daily}", after=2)
+    crescent(night, data=clone)
+    copy_over(clone / "packs", data / "packs")
+    crescent(NEXT_NIGHT)
+    assert stored_rows(data) == stored_rows(unbroken(BUILD, f"{night} {daily}", NEXT_NIGHT))
 
 
-def test_nor_does_a_level_for_which_no_aimed_deal_is_found(crescent, data, monkeypatch):
-    crescent("build --deals 4")
-    with monkeypatch.context() as patch:
-        patch.setattr(AimedGrader, "deal_of", real_deal_of)
-        patch.setattr(AimedGrader, "_first_clear", lambda *_: None)
-        assert "easy pack does not fill" in crescent(NIGHT, status=1).err
+def test_two_solvers_are_not_mixed_in_one_night(crescent, stopped, graded, monkeypatch):
+    stopped(NIGHT, after=2)
+    monkeypatch.setattr(run, "VERSIONS", "another solver")
+    crescent(NIGHT)
+    assert len(graded) == 4
+
+
+def test_a_level_that_does_not_fill_publishes_nothing_and_blocks_no_later_night(crescent, data):
+    crescent(BUILD)
+    before = file_bytes(data)
+    with (
+        patch.object(run, "carry_out", carry_out),
+        patch("pipeline._factory.orders.find_deal", return_value=None),
+    ):
+        assert "easy does not fill" in crescent(NIGHT, status=1).err
+    assert file_bytes(data) == before
     crescent(NEXT_NIGHT)
     assert sources(data) == ["seed-1", "night-2027-01-06"]
 
 
-def test_packs_that_lost_their_manifest_are_not_overwritten(crescent, data):
-    crescent("build --deals 8")
-    (data / "packs" / "manifest.json").unlink()
-    before = pack_rows(data)
-    assert "manifest.json is missing" in crescent(NIGHT, status=1).err
-    assert pack_rows(data) == before
+def test_nor_does_a_broken_promise(crescent, data):
+    crescent(BUILD)
+    before, sound = file_bytes(data), run.carry_out
 
+    def with_a_wrong_hint(effort, task):
+        graded = sound(effort, task)
+        graded.hint_won = False
+        return graded
 
-def test_a_newer_journal_is_refused(crescent, data):
-    crescent(NIGHT)
-    edit_json(data / "deals" / "journal.json", format_version=99)
-    assert "format version 99" in crescent(NEXT_NIGHT, status=2).err
+    with patch.object(run, "carry_out", with_a_wrong_hint):
+        assert "promise of easy is broken" in crescent(NIGHT, status=1).err
+    assert file_bytes(data) == before
+    crescent(NEXT_NIGHT)
+    assert sources(data) == ["seed-1", "night-2027-01-06"]

@@ -6,7 +6,7 @@ import socket
 import pytest
 
 from pipeline._errors import CheckError
-from pipeline._factory import tasks
+from pipeline._factory import orders
 from pipeline._jobs import cluster
 from pipeline._jobs.progress import Progress
 from pipeline._jobs.workers import Workers
@@ -54,9 +54,6 @@ def test_a_run_outlives_a_worker_and_never_hangs_on_a_broken_cluster(
         kill_when(monkeypatch, cluster.Cluster, "map", dask.scheduler)
         monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 3)
         assert "failed" in crescent("build --deals 16 --scheduler", dask.address, status=1).err
-    for line in ("build --deals 12", f"{NIGHT} --deals 4"):
-        crescent(f"{line} --jobs 2", data=tmp_path / "on-joblib")
-    assert rows == stored_rows(tmp_path / "on-joblib")
     assert rows == stored_rows(unbroken("build --deals 12", f"{NIGHT} --deals 4"))
     assert all(row["aim"] for row in rows[0]["hard"])
     assert sources(data) == ["seed-1", "night-2027-01-05"]
@@ -73,4 +70,4 @@ def test_an_address_where_nothing_answers_is_refused_before_writing(crescent, da
 
 def test_a_worker_with_another_crescent_refuses_its_task():
     with pytest.raises(CheckError, match="same Crescent"):
-        tasks.complete(tasks.Effort(None, 1, versions="solver 0"), tasks.Task({}))
+        orders.carry_out(orders.Effort(None, 1, None, versions="solver 0"), None)

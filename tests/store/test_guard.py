@@ -1,9 +1,10 @@
 """No command writes or deletes in a place that is not its own."""
 
+import io
 import os
 import shutil
 import sqlite3
-from contextlib import closing
+from contextlib import closing, redirect_stderr
 from pathlib import Path
 
 import pytest
@@ -11,12 +12,31 @@ import pytest
 import crescent_core
 from crescent_core.deals import deal
 from crescent_core.errors import InputError
+from pipeline._cli.app import run
 from pipeline._store.guard import replacing_output
-from tests.cli.running import crescent
 from tests.export.exported import EARLIER_OUTPUTS
-from tests.factory.stores import STORED_RUNS
+from tests.releases.cases import Case
+from tests.support.commands import Outcome
 
+FIRST_RELEASE = Case.named("format-1/site").path / "data"
 STORED = ["packs/easy.parquet", "packs/new.json", "deals/journal.json", "calibration/x", ".lock"]
+
+
+@pytest.fixture
+def data(tmp_path):
+    return Case.named("format-2/site").copy_to(tmp_path / "data")
+
+
+@pytest.fixture
+def on(crescent):
+    return lambda folder, line, *more, status=0: crescent(line, *more, data=folder, status=status)
+
+
+def crescent_as_given(*words, status=0):
+    """For commands that take no data folder, or name their own."""
+    with redirect_stderr(io.StringIO()) as messages:
+        assert run(list(map(str, words))) == status, messages.getvalue()
+    return Outcome(status, "", messages.getvalue())
 
 
 def everything_in(folder):
@@ -32,10 +52,10 @@ def folder_with(path, *names):
 
 @pytest.mark.parametrize(
     "line",
-    ["withdraw hard:1", "collect few hard:1", "regrade", "verify --repair", "build"],
+    ["withdraw hard:1", "collect few hard:1", "regrade", "verify --repair", "build --deals 1"],
 )
 def test_a_folder_that_is_not_ours_is_left_as_it_is(on, tmp_path, line):
-    own = folder_with(tmp_path / "own", ".staging/notes.txt")
+    own = folder_with(tmp_path / "own", "work/notes.txt")
     before = everything_in(own)
     on(own, line, status=2)
     assert everything_in(own) == before
@@ -44,8 +64,7 @@ def test_a_folder_that_is_not_ours_is_left_as_it_is(on, tmp_path, line):
 @pytest.mark.parametrize(
     "name",
     [
-        ".staging/a",
-        ".regeneration/a",
+        "spare/a",
         ".lock",
         "packs/manifest.json",
         "packs/easy.parquet",
@@ -62,7 +81,7 @@ def test_a_new_data_folder_takes_over_no_file(on, tmp_path, name):
 
 @pytest.mark.parametrize("name", ["deals", "packs", "editions"])
 def test_no_data_folder_is_made_around_another(on, tmp_path, name):
-    inner = shutil.copytree(STORED_RUNS / "format-1", tmp_path / "outer" / name)
+    inner = shutil.copytree(FIRST_RELEASE, tmp_path / "outer" / name)
     assert f"take over {inner}" in on(inner.parent, "build --deals 1", status=2).err
 
 
@@ -91,24 +110,24 @@ def test_no_data_folder_is_made_inside_another(on, data, line, place):
     ],
 )
 def test_no_output_goes_among_the_files_of_any_data_folder(data, tmp_path, line):
-    other = shutil.copytree(STORED_RUNS / "format-1", tmp_path / "other")
+    other = shutil.copytree(FIRST_RELEASE, tmp_path / "other")
     (tmp_path / "link").symlink_to(other / "packs" / "any.parquet")
     before = everything_in(other)
     for out in (*(other / name for name in STORED), tmp_path / "link"):
-        crescent(*line.replace("DATA", str(data)).split(), out, status=2)
+        crescent_as_given(*line.replace("DATA", str(data)).split(), out, status=2)
     assert everything_in(other) == before
 
 
 @pytest.mark.parametrize("line", ["build", "nightly"])
 def test_nor_among_those_of_a_folder_that_is_yet_to_be_made(tmp_path, line):
     new = tmp_path / "new"
-    refusal = crescent(line, "--data", new, "--reports", new / "packs", status=2)
+    refusal = crescent_as_given(line, "--data", new, "--reports", new / "packs", status=2)
     assert "among the stored files" in refusal.err
     assert not new.exists()
 
 
 def test_nor_over_packs_that_lie_on_another_disk(on, data, tmp_path):
-    disk = shutil.copytree(STORED_RUNS / "format-1" / "packs", tmp_path / "disk")
+    disk = shutil.copytree(FIRST_RELEASE / "packs", tmp_path / "disk")
     for name in ("easy.parquet", "manifest.json"):
         on(data, "export --format parquet --out", disk / name, status=2)
     (data / "work").symlink_to(folder_with(tmp_path / "fast", "notes.txt"))
@@ -123,13 +142,16 @@ def test_letter_case_does_not_hide_a_place(on, data):
 
 
 @pytest.mark.parametrize(
-    "sign", ["packs/log/1.json", "work/newest.json", "packs/any.parquet", "deals/journal.json"]
+    "sign", ["packs/log/1.json", "spare/000001-0.json", "packs/any.parquet", "deals/journal.json"]
 )
 def test_any_one_sign_makes_a_data_folder(data, tmp_path, sign):
     rest = folder_with(tmp_path / "rest", sign)
     if (data / sign).exists():
         shutil.copy(data / sign, rest / sign)
-    assert "among the stored" in crescent("vectors", "--out", rest / "editions/x", status=2).err
+    assert (
+        "among the stored"
+        in crescent_as_given("vectors", "--out", rest / "editions/x", status=2).err
+    )
 
 
 def write(kind, data, out, status=0):
@@ -141,7 +163,7 @@ def write(kind, data, out, status=0):
         line = "train --batches 1 --out"
     else:
         line = f"export --format {kind} --data {data} --out"
-    return crescent(*line.split(), out, status=status)
+    return crescent_as_given(*line.split(), out, status=status)
 
 
 KINDS = ["json", "jsonl", "csv", "parquet", "sqlite", "schema", "vectors", "png", "svg"]
@@ -214,7 +236,7 @@ def test_no_output_goes_among_the_files_of_a_web_export(data, site):
         assert "files of the web export" in write("json", data, site / place, status=2).err
     write("web", data, site / "data/inner", status=2)
     write("svg", data, site / "icon.svg", status=2)
-    crescent("report", "--data", data, "--reports", site, status=2)
+    crescent_as_given("report", "--data", data, "--reports", site, status=2)
     assert everything_in(site) == before
     write("json", data, site / "downloads/deals.json")
 
@@ -234,22 +256,25 @@ def test_no_data_folder_gets_uploaded_with_a_web_export(on, data, site):
 def test_a_report_replaces_no_page_of_the_user(data, tmp_path, line, name):
     own = folder_with(tmp_path / "own", name, "people.svg")
     before = everything_in(tmp_path)
-    assert str(own / name) in crescent(line, "--data", data, "--reports", own, status=2).err
+    assert (
+        str(own / name) in crescent_as_given(line, "--data", data, "--reports", own, status=2).err
+    )
     assert everything_in(tmp_path) == before
 
 
 def test_a_report_replaces_and_deletes_only_its_own_charts(built, tmp_path):
     reports = folder_with(shutil.copytree(built.reports, tmp_path / "reports"), "people.svg")
     shutil.copy(reports / "difficulty.svg", reports / "nights.svg")
-    crescent("report", "--data", built.data, "--reports", reports)
+    crescent_as_given("report", "--data", built.data, "--reports", reports)
     assert (reports / "people.svg").read_text() == "mine"
     assert not (reports / "nights.svg").exists()
     own = folder_with(tmp_path / "own", "difficulty.svg")
-    crescent("report", "--data", built.data, "--reports", own, status=2)
+    crescent_as_given("report", "--data", built.data, "--reports", own, status=2)
     assert everything_in(own) == {own / "difficulty.svg": b"mine"}
 
 
 def test_a_comparison_replaces_no_file_of_the_user(tmp_path):
     own = folder_with(tmp_path / "own", "compare.json")
-    crescent("compare", "-", "--reports", own, stdin=deal(1, 1), status=2)
+    (tmp_path / "board").write_text(deal(1, 1))
+    crescent_as_given("compare", tmp_path / "board", "--reports", own, status=2)
     assert (own / "compare.json").read_text() == "mine"

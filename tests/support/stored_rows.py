@@ -11,17 +11,20 @@ Rows = list[dict[str, Any]]
 
 
 def pack_rows(data: Path) -> dict[str, Rows]:
-    return {pack: _read(data / "packs" / f"{pack}.parquet") for pack in PACKS}
+    return {pack: read_rows(data / "packs" / f"{pack}.parquet") for pack in PACKS}
 
 
-def shard_rows(data: Path) -> Rows:
-    return [row for path in sorted(data.glob("deals/**/*.parquet")) for row in _read(path)]
+def logged_rows(data: Path) -> Rows:
+    """Every deal that the log has ever got, in order, without the number of its release."""
+    tables = sorted(data.glob("packs/log/*.deals.parquet"))
+    return [row | {"release": None} for table in tables for row in read_rows(table)]
 
 
 def stored_rows(data: Path) -> tuple[dict[str, Rows], Rows]:
-    return pack_rows(data), shard_rows(data)
+    return pack_rows(data), logged_rows(data)
 
 
-def _read(path: Path) -> Rows:
-    rows: Rows = pq.ParquetFile(path).read().to_pylist()
+def read_rows(path: Path) -> Rows:
+    with path.open("rb") as file:
+        rows: Rows = pq.ParquetFile(file).read(use_threads=False).to_pylist()
     return rows

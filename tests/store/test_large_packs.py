@@ -1,0 +1,44 @@
+"""A large pack gets a night's rows at its end, and is not written anew. Here all are large."""
+
+import polars as pl
+import pytest
+
+import pipeline
+from pipeline._grading.levels import PACKS
+from pipeline._store.sealed import footer_of
+from tests.factory.stores import NEXT_NIGHT, REGENERATE, clone_of, copy_over
+from tests.support.stored_rows import pack_rows
+
+
+@pytest.fixture(autouse=True)
+def all_are_large(live, monkeypatch):
+    monkeypatch.setattr("pipeline._store.derived.LARGE_PACK", 0)
+
+
+def groups_after_checking(data):
+    """Two other programs must read the rows of the log."""
+    logged = pipeline.scan(data).collect()
+    for pack, rows in pack_rows(data).items():
+        assert rows == logged.filter(pack=pack).select(*rows[0]).sort("position").to_dicts()
+        assert rows == pl.read_parquet(data / "packs" / f"{pack}.parquet").to_dicts()
+    return [int(footer_of(data / "packs" / f"{pack}.parquet")["groups"]) for pack in PACKS]
+
+
+def test_a_night_extends_the_packs_and_other_changes_reach_their_old_rows(crescent, data):
+    before = groups_after_checking(data)
+    crescent(NEXT_NIGHT)
+    assert groups_after_checking(data) == [count + 1 for count in before]
+    crescent("nightly --date 2027-01-07 --per-level any=1")
+    assert groups_after_checking(data)[-1] == before[-1] + 2
+    crescent("withdraw hard:1")
+    groups_after_checking(data)
+    crescent("verify")
+
+
+def test_the_pack_of_an_earlier_edition_is_not_extended(crescent, data):
+    crescent(REGENERATE)
+    backup = clone_of(data)
+    crescent("build --regenerate --seed 1 --deals 12")
+    copy_over(backup, data)
+    crescent(NEXT_NIGHT)
+    groups_after_checking(data)
