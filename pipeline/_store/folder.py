@@ -111,10 +111,10 @@ class Folder(State):
         return self.deals.filter(pack=pack)
 
     def with_ids(self, ids: list[str], *columns: str) -> pl.DataFrame:
-        """The deals in the order of these ids, as far as they are stored. Whole, by default."""
+        """The deals of these ids that are stored, in that order. By default whole, and rated."""
         wanted = pl.DataFrame({"id": ids}, {"id": pl.String})
         found = self.deals.filter(pl.col("id").is_in(ids)).head(len(ids))
-        found = found.select("id", *columns) if columns else found
+        found = found.select("id", *columns) if columns else self.with_ratings(found)
         return wanted.join(found.collect(engine="streaming"), on="id", maintain_order="left")
 
     def with_ratings(self, deals: pl.LazyFrame) -> pl.LazyFrame:
@@ -204,7 +204,8 @@ def _inherited(log: Log) -> Folder:
     """The folder as its upgrade will leave it, or else an empty one."""
     folder = Folder(data=log.layout.root, stored=log.scan([]))
     if found := earlier.read(log.layout):
-        folder = folder.after(found.change, pl.concat([found.deals, found.unpublished]))
+        tables = [rows for rows in (found.deals, found.unpublished) if rows is not None]
+        folder = folder.after(found.change, pl.concat(tables))
         folder.ratings = found.ratings
     return folder
 

@@ -59,22 +59,32 @@ class Writer:
         found = None if self.log.entries else earlier.read(self.layout)
         if found:
             tell(f"Upgrading {self.layout.root}. Earlier versions of Crescent will refuse it.")
-            parts = {DEALS: found.deals, RATINGS: found.ratings}
-            parts[UNPUBLISHED] = found.unpublished if found.has_unpublished else None
+            parts = {DEALS: found.deals, RATINGS: found.ratings, UNPUBLISHED: found.unpublished}
             tables = {
                 kind: self._scratch(kind, rows) for kind, rows in parts.items() if rows is not None
             }
             earlier.finish_keeping_editions(self.layout)
             self._append(found.change, tables, found.notes)
 
+    def number_to_keep(self) -> int:
+        """The edition's own, unless `editions` has another history under that number."""
+        number = self.folder.edition
+        while self._holds_another_history(self.layout.editions / str(number)):
+            number += 1
+        return number
+
     def keep_edition(self) -> Path:
         """Copy `packs`, so that the present edition can still be opened as a folder's."""
         self.upgrade()
         self.settle()
-        kept = self.layout.editions / str(self.folder.edition)
-        for path in sorted(self.layout.packs.rglob("*")):
-            if path.is_file():
-                copy_file(path, kept / path.relative_to(self.layout.packs))
+        kept = self.layout.editions / str(self.number_to_keep())
+        for leftover in kept.rglob(LEFTOVERS):
+            leftover.unlink()
+        # The log goes first: by that, the next run knows a copy that was cut short.
+        for name in self.log.files + self.log.bundles:
+            copy_file(self.layout.log / name, kept / "log" / name)
+        for path in self.layout.derived:
+            copy_file(path, kept / path.name)
         return kept
 
     def settle(self) -> None:
@@ -101,12 +111,20 @@ class Writer:
         if not earlier.has_leftovers(self.layout):
             return
         first = self.log.entries[0]
-        found = None if self.log.unpublished else earlier.read(self.layout)
-        if found and found.has_unpublished and found.change.edition == first.change.edition:
-            table = self._scratch(UNPUBLISHED, found.unpublished)
-            seal_and_move(table, self.layout.log / first.table(UNPUBLISHED))
+        if first.change.inherited and not self.log.unpublished:
+            deals = self.log.scan([first.table(DEALS)])
+            rows = earlier.unpublished(self.layout, first.change, deals)
+            if rows is not None:
+                table = self._scratch(UNPUBLISHED, rows)
+                seal_and_move(table, self.layout.log / first.table(UNPUBLISHED))
         write_jobs(self.layout, unfinished_jobs(self.folder))
         earlier.forget_leftovers(self.layout)
+
+    def _holds_another_history(self, kept: Path) -> bool:
+        entries = {path.stem for path in kept.glob("log/*.json")}
+        if not entries:
+            return any(kept.glob("*.parquet"))
+        return not entries <= {entry.name for entry in self.log.entries}
 
     def _scratch(self, kind: str, rows: pl.LazyFrame) -> Path:
         return copy_table(self.layout.work / f"{kind}.tmp", rows)
