@@ -11,7 +11,6 @@ import polars as pl
 
 from crescent_core.errors import InputError
 from pipeline._catalog.collections import STAND_INS
-from pipeline._grading.deals import Row
 from pipeline._grading.levels import ANY
 from pipeline._messages import counted, some
 from pipeline._store.folder import Folder
