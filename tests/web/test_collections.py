@@ -116,11 +116,13 @@ def test_a_player_in_the_middle_of_a_withdrawn_deal_finishes_it(desktop, edited)
     desktop.assert_shows_deal(edited.deals("easy")[0])
 
 
-def test_a_withdrawn_deal_of_the_day_has_a_stand_in(visit, edited_data, publish):
-    """It comes from Any, which this export leaves out."""
+def test_a_withdrawn_deal_of_the_day_has_a_stand_in(visit, site, edited_data, publish):
+    """It stands in no list that this export has."""
     game = visit()
     game.site = publish(pack="medium", calendar="2031-01-31", data=edited_data)
-    (stand_in,) = (deal for deal in game.site.deals("any") if deal["date"] == "2031-01-31")
+    keys = [folder.name for folder in game.site.folder.glob("data/packs/*")]
+    (stand_in,) = (d for key in keys for d in game.site.deals(key) if d["date"] == "2031-01-31")
+    assert stand_in["id"] != site.deals("medium")[0]["id"]
     game.set_date("2031-01-31")
     game.open("#daily")
     game.assert_shows_deal(stand_in)

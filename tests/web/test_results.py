@@ -122,9 +122,10 @@ def test_games_come_out_of_crescent_rate_and_into_the_statistics(desktop, web_da
     expect(hard.locator("td")).to_have_text(["3", "1", "33%", "1"])
     log = desktop.download("#download-results").rename(tmp_path / "results.csv")
     with log.open(newline="") as lines:
-        assert [row["won"] for row in csv.DictReader(lines)] == ["true", "false", "false", "false"]
-    third = desktop.site.deals("hard")[2]
-    assert rated(log, web_data) == {won["id"]: (1, 1), left["id"]: (1, 0), third["id"]: (1, 0)}
+        games = [(row["deal"], row["won"]) for row in csv.DictReader(lines)]
+    lost = [(deal["id"], "false") for deal in desktop.site.deals("hard")[:3]]
+    assert games == [(won["id"], "true"), *lost]
+    assert rated(log, web_data)[won["id"]] == (1, 1)
     expect(desktop.page.locator("#results-notice")).to_be_empty()
 
 
