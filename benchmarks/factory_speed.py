@@ -29,19 +29,19 @@ def build_with_one_worker(folder: Path, deals: int) -> TimedRun:
     """Build in this process, imports and report included, and time dealing and grading."""
     started, cpu_started, grading = time.monotonic(), time.process_time(), 0.0
     from pipeline._cli.app import run
-    from pipeline._factory import tasks
+    from pipeline._factory import orders
     from pipeline._grading import measurements
 
     measurements.warm_up()  # loading the kernels counts as the pipeline's time
 
-    def timed_complete(*arguments: Any) -> Any:
+    def timed_order(*arguments: Any) -> Any:
         nonlocal grading
         before = time.thread_time()
-        row = tasks.complete(*arguments)
+        row = orders.carry_out(*arguments)
         grading += time.thread_time() - before
         return row
 
-    with patch("pipeline._factory.run.complete", timed_complete), redirect_stdout(io.StringIO()):
+    with patch("pipeline._factory.run.carry_out", timed_order), redirect_stdout(io.StringIO()):
         if status := run(list(map(str, build_command(folder, deals, "--jobs", 1)))):
             raise SystemExit(status)
     return TimedRun(time.monotonic() - started, time.process_time() - cpu_started, grading)
@@ -73,10 +73,10 @@ def main() -> None:
             large = measure_command(*build_command(folder, options.large, "--jobs", 2), log=log)
             print(f"{options.large:,} deals, 2 workers: {large}")
             scale = _TEN_MILLION / options.large
-            shards, packs = (folder_bytes(folder / "data" / part) for part in ("deals", "packs"))
+            stored = folder_bytes(folder / "data")
             print(
                 f"Ten million such deals: {scale * large.cpu_seconds / 3600:.0f} core-hours, "
-                f"{scale * shards / 1e9:.1f} GB of shards, {scale * packs / 1e9:.1f} GB of packs."
+                f"{scale * stored / 1e9:.1f} GB in the data folder."
             )
 
 

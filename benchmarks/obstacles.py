@@ -7,7 +7,6 @@ depth. The grader's own games, which the explanation never sees, measure both de
 import argparse
 import random
 from contextlib import closing
-from functools import partial
 from itertools import islice
 from pathlib import Path
 from statistics import fmean
@@ -15,22 +14,22 @@ from statistics import fmean
 from crescent_core import Position
 from crescent_core.cards import PILES
 from pipeline import read_pack
-from pipeline._grading.calibration import load_grader
 from pipeline._grading.deals import Row
+from pipeline._grading.grader import Grader
 from pipeline._grading.levels import HARD
 from pipeline._grading.measurements import warm_up
 from pipeline._grading.obstacles import find_obstacles, with_card_on_top
 from pipeline._jobs.workers import Workers
 
 
-def falls_in_difficulty(data: Path, row: Row) -> tuple[float, float]:
+def falls_in_difficulty(row: Row) -> tuple[float, float]:
     """With the named card on top, and with a random one."""
-    start, grader = Position.start(row["board"], row["redeals"]), load_grader(row["redeals"], data)
+    start, grader = Position.start(row["board"], row["redeals"]), Grader(redeals=row["redeals"])
     named = find_obstacles(start).blockers[0]
     falls = []
     for pile in (named.pile, random.Random(row["id"]).randint(1, PILES)):
-        changed = grader.grade(grader.measure(with_card_on_top(start, pile, named.depth)))
-        falls.append(row["difficulty"] - (changed["difficulty"] or 100))
+        changed = grader.grade_board(with_card_on_top(start, pile, named.depth))
+        falls.append(row["difficulty"] - (changed.difficulty or 100))
     return falls[0], falls[1]
 
 
@@ -41,8 +40,7 @@ def main() -> None:
     parser.add_argument("--jobs", type=int)
     options = parser.parse_args()
     rows = islice(read_pack(HARD, options.data), options.deals)
-    task = partial(falls_in_difficulty, options.data)
-    with closing(Workers(options.jobs).map(task, rows, warm_up)) as results:
+    with closing(Workers(options.jobs).map(falls_in_difficulty, rows, warm_up)) as results:
         named, others = zip(*results, strict=True)
     print(
         f"On {len(named):,} Hard deals, difficulty falls by {fmean(named):.1f} with the named card "
