@@ -67,7 +67,7 @@ def rate_log(
         unknown_games=first.unknown.total(),
         **first.counts,
         grader_version=version,
-        games_on_scale=table["plays"].sum(),
+        games_on_scale=int(table["plays"].sum()),
         agreement=agreement,
         agreement_interval=(low, high),
         levels=findings.levels(),
