@@ -28,7 +28,7 @@ def falls_in_difficulty(row: Row) -> tuple[float, float]:
     named = find_obstacles(start).blockers[0]
     falls = []
     for pile in (named.pile, random.Random(row["id"]).randint(1, PILES)):
-        changed = grader.grade_board(with_card_on_top(start, pile, named.depth))
+        changed = grader.grade_board(with_card_on_top(start, pile, named.depth).board)
         falls.append(row["difficulty"] - (changed.difficulty or 100))
     return falls[0], falls[1]
 
