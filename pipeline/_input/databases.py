@@ -33,7 +33,7 @@ def _parquet_frames(table: Table) -> Iterator[Frame]:
             names = table.pick(0, file.schema_arrow.names)
             _measure_parquet(table, stream, file.metadata, names)
             yield from arrow_frames(
-                file.iter_batches(ROWS_AT_ONCE, columns=names, use_threads=False)
+                file.iter_batches(2 * ROWS_AT_ONCE, columns=names, use_threads=False)
             )
     except (ArrowException, OSError, OverflowError, KeyError) as error:
         raise table.error(0, f"the Parquet file is damaged or cut short ({error})") from None

@@ -228,10 +228,12 @@ class _Log(Table):
             if not own:
                 continue
             self._used.setdefault(field, names if field == "time" else names[:1])
+            if field == "redeals_used":  # It only matters that there is such a column.
+                continue
             # Of several columns for one field, each row takes the first that it has.
             texts = _tidy(_joined(*own) if field == "time" else reduce(pl.Series.fill_null, own))
             games[field] = _READERS.get(field, _counts)(texts)
-            if field == "player" and texts.str.contains(_GUEST).any():
+            if field == "player" and texts.head(_SAMPLE_ROWS).str.contains(_GUEST).any():
                 self.remark(0, "all games under a name such as guest count as one player's")
             if field in _CAUSES:
                 is_wrong = games[field].is_null() & ((texts != "") | (field in self.needed))
@@ -239,7 +241,7 @@ class _Log(Table):
                     shown = f"{quoted(texts[at], 60)} (in {listed(names[:1])})"
                     self.fault(numbers[at], _CAUSES[field].format(shown))
                 is_right &= ~is_wrong
-        is_limit = "redeals" in self._named or "redeals_used" in games
+        is_limit = "redeals" in self._named or bool(found["redeals_used"])
         is_limit |= bool(re.search("(?i)limit|max|allowed", "".join(found["redeals"][:1])))
         table = pl.DataFrame(games).filter(is_right).unnest(pl.selectors.struct())
         return table.with_columns(redeals_is_limit=is_limit)
