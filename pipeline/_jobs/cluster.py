@@ -65,7 +65,8 @@ class Cluster:
             running = {future for future in running if not future.done()}
             room = _PARCELS_A_THREAD * max(1, self._count_threads())
             while len(running) < room and ahead < most_ahead:
-                if not (parcel := list(islice(upcoming, size))):
+                parcel = list(islice(upcoming, size))
+                if not parcel:
                     break
                 sent.append(send(parcel))
                 ahead += len(parcel)
@@ -76,7 +77,8 @@ class Cluster:
                 running.discard(first)
                 sent[0] = send(parcel)
                 continue
-            if (answers := _answers_if_ready(first, running)) is None:
+            answers = _answers_if_ready(first, running)
+            if answers is None:
                 continue
             sent.popleft()
             yield from answers.results

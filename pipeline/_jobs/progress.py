@@ -15,17 +15,14 @@ _STARTING = "starting (the very first run compiles for up to a minute)"
 
 
 class Progress:
-    """Counts deals inside a `with` block. `total` may be None, and may be changed on the way."""
+    """Counts deals inside a `with` block."""
 
-    def __init__(self, label: str, total: int | None = None, unit: str = "deal") -> None:
-        self.total = total
-        self._label, self._unit = label, unit
+    def __init__(self, label: str, total: int) -> None:
+        self._label = label
+        self._total = total
         self._done = 0
         self._logged = time.monotonic()
-        # The rate counts from the first result, so that compiling does not spoil the time left.
-        self._first_result: float | None = None
-        self._timed = 0
-        self._bar = _new_bar(label, total, _STARTING if unit == "deal" else "")
+        self._bar = _new_bar(label, total)
 
     def __enter__(self) -> Self:
         if self._bar:
@@ -37,36 +34,28 @@ class Progress:
             self._bar.stop()
 
     def advance(self, deals: int = 1) -> None:
-        if self._first_result is None:
-            self._first_result = time.monotonic()
-        else:
-            self._timed += deals
-        self.skip(deals)
-
-    def skip(self, deals: int = 1) -> None:
-        """Count deals that say nothing of the rate, such as those that an earlier run did."""
-        self._done += deals
         now = time.monotonic()
+        if not self._done:
+            # The rate counts from here, so that compiling does not spoil the time left.
+            self._first_result = now, deals
+        self._done += deals
         if self._bar:
-            task, status = self._bar.task_ids[0], self._status(now)
-            self._bar.update(task, completed=self._done, total=self.total, status=status)
+            self._bar.update(self._bar.task_ids[0], completed=self._done, status=self._status(now))
         elif now - self._logged >= _SECONDS_BETWEEN_LINES:
             self._logged = now
             tell(f"{self._label}: {self._status(now)}")
 
     def _status(self, now: float) -> str:
-        done = f"{self._done:,} of " if self.total else ""
-        parts = [done + counted(self.total or self._done, self._unit)]
-        if self._timed and self._first_result is not None and now > self._first_result:
-            rate = self._timed / (now - self._first_result)
-            parts.append(f"{rate:,.1f} a second")
-            if self.total:
-                left = timedelta(seconds=round(max(self.total - self._done, 0) / rate))
-                parts.append(f"{left} left")
-        return ", ".join(parts)
+        status = f"{self._done:,} of {counted(self._total, 'deal')}"
+        began, done_then = self._first_result
+        if now > began:
+            rate = (self._done - done_then) / (now - began)
+            left = timedelta(seconds=round(max(self._total - self._done, 0) / rate))
+            status += f", {rate:,.1f} a second, {left} left"
+        return status
 
 
-def _new_bar(label: str, total: int | None, status: str) -> "rich.progress.Progress | None":
+def _new_bar(label: str, total: int) -> "rich.progress.Progress | None":
     """None unless standard error is a terminal. Only then is Rich worth its import."""
     if not (VERBOSE.get() and sys.stderr.isatty()):
         return None
@@ -86,5 +75,5 @@ def _new_bar(label: str, total: int | None, status: str) -> "rich.progress.Progr
         # Results must stay on standard output when that is a file or a pipe.
         redirect_stdout=sys.stdout.isatty(),
     )
-    bar.add_task(label, total=total, status=status)
+    bar.add_task(label, total=total, status=_STARTING)
     return bar

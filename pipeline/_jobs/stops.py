@@ -69,7 +69,11 @@ def _raising(kind: Callable[[int], Stopped], numbers: Sequence[int]) -> Iterator
     def on_swallowed(unraisable: "sys.UnraisableHookArgs") -> None:
         # Python drops an exception that is raised in a finalizer or in a callback from C.
         if unraisable.exc_value in raised:
-            _signal_again(raised[-1].signal_number)
+            again = threading.Timer(
+                _RETRY_SECONDS, _thread.interrupt_main, [raised[-1].signal_number]
+            )
+            again.daemon = True
+            again.start()
         else:
             previous_hook(unraisable)
 
@@ -86,9 +90,3 @@ def _raising(kind: Callable[[int], Stopped], numbers: Sequence[int]) -> Iterator
         sys.unraisablehook = previous_hook
         for number, handler in previous.items():
             signal.signal(number, handler)
-
-
-def _signal_again(number: int) -> None:
-    timer = threading.Timer(_RETRY_SECONDS, _thread.interrupt_main, [number])
-    timer.daemon = True
-    timer.start()

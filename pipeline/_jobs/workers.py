@@ -118,7 +118,8 @@ def _in_processes(
                     deaths = 0
                     yield result
         except BrokenProcessPool:
-            if (deaths := deaths + 1) >= _MAX_DEATHS_IN_A_ROW:
+            deaths += 1
+            if deaths >= _MAX_DEATHS_IN_A_ROW:
                 cause = f"a worker died {deaths} times in a row, perhaps for lack of memory"
                 raise CheckError(f"{cause}. Try fewer --jobs.") from None
             tell("A worker died. Its deals go to a new one.")

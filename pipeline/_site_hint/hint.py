@@ -9,7 +9,7 @@ import threading
 import time
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -19,17 +19,17 @@ from crescent_core.hints import HintGame
 from crescent_core.rules import Position
 from pipeline._errors import HintError
 
-from .identity import FINGERPRINT_DIGITS
 from .program import Program, ProgramError
 from .protocol import Conversation, Exchange
 
 # A Dask worker lives on after the command, and is not told when its last task has come.
 _IDLE_SECONDS = 2.0
 
-_DEFAULT_SECONDS = 20.0
+_DEFAULT_SECONDS = "20"
 _MOST_SECONDS = 86_400
 
 # Folders store the fingerprint, so these games and the way they are hashed never change.
+_FINGERPRINT_DIGITS = 16
 _FIXED_SEED = 15_151_515
 _FIXED_GAMES = 4 * ((4, ""), (4, ""), (3, ""), (4, "R"))
 
@@ -44,6 +44,8 @@ class Launch(NamedTuple):
 
 
 class _RunningHint:
+    """The one program that a process keeps running between its games."""
+
     def __init__(self) -> None:
         self._lock = threading.RLock()
         self._kept: tuple[Launch, Conversation] | None = None
@@ -133,19 +135,16 @@ class SiteHint:
             conversation.confirm(exchanges)
         return replace(
             self,
-            fingerprint=digest.hexdigest()[:FINGERPRINT_DIGITS],
+            fingerprint=digest.hexdigest()[:_FINGERPRINT_DIGITS],
             reference=tuple(exchanges[:: math.ceil(len(exchanges) / _REFERENCE_EXCHANGES)]),
         )
 
 
 def _seconds() -> float:
-    text = os.environ.get("CRESCENT_HINT_SECONDS") or str(_DEFAULT_SECONDS)
-    try:
-        seconds = float(text)
-    except ValueError:
-        seconds = math.nan
-    if not 0 < seconds <= _MOST_SECONDS:
-        raise InputError(
-            f"CRESCENT_HINT_SECONDS must be above 0 and at most {_MOST_SECONDS}, not {quoted(text)}"
-        )
-    return seconds
+    text = os.environ.get("CRESCENT_HINT_SECONDS") or _DEFAULT_SECONDS
+    with suppress(ValueError):
+        if 0 < float(text) <= _MOST_SECONDS:
+            return float(text)
+    raise InputError(
+        f"CRESCENT_HINT_SECONDS must be above 0 and at most {_MOST_SECONDS}, not {quoted(text)}"
+    )

@@ -5,8 +5,6 @@ from crescent_core.hints import HINT_VERSION
 SITE_HINT_VERSION = 1000
 """Every site's hint has this version, which Crescent's own will never reach."""
 
-FINGERPRINT_DIGITS = 16
-
 Fingerprint = str | None
 """None stands for Crescent's hint."""
 

@@ -3,10 +3,10 @@
 import os
 import select
 import signal
-import subprocess
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
 
 import psutil
 
@@ -31,13 +31,12 @@ class Program:
     def __init__(self, words: Sequence[str], seconds: float) -> None:
         self._seconds = seconds
         self.stderr_end = b""
-        pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
-        self._watchdog = subprocess.Popen(
-            _WATCHDOG, stdin=pipe, stdout=nowhere, stderr=nowhere, process_group=0
+        self._watchdog = Popen(
+            _WATCHDOG, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, process_group=0
         )
         try:
-            self._process = subprocess.Popen(
-                words, stdin=pipe, stdout=pipe, stderr=pipe, process_group=self._watchdog.pid
+            self._process = Popen(
+                words, stdin=PIPE, stdout=PIPE, stderr=PIPE, process_group=self._watchdog.pid
             )
         except BaseException:
             self._watchdog.communicate()
@@ -110,9 +109,10 @@ class Program:
             raise ProgramError(self._ending("closed its standard input")) from None
 
     def _read_stdout(self) -> bytes:
-        if chunk := os.read(self._stdout, MOST_ANSWER_BYTES):
-            return chunk
-        raise ProgramError(self._ending("closed its standard output"))
+        chunk = os.read(self._stdout, MOST_ANSWER_BYTES)
+        if not chunk:
+            raise ProgramError(self._ending("closed its standard output"))
+        return chunk
 
     def _read_stderr(self) -> None:
         with suppress(BlockingIOError, KeyError):
@@ -122,7 +122,7 @@ class Program:
                 self._events.unregister(self._stderr)
 
     def _exit_status(self, seconds: float) -> int | None:
-        with suppress(subprocess.TimeoutExpired):
+        with suppress(TimeoutExpired):
             return self._process.wait(seconds)
         return None
 
@@ -132,9 +132,7 @@ class Program:
             return otherwise
         if status < 0:
             return f"was killed by signal {-status} ({signal.strsignal(-status)})"
-        return f"ended with status {status}" + (
-            "" if status else ": it must answer line after line, until its input ends"
-        )
+        return f"ended with status {status}: it must answer line after line, until its input ends"
 
     def _silence(self, begun: bytes) -> str:
         if self._process.poll() is not None:

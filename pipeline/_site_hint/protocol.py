@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from crescent_core.deals import deal_id
-from crescent_core.errors import IllegalMoveError, MalformedMoveError
+from crescent_core.errors import IllegalMoveError, MalformedMoveError, quoted
 from crescent_core.hints import HintGame
 from crescent_core.notation import parse_moves
 from crescent_core.rules import Position
@@ -36,14 +36,15 @@ def play_game(start: Position, after: str, ask: Callable[[bytes], Moves]) -> Hin
     """Do what the answers say until the game is won, they run out, or they loop."""
     played = list(parse_moves(after))
     given, position = len(played), start.after(after)
-    deal = f'{{"board": "{start.board}", "redeals": {start.redeals_left}, '
+    deal = {"board": start.board, "redeals": start.redeals_left}
     idle, seen = 0, set[Position]()
     while not position.won and idle < _MOST_IDLE_MOVES:
         if idle >= _FREE_MOVES:
             if position in seen:
                 break
             seen.add(position)
-        if not (moves := ask(_question(deal, played, position))):
+        moves = ask(_question(deal, played, position))
+        if not moves:
             break
         for move in moves:
             position = _play(position, move, moves)
@@ -71,27 +72,26 @@ def read_answer(line: bytes) -> Moves:
         raise ProgramError(f"answered {excerpt(line)}: {error}") from None
 
 
-@lru_cache(maxsize=256)
-def _pile_json(pile: tuple[str, ...]) -> str:
-    """Cards need no escaping, and a move leaves all but two piles as they were."""
-    return '["' + '", "'.join(pile) + '"]' if pile else "[]"
-
-
-def _question(deal: str, played: list[str], position: Position) -> bytes:
-    piles = ", ".join(map(_pile_json, position.piles))
-    foundations = str(position.foundations).replace("'", '"')
-    return (
-        f'{deal}"moves": "{" ".join(played)}", "piles": [{piles}], '
-        f'"foundations": {foundations}, "redeals_left": {position.redeals_left}}}\n'
-    ).encode()
+def _question(deal: dict[str, object], played: list[str], position: Position) -> bytes:
+    question = deal | {
+        "moves": " ".join(played),
+        "piles": position.piles,
+        "foundations": position.foundations,
+        "redeals_left": position.redeals_left,
+    }
+    return json.dumps(question).encode() + b"\n"
 
 
 def _play(position: Position, move: str, answer: Moves) -> Position:
     try:
         return position.play(move)
     except IllegalMoveError as error:
-        whole = f" in {excerpt(' '.join(answer).encode())}" if len(answer) > 1 else ""
+        whole = f" in {_shown(answer)}" if len(answer) > 1 else ""
         raise ProgramError(f"played an illegal move, {move}{whole}: {error}") from None
+
+
+def _shown(moves: Moves) -> str:
+    return quoted(" ".join(moves), 80)
 
 
 def _is_progress(move: str) -> bool:
@@ -125,10 +125,10 @@ class Conversation:
 
     def confirm(self, exchanges: Iterable[Exchange]) -> None:
         for question, before in exchanges:
-            if (now := self._ask(question)) != before:
-                first, second = (excerpt(" ".join(moves).encode()) for moves in (before, now))
+            now = self._ask(question)
+            if now != before:
                 raise ProgramError(
-                    f"answered differently the second time: {first}, then {second}. "
+                    f"answered differently the second time: {_shown(before)}, then {_shown(now)}. "
                     "An answer must depend on the question alone, in every copy of the program"
                 )
 
