@@ -3,12 +3,11 @@
 import gc
 import os
 import shutil
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
-import typer
 from filelock import FileLock
 
 from pipeline._cli.app import run
@@ -16,8 +15,6 @@ from tests.support.commands import cheaply, command
 
 # As the command does: Python's default has the collector walk the libraries again and again.
 gc.set_threshold(50_000)
-# Typer builds every command anew for each run, which is half the time of a short one.
-typer.main.get_command = cache(typer.main.get_command)
 
 
 @pytest.fixture(autouse=True)

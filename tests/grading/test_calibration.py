@@ -76,7 +76,9 @@ def _short_fit(monkeypatch):
 
 
 @pytest.mark.usefixtures("_short_fit")
-def test_calibrating_opens_another_limit_to_aimed_deals(crescent):
+def test_calibrating_opens_another_limit_to_aimed_deals(crescent, monkeypatch):
+    # So few deals could only spoil the nearest limit's weights, so those are held fast.
+    monkeypatch.setattr(aiming, "_RIDGE", 10**6)
     aimed = "deal --difficulty 70 --redeals 5 --count 30"
     for line in (aimed, "build --redeals 5"):
         assert "crescent calibrate --redeals 5" in crescent(line, status=2).err

@@ -23,6 +23,8 @@ def test_without_a_lineup_there_are_no_numbers_and_only_ids_can_do_harm(crescent
     for name in ("hard:3", "2027-01-04"):
         said = crescent(f"withdraw {name}", status=2).err
         assert "no lineup" in said and "crescent export" in said
+    Path("log.csv").write_text("player,deal,won\nann,hard:3,true\n")
+    assert "no lineup" in crescent("rate log.csv", status=2).err
     looked = crescent("hint hard:3 --json")
     assert looked.json["id"] == rows[2]["id"]
     assert "is read as a position" in looked.err

@@ -75,6 +75,15 @@ def test_an_option_that_would_move_one_is_refused_even_on_a_clean_machine(
     assert lineup(data) == export() != before
 
 
+def test_an_empty_option_ends_it_but_only_with_renumber(export, crescent):
+    in_turn = export(USUAL)
+    export("--daily days --week rising --renumber")
+    assert "--renumber" in crescent("export --format web --out site --daily ''", status=2).err
+    assert export("--daily '' --week '' --renumber") == in_turn
+    assert days_of(export("--calendar '' --renumber")) == {}
+    crescent("export --format web --out site --order '' --renumber", status=2)
+
+
 def test_packs_alone_hold_the_lineup_and_a_rebuilt_manifest_moves_nothing(export, crescent, data):
     before = export(USUAL)
     shutil.copytree(data / "packs", "clone/packs")
