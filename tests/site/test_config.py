@@ -3,8 +3,6 @@ import os
 from pathlib import Path
 
 import pytest
-from pipeline._cli.commands import COMMANDS, load
-from pipeline._config import OPTIONS, TABLES, keys_of
 
 import pipeline
 from crescent_core import InputError
