@@ -67,7 +67,7 @@ class Document:
         """Sets `lines` to those that are not empty rows, and `head` to the first of them."""
         rest = self._filled(numbered)
         self.head = [*islice(rest, 0 if self.format == "JSON Lines" else MAX_TITLE_LINES + 1)]
-        self.lines = chain(self.head, rest)
+        self.lines: Iterator[Line] = chain(self.head, rest)
 
     @property
     def _longest_line(self) -> int:

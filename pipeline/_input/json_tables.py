@@ -100,7 +100,7 @@ def _walk_object(table: Table, value: Cells, depth: int) -> tuple[list[Cells], C
         if isinstance(member, list) and not found:
             cells[f"{key}[]"] = member
         # A limit that is wrapped in an object of an unknown kind must not be taken for none.
-        if said.keys() - {"used"} and heading_of(key) == "redeals":
+        if heading_of(key) == "redeals" and said.keys() - {"used"}:
             cells[key + around] = member
         for name, text in said.items():
             cells[f"{key[:40]}.{name}"] = text

@@ -177,6 +177,8 @@ class _Log(Table):
             return []
         self._names = distinct(header.names)
         self.pick(header.number, self._names)
+        # Without its header, the first lot too may be one for Polars.
+        self.lines = (line for line in self.lines if line[1] != header.text)
         return self._in_lots(lambda lines: csv_rows(self, header, lines), header.separator)
 
     def _in_lots(
