@@ -175,7 +175,8 @@ def _working_files(data: Path) -> Iterator[Path]:
 def _folders_around(path: Path) -> list[Path]:
     """The path and all above it, both as it is spelled and as its links lead."""
     spelled = Path(os.path.abspath(path))  # noqa: PTH100
-    return [folder for end in (spelled, real_path(path)) for folder in (end, *end.parents)]
+    ends = dict.fromkeys((spelled, real_path(path)))
+    return [folder for end in ends for folder in (end, *end.parents)]
 
 
 def _is_among(path: Path, folder: Path, names: tuple[str, ...]) -> bool:
