@@ -64,7 +64,7 @@ def test_the_shipped_report_is_of_the_shipped_packs():
     promises = json.loads((ROOT / "reports" / "summary.json").read_bytes())["promises"]
     for pack, promise in promises.items():
         hint_wins = sum(row["hint_won"] for row in pipeline.read_pack(pack, ROOT / "data"))
-        assert (promise["held"], promise["hint_wins"]) == (True, hint_wins)
+        assert (promise["standing"], promise["hint_wins"]) == ("held", hint_wins)
 
 
 def test_wrong_arguments_are_refused():

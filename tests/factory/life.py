@@ -72,8 +72,9 @@ class FolderLife(ScratchFolder):
         self.write(lines)
         for interruption in interruptions:
             self.interrupt(*interruption)
-        for slip in slips if self.view.entry else ():
-            self.damage(*slip)
+        for slip in slips:
+            if self.view.entry:  # Damage before an upgrade has tests of its own.
+                self.damage(*slip)
         if repair and self.harmed:
             self.repair()
 

@@ -121,7 +121,7 @@ def test_a_full_disk_loses_nothing(crescent, data, prepared, tmp_path, name):
     before = seen_by_a_reader(data)
     crescent(line, data=(roomy := shutil.copytree(data, tmp_path / "roomy")))
     after, replace = seen_by_a_reader(roomy), Path.replace
-    for room in (0, 2, 4, 8, 16):
+    for room in (0, 3, 7, 99):
         files = itertools.count()
 
         def replace_or_fail(source, target, files=files, room=room):
