@@ -101,7 +101,7 @@ class CopiedLife(ScratchFolder):
         line = self.with_ids(line, folder.view)
         with before_each_step(back_up_midway):
             outcome = self.run(folder, line)
-        assert outcome.status == 0 or folder.slips or does_not_apply(line, outcome)
+        assert outcome.status == 0 or folder.slips or does_not_apply(line, outcome), outcome
 
     def copy(self, name, index, pattern):
         """From a backup, or else from the other folder."""

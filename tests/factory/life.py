@@ -82,7 +82,7 @@ class FolderLife(ScratchFolder):
         for line in lines:
             line = self.with_ids(line, self.view)
             outcome = self.crescent(self.data, line)
-            assert outcome.status == 0 or self.harmed or does_not_apply(line, outcome)
+            assert outcome.status == 0 or self.harmed or does_not_apply(line, outcome), outcome
             self.look(line, outcome.status)
 
     def interrupt(self, line, step, kill):
