@@ -72,8 +72,9 @@ class FolderLife(ScratchFolder):
         self.write(lines)
         for interruption in interruptions:
             self.interrupt(*interruption)
-        for slip in slips if self.view.entry else ():
-            self.damage(*slip)
+        for slip in slips:
+            if self.view.entry:  # Damage before an upgrade has tests of its own.
+                self.damage(*slip)
         if repair and self.harmed:
             self.repair()
 
@@ -81,7 +82,7 @@ class FolderLife(ScratchFolder):
         for line in lines:
             line = self.with_ids(line, self.view)
             outcome = self.crescent(self.data, line)
-            assert outcome.status == 0 or self.harmed or does_not_apply(line, outcome)
+            assert outcome.status == 0 or self.harmed or does_not_apply(line, outcome), outcome
             self.look(line, outcome.status)
 
     def interrupt(self, line, step, kill):
