@@ -1,7 +1,7 @@
 """References as the deals that a command is to work on."""
 
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from crescent_core.errors import InputError
 from pipeline._grading.deals import Row
@@ -9,7 +9,8 @@ from pipeline._input import Deal
 from pipeline._input.references import Reference
 
 
-class Resolver(NamedTuple):
+@dataclass(frozen=True)
+class Resolver:
     """Looks deals up in `data`."""
 
     data: Path

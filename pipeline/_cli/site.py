@@ -52,7 +52,7 @@ Order = Annotated[
 ]
 Calendar = Annotated[
     str | None,
-    kinds.day,
+    kinds.first_day,
     Option(help="The first day with a deal of the day.", metavar="YYYY-MM-DD"),
 ]
 Week = Annotated[

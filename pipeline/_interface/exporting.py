@@ -26,7 +26,7 @@ def export(
     collection: kinds.Names = None,
     limit: kinds.Count = None,
     order: kinds.AnyOrder = None,
-    calendar: kinds.Day = None,
+    calendar: kinds.FirstDay = None,
     week: kinds.Week = None,
     daily: kinds.Label = None,
     no_solutions: Flag = False,

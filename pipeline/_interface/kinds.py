@@ -98,6 +98,11 @@ def day(flag: str, value: Any) -> datetime.date:
     raise _wrong(flag, "a date like 2027-01-04", value)
 
 
+def first_day(flag: str, value: object) -> Date:
+    """An empty one means no calendar."""
+    return "" if value == "" else day(flag, value)
+
+
 def days(flag: str, value: object) -> list[datetime.date]:
     return [day(flag, each) for each in several(value)]
 
@@ -208,6 +213,7 @@ Names = Annotated[Texts | None, labels]
 Folder = Annotated[AnyPath, path]
 File = Annotated[AnyPath | None, path]
 Day = Annotated[Date | None, day]
+FirstDay = Annotated[Date | None, first_day]
 Days = Annotated[Date | Iterable[Date] | None, days]
 
 Count = Annotated[int | None, whole(1)]

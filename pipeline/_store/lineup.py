@@ -122,8 +122,9 @@ def _require_sense(lineup: Lineup) -> None:
     if lineup.calendar and not lineup.daily:
         if not lineup.day_packs:
             raise InputError("a calendar needs easy, medium or hard among the exported packs")
-        for level in set(lineup.week or ()) - set(lineup.day_packs):
-            raise InputError(f"--week has days of {level}, so it needs --pack {level}")
+        for level in lineup.week or ():
+            if level not in lineup.day_packs:
+                raise InputError(f"--week has days of {level}, so it needs --pack {level}")
 
 
 def _as_options(lineup: Lineup) -> str:
