@@ -60,7 +60,6 @@ def keep_collection(
     if ids == held:
         ids = []
     elif old and mode == "replace":
-        _require_no_calendar(folder, old)
         removed = old.name
     elif old and mode == "new":
         raise InputError(
@@ -77,16 +76,15 @@ def keep_collection(
 
 def remove_collection(writer: Writer, name: str) -> Collection:
     old = require_collection(writer.folder, name)
-    _require_no_calendar(writer.folder, old)
     writer.commit(f"the removal of the collection {old.name}", Change(removed=old.name))
     return old
 
 
-def _require_no_calendar(folder: Folder, collection: Collection) -> None:
-    names = [folder.last_lineup.daily]
+def require_no_calendar(folder: Folder, name: str, daily_in_settings: str | None) -> None:
+    names, collection = [folder.last_lineup.daily], folder.collection(name)
     if folder.inherited:  # Its lineup is not known yet, so any that nights have filled may be it.
-        names = [release.collection for release in folder.releases]
-    if collection.key in map(collection_key, filter(None, names)):
+        names = [daily_in_settings, *(release.collection for release in folder.releases)]
+    if collection and collection.key in map(collection_key, filter(None, names)):
         raise InputError(
             f"the collection {quoted(collection.name, MAX_LABEL)} holds the deals of the day, so "
             "it can only be added to. `crescent withdraw` takes a deal out, and `crescent export "

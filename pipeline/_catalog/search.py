@@ -7,7 +7,7 @@ import polars as pl
 
 from crescent_core.errors import InputError
 from pipeline._messages import counted
-from pipeline._store.folder import Folder
+from pipeline._store.folder import RATING_COLUMNS, Folder
 
 from .filters import SortKey, explained_sql, read_condition, read_order
 
@@ -74,7 +74,8 @@ class Search:
         """If too few deals match, about how many more would have to be graded."""
         matches, graded = self.matches, len(self._folder.index)
         wanted = self._query.ramp or self._query.limit or 1
-        if matches >= wanted:
+        # More deals would bring no ratings.
+        if matches >= wanted or not RATING_COLUMNS.keys().isdisjoint(self.named):
             return
         # With no match in n deals, the rate is below 3 in n at 95% confidence.
         estimate = (wanted - matches) * graded / (matches or 3)

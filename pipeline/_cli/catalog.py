@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 import pipeline
 from crescent_core.errors import InputError
@@ -123,6 +123,7 @@ def show(
 
 
 def collect(
+    ctx: Context,
     name: Annotated[str | None, Argument(metavar="NAME")] = None,
     files: Files = None,
     data: Data = DATA,
@@ -159,6 +160,7 @@ def collect(
         remove=remove,
         top_first=top_first,
         dealing_order=dealing_order,
+        config=ctx.obj,
         verbose=True,
     )
     if not (name or rows):

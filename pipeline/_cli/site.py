@@ -323,7 +323,7 @@ def _deal_line(row: Row, undo: bool) -> str:
 
 
 def _night_line(row: Row, undo: bool) -> str:
-    night = f"Night of {row['night']} ({row['published']:,} published)"
+    night = f"Night of {row['night']} ({row['published']:,} in packs)"
     done = f"{night}: {row['changed']:,} of {counted(row['deals'], 'deal')}"
     if undo:
         left = f"; {row['withdrawn']:,} withdrawn one by one stay out" if row["withdrawn"] else ""

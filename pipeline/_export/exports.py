@@ -79,6 +79,15 @@ def record_lineup(writer: Writer, request: Request) -> None:
         tell(f"The lineup is recorded in {writer.folder.data}: every command now goes by it.")
 
 
+def is_sites_lineup(folder: Folder, out: Path | None, request: Request) -> bool:
+    """Whether these options can be taken for those of an earlier Crescent's site at `out`."""
+    earlier = read_export(out or Path(os.devnull), str(request.form))
+    if earlier.places.is_empty():
+        return bool(request.lineup)
+    change = request.change_to(folder) or Change()
+    return not str(Comparison(earlier, Selection(folder.after(change), request.contents)))
+
+
 def write_export(folder: Folder, out: Path, request: Request) -> int:
     """It records nothing."""
     form, change = str(request.form), request.change_to(folder)

@@ -35,6 +35,8 @@ class Comparison:
         self._earlier, self._selection = earlier, selection
         self._withdrawn = list(selection.folder.withdrawals)
         self._undone = selection.folder.brought_back[earlier.notes.get("undos", 0) :]
+        has_stand_in = pl.col("new").is_in(list(selection.folder.stand_ins.values()))
+        self._has_another_stand_in = (pl.col("key") == ANY) & has_stand_in
         self.numbers, self.days, self.gaps = self._numbers(), self._days(), self._gaps()
 
     def __str__(self) -> str:
@@ -43,12 +45,15 @@ class Comparison:
         for noun, places in (("number", self.numbers), ("date", self.days)):
             counts[noun, "given to another deal"] = places["new"].count()
             counts[noun, "dropped"] = places["new"].null_count()
+        counts["withdrawn deal", "forgotten"] = self.gaps["id"].null_count()
         counts["withdrawn deal", "brought back"] = self.gaps.filter("goes_out")["id"].n_unique()
         return ", ".join(f"{counted(n, noun)} {fate}" for (noun, fate), n in counts.items() if n)
 
     def refusal(self, out: Path, is_new_lineup: bool) -> InputError:
         nights = steps_after_restore(self._earlier, self._selection.folder)
         steps = [nights or "Keep to that export's options, data folder and edition."]
+        if len(self.days.filter(self._has_another_stand_in)):
+            steps.append("A stand-in that an earlier Crescent chose cannot be dealt again.")
         if lost := self._lost_withdrawals(lacks_nights=bool(nights)):
             if is_new_lineup:  # A deal that is withdrawn before there is a calendar gets no day.
                 steps.append("Record the lineup first, by this export with another --out.")
@@ -99,7 +104,8 @@ class Comparison:
         names = self._collections()
         gaps = self.gaps.select("id", "key", "number").iter_rows()
         lost = [(deal, f"{names.get(key, key)}:{number}") for deal, key, number in gaps]
-        lost += self.days.filter(_IS_STAND_IN).select("new", "date").rows()
+        replaced = self.days.filter(_IS_STAND_IN).remove(self._has_another_stand_in)
+        lost += replaced.select("new", "date").rows()
         if self.numbers["new"].count() or self.days.remove(_IS_STAND_IN)["new"].count():
             # Where the two disagree about other deals, the folder would name the wrong ones.
             lost = [(None, name) for _, name in lost]

@@ -187,7 +187,7 @@ def _bands_for_wins(
     bands = bands_for(dict(wins), present, RatingSummary.model_validate(notes), fills)
     for level, band in bands.items():
         if level in wins:
-            tell(f"Your players should win {wins[level]:g}% of {level} at {span(band)}.")
+            tell(f"Your players should win {wins[level]:g}% of {level} at difficulty {span(band)}.")
         elif band != present[level]:
             tell(f"To make room, the band of {level} narrows: it is now {span(band)}.")
     return bands

@@ -76,9 +76,12 @@ class Run:
             change = Change(releases=packer.releases, collections=packer.collections)
             self.writer.commit(job.source, change, table)
         for release in packer.releases:
-            added = f"{counted(sum(release.added.values()), 'deal')} added to the packs"
-            place = f"now in the collection {release.collection}" if release.collection else added
-            tell(f"Released {release.source}: {place}.")
+            place = f"{counted(sum(release.added.values()), 'deal')} added to the packs"
+            if release.collection:
+                place = f"its deals are in the collection {release.collection}"
+            elif not release.publish:
+                place = f"{counted(release.deals, 'deal')} stored, in no pack"
+            tell(f"Finished {release.source}: {place}.")
 
 
 PlacedDeal = tuple[GradedDeal, int]

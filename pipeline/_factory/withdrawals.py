@@ -83,6 +83,7 @@ def _without_stand_in(folder: Folder, newly_withdrawn: list[str]) -> dict[str, s
         collected = {deal for each in folder.collections.values() for deal in each.ids}
         packs = folder.with_ids(newly_withdrawn, "pack").iter_rows()
         planned = [deal for deal, pack in packs if pack in LEVELS or deal in collected]
+        planned += folder.stand_ins
     elif planned and newly_withdrawn:
         # One that waits for its day keeps its turn, so no date depends on when it was withdrawn.
         waiting = deals_for_days(folder).filter(pl.col("id").is_in(newly_withdrawn))

@@ -8,7 +8,10 @@ RATE_CONFIDENCE = 0.999
 FEWEST_TO_TELL = 250
 """With so many deals, a rate is known to within ten points at that confidence."""
 
+_APART_FROM, _SAME_WITHIN = 0.10, 0.15
+
 Standing = Literal["held", "broken", "unsure"]
+Interval = tuple[float, float]
 
 
 class Promise(NamedTuple):
@@ -71,7 +74,14 @@ LEVELS = tuple(pack for pack in PACKS if pack != ANY)
 """Easiest first. Every won deal has one of them."""
 
 
-def rate_interval(wins: float, games: float, confidence: float = 0.95) -> tuple[float, float]:
+def feel_the_same(easier: Interval, harder: Interval) -> bool | None:
+    """By the intervals of two neighbouring levels' win rates. None if those cannot tell."""
+    if easier[0] - harder[1] > _APART_FROM:
+        return False
+    return True if easier[1] - harder[0] < _SAME_WITHIN else None
+
+
+def rate_interval(wins: float, games: float, confidence: float = 0.95) -> Interval:
     """Wilson's score interval, which stays sensible at rates of 0 and 1."""
     if not games:
         return 0.0, 1.0

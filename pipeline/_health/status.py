@@ -137,10 +137,13 @@ def _site(folder: Folder, out: Path, limits: Limits) -> tuple[Row, list[str]]:
     days = witness.places["date"].drop_nulls().str.to_date("%Y-%m-%d").to_list()
     calendar = _days_left(days, min(days, default=datetime.date.max))
     withdrawn = [deal for deal in folder.withdrawals if deal in ids]
+    step = steps_after_restore(witness, folder)
     if unknown := (~ids.is_in(folder.index["id"].implode())).sum():
-        step = steps_after_restore(witness, folder) or "It may be of another edition or folder."
+        step = step or "It may be of another edition or folder."
         shown = counted(int(unknown), "deal")
         problems.append(f"The site at {out} shows {shown} that the folder lacks. {step}")
+    elif step:
+        problems.append(f"The site at {out} knows of nights that the folder lacks. {step}")
     if withdrawn:
         shown = f"{counted(len(withdrawn), 'withdrawn deal')}: {some(withdrawn)}"
         problems.append(f"The site at {out} still shows {shown}. Run `crescent export`.")

@@ -14,7 +14,7 @@ from pipeline._messages import counted, tell
 
 from . import kinds
 from .kinds import AnyPath, Flag, Folder, Names, Text
-from .settings import Config, command
+from .settings import Config, Settings, command
 from .sources import Source
 
 if TYPE_CHECKING:
@@ -84,8 +84,10 @@ def collect(
             raise InputError("give the collection's NAME")
         return list(map(collections.described, open_folder(data).collections.values()))
     name = kinds.label("NAME", name)
+    daily = config.of("export").get("daily") if isinstance(config, Settings) else None
     if remove:
         with holding(data) as writer:
+            collections.require_no_calendar(writer.folder, name, daily)
             removed = collections.remove_collection(writer, name)
         tell(f"Removed the collection {quoted(removed.name, 100)}.")
         return []
@@ -93,6 +95,8 @@ def collect(
         added = Source(top_first, dealing_order, resolve=Resolver(data)).load_all(files)
         mode: collections.Mode = "new" if files and not append else "append"
         with holding(data) as writer:
+            if replace:
+                collections.require_no_calendar(writer.folder, name, daily)
             collections.keep_collection(
                 writer,
                 name,

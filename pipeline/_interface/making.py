@@ -240,11 +240,15 @@ def _keeping_lineup(run: "Run", config: Config) -> Iterator[None]:
     if not (isinstance(config, Settings) and "export" in config.tables):
         yield
         return
-    from pipeline._export.exports import record_lineup
+    from pipeline._export.exports import is_sites_lineup, record_lineup
 
-    request = export_request(**config.of("export"))._replace(renumber=False)
+    options = config.of("export")
+    request = export_request(**options)._replace(renumber=False)
     if run.folder.lineup:
         request.change_to(run.folder)
     yield
+    # An earlier site's cron line may give its export options that the table lacks.
+    if run.folder.inherited and not is_sites_lineup(run.folder, options.get("out"), request):
+        return
     if run.folder.releases:
         record_lineup(run.writer, request)

@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 from scipy.special import expit, logit
 
-from pipeline._grading.levels import LEVELS, PROMISES
+from pipeline._grading.levels import LEVELS, PROMISES, feel_the_same
 
 from .rasch import Fit, Floats, Population, Trend, expected_chance
 from .summary import CURVE_DIFFICULTIES, Chance, LevelWins
@@ -28,9 +28,6 @@ _LOG_DEAL_SCATTER = np.array([(-0.7, 0.03, 0.17), (0.4, 0.08, 0.12)])
 _SKILL = np.array([(0, 0), (0.8, 0.4)])
 _LOG_PLAYER_SCATTER = np.array([[0], [0.4]])
 
-# Two levels feel the same if their rates are surely nearer than the first, and not if surely
-# further apart than the second.
-_SAME, _APART = 0.15, 0.10
 _TYPICAL_PLAYERS = 50
 _FEWEST_DIFFICULTIES = 3
 # No players follow the model exactly. These two widen a rating's interval, and were set on the
@@ -132,10 +129,8 @@ class Findings:
         for easier, level in pairwise(LEVELS):
             if easier in found and level in found:
                 above, below = found[easier].everyone, found[level].everyone
-                if above.high - below.low < _SAME:
-                    found[level].same_as_easier = True
-                elif above.low - below.high > _APART:
-                    found[level].same_as_easier = False
+                same = feel_the_same((above.low, above.high), (below.low, below.high))
+                found[level].same_as_easier = same
         return found
 
     def curve(self, pack: str) -> list[Chance]:

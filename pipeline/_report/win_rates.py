@@ -5,7 +5,7 @@ from itertools import pairwise
 import polars as pl
 
 from pipeline._grading.deals import Row
-from pipeline._grading.levels import LEVELS, PACKS
+from pipeline._grading.levels import LEVELS, PACKS, feel_the_same
 from pipeline._grading.measurements import CROWD, HINT, PLAYERS
 from pipeline._store.folder import Folder
 
@@ -19,9 +19,6 @@ _EVIDENCE = "random", "noisy"
 
 _GRADED_BY = {1: list(PLAYERS), 2: [HINT, "undo", CROWD], 3: [HINT, CROWD]}
 """For each scale, the players whose games put a deal into its level."""
-
-# The same bounds judge a site's own players.
-_SAME_WITHIN, _APART_FROM = 0.15, 0.10
 
 
 def level_deals(folder: Folder) -> pl.LazyFrame:
@@ -70,10 +67,6 @@ def _sums(score: pl.Expr) -> pl.Expr:
 
 
 def _feel_the_same(easier: Estimate | None, harder: Estimate | None) -> bool | None:
-    """None if the deals are too few to tell."""
     if easier and harder:
-        if easier["low"] - harder["high"] > _APART_FROM:
-            return False
-        if easier["high"] - harder["low"] < _SAME_WITHIN:
-            return True
+        return feel_the_same((easier["low"], easier["high"]), (harder["low"], harder["high"]))
     return None

@@ -8,7 +8,7 @@ that its manifest was there. The columns of formats 1 and 2 are subsets of forma
 
 import hashlib
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -195,7 +195,7 @@ def _outline(manifest: _Json) -> _Json:
         "history": manifest.get("history", []),
         "releases": [f"{each['source']} {each['deals']}" for each in manifest["releases"]],
         "attached": [each["sha256"] for each in attachments],
-        "withdrawn": sum(each["count"] for each in attachments if each["kind"] == "withdrawals"),
+        "counts": {f"{each['kind']} {each['name']}": each["count"] for each in attachments},
     }
 
 
@@ -210,7 +210,8 @@ def _follows(later: _Json, earlier: _Json) -> bool:
     if earlier["history"] and not set(earlier["attached"]) <= set(later["attached"]):
         return False
     has_releases = later["releases"][: len(earlier["releases"])] == earlier["releases"]
-    return bool(has_releases and later["withdrawn"] >= earlier["withdrawn"])
+    # Without a history, a removal or an undo cannot be told from a loss, so it counts as one.
+    return bool(has_releases and Counter(later["counts"]) >= Counter(earlier["counts"]))
 
 
 def _grader(calibration: _Json) -> Grader:

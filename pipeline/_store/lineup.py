@@ -37,7 +37,8 @@ def lineup_change(
     if folder.lineup == wanted:
         return None
     is_afresh = renumber or folder.lineup is None
-    shape: dict[str, Any] = {"limit": limit} if is_afresh else {}
+    is_sorted_afresh = folder.lineup is None or (renumber and "order" in named)
+    shape: dict[str, Any] = {"limit": limit} if is_sorted_afresh else {}
     if is_afresh or not folder.days:
         shape["day_packs"] = tuple(level for level in LEVELS if level in packs)
         shape |= {"day_limit": limit, "earlier_releases": len(folder.releases) if limit else 0}

@@ -4,6 +4,7 @@ import datetime
 import json
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -187,3 +188,60 @@ def test_damage_before_the_upgrade_is_mended_from_the_old_spare_or_named(
     else:
         crescent("verify --repair")
         assert seen(data) == before
+
+
+@pytest.fixture
+def old_site(tmp_path, monkeypatch):
+    """The working directory is a copy of the last release's site."""
+    shutil.copytree(Case.named("format-3/site").path, tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    return tmp_path / "site"
+
+
+@pytest.mark.parametrize("out", ["site", "elsewhere"])
+def test_a_night_leaves_the_lineup_to_an_export_with_options_of_its_own(crescent, old_site, out):
+    Path("crescent.toml").write_text(f'[export]\nformat = "web"\nout = "{out}"\n')
+    before = shown_on(old_site)
+    crescent(NIGHT)
+    crescent("withdraw hard:4", status=2)
+    crescent("export --out site --order difficulty --calendar 2027-01-04 --daily days")
+    assert before.items() < shown_on(old_site).items()
+
+
+def test_the_settings_keep_a_calendar_that_no_night_has_filled(crescent, old_site):
+    Path("crescent.toml").write_text('[export]\ncalendar = 2027-01-04\ndaily = "best"\n')
+    assert "deals of the day" in crescent("collect best --remove", status=2).err
+
+
+def test_an_old_stand_in_gets_one_before_there_is_a_lineup(crescent, old_site):
+    crescent("withdraw", gone := shown_on(old_site)["2027-01-08"])
+    crescent("export")
+    assert shown_on(old_site)["2027-01-08"] != gone
+
+
+def test_a_new_stand_in_is_not_to_be_withdrawn_for_an_old_one(crescent, old_site):
+    """As when a restore has lost a withdrawal, for which the old release gave a deal of Any."""
+    chunk = json.loads((path := old_site / "data/packs/any/0.json").read_text())
+    old = next(deal for deal in chunk["deals"] if deal["date"] == "2027-01-08")
+    other = next(deal for deal in chunk["deals"] if not deal["date"])
+    other["date"], old["date"] = old["date"], None
+    path.write_text(json.dumps(chunk))
+    refusal = crescent("export", status=2).err
+    assert ("cannot be dealt again" in refusal, "crescent withdraw" in refusal) == (True, False)
+
+
+@pytest.mark.parametrize("is_upgraded", [True, False])
+def test_a_collection_of_format_2_is_never_lost_to_a_copy_without_it(crescent, data, is_upgraded):
+    case = Case.named("format-2/site")
+    whole = manifest(case.copy_to(data))
+    lost = next(each for each in whole["attachments"] if each["kind"] == "collection")
+    without = whole | {"attachments": [each for each in whole["attachments"] if each != lost]}
+    (data / "packs/manifest.json").write_text(json.dumps(without))
+    if is_upgraded:
+        shutil.rmtree(data / "deals")
+        crescent(NIGHT)
+        copy_over(case.path / "data/packs", data / "packs")
+        assert "two histories" in crescent("status", status=1).out
+    else:
+        crescent(NIGHT)
+        assert len(list(pipeline.read_pack(lost["name"], data))) == lost["count"]

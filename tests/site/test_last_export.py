@@ -216,3 +216,15 @@ def test_status_and_export_agree_that_a_site_is_behind(export, crescent):
     export()
     assert "All is well" in crescent("status --out site").out
     assert gone not in published()[0].values()
+
+
+def test_a_night_that_was_withdrawn_whole_is_missed_too(export, crescent, restore, refusal):
+    export()
+    restore()
+    crescent(f"{NIGHT} 2027-01-06")
+    crescent("withdraw --night 2027-01-06")
+    site = export()
+    restore()
+    assert "--date`: 2027-01-06." in crescent("status --out site", status=1).out
+    follow(refusal(), crescent)
+    assert export() == site

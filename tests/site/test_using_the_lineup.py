@@ -177,3 +177,9 @@ def test_all_means_every_collection_unless_one_has_that_name(crescent, export):
     assert collections() == {"a", "b"}
     crescent("collect All hard:3")
     assert collections() == {"All"}
+
+
+def test_another_first_day_moves_no_number(export):
+    export("--order difficulty --limit 2 --calendar 2027-01-04", "csv")
+    before, after = export("", "json"), export("--calendar 2027-01-05 --renumber", "json")
+    assert all(after[name] == deal for name, deal in before.items() if ":" in name)
