@@ -100,7 +100,7 @@ def day(flag: str, value: Any) -> datetime.date:
 
 def first_day(flag: str, value: object) -> Date:
     """An empty one means no calendar."""
-    return "" if value == "" else day(flag, value)
+    return "" if isinstance(value, str) and not value else day(flag, value)
 
 
 def days(flag: str, value: object) -> list[datetime.date]:
