@@ -118,7 +118,9 @@ def test_a_wanted_win_rate_moves_later_deals_only(data_copy, deals, long_log, tm
     crescent("rate", "-", "--data", data_copy, "--keep", stdin=long_log)
     told = crescent("calibrate", "--data", data_copy, "--win", "medium=50%", "--jobs", 1).err
     assert "the band of easy narrows" in told
-    low, high = map(float, re.search(r"50% of medium at ([\d.]+) to ([\d.]+)\.", told).groups())
+    low, high = map(
+        float, re.search(r"50% of medium at difficulty ([\d.]+) to ([\d.]+)\.", told).groups()
+    )
     assert 40 < low < 50 < high < 60
     pipeline.nightly(data_copy, tmp_path / "reports", date="2027-01-05", deals=4, jobs=1)
     after = pipeline.scan(data_copy).select(deals.columns).collect()
