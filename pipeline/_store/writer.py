@@ -76,6 +76,8 @@ class Writer:
     def keep_edition(self) -> Path:
         """Copy `packs`, so that the present edition can still be opened as a folder's."""
         self.upgrade()
+        # Readers pass over the files of earlier editions and bundles, so damage there is unseen.
+        mend(self.layout, missing_entries=False)
         self.settle()
         kept = self.layout.editions / str(self.number_to_keep())
         for leftover in kept.rglob(LEFTOVERS):

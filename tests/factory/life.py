@@ -155,7 +155,7 @@ class FolderLife(ScratchFolder):
         packs = {}
         for (pack, _), row in sorted(self.view.rows.items()):
             packs.setdefault(f"{pack}.parquet", []).append(row[0])
-        for edition in self.data.glob("editions/*"):
+        for edition in self.data.glob("editions/*/"):
             if all(_ids_in(edition / file) == ids for file, ids in packs.items()):
                 self.kept |= {edition / file: ids for file, ids in packs.items()}
                 return
@@ -171,6 +171,10 @@ class FolderLife(ScratchFolder):
         """The operator starts afresh in the same folder. The kept editions must outlast that."""
         for part in ("packs", "spare", "work", "deals"):
             shutil.rmtree(self.data / part, ignore_errors=True)
+        # With the log gone, the copy of a stopped new edition can never be finished.
+        for log in self.data.glob("editions/*/log"):
+            if not log.with_name("manifest.json").exists():
+                log.parent.with_suffix(".damaged").touch()
         assert self.crescent(self.data, "build --regenerate --seed 1 --deals 12").status == 0
         self.view, self.harmed, self.is_spared = View.of(self.data), [], True
         assert not (self.data / "editions" / str(self.view.edition)).exists() or not self.kept

@@ -164,8 +164,9 @@ class ScratchFolder(RuleBasedStateMachine):
 
 
 def does_not_apply(line, outcome):
-    """The folder may hold another seed by now, or be plain."""
+    """The folder may hold another seed by now, be plain, or have withdrawn the deal."""
     causes = {"build --seed": "holds a run with", "deal": "is plain", "calibrate": "86 to 92"}
+    causes["collect"] = "is withdrawn: leave it out"
     return any(line.startswith(start) and cause in outcome.err for start, cause in causes.items())
 
 

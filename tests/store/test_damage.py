@@ -129,3 +129,11 @@ def test_a_newer_format_is_refused_and_left_alone(crescent, data, pattern):
     for line in ("find", "verify --repair", NEXT_NIGHT):
         assert f"{path} has format version 99" in crescent(line, status=2).err
     assert file_bytes(data) == before
+
+
+def test_a_new_edition_keeps_no_damaged_file_that_the_spare_has_whole(crescent, data):
+    table = min(data.glob("packs/log/*.deals.parquet"))
+    crescent("build --regenerate --seed 2 --deals 8")
+    truncate(table)
+    crescent("build --regenerate --seed 1 --deals 8")
+    crescent("verify")
