@@ -68,6 +68,8 @@ _LIMIT_IN_PROSE = re.compile(
     r"""(?ix) (?<!after\ ) \b[0-35-9] \W{0,3} (redeal|пересда)
     | (redeal|пересда) [^\d,;.]{0,15} [0-35-9]\b"""
 )
+# As Café becomes Cafй: a Russian letter beside a Latin one, in a name with no Russian word.
+_WESTERN_AS_RUSSIAN = re.compile("(?is)(?!.*[а-яё]{3}).*([a-z][Ѐ-ӿ]|[Ѐ-ӿ][a-z])")
 # Our CSV export puts an apostrophe where a spreadsheet would see a formula or a number.
 _APOSTROPHE = re.compile(r"""^'|(?<=[;|\t\r\n])'(?=[ "']*[-=+@])""")
 
@@ -131,6 +133,9 @@ def read_deals(
             notes.remark(place, "the saved game's moves are not used here")
         is_our_csv = "hint_version" in cells and table.format in ("text", "sheet")
         name = _name(cells, column, is_our_csv)
+        if name and table.encoding == "cp1251" and _WESTERN_AS_RUSSIAN.match(name):
+            cause = f"{quoted(name)} seems to be a Western name, read as Windows-1251"
+            raise InputError(f"{cause}: save the file as UTF-8")
         level = _claimed_level(cells, column, table.sheet) if need_level else None
         redeals = table.limit(cells, need_redeals)
         moves = cards.read_moves(moves) if need_moves else ""

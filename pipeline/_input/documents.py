@@ -1,7 +1,6 @@
 """Opens an input, tells its format by what it holds, and turns its bytes into text."""
 
 import io
-import json
 import re
 import shutil
 import sys
@@ -12,7 +11,7 @@ from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, Self
+from typing import Any, BinaryIO, Self
 
 from crescent_core.errors import InputError, quoted
 
@@ -23,10 +22,11 @@ Line = tuple[int, str]  # With its number, counted from 1.
 
 _DATABASES = {b"PAR1": "Parquet", b"SQLi": "SQLite"}
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_FOREIGN = re.compile(r"\x1f|%PDF|\{\\rtf")  # Compressed, PDF and rich text.
-_CONTROL_CHARACTER = re.compile("[\0-\b\x0e-\x1a]")
+_RICH_TEXT = rb"{\rtf"
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1251"]
 _STANDARD_INPUT = "standard input"
-_START_BYTES = 2**16
+_START_BYTES = 2**26  # A long log may have its first Russian name far down.
+_OPENING_BYTES = 2**16
 _UNITS = {"text": "line", "JSON Lines": "line", "JSON": "item"}
 
 # JSON is known behind a comment too, so that the comment is named as the fault.
@@ -34,19 +34,23 @@ _COMMENTS = r"(?:\s+|(?:#|//|```)[^\r\n]*|/\*(?s:.*?)\*/)*+"
 _JSON = re.compile(_COMMENTS + r"""(\{\s*["'}/]|\[\s*["\[\]{/])""")
 # A line that does not ask to be continued, and then one that starts another value.
 _JSON_LINES = re.compile(_COMMENTS + r"[{\[][^\r\n]*[^\s\[{,:][ \t]*+[\r\n]\s*+[{\[]")
-_LINE_NOT_IN_UTF_8 = re.compile("(?m)^.*[\udc80-\udcff].*")
-_WESTERN_WORD = re.compile(rb"[A-Za-z][a-z][\xc0-\xff]|[\xc0-\xff][a-z][a-z]")
+# What Windows-1251 makes of UTF-8: of two Russian letters, a dash or a suit, a byte-order mark,
+# an emoji, and an accent in a Latin word.
+_UTF_8_AS_RUSSIAN = re.compile(
+    r"[РС][^\0-~А-я][РС][^\0-~А-я]|в[Ђ™]|п»ї|рџ|Г(?<=[A-Za-z]Г)[^\0-~А-я]|Г[^\0-~А-я][a-z]"
+)
 
 
 @dataclass
 class Document:
-    """A file or a sheet. `source` is a stream of text, or a database's path, or a Polars frame."""
+    """A file or a sheet. `source` is the text of JSON, a database's path, or a Polars frame."""
 
     name: str
     notes: Notes
     format: str = "text"
     source: Any = None
     sheet: str = ""
+    encoding: str = "utf-8"
 
     def place(self, number: int = 0) -> str:
         return f"{self.name}, {_UNITS.get(self.format, 'row')} {number}" if number else self.name
@@ -74,13 +78,28 @@ class Document:
         return MAX_JSON if self.format == "JSON Lines" else MAX_LINE
 
     def _filled(self, numbered: Iterable[Line]) -> Iterator[Line]:
-        limit = self._longest_line
-        for number, line in numbered:
-            line = line.rstrip("\n\x1a")  # DOS tools end a file with ^Z.
-            if len(line) > limit:
-                raise self.error(number, f"the line is over the limit of {limit:,} characters")
-            if line.strip(" \t,;|"):
-                yield number, line if line.isascii() else decoded(line)
+        limit, number = self._longest_line, 0
+        try:
+            for number, line in numbered:
+                line = line.rstrip("\n\x1a")  # DOS tools end a file with ^Z.
+                if len(line) > limit:
+                    raise self.error(number, f"the line is over the limit of {limit:,} characters")
+                if line.strip(" \t,;|"):
+                    yield number, line if line.isascii() else self._unmixed(number, line)
+        except UnicodeDecodeError as error:
+            raise self._undecodable(number + 1, error) from None
+
+    def _undecodable(self, first_line: int, error: UnicodeDecodeError) -> InputError:
+        number = first_line + error.object[: error.start].count(b"\n")
+        return self.error(number, f"this is not {self.encoding} text: save the file as UTF-8")
+
+    def _unmixed(self, first_line: int, text: str) -> str:
+        """Files that were joined may differ in encoding, and have a byte-order mark each."""
+        garbled = self.encoding == "cp1251" and _UTF_8_AS_RUSSIAN.search(text)
+        if garbled:
+            number = first_line + text.count("\n", 0, garbled.start())
+            raise self.error(number, "this is UTF-8, but not all of the file is: save it as UTF-8")
+        return text.lstrip("\ufeff")
 
     @contextmanager
     def opened(self) -> Iterator[list[Self]]:
@@ -90,8 +109,6 @@ class Document:
                 yield self._parts(resources)
         except OSError as error:
             raise self.error(0, error.strerror or str(error)) from None
-        except UnicodeError as error:
-            raise self.error(0, f"the text is damaged or cut short ({error})") from None
         except RecursionError:
             raise self.error(0, f"JSON may be nested at most {MAX_NESTING} deep") from None
 
@@ -111,18 +128,41 @@ class Document:
                     shutil.copyfileobj(stream, copy)
             self.format, self.source = _DATABASES[start[:4]], path
             return [self]
-        encoding = json.detect_encoding(start)  # UTF-8, UTF-16 or UTF-32, for any text.
-        opening = start.decode(encoding, "replace")
-        if _FOREIGN.match(opening) or len(_CONTROL_CHARACTER.findall(opening)) > len(opening) / 16:
+        self._open_text(stream, start)
+        return [self]
+
+    def _open_text(self, stream: BinaryIO, start: bytes) -> None:
+        import chardet  # Late, so that a command starts quickly.
+
+        encoding = chardet.detect(
+            start,
+            max_bytes=_START_BYTES,
+            include_encodings=_ENCODINGS,
+            no_match_encoding="utf-8",
+            compat_names=False,
+        )["encoding"]
+        if not encoding or start.startswith(_RICH_TEXT):
             cause = "this is not a text, Parquet, SQLite or workbook file"
             raise self.error(0, f"{cause}: unpack it or save it as text")
+        self.encoding = encoding
+        opening = start[:_OPENING_BYTES].decode(encoding, "replace")
         if _JSON.match(opening):
-            self.format = "JSON Lines" if _JSON_LINES.match(opening) else "JSON"
-        self.source = io.TextIOWrapper(stream, encoding, "surrogateescape")
-        if self.format != "JSON":
-            read_line = partial(self.source.readline, self._longest_line + 1)
-            self._take_lines(enumerate(iter(read_line, ""), 1))
-        return [self]
+            if not _JSON_LINES.match(opening):
+                self.source, self.format = self._whole_text(stream), "JSON"
+                return
+            self.format = "JSON Lines"
+        read_line = partial(io.TextIOWrapper(stream, encoding).readline, self._longest_line + 1)
+        self._take_lines(enumerate(iter(read_line, ""), 1))
+
+    def _whole_text(self, stream: BinaryIO) -> str:
+        content = stream.read(MAX_JSON + 1)
+        if len(content) > MAX_JSON:
+            cause = f"a JSON document may have at most {MAX_JSON:,} bytes: use JSON Lines"
+            raise self.error(0, cause)
+        try:
+            return self._unmixed(1, content.decode(self.encoding))
+        except UnicodeDecodeError as error:
+            raise self._undecodable(1, error) from None
 
     def _sheets(self, content: bytes) -> list[Self]:
         from .workbooks import read_sheets  # Late, so that a command starts quickly.
@@ -143,18 +183,3 @@ def input_name(file: str | Path) -> str:
     if not file:
         raise InputError("the name of the file is empty")
     return _STANDARD_INPUT if str(file) == "-" else str(file)
-
-
-def decoded(text: str) -> str:
-    """A line that is not UTF-8 is in Windows' Russian code page, or its Western one for "Café".
-
-    The libraries that guess an encoding go by a language's letters, and cards are no language.
-    They also need the whole file, since a long log may have its first Russian name at the end.
-    """
-
-    def in_code_page(line: re.Match[str]) -> str:
-        raw = line[0].encode(errors="surrogateescape")
-        return raw.decode("cp1252" if _WESTERN_WORD.search(raw) else "cp1251")
-
-    # Joined files have a byte-order mark in the middle.
-    return _LINE_NOT_IN_UTF_8.sub(in_code_page, text.lstrip("\ufeff"))

@@ -7,15 +7,15 @@ from typing import Any
 
 from crescent_core.errors import quoted
 
-from .documents import Line, decoded
-from .limits import MAX_JSON, MAX_NESTING
+from .documents import Line
+from .limits import MAX_NESTING
 from .tables import LIKE_LIMIT, Cells, Row, Table, columns_called, heading_of
 
 SEVERAL = "several values"
 """Stands for a cell that two inner objects of a row give differently."""
 
 # Or the code fence of a chat, or the ^Z with which DOS tools end a file.
-_COMMENT_LINE = re.compile(r"(?m)^[ \t]*+(#|//|```).*|\x1a$")
+_COMMENT_LINE = re.compile(r"(?<![^\r\n])[ \t]*+(#|//|```)[^\r\n]*|\x1a\s*$")
 _BROKEN = (
     "broken JSON. It must be one value, or one in each line, with no comments and no comma "
     "too many: {}"
@@ -54,12 +54,8 @@ def json_rows(table: Table, lines: Iterable[Line], parse: Callable[[str], Any]) 
 
 def document_rows(table: Table, parse: Callable[[str], Any]) -> Iterator[Row]:
     """The rows of a whole JSON document, by their number among its items."""
-    text = table.source.read(MAX_JSON + 1)
-    if len(text) > MAX_JSON:
-        cause = f"a JSON document may have at most {MAX_JSON:,} characters: use JSON Lines"
-        raise table.error(0, cause)
     try:
-        value = parse(_COMMENT_LINE.sub("", decoded(text)))
+        value = parse(_COMMENT_LINE.sub("", table.source))
     except ValueError as error:
         raise table.error(0, _BROKEN.format(error)) from None
     return enumerate(_rows_in(table, value), 1)

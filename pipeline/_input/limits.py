@@ -3,7 +3,7 @@
 MAX_LINE = 100_000
 """Characters of a line of text, and of a board."""
 MAX_JSON = 250_000_000
-"""Characters of a JSON document, or of a line of JSON Lines. Either is held whole."""
+"""Bytes of a JSON document, or characters of a line of JSON Lines. Either is held whole."""
 MAX_UNPACKED = 1_000_000_000
 MAX_GROWTH = 100
 """A workbook or a database may unpack to `MAX_UNPACKED` bytes, or so many times its size."""

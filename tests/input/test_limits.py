@@ -73,8 +73,8 @@ def test_json_has_a_size_and_a_depth(read, monkeypatch):
     assert boards_of(read("[" * 31 + f'"{BOARD}"' + "]" * 31)) == [BOARD]
     with pytest.raises(InputError, match="nested at most 32 deep"):
         read("[" * 33 + f'"{BOARD}"' + "]" * 33)
-    monkeypatch.setattr("pipeline._input.json_tables.MAX_JSON", 100)
-    with pytest.raises(InputError, match="at most 100 characters: use JSON Lines"):
+    monkeypatch.setattr("pipeline._input.documents.MAX_JSON", 100)
+    with pytest.raises(InputError, match="at most 100 bytes: use JSON Lines"):
         read(f'["{BOARD}"]')
 
 

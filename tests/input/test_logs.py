@@ -102,6 +102,7 @@ FORMS = {
         won={True: "Да", False: "нет"}.get,
         time=lambda time: f"{time:%d.%m.%Y %H:%M}",
     ).encode("cp1251"),
+    "a western player": table().replace("Ёж", "José").encode("cp1252"),
     "titles, comments and totals": 'sep=,\nOur "log\n\n' + table() + ",,,\n# the end\nTotal,,2,\n",
     "joined files": table().replace("\nanna", "\nplayer,deal,won,time\nanna"),
     "markdown": "| "
@@ -401,6 +402,7 @@ def test_a_count_of_rows_is_no_game(count, footer):
 
 BY_PLAYER = {"x": {"a": {"deal": A, "won": 1}, "b": {"deal": B, "won": 1}}}
 REFUSED = {
+    "two encodings": (table().encode("cp1251") + f"Маша,{B},1,".encode(), "line 7: this is UTF-8"),
     "no header": (table().partition("\n")[2], "needs a header"),
     "no separator": (table(" "), "parted by"),
     "below a title": ("Our log\n" + table(header="a,b,c,d"), "line 2: .*there are 'a', 'b'"),

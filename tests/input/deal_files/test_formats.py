@@ -8,6 +8,7 @@ import pyarrow
 import pytest
 from pyarrow import parquet
 
+from crescent_core.errors import InputError
 from pipeline._input import read_deals
 from tests.input.samples import (
     BOARDS,
@@ -146,10 +147,35 @@ def test_encodings_and_line_ends(read, mark, encoding, line_end):
         assert [(deal.name, deal.board) for deal in deals] == [*zip(NAMES, BOARDS, strict=True)]
 
 
-def test_a_western_name_is_not_turned_into_cyrillic(read):
-    assert read(f"name,board\nCafé Mädchen,{BOARDS[0]}".encode("cp1252")).deals[0].name == (
-        "Café Mädchen"
-    )
+def named(name, encoding):
+    return f"{name}: {BOARDS[0]}\n".encode(encoding)
+
+
+@pytest.mark.parametrize("name", ["Café", "Mädchen", "Åsa", "L'ÉTÉ", "größe"])
+def test_a_western_name_is_not_turned_into_cyrillic(read, name):
+    with pytest.raises(InputError, match=r"line 1: .* a Western name.* as UTF-8"):
+        read(named(name, "cp1252"))
+
+
+@pytest.mark.parametrize(
+    "name", ["Я", "Её ход", "Всё «ЕС» – 3", "VIPклуб", "Deal №3", "Anna’s", "Гёте"]
+)
+def test_a_name_in_the_russian_code_page_is_kept(read, name):
+    assert read(named(name, "cp1251")).deals[0].name == name
+
+
+@pytest.mark.parametrize("name", ["Вечер", "Café", "Åsa", "A – B", "\ufeffx", "x 🙂"])
+def test_a_file_joined_from_two_encodings_is_refused(read, name):
+    with pytest.raises(InputError, match=r"line [12]: this is .* as UTF-8"):
+        read(named("Утро", "cp1251") + named(name, "utf-8"), skip_bad=True)
+
+
+@pytest.mark.parametrize(("start", "line"), [("", "{}"), ("[\n", '"{}",')], ids=["text", "json"])
+def test_text_that_does_not_decode_is_refused_with_its_line(read, monkeypatch, start, line):
+    monkeypatch.setattr("pipeline._input.documents._START_BYTES", 1_000)
+    lines = start + (line.format(BOARDS[0]) + "\n") * 300
+    with pytest.raises(InputError, match=f"line {301 + bool(start)}: this is not utf-8 text"):
+        read(lines.encode() + named("Утро", "cp1251"), skip_bad=True)
 
 
 def test_headings_and_labels_name_deals(read):
