@@ -7,6 +7,7 @@ import re
 import shlex
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -36,6 +37,8 @@ def run_line(line):
         program, *arguments = stage
         if program == "crescent":
             out = crescent(*arguments, stdin=out).out
+        elif program == "python":
+            out = subprocess.check_output([sys.executable, *arguments], text=True)
         elif not is_pipe:
             subprocess.run([program, *arguments], check=True)
     if target:
@@ -79,6 +82,13 @@ def test_design_levels(follow):
     assert gentler and all(90 <= row["difficulty"] <= 97 for row in gentler)
     assert len(list(pipeline.read_pack("master", "drafts"))) == FEWER["per-level"]
     assert Path("deal.png").exists()
+
+
+def test_tune_levels(follow):
+    printed = follow("tune-levels")
+    harder = [row for row in pipeline.read_pack("medium", "trial") if row["position"] > 1000]
+    assert harder and all(93.3 <= row["difficulty"] <= 96.5 for row in harder)
+    assert any(row["id"] in printed for row in harder)
 
 
 def test_the_readme(follow):
