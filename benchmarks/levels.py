@@ -7,7 +7,6 @@ import argparse
 import random
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import closing
 from functools import partial
 from itertools import combinations, pairwise
 from pathlib import Path
@@ -157,8 +156,7 @@ def _shared(board: str, other: str) -> int:
 
 
 def _mapped(function: Callable[[Any], Row], items: Sequence[Any], jobs: int | None) -> list[Row]:
-    with closing(Workers(jobs).map(function, items)) as rows:
-        return list(rows)
+    return list(Workers(jobs, slow=True).map("Measuring", function, items, len(items)))
 
 
 def main() -> None:

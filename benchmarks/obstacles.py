@@ -6,7 +6,6 @@ depth. The grader's own games, which the explanation never sees, measure both de
 
 import argparse
 import random
-from contextlib import closing
 from itertools import islice
 from pathlib import Path
 from statistics import fmean
@@ -17,7 +16,6 @@ from pipeline import read_pack
 from pipeline._grading.deals import Row
 from pipeline._grading.grader import Grader
 from pipeline._grading.levels import HARD
-from pipeline._grading.measurements import warm_up
 from pipeline._grading.obstacles import find_obstacles, with_card_on_top
 from pipeline._jobs.workers import Workers
 
@@ -40,8 +38,9 @@ def main() -> None:
     parser.add_argument("--jobs", type=int)
     options = parser.parse_args()
     rows = islice(read_pack(HARD, options.data), options.deals)
-    with closing(Workers(options.jobs).map(falls_in_difficulty, rows, warm_up)) as results:
-        named, others = zip(*results, strict=True)
+    workers = Workers(options.jobs, slow=True)
+    results = workers.map("Measuring", falls_in_difficulty, rows, options.deals)
+    named, others = zip(*results, strict=True)
     print(
         f"On {len(named):,} Hard deals, difficulty falls by {fmean(named):.1f} with the named card "
         f"on top, and by {fmean(others):.1f} with a random card of the same depth."

@@ -27,10 +27,10 @@ from pipeline._grading.midgame import solved
 from pipeline._input import Deal
 from pipeline._input.text_deals import FOR_THOSE_BELOW
 from pipeline._interface import kinds
-from pipeline._interface.grading import chosen_hint, grader_for, searching
+from pipeline._interface.grading import chosen_hint, grader_for, searchers
 from pipeline._interface.making import working_in
 from pipeline._interface.sources import Source, pysol_game
-from pipeline._jobs.workload import Workload
+from pipeline._jobs.workers import Workers
 from pipeline._messages import counted, percent, tell
 
 from .options import (
@@ -157,12 +157,12 @@ def solve(
     """
     source = Source(top_first, dealing_order, skip_bad, redeals, Resolver(data))
     deals = _with_legal_moves(source.games(file, pysol, after, saved=True))
-    workload = searching("Solving", jobs, nodes, deep, slow=bool(best))
-    question = partial(_solved, workload.nodes, after is not None, best)
+    workers = searchers(jobs, nodes, deep, slow=bool(best))
+    question = partial(_solved, workers.nodes, after is not None, best)
     if site == LOCAL_SITE:
         with suppress(InputError):  # A player's link leads back to their own site.
             site = web_address("the link", file or "")
-    found = answers(workload, question, deals)
+    found = answers("Solving", workers, question, deals)
     linked = ((deal, row | _way_out(row, site, redeals is None)) for deal, row in found)
     rows = print_answers(linked, json, _describe_solving)
     tell_counts(Counter(row["verdict"] for row in rows), VERDICTS)
@@ -198,7 +198,7 @@ def play(
     else:
         games, describe, won = games or _USUAL_GAMES, _describe_games, "wins"
         question = partial(_played, player=player, games=games, seed=seed)
-    found = answers(Workload("Playing", jobs, slow=games >= _MANY_GAMES), question, deals)
+    found = answers("Playing", Workers(jobs, slow=games >= _MANY_GAMES), question, deals)
     wins = sum(row[won] for row in print_answers(found, json, describe))
     if len(deals) > 1:
         (total,) = _describe_games({"player": player, "wins": wins, "games": games * len(deals)})
@@ -266,7 +266,7 @@ def vectors(
     from pipeline._export.vectors import deal_vectors, write_vectors
 
     record, numbers = partial(deal_vectors, seed), range(1, deals + 1)
-    write_vectors(out, Workload("Recording", jobs).map(record, numbers, deals))
+    write_vectors(out, Workers(jobs).map("Recording", record, numbers, deals))
     tell(f"Wrote the vectors of {counted(deals, 'deal')} to {out}.")
 
 

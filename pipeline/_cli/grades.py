@@ -1,6 +1,6 @@
 """The commands that grade deals, or tune what grades them, and store no deal."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from functools import partial
@@ -19,9 +19,9 @@ from pipeline._grading.levels import LEVELS, PROMISES
 from pipeline._grading.measurements import Hint
 from pipeline._input import Deal
 from pipeline._interface import kinds
-from pipeline._interface.grading import chosen_hint, graded, grader_for, searching
+from pipeline._interface.grading import chosen_hint, graded, grader_for, searchers
 from pipeline._interface.sources import Source
-from pipeline._jobs.progress import Progress
+from pipeline._jobs.progress import with_progress
 from pipeline._messages import counted, printable, tell
 from pipeline._store.guard import replacing_output, require_own_files
 
@@ -92,9 +92,9 @@ def grade(
             headline = f"{row['level']}{unclear}, difficulty {row['difficulty']:.1f}"
         return [headline, graders[row["redeals"]].explain(GradedDeal(**row))]
 
-    workload = searching("Grading", jobs, nodes, deep)
-    question = partial(_graded, graders, workload.nodes, hint)
-    rows = print_answers(answers(workload, question, deals), json, describe)
+    workers = searchers(jobs, nodes, deep)
+    question = partial(_graded, graders, workers.nodes, hint)
+    rows = print_answers(answers("Grading", workers, question, deals), json, describe)
     counts = Counter(row["level"] or row["verdict"] for row in rows)
     tell_counts(counts, (*LEVELS, "unwinnable", "unknown"))
 
@@ -113,10 +113,10 @@ def audit(
 ) -> None:
     """List the deals that break their claimed level's promise."""
     deals = Source(top_first, dealing_order, skip_bad, redeals).load(file, need_level=True)
-    workload = searching("Auditing", jobs, nodes, deep)
-    question = partial(_audited, workload.nodes, chosen_hint(hint_command, fingerprinted=False))
+    workers = searchers(jobs, nodes, deep)
+    question = partial(_audited, workers.nodes, chosen_hint(hint_command, fingerprinted=False))
     findings = Audit()
-    for deal, row in answers(workload, question, deals):
+    for deal, row in answers("Auditing", workers, question, deals):
         promise, reason = findings.add(str(deal.level), row)
         if json:
             print_json({**row, "claimed": deal.level, "promise": promise, "reason": reason})
@@ -157,10 +157,10 @@ def compare(
     from pipeline._report.headlines import describe_comparison
 
     require_own_files(reports, COMPARISON_MARKS, "--reports")
-    graders, workload = graders_for_both(), searching("Comparing", jobs, nodes, deep)
-    comparison = Comparison(seed, workload.nodes, graders)
-    measure = partial(grade_under_both, graders=graders, nodes=workload.nodes)
-    with closing(workload.map(measure, boards, count)) as results:
+    graders, workers = graders_for_both(), searchers(jobs, nodes, deep)
+    comparison = Comparison(seed, workers.nodes, graders)
+    measure = partial(grade_under_both, graders=graders, nodes=workers.nodes)
+    with closing(workers.map("Comparing", measure, boards, count)) as results:
         for result in results:
             comparison.add(result)
             if json:
@@ -234,13 +234,11 @@ def train(
     """Train the solver's evaluation by self-play. The defaults give the shipped weights."""
     from crescent_core import training
 
-    games = batches * training.GAMES_A_BATCH
     # Opened first, so that a path that cannot be written is refused before the work.
-    with replacing_output(out, "weights") as temporary, Progress("Training", games) as progress:
+    with replacing_output(out, "weights") as temporary:
         temporary.touch()
-        for checkpoint in training.train(seed, batches):
-            progress.advance(training.GAMES_A_BATCH)
-            latest = checkpoint
+        checkpoints = with_progress("Training", training.train(seed, batches), batches, "batches")
+        (latest,) = deque(checkpoints, maxlen=1)
         trained = training.weights_to_bytes(latest.weights)
         temporary.write_bytes(trained)
     same = trained == training.weights_to_bytes(training.shipped_weights())

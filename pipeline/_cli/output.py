@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from crescent_core.deals import deal_id
 from pipeline._grading.deals import Row
 from pipeline._input import Deal
-from pipeline._jobs.workload import Workload
+from pipeline._jobs.workers import Workers
 from pipeline._messages import counted, printable, tell
 
 if TYPE_CHECKING:
@@ -96,9 +96,9 @@ def title(deal: Deal) -> str:
 
 
 def answers(
-    workload: Workload, question: Callable[[Deal], Row], deals: list[Deal]
+    label: str, workers: Workers, question: Callable[[Deal], Row], deals: list[Deal]
 ) -> Iterator[tuple[Deal, Row]]:
-    for deal, row in zip(deals, workload.map(question, deals, len(deals)), strict=True):
+    for deal, row in zip(deals, workers.map(label, question, deals, len(deals)), strict=True):
         yield deal, identity(deal) | row
 
 

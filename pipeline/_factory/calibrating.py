@@ -14,7 +14,6 @@ from pipeline._grading.calibration import band_fills, fitted, tried_out, with_ba
 from pipeline._grading.deals import GRADER_VERSION
 from pipeline._grading.grader import Band, Grader, shipped_grader, span
 from pipeline._grading.levels import LEVELS, PACKS
-from pipeline._jobs.workload import Workload
 from pipeline._messages import tell
 from pipeline._ratings.summary import RatingSummary
 from pipeline._site_hint.identity import fingerprint_of, name_of, option_for, version_of
@@ -122,7 +121,7 @@ def calibrate(
 
 
 def sample_for(run: Run) -> Sample:
-    return Sample(Workload("Measuring", run.workers.jobs, slow=True).map)
+    return Sample(partial(run.workers.map, "Measuring"))
 
 
 def other_run(folder: Folder, difference: str) -> InputError:

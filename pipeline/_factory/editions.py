@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Callable, Iterator
-from contextlib import closing
 from dataclasses import replace
 from itertools import islice
 
@@ -17,8 +16,8 @@ from pipeline._store.sealed import scan_tables
 
 from .builds import Size, build_plan, last_build, level_plans
 from .calibrating import Rules, chosen_grader, nearest_grader
-from .packer import Packer
-from .run import Grading, PlacedDeal, Run
+from .packer import Packer, PlacedDeal
+from .run import Grading, Run
 
 REGENERATION = "regeneration"
 _REFILL_SEEDS = 8_000_000_000_000_000
@@ -53,13 +52,14 @@ def regrade(run: Run) -> bool:
         stored = old.deals.sort("release", "serial").collect_batches()
         rows = (row for part in stored for row in part.iter_rows(named=True))
         counts = dict(old.index["release"].value_counts().iter_rows())
-        with closing(grading.graded(_to_measure(row, old.grader, grader) for row in rows)) as deals:
-            for index, release in enumerate(old.releases):
-                today = {"grader_version": GRADER_VERSION, "collection": None}
-                packer.begin(release.model_copy(update=today))
-                for deal in islice(deals, counts.get(index, 0)):
-                    yield packer.place(deal), packer.release_index
-                packer.finish()
+        tasks = (_to_measure(row, old.grader, grader) for row in rows)
+        deals = grading.graded("the stored deals", tasks, len(old.index))
+        for index, release in enumerate(old.releases):
+            today = {"grader_version": GRADER_VERSION, "collection": None}
+            packer.begin(release.model_copy(update=today))
+            yield from map(packer.place, islice(deals, counts.get(index, 0)))
+            packer.finish()
+        next(deals, None)  # Its end lets the workers go.
         for level in LEVELS:
             if packer.sizes[level] < old.sizes[level]:
                 yield from grading.release(packer, _refill(old, level))

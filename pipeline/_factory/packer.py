@@ -15,15 +15,16 @@ from pipeline._store.sealed import digest
 
 from .orders import Order
 
+PlacedDeal = tuple[GradedDeal, int]
+"""With the index of its release."""
+
 _DERIVED_SEEDS = 7_000_000_000_000_000
+_DIGITS = 15
 
 
 def derived_seed(source: str) -> int:
     """For a source whose seed nobody chooses."""
     return _DERIVED_SEEDS + int(digest(source)[:12], 16)
-
-
-_DIGITS = 15
 
 
 class Packer:
@@ -38,10 +39,6 @@ class Packer:
         # An earlier grader's deals kept their promises by themselves.
         ours = folder.stored.filter(grader_version=GRADER_VERSION).group_by("pack", "hint_won")
         self._hinted = Counter({(pack, won): n for pack, won, n in ours.len().collect().rows()})
-
-    @property
-    def release_index(self) -> int:
-        return len(self._folder.releases) + len(self.releases)
 
     def begin(self, plan: Release) -> None:
         self._plan, self._before = plan, (self.sizes.copy(), self._hinted.copy())
@@ -64,7 +61,7 @@ class Packer:
         streams = [self._next_serials(pack, count) for pack, count in room.items()]
         return room.total(), map(self._order, heapq.merge(*streams))
 
-    def place(self, deal: GradedDeal) -> GradedDeal:
+    def place(self, deal: GradedDeal) -> PlacedDeal:
         """At the end of its pack, if it has one with room and is no twin of a published deal."""
         self._last = max(self._last, deal.serial)
         if self._plan.aim:
@@ -78,7 +75,7 @@ class Packer:
             self.sizes[pack] += 1
             self._hinted[pack, deal.hint_won] += 1
             deal.pack, deal.position = pack, self.sizes[pack]
-        return deal
+        return deal, len(self._folder.releases) + len(self.releases)
 
     def finish(self) -> None:
         plan, (sizes, hinted) = self._plan, self._before

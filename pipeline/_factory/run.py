@@ -3,9 +3,9 @@
 import errno
 import json
 import zlib
-from collections.abc import Generator, Iterable, Iterator
-from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -15,8 +15,7 @@ import polars as pl
 from crescent_core.hints import play_hints
 from pipeline._errors import CheckError, HintError, UnpublishableError
 from pipeline._grading.deals import GradedDeal
-from pipeline._grading.measurements import Hint, warm_up
-from pipeline._jobs.progress import Progress
+from pipeline._grading.measurements import Hint
 from pipeline._jobs.stops import stop_at
 from pipeline._jobs.workers import Workers
 from pipeline._messages import counted, tell
@@ -28,7 +27,7 @@ from pipeline._store.sealed import ROWS_AT_ONCE, digest, write_table
 from pipeline._store.writer import Writer, holding, unfinished_jobs
 
 from .orders import VERSIONS, Effort, Task, carry_out
-from .packer import Packer
+from .packer import Packer, PlacedDeal
 
 _GO_ON = "Finished work is kept: run the same command again to continue."
 _NO_ROOM = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG}
@@ -84,10 +83,6 @@ class Run:
             tell(f"Finished {release.source}: {place}.")
 
 
-PlacedDeal = tuple[GradedDeal, int]
-"""With the index of its release."""
-
-
 class Grading:
     """One job's grading, under the settings of `folder`.
 
@@ -98,15 +93,17 @@ class Grading:
     def __init__(self, run: Run, folder: Folder, name: str) -> None:
         self._run, self._path = run, run.writer.layout.graded(name)
         self._effort = Effort(folder.grader, folder.nodes, run.hint)
+        self._workers = replace(run.workers, nodes=folder.nodes)
         self._settings = digest([folder.grader.model_dump(), folder.nodes, VERSIONS])
 
     def __enter__(self) -> "Grading":
-        self._file = self._path.open("a+b", buffering=0)
+        self._open = ExitStack()
+        self._file = self._open.enter_context(self._path.open("a+b", buffering=0))
         self._kept = dict(_kept_lines(self._path))
         return self
 
     def __exit__(self, error: object, *_details: object) -> None:
-        self._file.close()
+        self._open.close()
         if error in (None, UnpublishableError):
             self._path.unlink()
 
@@ -117,31 +114,22 @@ class Grading:
         packer.begin(plan)
         if plan.seed is None:
             given = (self._imported(plan, *each) for each in enumerate(boards, 1))
-            yield from self.placed(packer, given, plan.deals, plan.source)
+            yield from map(packer.place, self.graded(plan.source, given, plan.deals))
         else:
             count, orders = packer.lacking()
             while count:
-                yield from self.placed(packer, orders, count, plan.source)
+                yield from map(packer.place, self.graded(plan.source, orders, count))
                 count, orders = packer.lacking()
         packer.finish()
 
-    def placed(
-        self, packer: Packer, tasks: Iterable[Task], count: int, label: str
-    ) -> Iterator[PlacedDeal]:
-        with Progress(f"Grading {label}", count) as progress, closing(self.graded(tasks)) as deals:
-            for deal in deals:
-                progress.advance()
-                yield packer.place(deal), packer.release_index
-
-    def graded(self, tasks: Iterable[Task]) -> Generator[GradedDeal, None, None]:
-        keyed = map(self._keyed, tasks)
-        work = partial(_with_key, self._effort)
-        with closing(self._run.workers.map(work, keyed, warm_up, self._effort.nodes)) as results:
-            for key, deal in results:
-                if key not in self._kept:
-                    line = f"{key} {json.dumps(vars(deal))}".encode()
-                    self._file.write(b"\n%08x %s" % (zlib.crc32(line), line))
-                yield deal
+    def graded(self, name: str, tasks: Iterable[Task], count: int) -> Iterator[GradedDeal]:
+        work, keyed = partial(_with_key, self._effort), map(self._keyed, tasks)
+        results = self._workers.map(f"Grading {name}", work, keyed, count)
+        for key, deal in self._open.enter_context(closing(results)):
+            if key not in self._kept:
+                line = f"{key} {json.dumps(vars(deal))}".encode()
+                self._file.write(b"\n%08x %s" % (zlib.crc32(line), line))
+            yield deal
 
     def table(self, packer: Packer, deals: Iterator[PlacedDeal]) -> Path:
         """The rows of the job, as a table that is ready to be committed."""

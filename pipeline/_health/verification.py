@@ -1,8 +1,8 @@
 """`verify`: checks a whole folder: its files, every deal in them, and each pack's promise."""
 
 from collections.abc import Iterator
-from contextlib import closing
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import polars as pl
@@ -11,8 +11,7 @@ from pipeline._errors import CheckError
 from pipeline._factory.calibrating import require_same_hint
 from pipeline._grading.deals import GradedDeal, Row
 from pipeline._grading.levels import PROMISES, Standing
-from pipeline._grading.measurements import Hint, warm_up
-from pipeline._jobs.progress import Progress
+from pipeline._grading.measurements import Hint
 from pipeline._jobs.workers import Workers
 from pipeline._store import derived
 from pipeline._store.folder import Folder, open_log
@@ -64,13 +63,8 @@ def _deal_faults(folder: Folder, workers: Workers, hint: Hint) -> Iterator[str]:
                 target = folder.releases[release].collection
                 yield Claim(GradedDeal.of_row(row), folder.graded_under[release], target)
 
-    with (
-        Progress("Verifying", len(folder.index)) as progress,
-        closing(workers.map(partial(check_deal, hint), claims(), warm_up)) as findings,
-    ):
-        for faults in findings:
-            yield from faults
-            progress.advance()
+    findings = workers.map("Verifying", partial(check_deal, hint), claims(), len(folder.index))
+    return chain.from_iterable(findings)
 
 
 def _twins(folder: Folder) -> Iterator[str]:

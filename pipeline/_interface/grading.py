@@ -12,7 +12,7 @@ from crescent_core.solver import DEEP_NODES, DEFAULT_NODES, MAX_NODES
 from pipeline._errors import reading_errors
 from pipeline._grading.deals import COLUMNS, PLACE_COLUMNS, Row
 from pipeline._grading.measurements import Hint
-from pipeline._jobs.workload import Workload
+from pipeline._jobs.workers import Workers
 from pipeline._messages import tell
 from pipeline._site_hint.identity import fingerprint_of
 from pipeline._store.guard import is_data_folder
@@ -65,11 +65,11 @@ def grade_many(
             Position.start(board, redeals)
         except InputError as error:
             raise type(error)(f"boards[{index}]: {error}") from None
-    hint, workload = chosen_hint(hint_command), searching("Grading", jobs, nodes, deep)
+    hint, workers = chosen_hint(hint_command), searchers(jobs, nodes, deep)
     limit = require_whole_number("redeals", redeals, 0, MAX_REDEALS)
     grader = grader_for(None if data is None else existing_folder(data), limit, hint)
-    question = partial(graded, grader=grader, nodes=workload.nodes, hint=hint)
-    rows = list(workload.map(question, boards, len(boards)))
+    question = partial(graded, grader=grader, nodes=workers.nodes, hint=hint)
+    rows = list(workers.map("Grading", question, boards, len(boards)))
     return pl.DataFrame(rows, _without_place(COLUMNS))
 
 
@@ -109,10 +109,8 @@ def named_budget(nodes: int | None, deep: bool) -> int | None:
     return nodes or (DEEP_NODES if deep else None)
 
 
-def searching(
-    label: str, jobs: int | None, nodes: int | None, deep: bool, slow: bool = False
-) -> Workload:
-    return Workload(label, jobs, slow, named_budget(nodes, deep) or DEFAULT_NODES)
+def searchers(jobs: int | None, nodes: int | None, deep: bool, slow: bool = False) -> Workers:
+    return Workers(jobs, nodes=named_budget(nodes, deep) or DEFAULT_NODES, slow=slow)
 
 
 def _without_place(row: Row) -> Row:

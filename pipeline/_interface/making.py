@@ -11,6 +11,7 @@ from pipeline._drawing.links import LOCAL_SITE
 from pipeline._grading.deals import Row
 from pipeline._grading.levels import PACKS
 from pipeline._health import dates
+from pipeline._jobs.workers import Workers
 from pipeline._messages import tell
 from pipeline._store.guard import require_own_files
 
@@ -182,10 +183,9 @@ def working_in(
 ) -> AbstractContextManager["Run"]:
     """An empty `hint_command` means Crescent's hint, and None that none was named."""
     from pipeline._factory.run import running
-    from pipeline._jobs.workers import Workers
 
     hint = None if hint_command is None else chosen_hint(hint_command)
-    return running(Path(data), Workers(jobs, scheduler), hint, deadline, create=create)
+    return running(Path(data), Workers(jobs, scheduler, slow=True), hint, deadline, create=create)
 
 
 def require_report_folder(reports: AnyPath, data: AnyPath) -> None:

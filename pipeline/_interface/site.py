@@ -9,6 +9,7 @@ from crescent_core.errors import InputError
 from pipeline._grading.deals import Row
 from pipeline._input import Deal
 from pipeline._input.references import is_reference, read_reference
+from pipeline._jobs.workers import Workers
 
 from . import kinds
 from .catalog import Deals, deal_texts
@@ -52,7 +53,6 @@ def verify(
 ) -> Row:
     """Check the files, and play every solution and promise again. `ok` says if all is well."""
     from pipeline._health import verification
-    from pipeline._jobs.workers import Workers
 
     return verification.verify(Path(data), repair, Workers(jobs), chosen_hint(hint_command))
 

@@ -2,78 +2,65 @@
 
 import sys
 import time
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import contextmanager
 from datetime import timedelta
-from typing import TYPE_CHECKING, Self
+from typing import TypeVar
 
-from pipeline._messages import VERBOSE, counted, tell
+from pipeline._messages import VERBOSE, tell
 
-if TYPE_CHECKING:
-    import rich.progress
+Result = TypeVar("Result")
 
 _SECONDS_BETWEEN_LINES = 10.0
 _STARTING = "starting (the very first run compiles for up to a minute)"
 
 
-class Progress:
-    """Counts deals inside a `with` block."""
-
-    def __init__(self, label: str, total: int) -> None:
-        self._label = label
-        self._total = total
-        self._done = 0
-        self._logged = time.monotonic()
-        self._bar = _new_bar(label, total)
-
-    def __enter__(self) -> Self:
-        if self._bar:
-            self._bar.start()
-        return self
-
-    def __exit__(self, *_error: object) -> None:
-        if self._bar:
-            self._bar.stop()
-
-    def advance(self, deals: int = 1) -> None:
-        now = time.monotonic()
-        if not self._done:
-            # The rate counts from here, so that compiling does not spoil the time left.
-            self._first_result = now, deals
-        self._done += deals
-        if self._bar:
-            self._bar.update(self._bar.task_ids[0], completed=self._done, status=self._status(now))
-        elif now - self._logged >= _SECONDS_BETWEEN_LINES:
-            self._logged = now
-            tell(f"{self._label}: {self._status(now)}")
-
-    def _status(self, now: float) -> str:
-        status = f"{self._done:,} of {counted(self._total, 'deal')}"
-        began, done_then = self._first_result
-        if now > began:
-            rate = (self._done - done_then) / (now - began)
-            left = timedelta(seconds=round(max(self._total - self._done, 0) / rate))
-            status += f", {rate:,.1f} a second, {left} left"
-        return status
+def with_progress(
+    label: str, results: Iterable[Result], total: int, noun: str = "deals"
+) -> Generator[Result, None, None]:
+    """Passes the results on, and counts them."""
+    logged = time.monotonic()
+    with _bar(label, total) as draw:
+        for done, result in enumerate(results, 1):
+            now, status = time.monotonic(), f"{done:,} of {total:,} {noun}"
+            if done == 1:
+                began = now  # The rate counts from here, so that compiling does not spoil it.
+            elif now > began:
+                rate = (done - 1) / (now - began)
+                left = timedelta(seconds=round((total - done) / rate))
+                status += f", {rate:,.1f} a second, {left} left"
+            if draw:
+                draw(done, status)
+            elif now - logged >= _SECONDS_BETWEEN_LINES:
+                logged = now
+                tell(f"{label}: {status}")
+            yield result
 
 
-def _new_bar(label: str, total: int) -> "rich.progress.Progress | None":
+@contextmanager
+def _bar(label: str, total: int) -> Iterator[Callable[[int, str], None] | None]:
     """None unless standard error is a terminal. Only then is Rich worth its import."""
     if not (VERBOSE.get() and sys.stderr.isatty()):
-        return None
-    import rich.progress
+        yield None
+        return
     from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn
 
     console = Console(stderr=True)
-    if not console.is_interactive:
-        return None
-    bar = rich.progress.Progress(
-        rich.progress.TextColumn("{task.description}", markup=False),
-        rich.progress.BarColumn(),
-        rich.progress.TextColumn("{task.fields[status]}", markup=False),
+    with Progress(
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        TextColumn("{task.fields[status]}", markup=False),
         console=console,
+        disable=not console.is_interactive,
         transient=True,
         refresh_per_second=4,
         # Results must stay on standard output when that is a file or a pipe.
         redirect_stdout=sys.stdout.isatty(),
-    )
-    bar.add_task(label, total=total, status=_STARTING)
-    return bar
+    ) as bar:
+        task = bar.add_task(label, total=total, status=_STARTING)
+
+        def draw(done: int, status: str) -> None:
+            bar.update(task, completed=done, status=status)
+
+        yield draw if console.is_interactive else None

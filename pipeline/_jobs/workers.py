@@ -1,30 +1,18 @@
-"""An ordered, streaming parallel map that outlives the death of a worker."""
+"""One question put to many deals: in order, with progress shown, and on workers where they pay.
 
-import logging
-import os
-import signal
-import threading
-import time
-import warnings
-from collections import deque
+joblib and Dask are imported late, because that alone takes longer than a few deals.
+"""
+
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing
 from dataclasses import dataclass
-from functools import partial
-from itertools import chain, islice
-from multiprocessing import resource_tracker
-from typing import TYPE_CHECKING, Any, TypeVar
-
-from joblib import Parallel, delayed
+from typing import TYPE_CHECKING, TypeVar
 
 from crescent_core.errors import InputError
 from crescent_core.solver import DEFAULT_NODES
-from pipeline._errors import CheckError
-from pipeline._messages import tell
+from pipeline._grading.measurements import warm_up
 
-from . import loky_internals
-from .capacity import default_jobs
+from .progress import with_progress
 from .stops import require_time_left
 
 if TYPE_CHECKING:
@@ -33,13 +21,10 @@ if TYPE_CHECKING:
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+# A worker takes seconds to start, in which one process answers this many ordinary questions.
+_HANDFUL, _WORTH_EVERY_CORE = 8, 64
 # Workers would run ahead of a slow consumer without limit, so they get at most this many items.
-_MAX_AHEAD = 20_000
-_MAX_DEATHS_IN_A_ROW = 3
-# joblib has one pool for all threads, and whichever stops early would kill the others' work.
-_POOL = threading.RLock()
-
-_PARENT_CHECK_SECONDS = 0.2
+_MOST_AHEAD = 20_000
 
 
 @dataclass(frozen=True)
@@ -48,34 +33,30 @@ class Workers:
 
     jobs: int | None = None
     scheduler: str | None = None
+    nodes: int = DEFAULT_NODES
+    """The budget of each search, which tells how much memory a worker needs."""
+    slow: bool = False
+    """Whether even two deals are worth two workers, as they are with a large budget."""
 
     def map(
-        self,
-        function: Callable[[Item], Result],
-        items: Iterable[Item],
-        warm_up: Callable[[], object] | None = None,
-        nodes: int = DEFAULT_NODES,
+        self, label: str, function: Callable[[Item], Result], items: Iterable[Item], count: int
     ) -> Generator[Result, None, None]:
-        """Yield `function(item)` in the order of the items. Closing the generator stops the work.
-
-        `warm_up` runs here before local workers start, so that they do not all compile at once.
-        `nodes` is the budget of a search, which tells how much memory a worker needs.
-        One job, or one item, runs in this process.
-        """
+        """`function(item)` for each of the `count` items. Closing the generator stops the work."""
         results: Iterator[Result]
-        upcoming = iter(items)
         with ExitStack() as stack:
             if self.scheduler:
                 cluster = stack.enter_context(_connected(self.scheduler))
-                results = cluster.map(function, upcoming, _MAX_AHEAD)
-            elif len(waiting := deque(islice(upcoming, self.jobs or default_jobs(nodes)))) <= 1:
-                results = map(function, chain(waiting, upcoming))
+                results = cluster.map(function, items, _MOST_AHEAD)
+            elif (processes := self._processes_for(count)) > 1:
+                from .processes import map_in_processes
+
+                warm_up()  # Or every worker would compile at once.
+                results = stack.enter_context(
+                    closing(map_in_processes(function, items, processes, _MOST_AHEAD))
+                )
             else:
-                if warm_up:
-                    warm_up()
-                stack.enter_context(_POOL)
-                results = stack.enter_context(closing(_in_processes(function, waiting, upcoming)))
-            for result in results:
+                results = map(function, items)
+            for result in stack.enter_context(closing(with_progress(label, results, count))):
                 yield result
                 require_time_left()
 
@@ -84,6 +65,14 @@ class Workers:
         if self.scheduler:
             with _connected(self.scheduler):
                 return
+
+    def _processes_for(self, count: int) -> int:
+        is_slow = self.slow or self.nodes > DEFAULT_NODES
+        if count <= (1 if is_slow else _HANDFUL if self.jobs else _WORTH_EVERY_CORE):
+            return 1
+        from .capacity import default_jobs
+
+        return min(count, self.jobs or default_jobs(self.nodes))
 
 
 def _connected(scheduler: str) -> AbstractContextManager["Cluster"]:
@@ -94,95 +83,3 @@ def _connected(scheduler: str) -> AbstractContextManager["Cluster"]:
             "--scheduler needs Dask: in Crescent's folder, run pip install '.[dask]'"
         ) from None
     return connected(scheduler)
-
-
-def _in_processes(
-    function: Callable[[Item], Result], waiting: deque[Item], upcoming: Iterator[Item]
-) -> Generator[Result, None, None]:
-    """Starts a process for each of the items that are waiting."""
-    processes, deaths = len(waiting), 0
-    setup = {"initializer": prepare_worker, "initargs": (os.getpid(),)}
-    task = delayed(partial(_result_or_refusal, function))
-    logging.getLogger("concurrent.futures").addFilter(_is_not_about_cancelling)
-    while waiting:
-        parallel = Parallel(processes, backend="loky", return_as="generator", **setup)
-        try:
-            with ExitStack() as stack:
-                with _ctrl_c_held_back():
-                    results = parallel(map(task, chain(list(waiting), _feed(waiting, upcoming))))
-                    stack.callback(_cancel, results)
-                for result in results:
-                    if isinstance(result, InputError):
-                        raise result
-                    waiting.popleft()
-                    deaths = 0
-                    yield result
-        except BrokenProcessPool:
-            deaths += 1
-            if deaths >= _MAX_DEATHS_IN_A_ROW:
-                cause = f"a worker died {deaths} times in a row, perhaps for lack of memory"
-                raise CheckError(f"{cause}. Try fewer --jobs.") from None
-            tell("A worker died. Its deals go to a new one.")
-        if not waiting:
-            waiting.extend(islice(upcoming, 1))
-
-
-def _result_or_refusal(function: Callable[[Item], Result], item: Item) -> Result | InputError:
-    """joblib would raise it at once, and drop the results of the items before it."""
-    try:
-        return function(item)
-    except InputError as error:
-        return error
-
-
-def _feed(waiting: deque[Item], upcoming: Iterator[Item]) -> Iterator[Item]:
-    """New items, each kept in `waiting` until its result is out."""
-    for item in upcoming:
-        waiting.append(item)
-        yield item
-        if len(waiting) >= _MAX_AHEAD:
-            return
-
-
-@contextmanager
-def _ctrl_c_held_back() -> Iterator[None]:
-    """Workers started here inherit the mask, so Ctrl-C gives no traceback while they load."""
-    # Starting a tracker unblocks the signal, so they go first.
-    resource_tracker.ensure_running()
-    loky_internals.start_resource_tracker()
-    with ExitStack() as stack:
-        # The mask is this thread's alone: a library's thread could still take the signal for us.
-        if threading.current_thread() is threading.main_thread():
-            later = ExitStack()
-            stack.callback(later.close)
-            handler = signal.signal(
-                signal.SIGINT, lambda number, _: later.callback(signal.raise_signal, number)
-            )
-            stack.callback(signal.signal, signal.SIGINT, handler or signal.SIG_DFL)
-        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-        stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
-        yield
-
-
-def _cancel(results: Generator[Any, None, None]) -> None:
-    # joblib warns of the tasks that it cancels, which is just what was asked of it.
-    with warnings.catch_warnings(action="ignore"):
-        results.close()
-
-
-def _is_not_about_cancelling(record: logging.LogRecord) -> bool:
-    """A task that joblib submits in the moment of cancelling logs a harmless traceback."""
-    return not (record.exc_info and loky_internals.is_shutdown_error(record.exc_info[1]))
-
-
-def prepare_worker(parent: int) -> None:
-    # Ctrl-C reaches the whole process group. The parent answers it, and stops its workers.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    loky_internals.allow_memory_growth()
-    threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
-
-
-def _exit_with(parent: int) -> None:
-    while os.getppid() == parent:
-        time.sleep(_PARENT_CHECK_SECONDS)
-    os._exit(1)

@@ -1,5 +1,5 @@
 from crescent_core.deals import deal
-from pipeline._jobs import workers
+from pipeline._jobs import processes
 from tests.cli.running import LINES, crescent
 
 
@@ -11,5 +11,5 @@ def test_two_workers_give_the_same_rows():
 
 
 def test_a_handful_of_deals_starts_no_workers(monkeypatch):
-    monkeypatch.setattr(workers, "Parallel", None)
+    monkeypatch.setattr(processes, "Parallel", None)
     assert len(crescent("play", "-", "--json", "--jobs", 2, stdin=LINES).rows) == 3

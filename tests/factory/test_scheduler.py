@@ -7,8 +7,8 @@ import pytest
 
 from pipeline._errors import CheckError
 from pipeline._factory import orders
+from pipeline._factory.packer import Packer
 from pipeline._jobs import cluster
-from pipeline._jobs.progress import Progress
 from pipeline._jobs.workers import Workers
 from tests.factory.stores import NIGHT, sources
 from tests.support.processes import dask_cluster
@@ -31,7 +31,7 @@ def test_a_run_outlives_a_worker_and_never_hangs_on_a_broken_cluster(
 ):
     with dask_cluster(tmp_path) as dask:
         # A worker dies in the middle of a run.
-        kill_when(monkeypatch, Progress, "advance", dask.workers[0])
+        kill_when(monkeypatch, Packer, "place", dask.workers[0])
         crescent("build --deals 12 --scheduler", dask.address)
         assert dask.workers[0].wait(timeout=60) < 0
 
@@ -45,7 +45,7 @@ def test_a_run_outlives_a_worker_and_never_hangs_on_a_broken_cluster(
         monkeypatch.syspath_prepend(tmp_path)
         task = importlib.import_module("only_here").task
         with pytest.raises(CheckError, match="on every machine"):
-            next(Workers(scheduler=dask.address).map(task, range(4)))
+            next(Workers(scheduler=dask.address).map("Testing", task, range(4), 4))
 
         # The last worker dies, and then the scheduler.
         monkeypatch.setattr(cluster, "_NO_WORKER_SECONDS", 1.0)

@@ -59,5 +59,5 @@ def test_deep_searches_get_fewer_workers(machine):
     machine("0::/", {"memory.max": 2**32})
     assert capacity.default_jobs(DEFAULT_NODES) == 5
     seen = []
-    list(Workers().map(seen.append, range(3), nodes=DEEP_NODES))
+    list(Workers(nodes=DEEP_NODES).map("Testing", seen.append, range(3), 3))
     assert seen == [0, 1, 2], "with room for one worker, the work stays in this process"

@@ -32,6 +32,10 @@ def dask(tmp_path):
         yield local
 
 
+def mapped(dask, function, items):
+    return Workers(scheduler=dask.scheduler_address).map("Testing", function, items, 200)
+
+
 BUSY, ALL_BUSY, HAS_PAUSED = set(), threading.Event(), threading.Event()
 
 
@@ -52,7 +56,7 @@ def refuse_seven(number):
 
 def test_workers_that_join_late_get_work(dask, monkeypatch):
     monkeypatch.setattr(cluster, "_ONE_TASK_A_PROCESS", nullcontext())
-    results = Workers(scheduler=dask.scheduler_address).map(work_until_all_twelve_do, range(200))
+    results = mapped(dask, work_until_all_twelve_do, range(200))
     with closing(results):
         next(results)
         dask.scale(12)
@@ -60,7 +64,7 @@ def test_workers_that_join_late_get_work(dask, monkeypatch):
 
 
 def test_results_come_in_order_up_to_the_error_of_a_task(dask):
-    results = Workers(scheduler=dask.scheduler_address).map(refuse_seven, range(50))
+    results = mapped(dask, refuse_seven, range(50))
     assert list(itertools.islice(results, 7)) == list(range(7))
     with pytest.raises(InputError, match="seven"):
         next(results)
@@ -82,21 +86,21 @@ def test_the_deals_of_a_paused_worker_go_to_another(dask):
     dask.sync(dask.scheduler.extensions["stealing"].stop)
     dask.scale(2)
     dask.wait_for_workers(2)
-    results = Workers(scheduler=dask.scheduler_address).map(pause_at_the_first, range(20))
+    results = mapped(dask, pause_at_the_first, range(20))
     assert list(results) == list(range(20))
 
 
 def test_a_run_ends_when_its_last_worker_has_paused_and_is_idle(dask, monkeypatch):
     monkeypatch.setattr(cluster, "_NO_WORKER_SECONDS", 1.0)
-    results = Workers(scheduler=dask.scheduler_address).map(pause_at_the_first, range(20))
+    results = mapped(dask, pause_at_the_first, range(20))
     assert next(results) == 0
     with pytest.raises(CheckError, match="paused for lack of memory"):
         next(results)
 
 
 def test_an_endless_input_is_not_read_far_ahead(dask, monkeypatch):
-    monkeypatch.setattr(workers, "_MAX_AHEAD", 2)
+    monkeypatch.setattr(workers, "_MOST_AHEAD", 2)
     numbers = itertools.count()
-    with closing(Workers(scheduler=dask.scheduler_address).map(abs, numbers)) as results:
+    with closing(mapped(dask, abs, numbers)) as results:
         assert list(itertools.islice(results, 5)) == list(range(5))
     assert next(numbers) <= 12
