@@ -109,6 +109,8 @@ class Document:
                 yield self._parts(resources)
         except OSError as error:
             raise self.error(0, error.strerror or str(error)) from None
+        except UnicodeError as error:  # In a database, or spelled with JSON's \u.
+            raise self.error(0, f"a text in the file is damaged ({error})") from None
         except RecursionError:
             raise self.error(0, f"JSON may be nested at most {MAX_NESTING} deep") from None
 

@@ -403,6 +403,7 @@ def test_a_count_of_rows_is_no_game(count, footer):
 BY_PLAYER = {"x": {"a": {"deal": A, "won": 1}, "b": {"deal": B, "won": 1}}}
 REFUSED = {
     "two encodings": (table().encode("cp1251") + f"Маша,{B},1,".encode(), "line 7: this is UTF-8"),
+    "half a character": (json.dumps([PLAIN[0] | {"player": "\ud800"}]), "a text .* is damaged"),
     "no header": (table().partition("\n")[2], "needs a header"),
     "no separator": (table(" "), "parted by"),
     "below a title": ("Our log\n" + table(header="a,b,c,d"), "line 2: .*there are 'a', 'b'"),
