@@ -51,10 +51,12 @@ class Comparison:
 
     def refusal(self, out: Path, is_new_lineup: bool) -> InputError:
         nights = steps_after_restore(self._earlier, self._selection.folder)
-        steps = [nights or "Keep to that export's options, data folder and edition."]
+        lost, steps = self._lost_withdrawals(lacks_nights=bool(nights)), []
+        if nights or len(self.numbers) or not lost:
+            steps.append(nights or "Keep to that export's options, data folder and edition.")
         if len(self.days.filter(self._has_another_stand_in)):
             steps.append("A stand-in that an earlier Crescent chose cannot be dealt again.")
-        if lost := self._lost_withdrawals(lacks_nights=bool(nights)):
+        if lost:
             if is_new_lineup:  # A deal that is withdrawn before there is a calendar gets no day.
                 steps.append("Record the lineup first, by this export with another --out.")
             command = f"crescent withdraw {shlex.join(lost[:_MOST_NAMED])}"

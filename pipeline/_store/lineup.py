@@ -31,17 +31,21 @@ def lineup_change(
     """
     held = folder.last_lineup
     options = {name: value or None for name, value in named.items()}
+    if named.get("calendar") == "":
+        options = {"week": None, "daily": None} | options
     if held.daily and collection_key(options.get("daily") or "") == collection_key(held.daily):
         del options["daily"]
     wanted = held.model_copy(update=options)
-    if folder.lineup == wanted:
+    day_packs = tuple(level for level in LEVELS if level in packs)
+    is_widened = renumber and "calendar" in named and set(day_packs) > set(held.day_packs)
+    if folder.lineup == wanted and not is_widened:
         return None
     is_afresh = renumber or folder.lineup is None
     is_sorted_afresh = folder.lineup is None or (renumber and "order" in named)
     shape: dict[str, Any] = {"limit": limit} if is_sorted_afresh else {}
     if is_afresh or not folder.days:
-        shape["day_packs"] = tuple(level for level in LEVELS if level in packs)
-        shape |= {"day_limit": limit, "earlier_releases": len(folder.releases) if limit else 0}
+        shape |= {"day_packs": day_packs, "day_limit": limit}
+        shape["earlier_releases"] = len(folder.releases) if limit else 0
     wanted = wanted.model_copy(update=shape)
     _require_sense(wanted)
     days = next_days(folder.after(Change(lineup=wanted)), keep_withdrawn=folder.inherited)

@@ -132,7 +132,7 @@ def test_withdrawals_that_a_backup_lacks_are_named(
     restore()
     for deal in gone:
         advice = refusal(options)
-        assert f"`crescent withdraw {deal}`" in advice
+        assert f"`crescent withdraw {deal}`" in advice and "Keep to" not in advice
         follow(advice, crescent)
     assert export(options) == site
 

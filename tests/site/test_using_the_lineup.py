@@ -80,8 +80,15 @@ def test_an_empty_option_ends_it_but_only_with_renumber(export, crescent):
     export("--daily days --week rising --renumber")
     assert "--renumber" in crescent("export --format web --out site --daily ''", status=2).err
     assert export("--daily '' --week '' --renumber") == in_turn
+    export("--daily days --week rising --renumber")
     assert days_of(export("--calendar '' --renumber")) == {}
     crescent("export --format web --out site --order '' --renumber", status=2)
+
+
+def test_a_calendar_draws_on_more_packs_only_with_renumber(export):
+    narrow = days_of(export(f"{USUAL} --pack easy"))
+    assert days_of(export(USUAL)) == narrow
+    assert len(days_of(export(f"{USUAL} --renumber"))) == 3 * len(narrow)
 
 
 def test_packs_alone_hold_the_lineup_and_a_rebuilt_manifest_moves_nothing(export, crescent, data):
