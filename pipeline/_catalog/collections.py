@@ -1,7 +1,6 @@
 """Collections: named lists of deals in a designer's own order."""
 
 import unicodedata
-from typing import Literal
 
 import polars as pl
 
@@ -18,8 +17,6 @@ from pipeline._store.writer import Writer
 MAX_LABEL = 100
 STAND_INS = Collection(name="stand-ins")
 """An export gives the stand-ins as this collection, which the game does not list."""
-
-Mode = Literal["new", "append", "replace"]
 
 
 def require_collection(folder: Folder, name: str) -> Collection:
@@ -50,18 +47,24 @@ def collection_name(text: str) -> str:
 
 
 def keep_collection(
-    writer: Writer, name: str, deals: list[Deal], mode: Mode, **titles: str | None
+    writer: Writer,
+    name: str,
+    deals: list[Deal],
+    *,
+    append: bool,
+    replace: bool,
+    **titles: str | None,
 ) -> None:
     """A title that is None stays as it was."""
     folder, name = writer.folder, collection_name(name)
-    old = require_collection(folder, name) if mode == "append" else folder.collection(name)
+    old = require_collection(folder, name) if append else folder.collection(name)
     held = old.ids if old else []
-    ids, removed = _new_ids(folder, deals, held if mode == "append" else []), None
+    ids, removed = _new_ids(folder, deals, held if append else []), None
     if ids == held:
         ids = []
-    elif old and mode == "replace":
+    elif old and replace:
         removed = old.name
-    elif old and mode == "new":
+    elif old and not append:
         raise InputError(
             f"the collection {quoted(old.name, MAX_LABEL)} already holds "
             f"{counted(len(held), 'deal')}: give --append to add to it, or --replace to start "
@@ -74,10 +77,10 @@ def keep_collection(
         writer.commit(f"a change to the collection {new.name}", change)
 
 
-def remove_collection(writer: Writer, name: str) -> Collection:
+def remove_collection(writer: Writer, name: str) -> None:
     old = require_collection(writer.folder, name)
     writer.commit(f"the removal of the collection {old.name}", Change(removed=old.name))
-    return old
+    tell(f"Removed the collection {quoted(old.name, MAX_LABEL)}.")
 
 
 def require_no_calendar(folder: Folder, name: str, daily_in_settings: str | None) -> None:

@@ -1,7 +1,7 @@
 """The commands that grade deals, or tune what grades them, and store no deal."""
 
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -13,9 +13,9 @@ import pipeline
 from crescent_core import deals as dealer
 from crescent_core.errors import InputError
 from pipeline._catalog.resolver import Resolver
-from pipeline._grading.audit import Audit, Standing, audited
+from pipeline._grading.audit import Standing, audited, judge
 from pipeline._grading.deals import GradedDeal, Row
-from pipeline._grading.levels import LEVELS, PROMISES
+from pipeline._grading.levels import LEVELS, MEDIUM, PROMISES
 from pipeline._grading.measurements import Hint
 from pipeline._input import Deal
 from pipeline._interface import kinds
@@ -115,16 +115,23 @@ def audit(
     deals = Source(top_first, dealing_order, skip_bad, redeals).load(file, need_level=True)
     workers = searchers(jobs, nodes, deep)
     question = partial(_audited, workers.nodes, chosen_hint(hint_command, fingerprinted=False))
-    findings = Audit()
+    standings, hints_won_medium = Counter[Standing](), {}
     for deal, row in answers("Auditing", workers, question, deals):
-        promise, reason = findings.add(str(deal.level), row)
+        promise, reason = judge(str(deal.level), row["verdict"], row["hint_won"])
+        standings[promise] += 1
+        if deal.level == MEDIUM:  # A deal that is listed twice is no more evidence of a rate.
+            hints_won_medium[row["id"], row["redeals"]] = row["hint_won"]
         if json:
             print_json({**row, "claimed": deal.level, "promise": promise, "reason": reason})
         elif reason:
             claim = f"{title(deal)} is called {deal.level}"
             print(f"{promise}: {printable(deal.place)}: {claim}, but {reason}")
-    (tell if json else print)("\n".join(_audit_lines(findings)))
-    if not findings.passed:
+    say, rate = tell if json else print, (len(hints_won_medium), sum(hints_won_medium.values()))
+    counts = ", ".join(f"{standings[standing]:,} {standing}" for standing in get_args(Standing))
+    say(f"Promises of {counted(len(deals), 'deal')}: {counts}.")
+    if hints_won_medium:
+        say(_describe_mediums_rate(*rate))
+    if standings["broken"] or not PROMISES[MEDIUM].holds(*rate):
         raise Exit(CHECK_FAILED)
 
 
@@ -152,20 +159,19 @@ def compare(
         count = len(boards)
     else:
         raise InputError("give either FILE or --seed and --deals, not both")
-    from pipeline._report.comparison import Comparison, grade_under_both, graders_for_both
+    from pipeline._report.comparison import Comparison, grade_under_both
     from pipeline._report.files import COMPARISON_MARKS, write_comparison
     from pipeline._report.headlines import describe_comparison
 
     require_own_files(reports, COMPARISON_MARKS, "--reports")
-    graders, workers = graders_for_both(), searchers(jobs, nodes, deep)
-    comparison = Comparison(seed, workers.nodes, graders)
-    measure = partial(grade_under_both, graders=graders, nodes=workers.nodes)
+    workers = searchers(jobs, nodes, deep)
+    comparison, measure = Comparison(), partial(grade_under_both, nodes=workers.nodes)
     with closing(workers.map("Comparing", measure, boards, count)) as results:
         for result in results:
             comparison.add(result)
             if json:
                 print_json(result)
-    figures = comparison.figures()
+    figures = comparison.figures(seed, workers.nodes)
     (tell if json else print)(describe_comparison(figures))
     tell(f"Wrote {', '.join(map(str, write_comparison(figures, reports)))}")
 
@@ -255,16 +261,12 @@ def _audited(nodes: int, hint: Hint, deal: Deal) -> Row:
     return audited(deal.board, deal.redeal_limit, nodes, hint)
 
 
-def _audit_lines(audit: Audit) -> Iterator[str]:
-    standings = audit.standings
-    counts = ", ".join(f"{standings[standing]:,} {standing}" for standing in get_args(Standing))
-    yield f"Promises of {counted(standings.total(), 'deal')}: {counts}."
-    for rate in audit.rates:
-        promise, share = PROMISES[rate.level], rate.hint_wins / rate.deals
-        low, high = promise.hint_rate
-        finding = "within chance of" if rate.holds else "too far to be chance from"
-        standing = _STANDINGS[promise.standing(rate.deals, rate.hint_wins)]
-        yield (
-            f"{promise.title}'s rate {standing}: hints alone win {rate.hint_wins:,} of "
-            f"{counted(rate.deals, 'deal')} ({share:.0%}), {finding} {low:.0%} to {high:.0%}."
-        )
+def _describe_mediums_rate(deals: int, hint_wins: int) -> str:
+    promise = PROMISES[MEDIUM]
+    low, high = promise.hint_rate
+    finding = "within chance of" if promise.holds(deals, hint_wins) else "too far to be chance from"
+    standing = _STANDINGS[promise.standing(deals, hint_wins)]
+    return (
+        f"{promise.title}'s rate {standing}: hints alone win {hint_wins:,} of "
+        f"{counted(deals, 'deal')} ({hint_wins / deals:.0%}), {finding} {low:.0%} to {high:.0%}."
+    )

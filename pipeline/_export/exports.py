@@ -43,11 +43,6 @@ class Request(NamedTuple):
         contents = self.contents
         return lineup_change(folder, self.lineup, contents.packs, contents.limit, self.renumber)
 
-    def change_to_record(self, folder: Folder) -> Change | None:
-        """An earlier Crescent's site may be live, and a casual export must not speak for it."""
-        is_casual = folder.inherited and self.form != "web" and not self.lineup
-        return None if is_casual else self.change_to(folder)
-
 
 def export(data: Path, out: Path, request: Request) -> int:
     """Write the chosen deals to `out`, and return the number of rows."""
@@ -60,37 +55,48 @@ def export(data: Path, out: Path, request: Request) -> int:
     require_output(out, data)
     places = (data, layout.packs, layout.log)
     can_record = all(os.access(place, os.W_OK) for place in places if place.exists())
-    if can_record and request.change_to_record(folder):
+    change = request.change_to(folder)
+    if change and can_record and _speaks_for_the_site(folder, request):
         with holding(data) as writer:
-            rows = write_export(writer.folder, out, request)
-            record_lineup(writer, request)
+            change = request.change_to(writer.folder)  # A run may have ended meanwhile.
+            rows = write_export(writer.folder, change, out, request)
+            _record(writer, change)
         return rows
-    rows = write_export(folder, out, request)
+    rows = write_export(folder, change, out, request)
     if can_record and derived.is_stale(Log(layout)):
         with suppress(BusyError), holding(data):
             pass  # Letting go of a folder derives its packs.
     return rows
 
 
-def record_lineup(writer: Writer, request: Request) -> None:
-    change = request.change_to_record(writer.folder)
+def adopt_lineup(writer: Writer, request: Request, out: Path | None) -> None:
+    """Record the lineup that a settings file describes, as its export to `out` would."""
+    folder = writer.folder
+    change = request.change_to(folder)
+    if not (change and _speaks_for_the_site(folder, request)):
+        return
+    if folder.inherited:  # Its cron line may give the export options that the file lacks.
+        earlier = read_export(out or Path(os.devnull), str(request.form))
+        differences = Comparison(earlier, Selection(folder.after(change), request.contents))
+        if str(differences) or (earlier.places.is_empty() and not request.lineup):
+            return
+    _record(writer, change)
+
+
+def _speaks_for_the_site(folder: Folder, request: Request) -> bool:
+    """An earlier Crescent's site may be live, and a casual export must not fix its lineup."""
+    return not folder.inherited or request.form == "web" or bool(request.lineup)
+
+
+def _record(writer: Writer, change: Change | None) -> None:
     if change:
         writer.commit("a lineup", change)
         tell(f"The lineup is recorded in {writer.folder.data}: every command now goes by it.")
 
 
-def is_sites_lineup(folder: Folder, out: Path | None, request: Request) -> bool:
-    """Whether these options can be taken for those of an earlier Crescent's site at `out`."""
-    earlier = read_export(out or Path(os.devnull), str(request.form))
-    if earlier.places.is_empty():
-        return bool(request.lineup)
-    change = request.change_to(folder) or Change()
-    return not str(Comparison(earlier, Selection(folder.after(change), request.contents)))
-
-
-def write_export(folder: Folder, out: Path, request: Request) -> int:
-    """It records nothing."""
-    form, change = str(request.form), request.change_to(folder)
+def write_export(folder: Folder, change: Change | None, out: Path, request: Request) -> int:
+    """`change` is what the request does to the lineup. It is not recorded here."""
+    form = str(request.form)
     selection = Selection(folder.after(change) if change else folder, request.contents)
     lineup = selection.folder.last_lineup
     if lineup.calendar and not lineup.daily and not selection.folder.days:
@@ -112,7 +118,7 @@ def write_export(folder: Folder, out: Path, request: Request) -> int:
         raise CheckError(f"{out} could not be written: {error}") from None
     tell("\n".join(_describe(selection, out)))
     if change and folder.lineup and (moves := describe_moves(folder, selection.folder)):
-        tell(f"Renumbered {folder.data}: {moves} went to other deals.")
+        tell(f"Renumbered {folder.data}: {moves} went to other deals, or to none.")
     if str(changes):
         tell(f"Renumbered {out}: {changes}.")
     return len(selection.going_out)

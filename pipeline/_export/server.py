@@ -60,8 +60,9 @@ def game_server(folder: Path, port: int, request: Request) -> Iterator[Threading
     """A listening server for a web export, or for a data folder, which is exported on the spot."""
     with tempfile.TemporaryDirectory(prefix="crescent-") as preview:
         if not is_web_export(folder):
+            stored = open_folder(folder)
             with telling(False):
-                write_export(open_folder(folder), Path(preview), request)
+                write_export(stored, request.change_to(stored), Path(preview), request)
             folder = Path(preview)
         try:
             server = _Server((LOOPBACK, port), partial(_Handler, directory=str(folder)))

@@ -26,6 +26,7 @@ from pipeline._store.writer import unfinished_jobs
 from .run import Run
 
 WAY_OUT = "choose another --data, or replace everything in it with `crescent build --regenerate`."
+_SEED = 7_000_000_000_001
 
 
 class Rules(NamedTuple):
@@ -120,8 +121,8 @@ def calibrate(
     return grader
 
 
-def sample_for(run: Run) -> Sample:
-    return Sample(partial(run.workers.map, "Measuring"))
+def sample_for(run: Run, seed: int | None = None, deals: int | None = None) -> Sample:
+    return Sample(partial(run.workers.map, "Measuring"), _SEED if seed is None else seed, deals)
 
 
 def other_run(folder: Folder, difference: str) -> InputError:

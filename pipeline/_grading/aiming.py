@@ -28,7 +28,7 @@ class Sample(NamedTuple):
     """The deals from which a calibration learns, and the parallel map that gets through them."""
 
     map: Callable[[Callable[[Any], Any], Iterable[Any], int], Iterable[Any]]
-    seed: int = 7_000_000_000_001
+    seed: int
     deals: int | None = None
 
 

@@ -10,9 +10,10 @@ import polars as pl
 from pipeline._errors import CheckError
 from pipeline._factory.calibrating import require_same_hint
 from pipeline._grading.deals import GradedDeal, Row
-from pipeline._grading.levels import PROMISES, Standing
+from pipeline._grading.levels import MEDIUM, PROMISES
 from pipeline._grading.measurements import Hint
 from pipeline._jobs.workers import Workers
+from pipeline._report.summary import promise_figures
 from pipeline._store import derived
 from pipeline._store.folder import Folder, open_log
 from pipeline._store.layout import Layout
@@ -43,8 +44,7 @@ def verify(data: Path, repair: bool, workers: Workers, hint: Hint) -> Row:
     ]
     problems += [*derived.damage_in_editions(Layout(data), folder.edition), *_twins(folder)]
     problems += _deal_faults(folder, workers, hint)
-    standings = _standings(folder.deals)
-    problems += [text for standing, text in standings if standing == "broken"]
+    problems += _broken_rate(folder)
     return {
         "ok": not problems,
         "problems": problems,
@@ -74,23 +74,19 @@ def _twins(folder: Folder) -> Iterator[str]:
         yield f"{pack}, position {position}, deal {deal}: it is a twin of another published deal"
 
 
-def _standings(deals: pl.LazyFrame) -> list[tuple[Standing, str]]:
-    """Of each pack that promises a rate. Each deal's check has played its hints again."""
-    found = []
-    for pack, promise in PROMISES.items():
-        count, wins = deals.filter(pack=pack).select(pl.len(), pl.sum("hint_won")).collect().row(0)
-        if promise.is_a_rate and count:
-            rate = f"hints alone win {wins:,} of {count:,} deals"
-            text = f'{pack}: {rate}, which breaks the promise "{promise.text}"'
-            found.append((promise.standing(count, wins), text))
-    return found
+def _broken_rate(folder: Folder) -> Iterator[str]:
+    """Each deal's check has played its hints again, and has found any other broken promise."""
+    medium = promise_figures(folder.deals)[MEDIUM]
+    if not PROMISES[MEDIUM].holds(medium["deals"], medium["hint_wins"]):
+        rate = "hints alone win {hint_wins:,} of {deals:,} deals".format(**medium)
+        yield f'{MEDIUM}: {rate}, which breaks the promise "{PROMISES[MEDIUM].text}"'
 
 
 def _promises(folder: Folder) -> str:
     """Withdrawn deals do not count here, since no player gets them."""
-    standings = [standing for standing, _ in _standings(folder.deals.filter(~pl.col("withdrawn")))]
-    if "broken" in standings:
+    medium = promise_figures(folder.deals.filter(withdrawn=False))[MEDIUM]
+    if medium["standing"] == "broken":
         return "The packs keep their promises, but withdrawals have broken Medium's rate."
-    if "unsure" in standings:
+    if medium["deals"] and medium["standing"] == "unsure":
         return "No promise is broken, but Medium has too few deals to tell if its rate holds."
     return "Every promise holds."

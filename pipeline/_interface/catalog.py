@@ -84,26 +84,18 @@ def collect(
             raise InputError("give the collection's NAME")
         return list(map(collections.described, open_folder(data).collections.values()))
     name = kinds.label("NAME", name)
-    daily = config.of("export").get("daily") if isinstance(config, Settings) else None
-    if remove:
-        with holding(data) as writer:
-            collections.require_no_calendar(writer.folder, name, daily)
-            removed = collections.remove_collection(writer, name)
-        tell(f"Removed the collection {quoted(removed.name, 100)}.")
-        return []
-    if changes:
+    if remove or changes:
         added = Source(top_first, dealing_order, resolve=Resolver(data)).load_all(files)
-        mode: collections.Mode = "new" if files and not append else "append"
         with holding(data) as writer:
-            if replace:
+            if remove or replace:
+                daily = config.of("export").get("daily") if isinstance(config, Settings) else None
                 collections.require_no_calendar(writer.folder, name, daily)
+            if remove:
+                collections.remove_collection(writer, name)
+                return []
+            adds = append or not files
             collections.keep_collection(
-                writer,
-                name,
-                added,
-                "replace" if replace else mode,
-                title_en=title,
-                title_ru=title_ru,
+                writer, name, added, append=adds, replace=replace, title_en=title, title_ru=title_ru
             )
     folder = open_folder(data)
     kept = collections.require_collection(folder, name)

@@ -38,8 +38,6 @@ if TYPE_CHECKING:
     from pipeline._factory.builds import Size
     from pipeline._factory.run import Run
 
-CALIBRATION_SEED = 7_000_000_000_001
-
 
 @command
 def build(
@@ -142,11 +140,10 @@ def calibrate(
     """
     from pipeline._factory import calibrating
 
-    seed = CALIBRATION_SEED if seed is None else seed
     named = calibrating.Rules(redeals, None, plain)
     bands, wins = dict(kinds.bands("--band", band or {})), dict(kinds.wins("--win", win or {}))
     with working_in(data, hint_command, jobs) as run:
-        sample = calibrating.sample_for(run)._replace(seed=seed, deals=deals)
+        sample = calibrating.sample_for(run, seed, deals)
         grader = calibrating.calibrate(run, named, sample, bands, refit, wins)
     return {
         "bands": grader.all_bands,
@@ -240,15 +237,12 @@ def _keeping_lineup(run: "Run", config: Config) -> Iterator[None]:
     if not (isinstance(config, Settings) and "export" in config.tables):
         yield
         return
-    from pipeline._export.exports import is_sites_lineup, record_lineup
+    from pipeline._export.exports import adopt_lineup
 
     options = config.of("export")
     request = export_request(**options)._replace(renumber=False)
     if run.folder.lineup:
         request.change_to(run.folder)
     yield
-    # An earlier site's cron line may give its export options that the table lacks.
-    if run.folder.inherited and not is_sites_lineup(run.folder, options.get("out"), request):
-        return
     if run.folder.releases:
-        record_lineup(run.writer, request)
+        adopt_lineup(run.writer, request, options.get("out"))

@@ -9,11 +9,10 @@ import numpy as np
 from scipy.special import expit, logit
 
 from crescent_core.errors import InputError
+from pipeline._grading.grader import Band
 from pipeline._grading.levels import ANY, LEVELS
 
 from .summary import CURVE_DIFFICULTIES, RatingSummary
-
-Band = tuple[float, float]
 
 _TOLERANCE = 5
 """In points: how well the log must tell a rate."""

@@ -1,7 +1,7 @@
 """The same deals under 3 and under 4 redeals."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from itertools import pairwise
 
 from pipeline._grading.deals import GRADER_VERSION, Row
@@ -19,25 +19,19 @@ COMPARED = {
     "not_unwinnable": "Upper bound",
 }
 FOOTNOTE = "* Searches further ahead with 3 redeals than with 4"
+_GRADERS = {"redeals_3": Grader(redeals=3), "redeals_4": Grader(redeals=4)}
 
 
-def graders_for_both() -> dict[str, Grader]:
-    return {"redeals_3": Grader(redeals=3), "redeals_4": Grader(redeals=4)}
-
-
-def grade_under_both(board: str, graders: Mapping[str, Grader], nodes: int) -> Row:
+def grade_under_both(board: str, nodes: int) -> Row:
     return {"board": board} | {
-        limit: vars(grader.grade_board(board, nodes)) for limit, grader in graders.items()
+        limit: vars(grader.grade_board(board, nodes)) for limit, grader in _GRADERS.items()
     }
 
 
 class Comparison:
-    """Running sums, so that any number of deals fits in memory. A file's deals have no seed."""
+    """Running sums, so that any number of deals fits in memory."""
 
-    def __init__(self, seed: int | None, nodes: int, graders: Mapping[str, Grader]) -> None:
-        self._seed = seed
-        self._nodes = nodes
-        self._graders = graders
+    def __init__(self) -> None:
         self._samples: dict[str, PairedSample] = defaultdict(PairedSample)
 
     def add(self, deal: Row) -> None:
@@ -45,17 +39,18 @@ class Comparison:
         for name in three:
             self._samples[name] = self._samples[name].plus(three[name], four[name])
 
-    def figures(self) -> Row:
+    def figures(self, seed: int | None, nodes: int) -> Row:
+        """A file's deals have no seed."""
         return {
             "format": "crescent-comparison",
             "format_version": FORMAT_VERSION,
-            "seed": self._seed,
+            "seed": seed,
             "deals": self._samples["won"].first.deals,
-            "nodes": self._nodes,
+            "nodes": nodes,
             "grader_version": GRADER_VERSION,
             "rates": self._rates(COMPARED),
             "clear": self._rates(LEVELS),
-            "difficulty": {limit: _bands(grader) for limit, grader in self._graders.items()},
+            "difficulty": {limit: _bands(grader) for limit, grader in _GRADERS.items()},
         }
 
     def _rates(self, names: Iterable[str]) -> Row:

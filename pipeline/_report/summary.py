@@ -30,7 +30,8 @@ def summarise(folder: Folder) -> Row:
         # The folder's bands are on today's scale, and say nothing of an earlier grader's deals.
         "bands": folder.grader.all_bands if folder.grader_version == GRADER_VERSION else {},
         "coverage": _coverage(folder),
-        "promises": promise_figures(folder),
+        # Withdrawn deals do not count, since no player gets them.
+        "promises": promise_figures(folder.deals.filter(withdrawn=False)),
         **win_figures(folder),
         "people": people_figures(folder),
         "plain_deals": _plain_shares(folder),
@@ -40,11 +41,9 @@ def summarise(folder: Folder) -> Row:
     return summary | {"answer": answer_from(summary)}
 
 
-def promise_figures(folder: Folder) -> dict[str, Row]:
-    """Withdrawn deals do not count, since no player gets them."""
+def promise_figures(rows: pl.LazyFrame) -> dict[str, Row]:
     counts = (
-        folder.deals.filter(withdrawn=False)
-        .group_by("pack")
+        rows.group_by("pack")
         .agg(pl.len(), pl.col("verdict").eq("won").sum(), pl.sum("hint_won"))
         .collect(engine="streaming")
         .rows_by_key("pack", unique=True)

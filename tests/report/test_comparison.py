@@ -8,7 +8,7 @@ import pytest
 from crescent_core.deals import deal
 from pipeline._cli.app import run
 from pipeline._grading.grader import Grader
-from pipeline._report.comparison import Comparison, graders_for_both
+from pipeline._report.comparison import Comparison
 from pipeline._report.headlines import describe_comparison
 from tests.report.synthetic import row
 
@@ -38,10 +38,10 @@ def test_figures_are_those_of_the_deals_under_each_limit(tmp_path, capsys):
 
 
 def test_unknown_deals_lie_between_the_bounds():
-    comparison = Comparison(None, NODES, graders_for_both())
+    comparison = Comparison()
     for three, four in [("easy", "easy"), ("unwinnable", "hard"), *[("unknown", "unknown")] * 2]:
         comparison.add({"redeals_3": row(three), "redeals_4": row(four)})
-    rates = comparison.figures()["rates"]
+    rates = comparison.figures(None, NODES)["rates"]
     assert {name: [rate["value"] for rate in rates[name].values()] for name in rates} == {
         **{name: [0.2, 0.2, 0] for name in ("random", "noisy", "undo", "crowd")},
         "hint": [0.25, 0.25, 0],
@@ -51,12 +51,12 @@ def test_unknown_deals_lie_between_the_bounds():
 
 
 def test_only_clear_deals_count_for_their_level():
-    comparison = Comparison(None, NODES, graders_for_both())
+    comparison = Comparison()
     for three, four in [(True, True), (False, True), (False, False), (False, False)]:
         comparison.add(
             {"redeals_3": row("hard", clear=three), "redeals_4": row("easy", clear=four)}
         )
-    figures = comparison.figures()
+    figures = comparison.figures(None, NODES)
     shares = {
         name: [rate["value"] for rate in rates.values()] for name, rates in figures["clear"].items()
     }

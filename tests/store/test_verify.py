@@ -16,7 +16,12 @@ def forge(crescent):
 
     def command(line, change):
         place = Packer.place
-        with patch.object(Packer, "place", lambda *arguments: change(place(*arguments))):
+
+        def place_and_change(packer, graded):
+            deal, release = place(packer, graded)
+            return change(deal), release
+
+        with patch.object(Packer, "place", place_and_change):
             crescent(line)
 
     return command
