@@ -1,6 +1,5 @@
 """The commands that write a data folder's packs, and its report."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Context, Option
@@ -221,13 +220,12 @@ def report(
 
 
 def _print_run(result: Row, as_json: bool) -> None:
-    from pipeline._report.headlines import folder_lines
-    from pipeline._store.folder import open_folder
+    from pipeline._report.headlines import run_lines
 
     if as_json:
         print_json(result)
     elif result["report"]:
-        print_lines(folder_lines(open_folder(Path(result["data"])), result["report"]))
+        print_lines(run_lines(result))
 
 
 def _print_imported(result: "Imported", as_json: bool) -> None:

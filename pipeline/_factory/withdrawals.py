@@ -11,7 +11,7 @@ import polars as pl
 from crescent_core.errors import InputError
 from pipeline._grading.deals import Row
 from pipeline._grading.levels import LEVELS
-from pipeline._messages import some
+from pipeline._messages import counted, some, tell
 from pipeline._store.changes import Change, Release, Withdrawal
 from pipeline._store.folder import Folder
 from pipeline._store.lineup import deals_for_days
@@ -60,6 +60,7 @@ def commit_with_stand_ins(run: Run, title: str, change: Change) -> None:
         stand_ins = {old: new.id for old, (new, _) in zip(needed, deals, strict=True)}
         change = change.model_copy(update={"releases": packer.releases, "stand_ins": stand_ins})
         run.writer.commit(title, change, grading.table(packer, iter(deals)))
+    tell(f"Dealt {counted(len(deals), 'stand-in')} for the calendar.")
 
 
 def deals_of_nights(folder: Folder, dates: Iterable[datetime.date]) -> dict[str, list[str]]:
@@ -89,6 +90,8 @@ def _without_stand_in(folder: Folder, newly_withdrawn: list[str]) -> dict[str, s
         waiting = deals_for_days(folder).filter(pl.col("id").is_in(newly_withdrawn))
         planned = list(dict.fromkeys([*planned, *waiting["id"]]))
     empty = [deal for deal in planned if folder.on_show(deal) is None]
+    if not empty:  # As on most nights. Even looking up no deal takes time in a large folder.
+        return {}
     needed = {}
     for deal, level in folder.with_ids(empty, "level").drop_nulls("level").iter_rows():
         while deal in folder.stand_ins:

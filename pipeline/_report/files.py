@@ -14,9 +14,9 @@ from pipeline._store.guard import bears, require_own_files
 from .page import render, render_page
 from .summary import summarise
 
-PAGE_FILE = "index.html"
+PAGE_FILE, SUMMARY_FILE = "index.html", "summary.json"
 REPORT_MARKS = {
-    "summary.json": b'"crescent-report"',
+    SUMMARY_FILE: b'"crescent-report"',
     PAGE_FILE: b"<title>Crescent difficulty report",
 }
 COMPARISON_MARKS = {"compare.json": b'"crescent-comparison"'}
@@ -35,7 +35,7 @@ def write_report(folder: Folder, reports: Path, site: str = LOCAL_SITE) -> Row:
     """Returns the summary."""
     summary = summarise(folder)
     files = {
-        "summary.json": to_json(summary, indent=1) + b"\n",
+        SUMMARY_FILE: to_json(summary, indent=1) + b"\n",
         **{chart: render(chart, summary) for chart in _CHARTS},
         PAGE_FILE: render_page(folder, summary, site),
     }

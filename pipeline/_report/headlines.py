@@ -1,18 +1,19 @@
-"""A folder's, a report's and a comparison's headline figures, for the terminal."""
+"""A run's, a report's and a comparison's headline figures, for the terminal."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
-import polars as pl
+from pydantic_core import from_json
 
 from crescent_core.solver import VERDICTS
 from pipeline._grading.deals import Row
 from pipeline._grading.grader import span
-from pipeline._grading.levels import ANY, PACKS
+from pipeline._grading.levels import ANY
 from pipeline._messages import counted, percent
-from pipeline._store.folder import Folder
 
 from .comparison import COMPARED, FOOTNOTE, LIMITS
 from .drift import flags_in
+from .files import SUMMARY_FILE
 from .labels import NIGHTS_SHOWN, TITLES, interval
 
 _PACK_ROW = "{:<8}{:>11}{:>11}{:>11}{:>19}"
@@ -72,31 +73,21 @@ def _table(rates: Row, titles: dict[str, str]) -> Iterator[str]:
     yield ""
 
 
-def folder_lines(folder: Folder, page: str | None) -> Iterator[str]:
-    verdicts = {verdict: pl.col("verdict") == verdict for verdict in VERDICTS}
-    sums = (
-        folder.deals.select("pack", "hint_won", "random_wins", "random_games", **verdicts)
-        .group_by("pack")
-        .sum()
-        .collect(engine="streaming")
-    )
+def run_lines(result: Row) -> Iterator[str]:
+    """The folder as a run has left it, by the summary that the run has just written."""
+    summary = from_json(Path(result["report"]).with_name(SUMMARY_FILE).read_bytes())
     yield _PACK_ROW.format("Pack", "Deals", "Solved", "Hints win", "Random player wins")
-    for pack in PACKS:
-        deals, own = folder.sizes[pack], sums.filter(pack=pack).sum().row(0, named=True)
-        solved, hints = _share(own["won"], deals), _share(own["hint_won"], deals)
-        random = _share(own["random_wins"], own["random_games"])
-        yield _PACK_ROW.format(pack, f"{deals:,}", solved, hints, random)
-    counts = {verdict: sums[verdict].sum() for verdict in VERDICTS}
-    by_verdict = ", ".join(f"{count:,} {verdict}" for verdict, count in counts.items())
-    rules = f"--redeals {folder.grader.redeals}, edition {folder.edition}"
+    for pack, own in summary["promises"].items():
+        deals, random = own["deals"], summary["win_rates"][pack]["random"]
+        shares = [percent(own[key] / deals) if deals else "-" for key in ("won", "hint_wins")]
+        shares.append(percent(random["value"]) if random else "-")
+        yield _PACK_ROW.format(pack, f"{deals:,}", *shares)
+    stored = summary["coverage"]
+    by_verdict = ", ".join(f"{stored[verdict]:,} {verdict}" for verdict in VERDICTS)
+    rules = "--redeals {redeals}, edition {edition}".format(**summary)
     yield ""
-    yield f"Stored:  {sum(counts.values()):,} in all: {by_verdict} ({rules})"
-    if withdrawn := sum(folder.withdrawn_counts.values()):
-        yield f"         {withdrawn:,} of those in the packs withdrawn"
-    yield f"Packs:   {folder.data / 'packs'}"
-    if page:
-        yield f"Report:  {page}"
-
-
-def _share(wins: int, games: int) -> str:
-    return percent(wins / games) if games else "-"
+    yield f"Stored:  {stored['deals']:,} in all: {by_verdict} ({rules})"
+    if stored["withdrawn"]:
+        yield f"         {stored['withdrawn']:,} withdrawn, which the table does not count"
+    yield f"Packs:   {Path(result['data'], 'packs')}"
+    yield f"Report:  {result['report']}"

@@ -63,6 +63,7 @@ def _coverage(folder: Folder) -> Row:
         aimed_deals=pl.count("aim"),
         imported_deals=pl.col("source").str.starts_with("import-").sum(),
         on_earlier_scales=pl.col("grader_version").ne(folder.grader_version).sum(),
+        **{verdict: pl.col("verdict").eq(verdict).sum() for verdict in VERDICTS},
     )
     return counts.collect(engine="streaming").row(0, named=True) | {
         "random_deals": folder.sizes[ANY],

@@ -9,7 +9,6 @@ from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -29,7 +28,6 @@ from .sealed import (
     footer_of,
     is_sound,
     read_json,
-    scan_tables,
     seal_and_move,
     write_json,
 )
@@ -111,7 +109,7 @@ def _derive_pack(folder: Folder, log: Log, pack: str) -> str:
         )
     if is_ours and footer["entry"] == entry:
         return checksum(path)
-    if is_ours and _can_extend(path, footer, rows, log):
+    if is_ours and _can_extend(folder, log, pack, footer):
         extend_table(scratch, path, rows.filter(pl.col("position") > held).collect(), entry=entry)
     else:
         copy_table(scratch, rows, entry=entry)
@@ -119,14 +117,18 @@ def _derive_pack(folder: Folder, log: Log, pack: str) -> str:
     return checksum(path)
 
 
-def _can_extend(path: Path, footer: dict[str, str], rows: pl.LazyFrame, log: Log) -> bool:
+def _can_extend(folder: Folder, log: Log, pack: str, footer: dict[str, str]) -> bool:
     """Whether a large pack only lacks rows at its end. Writing it anew would take seconds."""
     held = int(footer["rows"])
-    is_of_edition = not any(e.change.edition and e.name > footer["entry"] for e in log.entries)
-    if held < LARGE_PACK or int(footer["groups"]) > _MOST_GROUPS or not is_of_edition:
+    since = [entry.change for entry in log.entries if entry.name > footer["entry"]]
+    if held < LARGE_PACK or int(footer["groups"]) > _MOST_GROUPS:
         return False
-    old, new = (each.select("number", "date", "withdrawn") for each in (scan_tables([path]), rows))
-    return old.collect().equals(new.collect().head(held))
+    if any(change.alters_earlier_deals for change in since):
+        return False
+    # A new day may go to a deal that has been waiting for one.
+    dated = [folder.on_show(deal) for change in since for deal in change.days]
+    old_rows = folder.index.filter(pl.col("position") <= held, pack=pack)
+    return not old_rows["id"].is_in(list(filter(None, dated))).any()
 
 
 def _manifest(folder: Folder, checksums: dict[str, str]) -> dict[str, Any]:

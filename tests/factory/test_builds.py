@@ -14,6 +14,7 @@ from tests.factory.stores import (
     only_appended,
     sources,
 )
+from tests.support.commands import command
 from tests.support.stored_rows import logged_rows, pack_rows, stored_rows
 
 
@@ -51,8 +52,8 @@ def test_the_manifest_describes_the_packs(crescent, data):
         assert described["packs"][pack] == {"count": 2, "sha256": digest.hexdigest()}
 
 
-def test_the_summary_gives_counts_rates_and_places(crescent, data):
-    printed = crescent(BUILD).out
+def test_the_summary_gives_counts_rates_and_places(data):
+    printed = command(BUILD, data=data).out
     assert printed.splitlines()[1].split()[:4] == ["easy", "2", "100%", "100%"]
     assert str(data / "packs") in printed
     assert printed.rstrip().endswith("index.html")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from pipeline._report.headlines import describe_report, folder_lines
+from pipeline._report.headlines import describe_report, run_lines
 from pipeline._store.changes import Change, Collection, Lineup, Withdrawal
 from pipeline._store.folder import open_folder
 from tests.report.synthetic import (
@@ -37,7 +37,8 @@ def test_figures_of_a_whole_folder(data):
     assert summary["histograms"]["any"] == {30: 1, 90: 1}
     assert "50.0% can be won for certain, and 25.0% are proved unwinnable" in page
     assert "25.0% lie in Easy's band, 0% in Medium's and 0% in Hard's" in page
-    lines = [" ".join(line.split()) for line in folder_lines(folder, None)]
+    result = {"data": data, "report": data.with_name("reports") / "index.html"}
+    lines = [" ".join(line.split()) for line in run_lines(result)]
     assert "any 4 50.0% 25.0% 30.0%" in lines
     assert "Stored: 14 in all: 12 won, 1 unwinnable, 1 unknown (--redeals 4, edition 1)" in lines
 

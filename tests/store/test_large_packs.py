@@ -35,6 +35,15 @@ def test_a_night_extends_the_packs_and_other_changes_reach_their_old_rows(cresce
     crescent("verify")
 
 
+def test_a_deal_that_has_waited_for_its_day_gets_it_in_the_pack(crescent, data, tmp_path):
+    week = "--calendar 2027-01-04 --week hard,easy,hard,hard,hard,hard,easy"
+    crescent(f"export --format csv --out {tmp_path / 'deals.csv'} {week} --renumber")
+    waiting = [row["id"] for row in pipeline.read_pack("easy", data) if not row["date"]]
+    crescent("nightly --date 2027-01-07 --per-level hard=5")
+    assert any(row["date"] for row in pack_rows(data)["easy"] if row["id"] in waiting)
+    groups_after_checking(data)
+
+
 def test_the_pack_of_an_earlier_edition_is_not_extended(crescent, data):
     crescent(REGENERATE)
     backup = clone_of(data)
