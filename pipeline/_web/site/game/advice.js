@@ -1,7 +1,6 @@
 // The hint and "Can I still win?". Both may take a moment, and neither holds up the page.
 
 import { Adviser } from "../crescent/crescent.js";
-import { playing } from "./navigation.js";
 import { byId } from "./page/dom.js";
 import { message, offer } from "./page/line.js";
 import { moveInWords, say } from "./page/screen.js";
@@ -149,7 +148,7 @@ export class Advice {
       if (found.moves !== null)
         this.#learn([...moves.slice(0, found.moves), found.solution].join(" "));
     }
-    const showHow = offer("showHow", () => playing()?.lead(true));
+    const showHow = offer("showHow", () => this.#session.playing()?.lead(true));
     const win = nearest();
     const count = win ? moves.length - shared(win) : 0;
     const { saved } = this.#session;
@@ -164,7 +163,7 @@ export class Advice {
       name: "undoToChance",
       words: (texts) => texts.undoMoves(count),
       act: () => {
-        if (!playing()) return;
+        if (!this.#session.playing()) return;
         saved.save.solutionSeen = true;
         this.#session.takeBack(count, message("winnableAgain"), showHow);
       },

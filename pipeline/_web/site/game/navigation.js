@@ -63,7 +63,7 @@ function start(choice, isNewEntry = false) {
   const saved = openGame(choice);
   // The history keeps the title that the page has when its entry is left.
   if (isNewEntry && session && saved.address !== location.hash) history.pushState(null, "");
-  session = new Session(saved);
+  session = new Session(saved, { playing, playToday });
   reloadIfOutdated();
   keepOffline(choice);
 }

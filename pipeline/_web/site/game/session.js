@@ -5,7 +5,6 @@ import { Advice } from "./advice.js";
 import { today } from "./deals/days.js";
 import { isTodayDue } from "./deals/place.js";
 import { closeWin, showWin } from "./dialogs/win.js";
-import { playing, playToday } from "./navigation.js";
 import { message, offer } from "./page/line.js";
 import { moveInWords, say, showSaved } from "./page/screen.js";
 import { Play } from "./play.js";
@@ -36,9 +35,14 @@ export class Session {
   #undoneAt = -Infinity;
   #hasRunEnded = false;
 
-  /** @param {SavedGame} saved */
-  constructor(saved) {
+  /**
+   * @param {SavedGame} saved
+   * @param {{ playing: () => Session | undefined, playToday: () => void }} navigation
+   */
+  constructor(saved, { playing, playToday }) {
     const { choice, game, save } = saved;
+    this.playing = playing;
+    this.playToday = playToday;
     this.choice = choice;
     this.saved = saved;
     this.play = new Play(game);
@@ -223,8 +227,8 @@ export class Session {
   #wayOn() {
     const { game, save, isVisit } = this.saved;
     if (isVisit) return [offer("backToGame", () => this.takeUpEarlier())];
-    if (isTodayDue(save)) return [offer("today", playToday)];
-    return game.won ? [offer("restart", () => playing()?.restart())] : [];
+    if (isTodayDue(save)) return [offer("today", this.playToday)];
+    return game.won ? [offer("restart", () => this.playing()?.restart())] : [];
   }
 
   /** @param {Move | null} move */
@@ -273,10 +277,10 @@ export class Session {
       say(words ?? ((texts) => texts.labels.youWon), ...offers);
       showWin(this.saved);
     } else if (this.isLeading && this.play.hinted) {
-      const stop = offer("stopShowing", () => playing()?.lead(false));
+      const stop = offer("stopShowing", () => this.playing()?.lead(false));
       say(moveInWords(game, this.play.hinted), stop);
     } else if (!save.paused && this.#advice.winningMove(game.moves.slice(0, -1))) {
-      const undo = offer("undo", () => playing()?.undo(performance.now()));
+      const undo = offer("undo", () => this.playing()?.undo(performance.now()));
       say(message("strayed"), undo);
     } else if (game.legalMoves().length) {
       say(words ?? (isVisit ? message("linked") : null), ...offers);
