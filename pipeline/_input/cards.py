@@ -3,9 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import filterfalse
+from typing import NamedTuple
 
 from crescent_core.cards import DEALT, PILE_SIZE, PILES
 from crescent_core.errors import BoardError, InputError, quoted
@@ -29,8 +29,7 @@ _PUNCTUATION = _BETWEEN_CARDS + ":"
 _CARD_OR_STRAY = re.compile(rf"{_CARD.pattern}\.?|((?:10|[^{_PUNCTUATION}])[^{_PUNCTUATION}]?)")
 _OPENING_CARDS = re.compile(f"[{_PUNCTUATION}]*+(?:{_CARD.pattern}[{_BETWEEN_CARDS}]*+)*")
 # A card that lies face down is written like <2C>, [2C], *2C or 2C*.
-_MARK = re.compile(r"[<\[({*#~_^!]")
-_MARKED_CARD = re.compile(rf"({_MARK.pattern}?){_CARD.pattern}(\*?)")
+_MARKED_CARD = re.compile(rf"([<\[({{*#~_^!]?){_CARD.pattern}(\*?)")
 _CONTENT = re.compile(f"[^{_PUNCTUATION}]")
 # Emoji selectors, zero-width marks and soft hyphens come along when text is copied from a page.
 _INVISIBLE = re.compile("[\0\ufe0e\ufe0f\u200b-\u200f\u2060\ufeff\u00ad]")
@@ -63,7 +62,7 @@ _OTHER_RANK = re.compile(
 )
 _GARBLED_PILES = re.compile(r"(?=.*\d)([2-9TJQKA][A-Z?]){2,}/")
 
-_STRICT = re.compile(r"[2-9TJQKACDHS]{12}(?:/[2-9TJQKACDHS]{12})*")
+_STRICT = re.compile(r"[2-9TJQKACDHS]{12}(?:/[2-9TJQKACDHS]{12})+")
 # What may part one pile from the next, the likeliest first.
 _PILE_MARKS = "/\n|]:;\t, "
 _STARTERS = [rank + suit for rank in "AK" for suit in "CDHS"]
@@ -72,8 +71,6 @@ _ONLY_LAST_IS_UP = [True] * (PILE_SIZE - 1) + [False]
 
 def _plain(text: str) -> str:
     """The form of a text that the patterns here are for."""
-    if text.isascii():
-        return text.replace("\0", "").upper()
     return _INVISIBLE.sub("", unicodedata.normalize("NFKC", text)).upper()
 
 
@@ -87,9 +84,7 @@ def _read_cards(text: str, place: str = "") -> list[str]:
 
 
 def _face_down_marks(text: str) -> list[bool]:
-    """For each card, whether it is written like <2C>, [2C] or 2C*; nothing if none is."""
-    cards = _MARKED_CARD.findall(text) if _MARK.search(text) else []
-    return [bool(before or after) for before, _, _, after in cards]
+    return [bool(before or after) for before, _, _, after in _MARKED_CARD.findall(text)]
 
 
 # A line is asked this several times on its way.
@@ -113,9 +108,7 @@ def _count_opening_cards(text: str) -> int:
 
 def looks_like_board(text: str) -> bool:
     """Whether a text was meant as a whole board, be it right or wrong."""
-    if text.count("/") >= PILES - 2:
-        return True
-    return len(text) >= 2 * _FEWEST_CARDS and count_cards(text) >= _FEWEST_CARDS
+    return text.count("/") >= PILES - 2 or count_cards(text) >= _FEWEST_CARDS
 
 
 def has_cards(text: str) -> bool:
@@ -180,17 +173,21 @@ def _label_length(text: str) -> int:
     return len(label + colon) if count_cards(rest) and not count_cards(label) else 0
 
 
+def numbers_in(text: str) -> list[int]:
+    return [*map(int, re.findall(r"\d{1,9}", text))]
+
+
 def numbered(label: str, cards: str) -> str:
     """A pile or a row as one line of a board's text, with no more of its label than orders it."""
     letter = re.fullmatch(rf"(?:(?:{PILE_WORDS})[ _]?)?([a-p])", label.strip().lower())
-    numbers = [str(ord(letter[1]) - ord("a") + 1)] if letter else re.findall(r"\d{1,9}", label)
+    numbers = [ord(letter[1]) - ord("a") + 1] if letter else numbers_in(label)
     line = re.sub(r"[\n/]", " ", cards)
-    return f"{' '.join(numbers)}: {line}" if numbers else line
+    return f"{' '.join(map(str, numbers))}: {line}" if numbers else line
 
 
-def _in_order(labels: Sequence[str], texts: Sequence[str], noun: str) -> list[str]:
+def _in_order(labels: Sequence[str], texts: Sequence[str], noun: str) -> Sequence[str]:
     """The piles or rows by the numbers in their labels, if they have any."""
-    numbers = [[int(digits) for digits in re.findall(r"\d{1,9}", label)] for label in labels]
+    numbers = [*map(numbers_in, labels)]
     # Of several numbers in a label the last may count (Deal 7, pile 3), or the first (3: 6 cards).
     for at in (-1, 0) if all(numbers) else ():
         by_number = {own[at]: text for own, text in zip(numbers, texts, strict=True)}
@@ -200,7 +197,7 @@ def _in_order(labels: Sequence[str], texts: Sequence[str], noun: str) -> list[st
     for place, own in enumerate(numbers[1:], 2):
         if own and place not in own and any(other != own for other in numbers):
             raise BoardError(f"the {noun}s must be numbered 1 to {len(texts)}, each once")
-    return list(texts)
+    return texts
 
 
 def is_foundations(text: str) -> bool:
@@ -210,8 +207,7 @@ def is_foundations(text: str) -> bool:
     return bool(is_meant) and not _OTHER_RANK.search(line)
 
 
-@dataclass(frozen=True)
-class CardOrder:
+class CardOrder(NamedTuple):
     """What no file can show: which end of a pile comes first, and how a bare deck is laid out."""
 
     top_first: bool = False

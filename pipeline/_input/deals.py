@@ -65,8 +65,9 @@ _TABLE_FOR_PEOPLE = re.compile(r"(step +)?id  +pack +(?!.*board)")
 _COUNT = re.compile(r"(?i)\s*([-+]?[\d.,]*+( \d{3})*(e[-+]?\d+)?|true|false)\s*")
 # Any number but the usual 4. "Won after 2 redeals" tells of a game, and not of its rules.
 _LIMIT_IN_PROSE = re.compile(
-    r"""(?ix) (?<!after\ ) \b[0-35-9] \W{0,3} (redeal|пересда)
-    | (redeal|пересда) [^\d,;.]{0,15} [0-35-9]\b"""
+    r"""(?isx) (?= .* (redeal|пересда) ) .*?  # The look ahead is only for speed.
+    ( (?<!after\ ) \b[0-35-9] \W{0,3} (redeal|пересда)
+    | (redeal|пересда) [^\d,;.]{0,15} [0-35-9]\b )"""
 )
 # As Café becomes Cafй: a Russian letter beside a Latin one, in a name with no Russian word.
 _WESTERN_AS_RUSSIAN = re.compile("(?is)(?!.*[а-яё]{3}).*([a-z][Ѐ-ӿ]|[Ѐ-ӿ][a-z])")
@@ -227,7 +228,7 @@ class _DealTable(Table):
         match stated_field(text):
             case "redeals", limit if not self.comment.match(text):
                 self._limit_above = limit
-            case _ if _LIMIT_IN_PROSE.search(text):
+            case _ if _LIMIT_IN_PROSE.match(text):
                 self._limit_in_prose = text
 
     def deal_columns(self, number: int, cells: Cells) -> list[str]:
@@ -263,7 +264,7 @@ class _DealTable(Table):
         if must_be_sure and not limit:
             columns = filter(LIKE_LIMIT.match, cells)
             doubts = [name for name in columns if _is_unusual_limit(name, cells[name])]
-            doubts += filter(_LIMIT_IN_PROSE.search, [self._limit_in_prose, *cells.values()])
+            doubts += filter(_LIMIT_IN_PROSE.match, [self._limit_in_prose, *cells.values()])
             if doubts:
                 raise InputError(
                     f"{listed(doubts)} may or may not be this deal's limit. Give --redeals, or "

@@ -31,15 +31,11 @@ def _as_text(value: Any) -> Any:
         counts = [*map(_count, items)]
         if 2 * counts.count(0) >= len(items):
             return [*map(_as_row, items)]
+        places, texts = map(_place, value), map(text_of, items)
         if max(counts) > 1:
-            return "\n".join(
-                numbered(_place(pile), text_of(text))
-                for pile, text in zip(value, items, strict=True)
-            )
+            return "\n".join(map(numbered, places, texts))
         # Cards that say where they lie need not be listed in that order.
-        if any(map(_place, value)):
-            return "cards that give their own places"
-        return " ".join(map(text_of, items))
+        return "cards that give their own places" if any(places) else " ".join(texts)
     if not isinstance(value, dict):
         return value
     if boards := columns_called("board", *value):

@@ -16,6 +16,7 @@ SEVERAL = "several values"
 
 # Or the code fence of a chat, or the ^Z with which DOS tools end a file.
 _COMMENT_LINE = re.compile(r"(?<![^\r\n])[ \t]*+(#|//|```)[^\r\n]*|\x1a\s*$")
+_CONTAINERS = {dict, list}
 _BROKEN = (
     "broken JSON. It must be one value, or one in each line, with no comments and no comma "
     "too many: {}"
@@ -62,7 +63,7 @@ def document_rows(table: Table, parse: Callable[[str], Any]) -> Iterator[Row]:
 
 
 def _rows_in(table: Table, value: Any) -> list[Cells]:
-    if isinstance(value, dict) and {dict, list}.isdisjoint(map(type, value.values())):
+    if isinstance(value, dict) and _CONTAINERS.isdisjoint(map(type, value.values())):
         return [value]  # As most lines of a long log are, which the walk would slow down.
     rows, cells = _walk(table, value, 0)
     return rows or [cells]
@@ -86,14 +87,14 @@ def _walk_object(table: Table, value: Cells, depth: int) -> tuple[list[Cells], C
     around = f"\0{99 - depth}"  # The further out an object lies, the less its cells count.
     rows, cells, inner = [], {}, dict[str, Any]()
     for key, member in value.items():
-        if not isinstance(member, dict | list):
+        if type(member) not in _CONTAINERS:
             cells[key] = member
             continue
         found, said = _walk(table, member, depth + 1)
-        # A key may be the level of its rows, and the name of a single one.
-        name = key if len(found) == 1 and isinstance(member, dict) else ""
-        rows += [row | {"pack" + around: key, "key" + around: name} for row in found]
-        if isinstance(member, list) and not found:
+        if found:  # A key may be the level of its rows, and the name of a single one.
+            name = key if len(found) == 1 and isinstance(member, dict) else ""
+            rows += [row | {"pack" + around: key, "key" + around: name} for row in found]
+        elif isinstance(member, list):
             cells[f"{key}[]"] = member
         # A limit that is wrapped in an object of an unknown kind must not be taken for none.
         if heading_of(key) == "redeals" and said.keys() - {"used"}:
@@ -103,15 +104,14 @@ def _walk_object(table: Table, value: Cells, depth: int) -> tuple[list[Cells], C
             if not table.other_matters.search(key) and inner.setdefault(name, text) != text:
                 inner[name] = SEVERAL
     cells = inner | cells
-    if rows:
-        shared = [*cells]
-        if len(rows) > 1:
-            shared = [*columns_called(table.shared, *cells), *filter(LIKE_LIMIT.match, cells)]
-            around += "+"  # A row's own key names it better than a name that it shares.
-        inherited = {name + around: cells[name] for name in shared}
-        rows = [row | inherited for row in rows]
+    if not rows:
+        return ([cells], {}) if depth and table.is_row(cells) else ([], cells)
+    shared = [*cells]
+    if len(rows) > 1:
+        shared = [*columns_called(table.shared, *cells), *filter(LIKE_LIMIT.match, cells)]
+        around += "+"  # A row's own key names it better than a name that it shares.
+    inherited = {name + around: cells[name] for name in shared}
+    rows = [row | inherited for row in rows]
     # Among games that have keys of their own, one that lacks a field must not be passed over.
-    is_incomplete = rows and len(table.missing(cells)) == 1 < len(table.needed)
-    if is_incomplete or table.is_row(cells):
-        return [cells, *rows], {}
-    return rows, {} if rows else cells
+    is_incomplete = len(table.missing(cells)) == 1 < len(table.needed)
+    return [cells, *rows] if is_incomplete or table.is_row(cells) else rows, {}

@@ -3,7 +3,7 @@
 import datetime
 import re
 import unicodedata
-from dataclasses import dataclass
+from typing import NamedTuple
 from urllib.parse import parse_qsl
 
 from crescent_core.deals import deal_id
@@ -12,7 +12,7 @@ from crescent_core.notation import format_board, parse_board, parse_moves
 from crescent_core.rules import MAX_REDEALS
 from pipeline._grading.levels import PROMISES
 
-_ID = re.compile(r"d[0-9a-f]{16,}", re.IGNORECASE)
+_ID = re.compile(r"(?i)d[0-9a-f]{16,}")
 _DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 _PACKS = {
     spelling.lower(): pack
@@ -20,14 +20,13 @@ _PACKS = {
     for spelling in (pack, promise.russian_title, promise.russian_title.replace("ё", "е"))
 }
 # A pack's number may also come as players write it: Hard 283.
-_PLACE = re.compile(rf"(?:(.+):|({'|'.join(_PACKS)})\s+[#№]?)\s*([0-9]{{1,18}})", re.IGNORECASE)
-_LINK = re.compile(r"https?://|[^#]*#(?:[^&]*&)*(?:(?:deal|board|level|collection)=|daily)", re.I)
+_PLACE = re.compile(rf"(?i)(?:(.+):|({'|'.join(_PACKS)})\s+[#№]?)\s*([0-9]{{1,18}})")
+_LINK = re.compile(r"(?is)(https?://|[^#]*#([^&]*&)*((deal|board|level|collection)=|daily)).*")
 # What a sentence or a chat program puts around a link.
 _PUNCTUATION = " \t\r\n.,;!?()[]<>«»\"'"
 
 
-@dataclass(frozen=True)
-class Place:
+class Place(NamedTuple):
     """`name` is a pack's or a collection's, as it was written."""
 
     name: str
@@ -37,8 +36,7 @@ class Place:
         return f"{self.name}:{self.number}"
 
 
-@dataclass(frozen=True)
-class Reference:
+class Reference(NamedTuple):
     """It has an id, a place or a date. Only a link brings a board, its redeals or moves."""
 
     id: str | None = None
@@ -54,8 +52,7 @@ def pack_named(name: str) -> str | None:
 
 
 def is_reference(text: str) -> bool:
-    text = text.strip()
-    return bool(any(form.fullmatch(text) for form in (_ID, _PLACE, _DATE)) or _LINK.match(text))
+    return any(form.fullmatch(text.strip()) for form in (_ID, _PLACE, _DATE, _LINK))
 
 
 def read_reference(text: str) -> Reference:

@@ -11,7 +11,7 @@ from crescent_core.cards import DEALT, PILE_SIZE, PILES
 from crescent_core.errors import quoted
 
 from . import cards
-from .cards import count_cards, looks_like_board, numbered, split_label
+from .cards import count_cards, looks_like_board, split_label
 from .csv_tables import FURNITURE, SEPARATORS, cells_of
 from .limits import MAX_LINE, MAX_MOVES, MAX_TITLE_LINES
 from .references import pack_named, read_redeals
@@ -39,7 +39,7 @@ _MOST_SLASHES_OF_A_TITLE = 4
 
 
 class _Line(NamedTuple):
-    """`kind` is board, cards, redeals, moves, header or words. `label` precedes `text`."""
+    """`kind` is board, grid, cards, redeals, moves, header or words. `label` precedes `text`."""
 
     number: int
     kind: str
@@ -70,23 +70,25 @@ def split_limit(text: str) -> tuple[int | None, str]:
 
 def text_rows(table: Table) -> Iterator[Row]:
     """A file that starts with a limit has each above its deals. Any other has them below."""
-    number, deal = 0, dict[str, str]()  # It waits for the moves and the limit that may follow it.
+    deal_number, deal = 0, dict[str, str]()  # It waits for the moves and limit that may follow it.
     limit_above = ""
-    for line in _with_names(table, _with_grids(_classified(table))):
-        if line.kind == "board":
+    for number, kind, text, label in _with_names(table, _with_grids(_classified(table))):
+        if kind in ("board", "grid"):
             if deal:
-                yield number, deal
-            number, deal = line.number, _cells(table, line) | {"redeals": limit_above}
-        elif line.kind == "redeals" and (limit_above or not deal or FOR_THOSE_BELOW in line.text):
-            limit_above = line.text.removesuffix(FOR_THOSE_BELOW)
+                yield deal_number, deal
+            deal_number, deal = number, {"board": text, "name": label, "redeals": limit_above}
+            if kind == "board":
+                deal |= _cells(table, number, text)
+        elif kind == "redeals" and (limit_above or not deal or FOR_THOSE_BELOW in text):
+            limit_above = text.removesuffix(FOR_THOSE_BELOW)
         elif not deal:
-            table.fault(line.number, "moves must stand below their board")
-        elif len(deal.get(line.kind, "")) > MAX_LINE:
-            raise table.error(number, f"a game may have at most {MAX_MOVES:,} moves")
+            table.fault(number, "moves must stand below their board")
         else:
-            deal[line.kind] = f"{deal.get(line.kind, '')} {line.text}"
+            deal[kind] = f"{deal.get(kind, '')} {text}"
+            if len(deal[kind]) > MAX_LINE:
+                raise table.error(deal_number, f"a game may have at most {MAX_MOVES:,} moves")
     if deal:
-        yield number, deal
+        yield deal_number, deal
 
 
 def _classified(table: Table) -> Iterator[_Line]:
@@ -101,28 +103,25 @@ def _classified(table: Table) -> Iterator[_Line]:
             table.take_prose(number, comment)
         if "/*" in text or "<!--" in text:
             raise table.error(number, "start each line of a long comment with # instead")
-        if cards.is_foundations(text) or (FURNITURE.match(text) and not looks_like_board(text)):
-            continue
-        if cards.FOUNDATIONS.match(text.upper()) and "/" not in text:
-            raise table.error(
-                number,
-                "the foundations hold more than their aces and kings. "
-                "Give the deal before any move",
-            )
         if _PILE_HEADING.fullmatch(text):
             heading = f"{text}: "
-        elif _BOARD_HEADER.fullmatch(text):
-            yield _Line(number, "header", text)
-        elif not (_numbers_piles(table, number, text) or _HEADINGS.match(text)):
+        elif not _says_nothing(table, number, text):
             yield _classify(number, heading + text)
             heading = ""
 
 
-def _numbers_piles(table: Table, number: int, text: str) -> bool:
-    """Whether a line numbers the columns of a grid."""
-    piles = [*map(int, re.findall(r"\d{1,9}", text))]
-    if len(piles) != PILES or count_cards(text) or cards.holds_moves(text):
+def _says_nothing(table: Table, number: int, text: str) -> bool:
+    """Whether a line is a rule, a total, the foundations, or the headings of a grid."""
+    if cards.FOUNDATIONS.match(text.upper()) and "/" not in text and not cards.is_foundations(text):
+        cause = "the foundations hold more than their aces and kings"
+        raise table.error(number, f"{cause}. Give the deal before any move")
+    if looks_like_board(text):
         return False
+    if cards.is_foundations(text) or FURNITURE.match(text):
+        return True
+    piles = cards.numbers_in(text)
+    if len(piles) != PILES or count_cards(text) or cards.holds_moves(text):
+        return bool(_HEADINGS.match(text)) and not _BOARD_HEADER.fullmatch(text)
     if piles != sorted(piles):
         raise table.error(number, "the columns of a grid must stand in the order of their piles")
     return True
@@ -140,19 +139,21 @@ def _classify(number: int, text: str) -> _Line:
         return _Line(number, "board", text)
     if cards.looks_like_moves(text):
         return _Line(number, "moves", text)
-    return _Line(number, "cards", rest, label) if count else _Line(number, "words", text)
+    if count:
+        return _Line(number, "cards", rest, label)
+    return _Line(number, "header" if _BOARD_HEADER.fullmatch(text) else "words", text)
 
 
 def _with_grids(lines: Iterable[_Line]) -> Iterator[_Line]:
-    """Each grid becomes one board."""
+    """Each run of lines of cards becomes grids."""
     for kind, run in groupby(lines, key=lambda line: line.kind):
         if kind == "cards":
-            yield from map(_joined, _grids(run))
+            yield from _grids(run)
         else:
             yield from run
 
 
-def _grids(lines: Iterable[_Line]) -> Iterator[list[_Line]]:
+def _grids(lines: Iterable[_Line]) -> Iterator[_Line]:
     """A grid goes on after an empty line only if what follows fits into it.
 
     So one that lacks a line does not take that line from the next.
@@ -164,23 +165,20 @@ def _grids(lines: Iterable[_Line]) -> Iterator[list[_Line]]:
         height = math.ceil(DEALT / median_high(count_cards(line.text) for line in block))
         for part in lots(block, height):
             if len(grid) + len(part) > height:
-                yield grid
+                yield _joined(grid)
                 grid = []
             grid += part
-    yield grid
+    yield _joined(grid)
 
 
 def _joined(grid: list[_Line]) -> _Line:
-    """A grid's lines are piles, or rows across the piles, or parts of a deck.
-
-    Its text always has a line break, by which the later steps know it.
-    """
+    """A grid's lines are piles, or rows across the piles, or parts of a deck."""
     numbers, _, texts, labels = zip(*grid, strict=True)
     widths = {*map(count_cards, texts[:-1])}
     if len(widths) == 1 and widths.isdisjoint([PILE_SIZE, PILES]):
-        return _Line(numbers[0], "board", "\n" + " ".join(texts))
+        return _Line(numbers[0], "grid", " ".join(texts))
     name = "" if any(labels[1:]) or labels[0].isdigit() else labels[0]
-    return _Line(numbers[0], "board", "\n" + "\n".join(map(numbered, labels, texts)), name)
+    return _Line(numbers[0], "grid", "\n".join(map(cards.numbered, labels, texts)), name)
 
 
 def _with_names(table: Table, lines: Iterable[_Line]) -> Iterator[_Line]:
@@ -189,53 +187,45 @@ def _with_names(table: Table, lines: Iterable[_Line]) -> Iterator[_Line]:
     is_at_top = True
     for line in lines:
         if line.kind == "words":
-            words.append(line)
+            words.append(line._replace(kind="board"))
             if len(words) > MAX_TITLE_LINES:
                 raise table.error(line.number, f"{MAX_TITLE_LINES} lines hold no board")
             continue
-        if line.kind == "board" and words and ("\n" in line.text or words[-1].text[0] == "#"):
+        if words and (line.kind == "grid" or (line.kind == "board" and words[-1].text[0] == "#")):
             line = line._replace(label=words.pop().text.strip(" \t,;:"))
-        if line.kind in ("board", "header"):
-            for number, _, text, _ in words:
+        if line.kind in ("board", "grid", "header"):
+            for word in words:
                 if is_at_top:
-                    table.remark(number, f"{quoted(text)} is taken for a title")
-                    table.take_prose(number, text)
+                    table.remark(word.number, f"{quoted(word.text)} is taken for a title")
+                    table.take_prose(word.number, word.text)
                 else:
-                    yield _Line(number, "board", text)
+                    yield word
             words, is_at_top = [], False
         if line.kind != "header":
             yield line
-    yield from (_Line(line.number, "board", line.text) for line in words)
+    yield from words
 
 
-def _cells(table: Table, line: _Line) -> dict[str, str]:
+def _cells(table: Table, number: int, text: str) -> dict[str, str]:
     """A board's line may be a row of a table without a header, or else start with a label."""
-    if "\n" in line.text:
-        return {"board": line.text, "name": line.label}
-    for separator in filter(line.text.__contains__, SEPARATORS):
-        cells = [cell.strip() for cell in cells_of(line.text, separator)]
+    for separator in filter(text.__contains__, SEPARATORS):
+        cells = [cell.strip() for cell in cells_of(text, separator)]
         boards = [cell for cell in cells if count_cards(cell) > 1]
-        if (
-            len(boards) == 1 < len(cells)
-            and looks_like_board(boards[0])
-            and not split_label(boards[0])[0]
-        ):
+        is_row = len(boards) == 1 < len(cells) and looks_like_board(boards[0])
+        if is_row and not split_label(boards[0])[0]:
             if any(map(_OTHER_LIMIT.fullmatch, cells[cells.index(boards[0]) :])):
-                table.remark(line.number, "a digit without a heading is not read as a limit")
-            return _by_content(cells, boards[0])
-    label, rest = split_label(line.text)
+                table.remark(number, "a digit without a heading is not read as a limit")
+            # Reversed, so that of several cells of one kind the first counts.
+            return {_heading_for(cell): cell for cell in reversed(cells) if cell}
+    label, rest = split_label(text)
     is_name = label and not _BOARD_HEADER.fullmatch(label)
-    return {"board": rest, "name": label if is_name else line.label}
+    return {"board": rest, "name": label} if is_name else {"board": rest}
 
 
-def _by_content(cells: list[str], board: str) -> dict[str, str]:
-    """A level and moves show by themselves. The first other cell is the deal's name."""
-    named: dict[str, str] = {}
-    for cell in filter(None, cells):
-        heading = "level" if pack_named(cell) else "name"
-        if cell == board:
-            heading = "board"
-        elif cards.looks_like_moves(cell):
-            heading = "moves"
-        named.setdefault(heading, cell)
-    return named
+def _heading_for(cell: str) -> str:
+    """A board, moves and a level show by themselves. Any other cell may be the deal's name."""
+    if looks_like_board(cell):
+        return "board"
+    if cards.looks_like_moves(cell):
+        return "moves"
+    return "level" if pack_named(cell) else "name"
