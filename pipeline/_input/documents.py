@@ -34,6 +34,8 @@ _COMMENTS = r"(?:\s+|(?:#|//|```)[^\r\n]*|/\*(?s:.*?)\*/)*+"
 _JSON = re.compile(_COMMENTS + r"""(\{\s*["'}/]|\[\s*["\[\]{/])""")
 # A line that does not ask to be continued, and then one that starts another value.
 _JSON_LINES = re.compile(_COMMENTS + r"[{\[][^\r\n]*[^\s\[{,:][ \t]*+[\r\n]\s*+[{\[]")
+# The end of a line with one byte a letter. Read as UTF-16, such lines would pass for a title.
+_NOT_UTF_16 = re.compile(rb"\n(?<=[^\0\x04]{13})(?!\0)")
 # What Windows-1251 makes of UTF-8: of two Russian letters, a dash or a suit, a byte-order mark,
 # an emoji, and an accent in a Latin word.
 _UTF_8_AS_RUSSIAN = re.compile(
@@ -146,6 +148,8 @@ class Document:
         if not encoding or start.startswith(_RICH_TEXT):
             cause = "this is not a text, Parquet, SQLite or workbook file"
             raise self.error(0, f"{cause}: unpack it or save it as text")
+        if encoding.startswith("utf-16") and _NOT_UTF_16.search(start):
+            raise self.error(0, "only a part of the file is UTF-16: save all of it as UTF-8")
         self.encoding = encoding
         opening = start[:_OPENING_BYTES].decode(encoding, "replace")
         if _JSON.match(opening):

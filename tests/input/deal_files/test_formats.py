@@ -170,6 +170,14 @@ def test_a_file_joined_from_two_encodings_is_refused(read, name):
         read(named("Утро", "cp1251") + named(name, "utf-8"), skip_bad=True)
 
 
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be"])
+def test_utf_16_added_to_another_text_is_refused(read, encoding):
+    added = ("═" * 20 + "\n" + table()).encode(encoding)
+    assert boards_of(read(added)) == BOARDS
+    with pytest.raises(InputError, match="only a part of the file is UTF-16"):
+        read(f"{BOARDS[0]}\n".encode() + added)
+
+
 @pytest.mark.parametrize(("start", "line"), [("", "{}"), ("[\n", '"{}",')], ids=["text", "json"])
 def test_text_that_does_not_decode_is_refused_with_its_line(read, monkeypatch, start, line):
     monkeypatch.setattr("pipeline._input.documents._START_BYTES", 1_000)
