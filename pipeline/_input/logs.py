@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import polars as pl
-from polars import Series
 from pydantic_core import from_json
 
 from crescent_core.errors import InputError, quoted
@@ -208,7 +207,7 @@ class _Log(Table):
                 rows = pl.read_csv(
                     text.encode(), separator=separator, has_header=False, schema=schema
                 )
-                is_irregular = Series([text]).str.contains(_IRREGULAR).item()
+                is_irregular = pl.Series([text]).str.contains(_IRREGULAR).item()
                 is_whole = text.count('"') % 2 == 0 and not is_irregular
             else:
                 rows = pl.read_ndjson(text.encode(), schema=schema)
@@ -234,7 +233,7 @@ class _Log(Table):
             if field == "redeals_used":  # It only matters that there is such a column.
                 continue
             # Of several columns for one field, each row takes the first that it has.
-            texts = _tidy(_joined(*own) if field == "time" else reduce(Series.fill_null, own))
+            texts = _tidy(_joined(*own) if field == "time" else reduce(pl.Series.fill_null, own))
             games[field] = _READERS.get(field, _counts)(texts)
             if field == "player" and texts.head(_SAMPLE_ROWS).str.contains(_GUEST).any():
                 self.remark(0, "all games under a name such as guest count as one player's")
@@ -249,7 +248,7 @@ class _Log(Table):
         table = pl.DataFrame(games).filter(is_right).unnest(pl.selectors.struct())
         return table.with_columns(redeals_is_limit=is_limit)
 
-    def _clock(self, columns: dict[str, Series], names: list[str]) -> list[str]:
+    def _clock(self, columns: dict[str, pl.Series], names: list[str]) -> list[str]:
         """The columns that say when games were played: one, a day and a time of day, or none."""
         filled = {name: _tidy(columns[name]).replace("", None).drop_nulls() for name in names}
         samples = {name: texts.head(_SAMPLE_ROWS) for name, texts in filled.items() if len(texts)}
@@ -270,20 +269,20 @@ class _Log(Table):
         return []
 
 
-def _texts(cells: Any) -> Series:
-    if isinstance(cells, Series):
+def _texts(cells: Any) -> pl.Series:
+    if isinstance(cells, pl.Series):
         return cells
     if not {*map(type, cells)} <= {str, type(None)}:
         cells = [None if cell is None else str(cell) for cell in cells]
-    return Series(cells, dtype=pl.String)
+    return pl.Series(cells, dtype=pl.String)
 
 
-def _tidy(texts: Series) -> Series:
+def _tidy(texts: pl.Series) -> pl.Series:
     trimmed = texts.str.strip_chars(_PADDING).fill_null("")
     return trimmed.set(trimmed.is_in(NOTHING), "")
 
 
-def _joined(day: Series, clock: Series | None = None) -> Series:
+def _joined(day: pl.Series, clock: pl.Series | None = None) -> pl.Series:
     """A day with its time of day, where each has a column. A workbook's days have a midnight."""
     if clock is None:
         return day
@@ -294,33 +293,33 @@ def _joined(day: Series, clock: Series | None = None) -> Series:
 # Each of these reads a field's texts. Null stands for one that is empty or not understood.
 
 
-def _players(texts: Series) -> Series:
+def _players(texts: pl.Series) -> pl.Series:
     players = _plain_numbers(texts)
     if players.str.contains("[^ -~]").any():
         players = players.str.normalize("NFC")
     return players.hash().set(players.str.contains(_NOBODY), None)
 
 
-def _deals(texts: Series) -> Series:
+def _deals(texts: pl.Series) -> pl.Series:
     deals = texts.str.to_lowercase().zip_with(texts.str.contains("^[0-9a-fA-F]+$"), texts)
     return deals.set(deals.is_in(["", SEVERAL]), None)
 
 
-def _attempts(texts: Series) -> Series:
+def _attempts(texts: pl.Series) -> pl.Series:
     return texts.hash().set(texts == "", None)
 
 
-def _counts(texts: Series) -> Series:
+def _counts(texts: pl.Series) -> pl.Series:
     numbers = times.numbers_in(texts)
     return numbers.cast(pl.Int32, strict=False).set(numbers % 1 != 0, None)
 
 
-def _limits(texts: Series) -> Series:
+def _limits(texts: pl.Series) -> pl.Series:
     limits = _counts(texts).cast(pl.UInt8, strict=False)
     return limits.set(limits > MAX_REDEALS, None)
 
 
-def _answers(texts: Series) -> Series:
+def _answers(texts: pl.Series) -> pl.Series:
     words = texts.unique()
     bare = (
         _plain_numbers(words.str.normalize("NFKC"))
@@ -331,7 +330,7 @@ def _answers(texts: Series) -> Series:
     return texts.replace_strict(words, answers)
 
 
-def _plain_numbers(texts: Series) -> Series:
+def _plain_numbers(texts: pl.Series) -> pl.Series:
     is_odd = texts.str.contains(_WHOLE_NUMBER).any()  # Looking is much faster than replacing.
     return texts.str.replace(_WHOLE_NUMBER, "$1") if is_odd else texts
 

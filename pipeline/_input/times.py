@@ -4,7 +4,6 @@ from contextlib import suppress
 
 import polars as pl
 import pyarrow
-from polars import Series
 
 EXAMPLE = "2027-01-05 10:30:00, with any zone as UTC, MSK or +03:00"
 CLOCK_ALONE = r"(?i)^\d\d?:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)?$"
@@ -34,21 +33,21 @@ _PARTS = r"""(?x) ^
 $"""
 
 
-def read_moments(texts: Series) -> Series:
+def read_moments(texts: pl.Series) -> pl.Series:
     """Structs with 01/02/2027 read `day_first` and `month_first`. Null for what is no moment."""
     day_first, month_first = _seconds(texts)
     both = pl.struct(day_first=day_first, month_first=month_first)
     return pl.select(pl.when(day_first.fill_null(month_first).is_not_null()).then(both)).to_series()
 
 
-def _seconds(texts: Series) -> tuple[Series, Series]:
+def _seconds(texts: pl.Series) -> tuple[pl.Series, pl.Series]:
     """The quick ways come first: a column that is all ISO, or all numbers."""
     for zone in (None, "UTC"):
         with suppress(pyarrow.ArrowInvalid):
             # Arrow is slow to refuse a whole column, so the first rows are tried alone.
             iso, kind = texts.replace("", None).to_arrow(), pyarrow.timestamp("us", zone)
             iso[:100].cast(kind)
-            seconds = Series(iso.cast(kind).cast(pyarrow.int64())) / 1e6
+            seconds = pl.Series(iso.cast(kind).cast(pyarrow.int64())) / 1e6
             return seconds, seconds
     # A number is a spreadsheet's days, or Unix time in seconds or any thousandth part of them.
     numbers = numbers_in(texts)
@@ -64,11 +63,11 @@ def _seconds(texts: Series) -> tuple[Series, Series]:
     return seconds.fill_null(day_first), seconds.fill_null(month_first)
 
 
-def numbers_in(texts: Series) -> Series:
+def numbers_in(texts: pl.Series) -> pl.Series:
     return texts.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False).fill_nan(None)
 
 
-def are_moments(texts: Series, may_be_durations: bool = False) -> bool:
+def are_moments(texts: pl.Series, may_be_durations: bool = False) -> bool:
     """Whether a column says when. Numbers may be flags, or say how long a game took."""
     if read_moments(texts).count() < len(texts) / 2 or texts.is_in(["0", "1"]).all():
         return False
@@ -77,7 +76,7 @@ def are_moments(texts: Series, may_be_durations: bool = False) -> bool:
     return not may_be_durations or are_dates.all()
 
 
-def _days(dates: Series) -> list[Series]:
+def _days(dates: pl.Series) -> list[pl.Series]:
     """Since 1970, with the day first and with the month first where a date leaves that open."""
     own = dates.unique()
     plain = (
