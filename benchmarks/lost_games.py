@@ -48,7 +48,7 @@ def main() -> None:
         if options.solved:
             options.solved.write_text("".join(f"{json.dumps(game)}\n" for game in games))
     with _hosted(games) as address, sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=find_chromium(driver), args=QUIET)
+        browser = driver.chromium.launch(executable_path=find_chromium(driver.chromium), args=QUIET)
         page = browser.new_page(locale="en-GB", reduced_motion="reduce", service_workers="block")
         page.set_default_timeout(120_000)
         system = browser.new_browser_cdp_session()

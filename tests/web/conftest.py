@@ -29,6 +29,7 @@ NO_PICTURES = """{
     sheet.replaceSync(`
         * { box-shadow: none !important; filter: none !important; will-change: auto !important }
         body, .card { background-image: none !important }
+        html, dialog, ::backdrop { opacity: 0 !important }
         .card svg { display: none !important }`);
     document.adoptedStyleSheets = [sheet];
     const { replaceChildren } = Element.prototype;
@@ -38,10 +39,15 @@ NO_PICTURES = """{
     };
 }"""
 
+# A request is under way until its answer has been read.
 COUNT_REQUESTS = """{
-    const { fetch } = window;
     window.asking = 0;
-    window.fetch = (...given) => (asking++, fetch(...given).finally(() => asking--));
+    const counted = (ask) => function (...given) {
+        asking++;
+        return ask.apply(this, given).finally(() => asking--);
+    };
+    window.fetch = counted(fetch);
+    Response.prototype.json = counted(Response.prototype.json);
 }"""
 
 expect.set_options(timeout=PATIENCE * 1000)
@@ -131,7 +137,8 @@ def publish(exported, host):
 
 @pytest.fixture(scope="session")
 def site(publish):
-    return publish(calendar="2031-01-30")
+    """Its calendar is over, so a test that sets no date meets no deal of the day, on any day."""
+    return publish(calendar="2020-01-30")
 
 
 # Not for the session: while Playwright runs, no other test could start an event loop.
@@ -143,7 +150,7 @@ def browser():
 
 @pytest.fixture(scope="module")
 def drawn():
-    """Whether faces and shadows are drawn. A module that looks at them overrides this."""
+    """Whether anything is drawn. A module that looks at them overrides this."""
     return False
 
 

@@ -92,10 +92,17 @@ class GamePage:
         return asked
 
     def hold_back(self, pattern):
-        """Requests that match wait in the returned list until the test lets them go on."""
+        """Requests that match wait. The returned function lets the first, or a later one, go on."""
         held = []
         self.page.route(pattern, lambda route: held.append(route))
-        return held
+
+        def let_go_on(index=0):
+            deadline = time.time() + PATIENCE
+            while len(held) <= index and time.time() < deadline:
+                self.page.wait_for_timeout(20)
+            held[index].continue_()
+
+        return let_go_on
 
     def fail(self, pattern):
         """Make these requests fail, until `page.unroute_all`."""
@@ -196,6 +203,10 @@ class GamePage:
         while not self.page.evaluate(condition, argument):
             assert time.time() < deadline, f"never true: {condition}"
             time.sleep(0.1)
+
+    def wait_for_answers(self):
+        """Until none of the page's requests is under way."""
+        self.wait_until("() => new Promise((done) => setTimeout(() => done(!window.asking)))")
 
     def settle(self):
         for _ in range(3):

@@ -9,9 +9,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import playwright
-from playwright.sync_api import Playwright, sync_playwright
+from playwright.sync_api import Browser, BrowserType, sync_playwright
 
 OLDEST_NODE = 20
+
+# Debian's Chromium without the browser's own windows and services. The tests run faster in it.
+HEADLESS_SHELL = "chromium-headless-shell"
 
 # Chromium would otherwise call its maker's servers at every start.
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
@@ -44,19 +47,23 @@ def node(*arguments, **options):
     return done.stdout
 
 
-def find_chromium(driver: Playwright) -> str | None:
-    names = ["chromium", "chromium-browser", "google-chrome", driver.chromium.executable_path]
+def find_chromium(chromium: BrowserType) -> str | None:
+    names = ["chromium", "chromium-browser", "google-chrome", chromium.executable_path]
     return _find("CRESCENT_CHROMIUM", names)
+
+
+def launch(chromium: BrowserType, whole: bool = False) -> Browser:
+    """The headless shell will do, unless the `whole` browser is asked for."""
+    shell = None if whole else _find("CRESCENT_CHROMIUM", [HEADLESS_SHELL])
+    program = shell or find_chromium(chromium)
+    assert program, "no Chromium: `make test` installs one, or set CRESCENT_CHROMIUM"
+    return chromium.launch(executable_path=program, args=QUIET + FEW_PROCESSES)
 
 
 @contextmanager
 def chromium_running():
-    with sync_playwright() as driver:
-        chromium = find_chromium(driver)
-        assert chromium, "no Chromium: `make test` installs one, or set CRESCENT_CHROMIUM"
-        launched = driver.chromium.launch(executable_path=chromium, args=QUIET + FEW_PROCESSES)
+    with sync_playwright() as driver, launch(driver.chromium) as launched:
         yield launched
-        launched.close()
 
 
 def find_firefox() -> str | None:
@@ -71,7 +78,11 @@ def can_install_packages() -> bool:
 
 def install_browsers() -> None:
     with sync_playwright() as driver:
-        missing = {"chromium": not find_chromium(driver), "firefox-esr": not find_firefox()}
+        missing = {
+            "chromium": not find_chromium(driver.chromium),
+            HEADLESS_SHELL: not _find("CRESCENT_CHROMIUM", [HEADLESS_SHELL]),
+            "firefox-esr": not find_firefox(),
+        }
     if can_install_packages() and any(missing.values()):
         packages = [*filter(missing.get, missing), "fonts-liberation"]
         _run("apt-get", "update", "-qq")

@@ -10,8 +10,10 @@ TODAY = "[name=today]"
 
 
 @pytest.fixture(scope="module")
-def clocked(shared_page):
-    return shared_page("desktop", timezone_id="Asia/Vladivostok")
+def clocked(shared_page, publish):
+    game = shared_page("desktop", timezone_id="Asia/Vladivostok")
+    game.site = publish(calendar="2031-01-30")
+    return game
 
 
 @pytest.fixture
@@ -64,6 +66,7 @@ def test_an_open_tab_offers_a_deal_that_is_exported_after_midnight(player, publi
     player.open("#daily")
     player.page.clock.set_fixed_time("2031-02-02T00:01:00+10:00")
     expect(player.message).to_have_text("This is the deal of an earlier day.")
+    player.wait_for_answers()
     publish(calendar="2031-01-30", over=site)
     player.page.clock.set_fixed_time("2031-02-02T07:00:00+10:00")
     expect(player.message).to_have_text("A new deal of the day is ready.")

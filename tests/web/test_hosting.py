@@ -4,6 +4,8 @@ import shutil
 
 from playwright.sync_api import expect
 
+from tests.web.game_page import GamePage
+from tests.web.programs import launch
 from tests.web.site import HEARTS
 
 KEPT = """async (paths) => {
@@ -28,6 +30,21 @@ def next_release(site):
         file.write_bytes(file.read_bytes().replace(old.encode(), new.encode()))
 
 
+def test_it_can_be_installed_as_an_app(browser, site):
+    # The headless shell installs nothing, and so finds fault with no page.
+    with launch(browser.browser_type, whole=True) as whole:
+        game = GamePage(whole.new_page(), site, touch=False)
+
+        def faults():
+            errors = game.devtools.send("Page.getInstallabilityErrors")["installabilityErrors"]
+            return {error["errorId"] for error in errors} - {"in-incognito"}
+
+        game.store()
+        assert faults()
+        game.open()
+        assert faults() == set()
+
+
 def test_after_one_visit_it_deals_offline_and_still_takes_a_new_release(visit, publish, host):
     game = visit(offline_copy=True)
     game.site = site = publish(calendar="2031-01-30")
@@ -37,10 +54,6 @@ def test_after_one_visit_it_deals_offline_and_still_takes_a_new_release(visit, p
     for deal in easy[1:3]:
         game.press("#new-deal")
         game.assert_shows_deal(deal)
-    assert game.devtools.send("Page.getInstallabilityErrors")["installabilityErrors"] in (
-        [],
-        [{"errorId": "in-incognito", "errorArguments": []}],
-    )
     ids = f"ids/{medium[0]['id'][:2]}"
     needed = ["index", "packs/easy/1", "packs/hard/0", "calendar/2031-01", ids]
     game.wait_until(KEPT, [f"data/{name}.json" for name in needed])
@@ -117,6 +130,7 @@ def test_on_a_slow_network_the_copy_of_an_earlier_export_hides_no_new_deal(visit
     game.site = site = publish(limit=1)
     game.open()
     game.wait_until(KEPT, ["data/index.json", "data/packs/hard/0.json"])
+    game.wait_for_answers()
     publish(over=site)
     game.wait_until(HAS_STAMP, site.read("index.json")["stamp"])
     game.press("#open-picker")
@@ -132,6 +146,7 @@ def test_a_cached_page_and_its_scripts_give_way_to_a_new_release(desktop, publis
     desktop.site = publish()
     desktop.open_board(HEARTS)
     desktop.click(1)
+    desktop.wait_for_answers()
     next_release(desktop.site)
     desktop.page.goto("about:blank")
     desktop.page.goto(f"{desktop.site.url}index.html")
@@ -146,13 +161,14 @@ def test_an_open_tab_picks_up_a_new_export_even_if_its_index_is_slow(visit, publ
     game.open()
     game.press("#open-picker")
     expect(game.page.locator("#no-daily")).to_be_visible()
+    game.wait_for_answers()
     # More deals have other files of ids.
     publish(calendar="2031-01-30", over=site)
     assert not (site.folder / "data/ids/d.json").exists()
-    held, game.is_failing = game.hold_back("**/data/index.json"), True
+    let_go_on, game.is_failing = game.hold_back("**/data/index.json"), True
     with game.page.expect_response(lambda response: response.status == 404):
         game.type_in_picker(site.deals("hard")[3]["id"])
-    held.pop().continue_()
+    let_go_on()
     game.assert_shows_deal(site.deals("hard")[3])
     game.press("#open-picker")
     game.press("#play-daily")

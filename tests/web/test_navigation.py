@@ -35,6 +35,7 @@ def test_a_failed_request_leaves_the_game_in_progress_on_the_table(desktop, file
     expect(desktop.name).to_have_text("Hard · No. 2")
     desktop.assert_shows_deal(deal, "R")
     desktop.press("#new-deal")
+    expect(desktop.message).not_to_contain_text("your game is as you left it")
     expect(desktop.message).to_contain_text("could not be loaded")
     desktop.assert_shows_deal(deal, "R")
     desktop.page.unroute_all()
@@ -58,26 +59,24 @@ def test_slow_loading_is_shown_and_a_player_who_plays_on_keeps_the_game(desktop)
     desktop.store(**{"progress:easy": {"last": 3}})
     desktop.open()
     desktop.assert_shows_deal(third)
-    held = desktop.hold_back("**/packs/easy/1.json*")
+    let_go_on = desktop.hold_back("**/packs/easy/1.json*")
     with desktop.page.expect_request("**/packs/easy/1.json*"):
         desktop.press("#new-deal")
     expect(desktop.message).to_contain_text("Loading")
     desktop.press("#redeal")
     with desktop.page.expect_request_finished():
-        held.pop().continue_()
+        let_go_on()
     desktop.settle()
     desktop.assert_shows_deal(third, "R")
 
 
 def test_a_request_that_hangs_can_be_tried_again(desktop):
-    held = desktop.hold_back("**/packs/easy/0.json*")
+    let_go_on = desktop.hold_back("**/packs/easy/0.json*")
     with desktop.page.expect_request("**/packs/easy/0.json*"):
         desktop.page.goto(f"{desktop.site.url}index.html")
     expect(desktop.page.locator("#notice")).to_contain_text("taking a long time")
-    with desktop.page.expect_request("**/packs/easy/0.json*"):
-        desktop.press(RETRY)
-    desktop.settle()
-    held[1].continue_()
+    desktop.press(RETRY)
+    let_go_on(1)
     desktop.wait_for_cards()
 
 

@@ -65,7 +65,7 @@ def sender(desktop, sending_site, collector):
 
 def outbox(game):
     """What still waits, once the page has had every answer."""
-    game.wait_until("() => new Promise((resolve) => setTimeout(() => resolve(!window.asking)))")
+    game.wait_for_answers()
     stored = game.page.evaluate("(key) => localStorage[key]", game.storage_key("outbox"))
     return json.loads(stored)["value"] if stored else []
 
@@ -73,6 +73,11 @@ def outbox(game):
 def try_again(game):
     game.page.evaluate("dispatchEvent(new Event('online'))")
     return outbox(game)
+
+
+def is_listening(address):
+    with socket.socket() as probe:
+        return probe.connect_ex(address) == 0
 
 
 def rated(log, data):
@@ -167,7 +172,9 @@ def test_the_collector_of_the_guide_gets_what_was_played_while_it_was_down(
         assert len(outbox(desktop)) == 1
     with subprocess.Popen([sys.executable, "-c", program, str(address[1])], cwd=tmp_path) as server:
         try:
-            wait_for(lambda: try_again(desktop) == [])
+            # One that came up in the middle of a try might get the row twice, as the guide allows.
+            wait_for(lambda: is_listening(address))
+            assert try_again(desktop) == []
         finally:
             server.terminate()
     log = tmp_path / "results.jsonl"
@@ -198,7 +205,9 @@ def test_a_collector_without_cors_gets_every_row_and_few_copies(sender, collecto
     assert [row["won"] for row in collector.rows] == [True]
     # A redirect that keeps the body.
     collector.status = 307
-    for button in ("#win-next", "#redeal", "#new-deal"):
+    sender.press("#win-next")
+    expect(sender.name).to_have_text("Easy · No. 2")
+    for button in ("#redeal", "#new-deal"):
         sender.press(button)
     expect(sender.name).to_have_text("Easy · No. 3")
     outbox(sender)
