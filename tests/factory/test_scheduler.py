@@ -15,15 +15,15 @@ from tests.support.processes import dask_cluster
 from tests.support.stored_rows import stored_rows
 
 
-def kill_when(monkeypatch, owner, method, process):
+def after_each_call(monkeypatch, owner, method, action):
     original = getattr(owner, method)
 
-    def call_then_kill(*arguments):
+    def call_then_act(*arguments):
         result = original(*arguments)
-        process.kill()
+        action()
         return result
 
-    monkeypatch.setattr(owner, method, call_then_kill)
+    monkeypatch.setattr(owner, method, call_then_act)
 
 
 def test_a_run_outlives_a_worker_and_never_hangs_on_a_broken_cluster(
@@ -31,7 +31,7 @@ def test_a_run_outlives_a_worker_and_never_hangs_on_a_broken_cluster(
 ):
     with dask_cluster(tmp_path) as dask:
         # A worker dies in the middle of a run.
-        kill_when(monkeypatch, Packer, "place", dask.workers[0])
+        after_each_call(monkeypatch, Packer, "place", dask.workers[0].kill)
         crescent("build --deals 12 --scheduler", dask.address)
         assert dask.workers[0].wait(timeout=60) < 0
 
@@ -51,8 +51,13 @@ def test_a_run_outlives_a_worker_and_never_hangs_on_a_broken_cluster(
         monkeypatch.setattr(cluster, "_NO_WORKER_SECONDS", 1.0)
         dask.workers[1].kill()
         assert "no workers" in crescent("build --deals 16 --scheduler", dask.address, status=1).err
-        kill_when(monkeypatch, cluster.Cluster, "map", dask.scheduler)
-        monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 3)
+
+        def kill_the_scheduler():
+            dask.scheduler.kill()
+            # Only now, since a busy machine may take longer to connect.
+            monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 1)
+
+        after_each_call(monkeypatch, cluster.Cluster, "map", kill_the_scheduler)
         assert "failed" in crescent("build --deals 16 --scheduler", dask.address, status=1).err
     assert rows == stored_rows(unbroken("build --deals 12", f"{NIGHT} --deals 4"))
     assert all(row["aim"] for row in rows[0]["hard"])
