@@ -130,6 +130,8 @@ class Folder(State):
         """A deal may be stored twice, as when an import is published later. That row counts."""
         rows = self.stored.select("id", "pack", "release")
         unplaced = rows.filter(pl.col("pack").is_null()).select("id").collect()["id"]
+        if unplaced.is_empty():
+            return self.stored
         copies = rows.filter(pl.col("id").is_in(unplaced.implode())).collect(engine="streaming")
         ranked = copies.sort(pl.col("pack").is_null(), "release")
         spare = ranked.filter(~pl.col("id").is_first_distinct(), pl.col("pack").is_null())
