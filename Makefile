@@ -2,8 +2,14 @@ PYTHON ?= $(firstword $(foreach name,python3.11 python3.12 python3.13 python3, \
 	$(shell command -v $(name))) python3)
 BIN := .venv/bin
 UV_VERSION := 0.13.15
-INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python \
+INSTALL = $(BIN)/uv pip install --quiet $(COMPILE) --python $(BIN)/python \
 	--constraints requirements.lock
+
+# Users get the bytecode of every library at once. The tests write that of the few modules which
+# they import, and which each of their processes would otherwise compile again.
+COMPILE := --compile-bytecode
+test lint: COMPILE :=
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: packs release-packs calibration test core-tests other-tests engine browser lint lock
 

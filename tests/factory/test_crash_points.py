@@ -141,7 +141,9 @@ def test_a_full_disk_loses_nothing(crescent, data, prepared, tmp_path, name):
     assert lasting_files(data) == lasting_files(roomy)
 
 
-def test_a_write_that_the_system_refuses_leaves_the_packs(crescent, data, unbroken):
+def test_a_write_that_the_system_refuses_leaves_the_packs(crescent, data, unbroken, monkeypatch):
+    # Python 3.11 would keep the bytecode that the limit has cut short.
+    monkeypatch.setattr("sys.dont_write_bytecode", True)
     crescent(BUILD)
     expected, before = unbroken(BUILD, NIGHT), manifest(data)
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
