@@ -1,11 +1,13 @@
 """Small real stores, each built once and shared by every test that reads one."""
 
+import datetime
 import gc
 import os
 import shutil
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
+from unittest.mock import patch
 
 import pytest
 from filelock import FileLock
@@ -16,10 +18,37 @@ from tests.support.commands import cheaply, command
 # As the command does: Python's default has the collector walk the libraries again and again.
 gc.set_threshold(50_000)
 
+TODAY = datetime.date(2026, 12, 29)
+SLOW_FOLDERS = {"benchmarks", "factory", "releases", "site", "site_hint", "store", "tests", "web"}
+
 
 @pytest.fixture(autouse=True)
 def _no_settings_from_outside(monkeypatch):
     monkeypatch.delenv("CRESCENT_CONFIG", raising=False)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _always_the_same_day():
+    """Neither the date nor a midnight during the run may change a result."""
+    with (
+        patch("pipeline._health.dates.today", lambda: TODAY),
+        patch("pipeline._store.writer.datetime") as clock,
+    ):
+        clock.date.today.return_value = TODAY
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _few_games_for_obstacles(request, monkeypatch):
+    """`show` spends most of its time on why a deal is hard, which few tests read."""
+    if not request.node.get_closest_marker("all_games"):
+        monkeypatch.setattr("pipeline._grading.obstacles._GAMES", 50)
+        monkeypatch.setattr("pipeline._grading.obstacles._GAMES_A_SUSPECT", 20)
+
+
+def pytest_collection_modifyitems(items):
+    """The long files go first, so that no worker is left alone with one at the end."""
+    items.sort(key=lambda item: item.path.parent.name not in SLOW_FOLDERS)
 
 
 class Built(NamedTuple):

@@ -107,6 +107,7 @@ def test_wrong_input_gets_one_message(built, capsys, arguments, message):
     assert printed.out == ""
 
 
+@pytest.mark.all_games
 def test_the_blocking_cards_are_named_and_marked(built, tmp_path):
     command = ("show", "hard:1", "--data", built.data)
     (shown,) = crescent(*command, "--json", "--picture", tmp_path / "deal.svg").rows

@@ -4,6 +4,8 @@ from crescent_core import Position, deal
 from crescent_core.crowd import play_crowd
 from pipeline._grading.obstacles import find_obstacles, with_card_on_top
 
+pytestmark = pytest.mark.all_games
+
 STARTS = [Position.start(deal(66, number)) for number in range(1, 21)]
 
 

@@ -140,17 +140,12 @@ def test_no_command_chooses_between_two_histories_and_the_way_out_works(crescent
 
 
 def test_two_copies_that_did_the_same_work_on_other_days_agree(crescent, data, tmp_path):
-    class Tomorrow(datetime.date):
-        @classmethod
-        def today(cls):
-            return datetime.date.fromordinal(super().today().toordinal() + 1)
-
     other = tmp_path / "other"
     export = f"export --format csv {LINEUP} --out {tmp_path / 'deals.csv'}"
     for line in (BUILD, export, NIGHT):
         crescent(line, data=other)
     with patch("pipeline._store.writer.datetime") as clock:
-        clock.date = Tomorrow
+        clock.date.today.return_value = datetime.date(2027, 1, 5)
         crescent("withdraw easy:1", data=other)
     crescent("collect few hard:1", data=other)
     assert file_bytes(other).keys() == file_bytes(data).keys()
