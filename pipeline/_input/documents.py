@@ -23,7 +23,8 @@ Line = tuple[int, str]  # With its number, counted from 1.
 _DATABASES = {b"PAR1": "Parquet", b"SQLi": "SQLite"}
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _RICH_TEXT = rb"{\rtf"
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1251"]
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1251"]
+_MAY_BE_TEXT = re.compile("text/|.*/octet-stream|$")
 _STANDARD_INPUT = "standard input"
 _START_BYTES = 2**26  # A long log may have its first Russian name far down.
 _OPENING_BYTES = 2**16
@@ -138,14 +139,16 @@ class Document:
     def _open_text(self, stream: BinaryIO, start: bytes) -> None:
         import chardet  # Late, so that a command starts quickly.
 
-        encoding = chardet.detect(
+        found = chardet.detect(
             start,
             max_bytes=_START_BYTES,
             include_encodings=_ENCODINGS,
             no_match_encoding="utf-8",
             compat_names=False,
-        )["encoding"]
-        if not encoding or start.startswith(_RICH_TEXT):
+        )
+        # A start in ASCII may go on in UTF-8. A short text with a control character gets no name.
+        encoding = (found["encoding"] or "utf-8").replace("ascii", "utf-8")
+        if start.startswith(_RICH_TEXT) or not _MAY_BE_TEXT.match(found["mime_type"] or ""):
             cause = "this is not a text, Parquet, SQLite or workbook file"
             raise self.error(0, f"{cause}: unpack it or save it as text")
         if encoding.startswith("utf-16") and _NOT_UTF_16.search(start):

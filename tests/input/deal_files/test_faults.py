@@ -1,4 +1,5 @@
 import contextlib
+import gzip
 import json
 
 import pytest
@@ -115,7 +116,9 @@ UNREADABLE = {
     "long line": (f"{FIRST}\n{'2C' * 50_001}", "line 2: .* 100,000 characters"),
     "utf-16 cut short": (LINES.encode("utf-16")[:-1], "line 3: this is not utf-16 text"),
     "rich text": (rf"{{\rtf1 {FIRST}}}", "not a text, Parquet, SQLite or workbook"),
-    "binary": (bytes(5000), "not a text, Parquet, SQLite or workbook"),
+    "packed": (gzip.compress(LINES.encode(), mtime=0), "not a text, Parquet, SQLite or workbook"),
+    "binary": (bytes(range(256)) * 20, "not utf-8 text"),
+    "zeros": (bytes(5000), "holds no deals"),
     "workbook": (b"PK\x03\x04...", "save it as CSV"),
     "parquet cut short": (parquet_bytes(ROWS)[:-20], "Parquet file is damaged"),
     "parquet without boards": (parquet_bytes([{"seed": 1}]), "no column is called 'board'.*'seed'"),

@@ -186,6 +186,16 @@ def test_text_that_does_not_decode_is_refused_with_its_line(read, monkeypatch, s
         read(lines.encode() + named("Утро", "cp1251"), skip_bad=True)
 
 
+def test_a_file_that_starts_in_ascii_may_go_on_in_utf_8(read, monkeypatch):
+    monkeypatch.setattr("pipeline._input.documents._START_BYTES", 200)
+    deals = read(f"name,board\na,{BOARDS[0]}\nВечер,{BOARDS[1]}".encode()).deals
+    assert [deal.name for deal in deals] == ["a", "Вечер"]
+
+
+def test_control_characters_do_not_make_a_short_text_binary(read):
+    assert read(f"name,board\n\x1b[2J\a\a\0\0,{BOARDS[0]}".encode()).deals[0].name == "\x1b[2J\a\a"
+
+
 def test_headings_and_labels_name_deals(read):
     reading = read(f"Our deals\n\nDeal 1:\n{GRIDS[0]}\nDeal 2\n{GRIDS[1]}\nLast: {BOARDS[2]}")
     assert [deal.name for deal in reading.deals] == ["Deal 1", "Deal 2", "Last"]
