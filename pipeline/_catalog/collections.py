@@ -78,8 +78,14 @@ def keep_collection(
 
 
 def remove_collection(writer: Writer, name: str) -> None:
-    old = require_collection(writer.folder, name)
-    writer.commit(f"the removal of the collection {old.name}", Change(removed=old.name))
+    """A further level ends with its collection, or the next night would begin that again."""
+    old, grader = require_collection(writer.folder, name), writer.folder.grader
+    further = {
+        each: band for each, band in grader.further.items() if collection_key(each) != old.key
+    }
+    without = grader.model_copy(update={"further": further})
+    change = Change(removed=old.name, grader=None if without == grader else without)
+    writer.commit(f"the removal of the collection {old.name}", change)
     tell(f"Removed the collection {quoted(old.name, MAX_LABEL)}.")
 
 

@@ -33,7 +33,16 @@ def ratings_from(
         except InputError:
             return None
 
-    deals = folder.deals.select(_COLUMNS).collect()
+    deals = folder.deals.select(*_COLUMNS, group=folder.group).collect()
+    if folder.lineup and folder.further_places:  # Players know these as expert:3, say.
+        places = pl.DataFrame(
+            [(deal, *place) for deal, place in folder.further_places.items()],
+            ["id", "level", "number"],
+            orient="row",
+        )
+        deals = deals.update(
+            places.join(deals.filter(pl.col("pack").is_null()), "id", "semi"), "id"
+        )
     table, summary = rate_log(log, deals, folder.grader.redeals, resolve, columns, skip_bad)
     _tell_findings(summary)
     return table, summary
@@ -81,7 +90,7 @@ def _tell_findings(summary: RatingSummary) -> None:
         tell(
             f"If all of them tried {level.capitalize()}, they would win {percent(chance.rate)} "
             f"({percent(chance.low)} to {percent(chance.high)})."
-            + (" It feels the same as the level below it." if wins.same_as_easier else "")
+            + (" It feels the same as the level below, or easier." if wins.same_as_easier else "")
         )
     for level, rate in suggested_wins(summary).items():
         tell(f"With kept ratings, `crescent calibrate --win {level}={rate}` sets them apart.")

@@ -9,8 +9,16 @@ from typing import NamedTuple
 from crescent_core.errors import InputError, quoted
 from crescent_core.hints import HINT_VERSION
 from pipeline._catalog.collections import collection_name
+from pipeline._errors import UnpublishableError
 from pipeline._grading.aiming import Sample
-from pipeline._grading.calibration import band_fills, fitted, tried_out, with_bands
+from pipeline._grading.calibration import (
+    BandError,
+    band_fills,
+    fitted,
+    nearest_bands,
+    tried_out,
+    with_bands,
+)
 from pipeline._grading.deals import GRADER_VERSION
 from pipeline._grading.grader import Band, Grader, shipped_grader, span
 from pipeline._grading.levels import LEVELS, PACKS
@@ -160,7 +168,12 @@ def _calibrated(
     if refit or grader.provisional:
         with_bands(grader, {} if grader.plain else bands)  # A slip is refused before the long fit.
         grader = fitted(grader, sample)
-    return tried_out(with_bands(grader, bands), sample, run.hint)
+    try:
+        return tried_out(with_bands(grader, bands), sample, run.hint)
+    except (BandError, UnpublishableError) as error:
+        if nearest := nearest_bands(grader, bands, sample.seed, run.hint):
+            raise type(error)(f"{error} The nearest that was found to work is {nearest}") from None
+        raise
 
 
 def _bands_for_wins(

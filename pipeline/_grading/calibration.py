@@ -1,6 +1,7 @@
 """Sets the levels up for a limit of redeals, a hint and a site's bands, and tries them out."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import partial
 from statistics import quantiles
 
@@ -8,7 +9,7 @@ from pydantic import ValidationError
 
 from crescent_core.deals import deal as plain_board
 from crescent_core.errors import InputError
-from pipeline._errors import CheckError
+from pipeline._errors import UnpublishableError
 
 from .aiming import Sample, fit_dealer
 from .candidates import MOST_CANDIDATES, find_deal, why_unfilled
@@ -19,10 +20,15 @@ from .measurements import PAR_NODES, Hint, crowd_games
 
 _DETOURS = (6, 3, 1, 0)
 _PLAIN_DEALS = 400
+_STEPS_BACK = (0.003, 0.01, 0.03, 0.1, 0.25, 0.5, 0.75, 1)
 # A level fills if most of these deals are found, each among a part of its candidates. Hints must
 # win three of Medium's nine, so two of those must be found too.
 _TRIED_DEALS, _FEWEST_FOUND = 9, 8
 _AIMED_CANDIDATES, _PLAIN_CANDIDATES = MOST_CANDIDATES // 10, MOST_CANDIDATES // 5
+
+
+class BandError(InputError):
+    """Bands overlap, or are no bands."""
 
 
 def with_bands(grader: Grader, bands: Mapping[str, Band]) -> Grader:
@@ -31,7 +37,7 @@ def with_bands(grader: Grader, bands: Mapping[str, Band]) -> Grader:
         return Grader(**dict(grader) | dict(bands) | {"further": grader.further | further})  # type: ignore[arg-type]
     except ValidationError as error:
         cause = error.errors()[0]["msg"].removeprefix("Value error, ")
-        raise InputError(f"--band: {cause}") from None
+        raise BandError(f"--band: {cause}.") from None
 
 
 def fitted(grader: Grader, sample: Sample) -> Grader:
@@ -56,10 +62,10 @@ def tried_out(grader: Grader, sample: Sample, hint: Hint) -> Grader:
         task = partial(_is_found, grader, level, sample.seed, hint)
         return sum(sample.map(task, range(_TRIED_DEALS), _TRIED_DEALS)) >= _FEWEST_FOUND
 
-    def refusal(level: str) -> CheckError:
-        return CheckError(
+    def refusal(level: str) -> UnpublishableError:
+        return UnpublishableError(
             f"deals with {grader.redeals} redeals do not fill the levels: "
-            f"{why_unfilled(grader, level)}. Try --band {level}=LOW..HIGH."
+            f"{why_unfilled(grader, level)}. Try another --band for {level}."
         )
 
     for level in reversed(grader.all_bands):
@@ -70,6 +76,23 @@ def tried_out(grader: Grader, sample: Sample, hint: Hint) -> Grader:
         if fills(lenient, EASY):
             return lenient
     raise refusal(EASY)
+
+
+def nearest_bands(grader: Grader, asked: Mapping[str, Band], seed: int, hint: Hint) -> str:
+    """As options, the first bands that fill, on the way from those asked to the present ones."""
+    for share in _STEPS_BACK:
+        bands = {}
+        for level, (low, high) in asked.items():
+            old_low, old_high = grader.all_bands.get(level, (0, 100))
+            ends = low + share * (old_low - low), high + share * (old_high - high)
+            bands[level] = round(ends[0], 1), round(ends[1], 1)
+        with suppress(BandError):
+            trial = with_bands(grader, bands)
+            if all(band_fills(trial, seed, hint, *each) for each in bands.items()):
+                return " ".join(
+                    f"--band {name}={low:g}..{high:g}" for name, (low, high) in bands.items()
+                )
+    return ""
 
 
 def band_fills(grader: Grader, seed: int, hint: Hint, level: str, band: Band) -> bool:

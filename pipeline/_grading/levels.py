@@ -75,7 +75,10 @@ LEVELS = tuple(pack for pack in PACKS if pack != ANY)
 
 
 def feel_the_same(easier: Interval, harder: Interval) -> bool | None:
-    """By the intervals of two neighbouring levels' win rates. None if those cannot tell."""
+    """By the intervals of two neighbouring levels' win rates. None if those cannot tell.
+
+    It is true as well if the harder level is the one that is won more often.
+    """
     if easier[0] - harder[1] > _APART_FROM:
         return False
     return True if easier[1] - harder[0] < _SAME_WITHIN else None

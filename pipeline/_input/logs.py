@@ -163,6 +163,7 @@ class _Log(Table):
     def _frames(self) -> Iterable[Frame]:
         if self.format == "frame":
             picked = self.source.select(self.pick(0, self.source.collect_schema())).collect()
+            picked = picked.cast({pl.selectors.integer(): pl.String})  # Arrow lacks the widest.
             return arrow_frames(picked.to_arrow().to_batches(ROWS_AT_ONCE))
         if self.format in DATABASES:
             return DATABASES[self.format](self)

@@ -16,7 +16,7 @@ from .summary import CURVE_DIFFICULTIES, RatingSummary
 
 _TOLERANCE = 5
 """In points: how well the log must tell a rate."""
-_FEWEST_GAMES = 1_000
+_FEWEST_GAMES, _USUAL_GAMES = 1_000, 10_000
 # Half a band's width, in log-odds. Medium's usual band has the first. A narrower one than the
 # second would turn most candidates away.
 _USUAL_REACH, _LEAST_REACH = 0.4, 0.2
@@ -54,7 +54,10 @@ def bands_for(
         rates = sorted({wins[level], *range(1, 100)}, key=lambda rate: abs(rate - wins[level]))
         possible = next((rate for rate in rates if bands_at(nearest | {level: rate})), None)
         if possible is None:
-            raise InputError(f"{level} has no room between the other levels: move them as well")
+            raise InputError(
+                f"no rate of {level} fits between the other levels. Move those too, unless your "
+                "players win about as often at any difficulty: then no band sets their rate"
+            )
         nearest[level] = possible
     raise InputError(
         f"{_options(wins)} cannot be met: the levels must stay in order, and each must find deals "
@@ -79,8 +82,8 @@ def _require_enough_games(summary: RatingSummary, level: str, rate: float) -> No
     # A rate that is out of reach will be refused for that, once the log is not tiny.
     doubt = np.nan_to_num(np.interp(_aim(summary, level, rate), CURVE_DIFFICULTIES, high - low) / 2)
     games = summary.games_on_scale
-    # Doubt falls with the square root of the games.
-    needed = max(games * (doubt / _TOLERANCE) ** 2, _FEWEST_GAMES)
+    # Doubt falls more slowly than the root of the games, since assumptions stand in for the first.
+    needed = _USUAL_GAMES if games < _FEWEST_GAMES else games * (doubt / _TOLERANCE) ** 4
     if needed > games:
         raise InputError(
             f"the {games:,} rated games are too few to tell within {_TOLERANCE} points "

@@ -42,7 +42,7 @@ class Findings:
         # A deal without a known win has no difficulty, and is taken for the hardest.
         self._odds = odds = _odds_of(deals["difficulty"].fill_null(100).to_numpy())
         self._traits = _hardness_traits(odds, deals["hint_won"].fill_null(False).to_numpy())
-        self._packs = deals["pack"]
+        self._groups = deals["group"]
         deal, won = games["deal"].to_numpy(), games["won"].to_numpy()
         self._plays, self._wins = np.bincount(deal), np.bincount(deal[won], minlength=len(odds))
         self._players = _players_of(games["player"], odds[deal] / (odds.std() + 0.01))
@@ -116,16 +116,21 @@ class Findings:
 
     def levels(self) -> dict[str, LevelWins]:
         found: dict[str, LevelWins] = {}
-        for level in LEVELS:
-            chosen = self._packs.eq_missing(level).to_numpy()
-            if chosen.any():
-                hardness, variances = self._deals.values[chosen], self._deals.variances[chosen]
-                chances = self._chances(hardness, variances, self._traits[chosen].mean(axis=0))
-                found[level] = LevelWins(
-                    games=self._plays[chosen].sum(),
-                    wins=self._wins[chosen].sum(),
-                    everyone=_as_chance(chances.mean(axis=1)),
-                )
+        deals, further = self._deals, set(self._groups.drop_nulls()) - set(PROMISES)
+        for level in (*LEVELS, *sorted(further)):
+            chosen = self._groups.eq_missing(level).to_numpy()
+            if not chosen.any():
+                continue
+            # Other deals of its difficulty bend the trend, so the level's own games correct it.
+            evidence = 1 + (1 / deals.variances - deals.firmness)[chosen].sum()
+            hardness = deals.values[chosen] + deals.pull()[chosen].sum() / evidence
+            doubt = max(self._trend_variance(self._traits[chosen].mean(axis=0)), 1 / evidence)
+            chances = self._chances(hardness, deals.variances[chosen], doubt)
+            found[level] = LevelWins(
+                games=self._plays[chosen].sum(),
+                wins=self._wins[chosen].sum(),
+                everyone=_as_chance(chances.mean(axis=1)),
+            )
         for easier, level in pairwise(LEVELS):
             if easier in found and level in found:
                 above, below = found[easier].everyone, found[level].everyone
@@ -141,11 +146,15 @@ class Findings:
         weights = self._deals.weights
         variances = np.exp(2 * _scatter_traits(odds) @ self._deals.scatter_weights)
         variances += hint_rate * (1 - hint_rate) * weights[2] ** 2
-        return [_as_chance(each) for each in self._chances(traits @ weights, variances, traits).T]
+        chances = self._chances(traits @ weights, variances, self._trend_variance(traits))
+        return [_as_chance(each) for each in chances.T]
 
-    def _chances(self, hardness: Floats, variances: Floats, traits: Floats) -> Floats:
-        """That any of the log's players wins each deal: a row of rates, and two of their bounds."""
-        eases = np.outer(_SIDES, np.sqrt(self._trend_variance(traits))) - hardness
+    def _chances(self, hardness: Floats, variances: Floats, doubt: Floats) -> Floats:
+        """That any of the log's players wins each deal: a row of rates, and two of their bounds.
+
+        `variances` are each deal's own. `doubt` is the variance of an error that they share.
+        """
+        eases = np.outer(_SIDES, np.sqrt(doubt)) - hardness
         variances = variances + self._skill_variance
         total = sum(expected_chance(skill + eases, variances)[0] for skill in self._skills)
         return np.asarray(total / _TYPICAL_PLAYERS)

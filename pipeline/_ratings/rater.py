@@ -38,8 +38,8 @@ def rate_log(
 ) -> tuple[pl.DataFrame, RatingSummary]:
     """The played rows of `deals` with their ratings, the most surprising first.
 
-    `deals` needs `id`, `difficulty`, `grader_version`, `hint_won` and `pack`. `resolve` gives the
-    id of the deal that a text such as hard:3 names, if there is one.
+    `deals` needs `id`, `difficulty`, `grader_version`, `hint_won` and `group`. `resolve` gives
+    the id of the deal that a text such as hard:3 names, if there is one.
     """
     notes = Notes(skip_bad)
     slices = read_games(log, columns, notes)
@@ -55,7 +55,7 @@ def rate_log(
         scale = played.filter(grader_version=version)
         place = pl.col("deal").replace_strict(scale["deal"], range(len(scale)), default=None)
         findings = Findings(first.games.with_columns(place.cast(pl.Int32)).drop_nulls(), scale)
-        table = scale.drop("deal", "hint_won").with_columns(**findings.ratings())
+        table = scale.drop("deal", "hint_won", "group").with_columns(**findings.ratings())
         surprise = (pl.col("rating") - pl.col("difficulty").fill_null(100)).abs()
         tables.insert(0, table.sort(-surprise, "id"))
 

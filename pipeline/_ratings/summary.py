@@ -5,6 +5,10 @@ from pydantic import BaseModel, ValidationInfo, field_validator
 from pipeline._grading.levels import EASY, HARD, MEDIUM
 
 CURVE_DIFFICULTIES = (5, *range(10, 100, 5), 97, 98, 99, 99.5, 99.9)
+_ROOM_FOR_MEDIUM = 55, 95
+"""The difficulties between the usual bands of Easy and Hard."""
+_APART = 15
+"""In points. Levels that are won at closer rates feel the same."""
 
 
 class Chance(BaseModel, frozen=True):
@@ -62,9 +66,17 @@ class RatingSummary(BaseModel, frozen=True):
 
 
 def suggested_wins(summary: RatingSummary) -> dict[str, int]:
-    """What to ask of `calibrate --win` so that levels that feel the same no longer do."""
+    """What to ask of `calibrate --win` so that levels that feel the same no longer do.
+
+    Empty if none do, or if no Medium would be far enough from both its neighbours.
+    """
     rates = {level: 100 * wins.everyone.rate for level, wins in summary.levels.items()}
-    if not any(wins.same_as_easier for wins in summary.levels.values()):
+    curve = zip(CURVE_DIFFICULTIES, summary.curves.get(MEDIUM, ()), strict=False)
+    low, high = _ROOM_FOR_MEDIUM
+    reach = [100 * chance.rate for difficulty, chance in curve if low <= difficulty <= high]
+    if not (reach and any(wins.same_as_easier for wins in summary.levels.values())):
         return {}
     # Medium belongs halfway between its neighbours. Hard starts near the end of the scale.
-    return {MEDIUM: round((rates.get(EASY, 80) + rates.get(HARD, 0)) / 2)}
+    easy, hard = rates.get(EASY, 80), rates.get(HARD, 0)
+    wanted = round(min(max((easy + hard) / 2, min(reach) + 1), max(reach) - 1))
+    return {MEDIUM: wanted} if hard + _APART <= wanted <= easy - _APART else {}

@@ -22,15 +22,9 @@ _GRADED_BY = {1: list(PLAYERS), 2: [HINT, "undo", CROWD], 3: [HINT, CROWD]}
 
 
 def level_deals(folder: Folder) -> pl.LazyFrame:
-    """The deals on the folder's newest scale, each with its pack or further level as `group`."""
-    further = {
-        index: release.aim
-        for index, release in enumerate(folder.releases)
-        if release.kind == "level"
-    }
-    level = pl.col("release").replace_strict(further, default=None, return_dtype=pl.String)
+    """The deals on the folder's newest scale, each with its `group`."""
     deals = folder.deals.filter(grader_version=folder.grader_version)
-    return deals.with_columns(group=pl.coalesce("pack", level))
+    return deals.with_columns(group=folder.group)
 
 
 def win_figures(folder: Folder) -> Row:

@@ -98,6 +98,24 @@ class Folder(State):
         """The collection that fills the calendar, once it exists."""
         return self.collection(self.lineup.daily) if self.lineup and self.lineup.daily else None
 
+    @cached_property
+    def further_places(self) -> dict[str, tuple[str, int]]:
+        """For each deal of a level that the site has added, that level and its step there."""
+        held = {level: self.collection(level) for level in self.grader.further}
+        return {
+            deal: (level, step)
+            for level, collection in held.items()
+            for step, deal in enumerate(collection.ids if collection else (), 1)
+        }
+
+    @property
+    def group(self) -> pl.Expr:
+        """What players take a deal for: its pack, a further level, or the level of its day."""
+        levels = {deal: level for deal, (level, _) in self.further_places.items()}
+        further = pl.col("id").replace_strict(levels, default=None, return_dtype=pl.String)
+        is_for_a_day = pl.col("source").str.contains("^(daily|stand-in)-")
+        return pl.coalesce("pack", further, pl.when(is_for_a_day).then("level"))
+
     def collection(self, name: str) -> Collection | None:
         return self.collections.get(collection_key(name))
 

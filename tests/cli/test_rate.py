@@ -45,6 +45,12 @@ def kept_plays(data):
     return deals["plays"].sum() if "plays" in deals else 0
 
 
+def test_a_frame_may_number_its_players_in_128_bits(built, deals):
+    players = pl.Series([2**100, 2**100 + 1], dtype=pl.Int128)
+    log = pl.DataFrame({"player": players, "deal": deals["id"][0], "won": True})
+    assert pipeline.rate(log, data=built.data)["plays"].to_list() == [2]
+
+
 def test_played_deals_are_listed_and_nothing_is_stored(built, deals, log, tmp_path):
     before = files_of(built.data)
     outcome = crescent("rate", "-", "--data", built.data, "--json", stdin=log)

@@ -1,5 +1,6 @@
 """`calibrate --band`: new bands for the three levels, and further levels."""
 
+import json
 import shutil
 from dataclasses import replace
 
@@ -10,6 +11,7 @@ from pipeline._factory import run
 from pipeline._grading.levels import PACKS
 from tests.export.exported import contents, read_json
 from tests.site.published import exported
+from tests.support.commands import try_few_deals
 
 NIGHT = "nightly --date 2027-01-05"
 EXPERT = "calibrate --band expert=98..100"
@@ -81,6 +83,35 @@ def test_a_further_level_is_filled_topped_up_and_listed_by_the_game(crescent, da
     assert (listed["name"], listed["count"]) == ("expert", 4)
     assert crescent("withdraw expert:3 --json").json["changed"]
     crescent("verify")
+
+
+def test_games_on_a_further_level_and_on_daily_deals_count_for_their_levels(crescent, data):
+    crescent(EXPERT)
+    crescent(f"{NIGHT} --per-level expert=2 --daily days")
+    crescent("export --format csv --out", data.with_name("deals.csv"))
+    data.with_name("log.csv").write_text("player,deal,won\na,expert:2,0\na,days:1,1\n")
+    rated = crescent("rate --json", data.with_name("log.csv"))
+    places = {(row["level"], row["number"]) for row in map(json.loads, rated.out.splitlines())}
+    assert places == {("expert", 2), ("easy", None)}
+    assert "tried Expert" in rated.err and "tried Easy" in rated.err
+
+
+def test_a_further_level_ends_with_its_collection(crescent):
+    crescent(EXPERT)
+    crescent("build --per-level expert=1")
+    crescent("collect Expert --remove")
+    crescent(f"{NIGHT} --per-level 1")
+    assert "no collections" in crescent("collect").err
+    crescent("verify")
+
+
+@pytest.mark.parametrize(("band", "status"), [("hard=80..90", 2), ("hard=99.99..100", 1)])
+def test_a_band_that_cannot_be_had_is_refused_with_one_that_can(
+    crescent, monkeypatch, band, status
+):
+    try_few_deals(monkeypatch)
+    refusal = crescent("calibrate --band", band, status=status).err
+    crescent(f"calibrate {refusal.partition('found to work is ')[2] or '--none'}")
 
 
 def test_a_collection_of_that_name_keeps_its_deals(crescent, data):

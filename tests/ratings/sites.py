@@ -18,10 +18,10 @@ def deals_at(difficulty, pack=None, hint_won=False, version=3):
     deals = pl.DataFrame({"difficulty": pl.Series(np.array(difficulty, float), nan_to_null=True)})
     return deals.with_columns(
         id=pl.Series([f"d{version}{number:019x}" for number in range(len(deals))]),
-        pack=pl.Series(np.broadcast_to(pack or "any", len(deals))),
+        group=pl.Series(np.broadcast_to(pack or "any", len(deals))),
         hint_won=np.broadcast_to(hint_won, len(deals)).copy(),
         grader_version=version,
-    )
+    ).with_columns(pack="group")
 
 
 def levels(random, each, names=tuple(AIMS)):

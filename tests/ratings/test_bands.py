@@ -63,7 +63,10 @@ def test_an_impossible_request_is_refused_with_the_nearest_that_works(wins, near
     assert choose(**nearest) != BANDS
 
 
-@pytest.mark.parametrize(("games", "doubt", "needed"), [(1500, 0.11, "8,000"), (40, 0.02, "1,000")])
+@pytest.mark.parametrize(
+    ("games", "doubt", "needed"),
+    [(1500, 0.08, "10,000"), (4000, 0.055, "6,000"), (40, 0.02, "10,000")],
+)
 def test_a_small_log_is_refused_with_the_games_that_it_takes(games, doubt, needed):
     with pytest.raises(InputError, match=f"too few.*about {needed},"):
         choose(games, doubt, medium=50)

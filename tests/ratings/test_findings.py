@@ -26,7 +26,7 @@ def test_ratings_beat_difficulty_and_their_intervals_hold_in_each_level(
 ):
     deals = levels(random, 700)
     odds = odds_of(deals)
-    true_odds = odds + random.normal(0, np.where(deals["pack"] == "hard", hard_scatter, 0.5))
+    true_odds = odds + random.normal(0, np.where(deals["group"] == "hard", hard_scatter, 0.5))
     log = played(deals, 0.8 * true_odds - 1, 40 * len(deals), random, games_a_player)
     table, summary = rate(log, deals)
     table = table.join(deals.select("id", truth=100 * expit(true_odds)), on="id").sort("id")
@@ -62,7 +62,7 @@ def test_levels_and_curves_speak_of_all_players_though_the_strong_choose_hard(ra
     hardness = 0.7 * odds_of(deals) - deals["hint_won"].to_numpy() + scatter
     summary = rate(played(deals, hardness, 20_000, random, 10), deals)[1]
     for level, wins in summary.levels.items():
-        truth = everyones_rate(hardness[deals["pack"] == level])
+        truth = everyones_rate(hardness[deals["group"] == level])
         assert wins.everyone.rate == pytest.approx(truth, abs=0.025)
         assert wins.everyone.low < wins.everyone.rate < wins.everyone.high
     easy, medium, hard = summary.levels.values()
@@ -85,6 +85,21 @@ def test_a_medium_that_feels_like_easy_is_noticed_if_the_log_can_tell(random, ga
     assert summary.levels["medium"].same_as_easier is is_same
     if is_same:
         assert 35 < suggested_wins(summary)["medium"] < 50
+
+
+def test_other_deals_of_its_difficulty_do_not_move_a_levels_rate(random):
+    groups = np.repeat(["easy", "hard", "expert"], [100, 1000, 100])
+    deals = deals_at(np.select([groups == "easy", groups == "hard"], [30, 98], 98.5), list(groups))
+    chance = np.select([groups == "easy", groups == "hard"], [0.9, 0.15], 0.5)
+    deal = np.concatenate(
+        [random.choice(np.flatnonzero(groups == g), 2500) for g in sorted(set(groups))]
+    )
+    won = random.random(7500) < chance[deal]
+    log = pl.DataFrame({"player": np.arange(7500) % 2500, "deal": deals["id"][deal], "won": won})
+    found = rate(log, deals)[1].levels
+    assert list(found) == ["easy", "hard", "expert"]
+    for wins in found.values():
+        assert wins.everyone.rate == pytest.approx(wins.wins / wins.games, abs=0.012)
 
 
 def test_three_plays_move_a_rating_little_and_three_hundred_decide_it(random):

@@ -25,7 +25,7 @@ from tests.report.synthetic import (
     row,
     write_folder,
 )
-from tests.report.test_people import wins
+from tests.report.test_people import curve, wins
 from tests.report.test_summary import RELEASES
 
 MARKUP = "</script><i>$x^$ {{ 1 }} & Путь"
@@ -54,7 +54,7 @@ def folder(tmp_path_factory):
     )
     write_folder(data, change)
     played = {"easy": wins(0.8), "medium": wins(0.76, True), "hard": wins(0.1, False)}
-    return keep_ratings(data, {easy[0]: 90}, levels=played)
+    return keep_ratings(data, {easy[0]: 90}, levels=played, curves=curve(0.9, 0.1))
 
 
 @pytest.fixture(scope="module")

@@ -2,6 +2,8 @@
 
 import pytest
 
+from pipeline._grading.levels import LEVELS
+from pipeline._ratings.summary import CURVE_DIFFICULTIES
 from pipeline._store.changes import Change, Withdrawal
 from tests.report.synthetic import (
     bands,
@@ -21,6 +23,12 @@ def wins(rate, same=None):
     return {"games": 300, "wins": 150, "everyone": everyone, "same_as_easier": same}
 
 
+def curve(first, last):
+    """Medium's rate falls evenly between these, from the lowest difficulty to the highest."""
+    rates = [first + (last - first) * difficulty / 100 for difficulty in CURVE_DIFFICULTIES]
+    return {"medium": [wins(rate)["everyone"] for rate in rates]}
+
+
 @pytest.fixture
 def rated(data):
     """Simulated players tell this folder's levels apart. Gives the report under a log's notes."""
@@ -29,15 +37,36 @@ def rated(data):
 
 
 def test_levels_that_feel_the_same_lead_the_page_with_the_command_that_mends_them(rated):
-    _, page = rated(
-        levels={"easy": wins(0.8), "medium": wins(0.76, True), "hard": wins(0.1, False)}
-    )
+    played = {"easy": wins(0.8), "medium": wins(0.76, True), "hard": wins(0.1, False)}
+    _, page = rated(levels=played, curves=curve(0.9, 0.1))
     first = page.partition("Your players")[0]
     assert "Not quite: two levels feel the same to your players." in first
     assert "Medium 76.0%" in first
     assert "Easy and Medium feel the same" in first
     assert "Hard is clearly harder than Medium." in first
     assert "crescent calibrate --win medium=45" in first
+
+
+@pytest.mark.parametrize(
+    ("rates", "ends", "advice"),
+    [
+        ((0.9, 0.87), (0.95, 0.65), "--win medium=68"),
+        ((0.7, 0.61, 0.52), (0.8, 0.5), "no band of Medium"),
+        ((0.5, 0.5, 0.5), (0.5, 0.5), "no band of Medium"),
+    ],
+)
+def test_only_a_rate_within_reach_that_sets_them_apart_is_advised(rated, rates, ends, advice):
+    played = {
+        level: wins(rate, level != "easy") for level, rate in zip(LEVELS, rates, strict=False)
+    }
+    assert advice in rated(levels=played, curves=curve(*ends))[1]
+
+
+def test_levels_in_the_wrong_order_are_not_said_to_feel_the_same(rated):
+    _, page = rated(levels={"easy": wins(0.5), "medium": wins(0.8, True), "expert": wins(0.05)})
+    assert "No: your players find a level easier than the one before." in page
+    assert "Medium is won more often than Easy." in page
+    assert "Expert 5.0%" in page and "Easy and Medium feel the same" not in page
 
 
 def test_a_small_log_claims_nothing(rated):
@@ -64,7 +93,11 @@ def test_an_earlier_releases_ratings_leave_the_answer_to_the_simulated_players(r
 
 
 def test_no_band_is_advised_from_games_on_an_earlier_scale(rated):
-    _, page = rated(levels={"easy": wins(0.8), "medium": wins(0.76, True)}, grader_version=2)
+    _, page = rated(
+        levels={"easy": wins(0.8), "medium": wins(0.76, True)},
+        grader_version=2,
+        curves=curve(0.9, 0.1),
+    )
     assert "calibrate" not in page
 
 

@@ -48,7 +48,7 @@ def test_figures_of_a_whole_folder(data):
     [
         (levels(20), "Yes: simulated players find each level harder"),
         (levels(20, medium_wins=8), "Not quite: two levels feel the same"),
-        (levels(20, medium_wins=10), "Not quite: two levels feel the same"),
+        (levels(20, medium_wins=10), "No: simulated players find a level easier"),
         (levels(1, medium_wins=7), "There is not enough evidence"),
         ([*levels(20), row("hard", hint_won=True)], "No: the promise of Hard is broken"),
     ],
