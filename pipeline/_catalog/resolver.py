@@ -14,6 +14,8 @@ class Resolver:
     """Looks deals up in `data`."""
 
     data: Path
+    is_sorted: bool = False
+    """Whether the site sorts its deals. An earlier Crescent's numbers are then no positions."""
 
     def __call__(self, references: list[Reference]) -> list[Deal | InputError]:
         """A link that brings its board needs no data folder, nor the libraries that read one."""
@@ -23,7 +25,8 @@ class Resolver:
 
             from .lookup import Names
 
-            rows = Names(open_folder(self.data)).deals(boardless)
+            folder = open_folder(self.data)
+            rows = Names(folder, strict=self.is_sorted and folder.inherited).deals(boardless)
         found = dict(zip(boardless, rows, strict=True))
         return [_deal(each, found.get(each)) for each in references]
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, Context, Exit, Option
 
 import pipeline
 from pipeline._drawing.links import DEFAULT_PORT, LOOPBACK
@@ -72,6 +72,7 @@ Daily = Annotated[
 
 
 def export(
+    ctx: Context,
     data: Data = DATA,
     out: Annotated[
         Path | None, kinds.path, Option(help="Required: the file to write, or the folder for web.")
@@ -119,6 +120,7 @@ def export(
         no_solutions=no_solutions,
         results_url=results_url,
         renumber=renumber,
+        config=ctx.obj,
         verbose=True,
     )
     if json:

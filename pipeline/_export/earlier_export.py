@@ -11,6 +11,7 @@ from typing import NamedTuple
 import polars as pl
 
 from pipeline._grading.deals import Row
+from pipeline._input.deals import APOSTROPHE
 from pipeline._store.changes import collection_key
 from pipeline._store.sealed import scan_tables
 
@@ -61,7 +62,7 @@ def _rows(path: Path, form: str) -> Iterator[Row]:
         with path.open(encoding="utf-8-sig", newline="") as file:
             if form == "csv":
                 for row in csv.DictReader(file, restval=""):
-                    yield row | {"collection": row.get("collection", "").removeprefix("'")}
+                    yield row | {"collection": APOSTROPHE.sub("", row.get("collection", ""))}
             else:  # A JSON export has a deal a line too, and may not fit in memory whole.
                 deals = (line.rstrip(",\r\n") for line in file if line.startswith('{"id"'))
                 yield from map(json.loads, deals)

@@ -36,6 +36,8 @@ class Request(NamedTuple):
     lineup: Mapping[str, Any] = {}
     results_url: str | None = None
     renumber: bool = False
+    is_aside: bool = False
+    """Whether it puts other rows in another place than the site that the settings describe."""
 
     def change_to(self, folder: Folder) -> Change | None:
         if daily := self.lineup.get("daily"):
@@ -78,14 +80,16 @@ def adopt_lineup(writer: Writer, request: Request, out: Path | None) -> None:
     if folder.inherited:  # Its cron line may give the export options that the file lacks.
         earlier = read_export(out or Path(os.devnull), str(request.form))
         differences = Comparison(earlier, Selection(folder.after(change), request.contents))
-        if str(differences) or (earlier.places.is_empty() and not request.lineup):
+        seems_whole = "order" in request.lineup or (out and request.lineup)
+        if str(differences) or (earlier.places.is_empty() and not seems_whole):
             return
     _record(writer, change)
 
 
 def _speaks_for_the_site(folder: Folder, request: Request) -> bool:
     """An earlier Crescent's site may be live, and a casual export must not fix its lineup."""
-    return not folder.inherited or request.form == "web" or bool(request.lineup)
+    is_deliberate = request.form == "web" or bool(request.lineup)
+    return not folder.inherited or (is_deliberate and not request.is_aside)
 
 
 def _record(writer: Writer, change: Change | None) -> None:

@@ -52,12 +52,14 @@ def write_web_data(selection: Selection, folder: Path, results_url: str | None, 
         "game": game,
         "calendar": {"first": min(days), "last": max(days)} if days else None,
     }
-    # The game has no use for the record. It tells the next export what a restored folder has lost.
+    # The game has no use for the record. It tells the next export what a restored folder has lost,
+    # and where results go if the index is damaged.
     record = {
         "edition": selection.folder.edition,
         "nights": nights_of(selection.folder),
         "withdrawn": _runs(listed.filter("withdrawn")),
         "undos": len(selection.folder.brought_back),
+        "results_url": results_url,
     }
     write("record", "crescent-record", record)
     write("index", "crescent-web", selection.versions | index)

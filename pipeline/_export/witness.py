@@ -19,6 +19,10 @@ from .earlier_export import EarlierExport
 from .selection import Selection
 
 _MOST_NAMED = 100
+_KEEP_TO_IT = (
+    "Keep to that export's options, data folder and edition. If the folder was restored from a "
+    "backup, first repeat all that added deals since then, in its order."
+)
 # An earlier Crescent took its stand-ins from Any.
 _IS_STAND_IN = pl.col("key").is_in([STAND_INS.key, ANY])
 
@@ -53,11 +57,12 @@ class Comparison:
         nights = steps_after_restore(self._earlier, self._selection.folder)
         lost, steps = self._lost_withdrawals(lacks_nights=bool(nights)), []
         if nights or len(self.numbers) or not lost:
-            steps.append(nights or "Keep to that export's options, data folder and edition.")
+            steps.append(nights or _KEEP_TO_IT)
         if len(self.days.filter(self._has_another_stand_in)):
             steps.append("A stand-in that an earlier Crescent chose cannot be dealt again.")
         if lost:
-            if is_new_lineup:  # A deal that is withdrawn before there is a calendar gets no day.
+            # A deal that is withdrawn before there is a calendar gets no day, and so no stand-in.
+            if is_new_lineup and len(self._earlier.places.filter(_IS_STAND_IN).drop_nulls("date")):
                 steps.append("Record the lineup first, by this export with another --out.")
             command = f"crescent withdraw {shlex.join(lost[:_MOST_NAMED])}"
             steps.append(f"Withdraw again what that export had left out: `{command}`.")
@@ -105,12 +110,14 @@ class Comparison:
         """By id where the folder knows it. A number or a date is right once the nights are back."""
         names = self._collections()
         gaps = self.gaps.select("id", "key", "number").iter_rows()
-        lost = [(deal, f"{names.get(key, key)}:{number}") for deal, key, number in gaps]
+        # Where the two disagree about other deals, the folder would name the wrong ones.
+        numbers_agree = not self.numbers["new"].count()
+        days_agree = numbers_agree and not self.days.remove(_IS_STAND_IN)["new"].count()
+        lost = [(numbers_agree and deal, f"{names.get(key, key)}:{at}") for deal, key, at in gaps]
         replaced = self.days.filter(_IS_STAND_IN).remove(self._has_another_stand_in)
-        lost += replaced.select("new", "date").rows()
-        if self.numbers["new"].count() or self.days.remove(_IS_STAND_IN)["new"].count():
-            # Where the two disagree about other deals, the folder would name the wrong ones.
-            lost = [(None, name) for _, name in lost]
+        lost += [
+            (days_agree and deal, date) for deal, date in replaced.select("new", "date").rows()
+        ]
         return list(dict.fromkeys(deal or name for deal, name in lost if deal or lacks_nights))
 
     def _collections(self) -> dict[str, str]:
@@ -125,6 +132,7 @@ def steps_after_restore(earlier: EarlierExport, folder: Folder) -> str | None:
     common = next(at for at, night in enumerate(shown) if held[at : at + 1] != [night])
     nights = some(shown[common:], _MOST_NAMED)
     rerun = f"these nights again, in order, each with `crescent nightly --date`: {nights}."
+    rerun += " Repeat any build or import from among them in its turn."
     if held[common:]:
         return (
             f"The folder was restored, and has since run {some(held[common:])} out of turn. "

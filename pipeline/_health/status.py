@@ -1,6 +1,7 @@
 """`status`: how a data folder is doing, found without its lock and without playing a game."""
 
 import datetime
+import shlex
 from collections.abc import Iterable, Iterator
 from itertools import count
 from pathlib import Path
@@ -17,6 +18,7 @@ from pipeline._report.drift import drift_flags
 from pipeline._report.labels import NIGHT_MEASURES
 from pipeline._store import derived
 from pipeline._store.folder import Folder, open_log
+from pipeline._store.guard import is_web_export
 from pipeline._store.layout import Layout
 from pipeline._store.lock import is_held
 from pipeline._store.log import REPAIR
@@ -59,7 +61,8 @@ def status(data: Path, limits: Limits, site: Path | None = None) -> Row:
         health |= _of(folder)
     elif not health["unfinished"]:
         raise InputError(f"{data} holds no packs yet. Make them with `crescent build`.")
-    problems = [*health["damage"], *_missed(health, limits, has_site=bool(site))]
+    missed = _missed(health, limits, folder.last_lineup.daily, has_site=bool(site))
+    problems = [*health["damage"], *missed]
     if site:
         health["site"], faults = _site(folder, site, limits)
         problems += faults
@@ -144,6 +147,8 @@ def _site(folder: Folder, out: Path, limits: Limits) -> tuple[Row, list[str]]:
         problems.append(f"The site at {out} shows {shown} that the folder lacks. {step}")
     elif step:
         problems.append(f"The site at {out} knows of nights that the folder lacks. {step}")
+    if ids.is_empty() and is_web_export(out):
+        problems.append(f"The site at {out} has lost its deals. Run `crescent export`.")
     if withdrawn:
         shown = f"{counted(len(withdrawn), 'withdrawn deal')}: {some(withdrawn)}"
         problems.append(f"The site at {out} still shows {shown}. Run `crescent export`.")
@@ -153,7 +158,7 @@ def _site(folder: Folder, out: Path, limits: Limits) -> tuple[Row, list[str]]:
     return site, problems
 
 
-def _missed(health: Row, limits: Limits, has_site: bool) -> Iterator[str]:
+def _missed(health: Row, limits: Limits, daily: str | None, has_site: bool) -> Iterator[str]:
     night, calendar, run = health["last_night"], health["calendar"], health["unfinished"]
     if run and not run["at_work"]:
         advice = " If --minutes stops it every time, allow more." if run["kind"] == "night" else ""
@@ -168,7 +173,8 @@ def _missed(health: Row, limits: Limits, has_site: bool) -> Iterator[str]:
             age = describe_age(night["age_days"])
             yield f"The last night, {night['date']}, was {age}; --max-age is {limits.max_age:,}."
     if calendar and (lack := _too_few_days(calendar, limits)):
-        yield f"The calendar has {lack}. `crescent nightly` adds days."
+        option = f" --daily {shlex.quote(daily)}" if daily else ""
+        yield f"The calendar has {lack}. `crescent nightly{option}` adds days."
     if limits.min_days_left and not calendar and not has_site:
         yield "There is no calendar for --min-days-left: `crescent export --calendar` sets one."
     if limits.no_drift and night and night["drifted"]:

@@ -72,7 +72,7 @@ _LIMIT_IN_PROSE = re.compile(
 # As Café becomes Cafй: a Russian letter beside a Latin one, in a name with no Russian word.
 _WESTERN_AS_RUSSIAN = re.compile("(?is)(?!.*[а-яё]{3}).*([a-z][Ѐ-ӿ]|[Ѐ-ӿ][a-z])")
 # Our CSV export puts an apostrophe where a spreadsheet would see a formula or a number.
-_APOSTROPHE = re.compile(r"""^'|(?<=[;|\t\r\n])'(?=[ "']*[-=+@])""")
+APOSTROPHE = re.compile(r"""^'|(?<=[;|\t\r\n])'(?=[ "']*[-=+@])""")
 
 
 @dataclass(frozen=True, slots=True)
@@ -314,7 +314,7 @@ def _first(cells: Cells, headings: str, test: Callable[[str], object] = bool) ->
 def _name(cells: Cells, board_column: str, is_our_csv: bool) -> str | None:
     """The deal's own name or id, else its key in JSON, else the name of what holds it."""
     for name in columns_called(_FIELDS["name"], *cells):
-        text = _APOSTROPHE.sub("", cells[name]) if is_our_csv else cells[name]
+        text = APOSTROPHE.sub("", cells[name]) if is_our_csv else cells[name]
         if len(text) > MAX_NAME:
             raise InputError(f"a name may have at most {MAX_NAME:,} characters")
         # Fixed-width exports pad with NUL, and JSON can spell half a character.

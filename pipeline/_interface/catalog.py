@@ -14,7 +14,7 @@ from pipeline._messages import counted, tell
 
 from . import kinds
 from .kinds import AnyPath, Flag, Folder, Names, Text
-from .settings import Config, Settings, command
+from .settings import Config, command, site_settings
 from .sources import Source
 
 if TYPE_CHECKING:
@@ -85,11 +85,12 @@ def collect(
         return list(map(collections.described, open_folder(data).collections.values()))
     name = kinds.label("NAME", name)
     if remove or changes:
-        added = Source(top_first, dealing_order, resolve=Resolver(data)).load_all(files)
+        site = site_settings(config)
+        resolver = Resolver(data, is_sorted=site.get("order") == "difficulty")
+        added = Source(top_first, dealing_order, resolve=resolver).load_all(files)
         with holding(data) as writer:
             if remove or replace:
-                daily = config.of("export").get("daily") if isinstance(config, Settings) else None
-                collections.require_no_calendar(writer.folder, name, daily)
+                collections.require_no_calendar(writer.folder, name, site.get("daily"))
             if remove:
                 collections.remove_collection(writer, name)
                 return []

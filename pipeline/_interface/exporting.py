@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 from crescent_core.errors import InputError
 from pipeline._grading.deals import Row
+from pipeline._store.atomic import real_path
 
 from . import kinds
 from .kinds import Flag
-from .settings import Config, command
+from .settings import Config, command, site_settings
 
 if TYPE_CHECKING:
     from pipeline._export.exports import Request
@@ -46,6 +47,10 @@ def export(
     request = export_request(
         format, pack, collection, limit, no_solutions, results_url, renumber, **lineup
     )
+    site = site_settings(config)
+    if "out" in site and real_path(site["out"]) != real_path(Path(out)):
+        usual = site.get("pack"), site.get("collection"), site.get("limit")
+        request = request._replace(is_aside=usual != (pack, collection, limit))
     return {"out": str(out), "deals": exports.export(Path(data), Path(out), request)}
 
 

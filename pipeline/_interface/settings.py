@@ -116,6 +116,11 @@ Config = kinds.AnyPath | Settings | None
 """A settings file. The command line passes on its own, which it has read and applied."""
 
 
+def site_settings(config: Config) -> Values:
+    """What a command's settings file, if it has one, says for `export`."""
+    return config.of("export") if isinstance(config, Settings) else {}
+
+
 def command(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
     """Checks the options, applies `config`, keeps quiet unless `verbose`, and words failures."""
 

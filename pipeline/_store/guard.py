@@ -39,9 +39,16 @@ _MARKS = {
     "svg": rb'\A<\?xml.{1,1000}id="figure_1".{1,300}#1d5c45',
     "png": rb"\A\x89PNG.{8}IHDR\x00\x00\x06\xc1.{17}pHYs",
 }
-_OTHER_TABLES = """
-SELECT name FROM sqlite_master WHERE type IN ('table', 'view')
+# An added column comes after the last of ours.
+_ADDITIONS = """
+SELECT 'a table of your own, ' || name FROM sqlite_master WHERE type IN ('table', 'view')
 AND name NOT IN ('deals', 'collections', 'meta') AND name NOT LIKE 'sqlite%'
+UNION ALL
+SELECT 'a column of your own, ' || added.name
+FROM sqlite_master t, pragma_table_xinfo(t.name) last, pragma_table_xinfo(t.name) added
+WHERE (t.name, last.name)
+IN (VALUES ('deals', 'row_id'), ('collections', 'count'), ('meta', 'value'))
+AND added.cid > last.cid
 """
 
 
@@ -98,7 +105,7 @@ def replacing_output(
         require_output(path, data)
         _require_replaceable(path, _MARKS[kind], "file name")
         if kind == "sqlite":
-            _require_no_other_tables(path)
+            _require_no_additions(path)
     return replacing(path)
 
 
@@ -152,14 +159,13 @@ def _require_replaceable(path: Path, mark: bytes | None, option: str) -> None:
         )
 
 
-def _require_no_other_tables(path: Path) -> None:
+def _require_no_additions(path: Path) -> None:
     """A site may have taken an export as the start of its own database."""
     address = f"{real_path(path).as_uri()}?mode=ro"
     with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as database:
-        for (table,) in database.execute(_OTHER_TABLES):
+        for (addition,) in database.execute(_ADDITIONS):
             raise InputError(
-                f"{path} would be replaced, and it has a table of your own, {table}: "
-                "choose another file name"
+                f"{path} would be replaced, and it has {addition}: choose another file name"
             )
 
 

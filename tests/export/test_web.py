@@ -150,6 +150,8 @@ def test_results_are_collected_until_an_empty_address_ends_that(export):
     assert "connect-src 'self' https://example.org:8443\"" in (out / "index.html").read_text()
     collecting = contents(out)
     assert contents(export("web", out=out)) == collecting
+    (out / "data/index.json").write_bytes(b"")
+    assert contents(export("web", out=out)) == collecting
     export("web", "--results-url", "", out=out)
     assert read_json(out / "data/index.json")["results_url"] is None
     assert "connect-src" not in (out / "index.html").read_text()

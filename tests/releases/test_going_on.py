@@ -208,6 +208,22 @@ def test_a_night_leaves_the_lineup_to_an_export_with_options_of_its_own(crescent
     assert before.items() < shown_on(old_site).items()
 
 
+def test_a_night_does_not_trust_settings_that_name_no_site_and_no_order(crescent, old_site):
+    Path("crescent.toml").write_text('[export]\nformat = "web"\ncalendar = 2027-01-04\n')
+    before = shown_on(old_site)
+    crescent(NIGHT)
+    crescent("export --out site --order difficulty --daily days")
+    assert before.items() < shown_on(old_site).items()
+
+
+def test_a_few_rows_for_another_place_do_not_shape_the_sites_lineup(crescent, old_site):
+    before = shown_on(old_site)
+    crescent("export --format csv --out few.csv --pack easy --limit 2")
+    assert "no lineup yet" in crescent("collect few hard:3", status=2).err
+    crescent("export")
+    assert shown_on(old_site) == before
+
+
 def test_the_settings_keep_a_calendar_that_no_night_has_filled(crescent, old_site):
     Path("crescent.toml").write_text('[export]\ncalendar = 2027-01-04\ndaily = "best"\n')
     assert "deals of the day" in crescent("collect best --remove", status=2).err

@@ -162,6 +162,27 @@ def test_a_backup_from_before_the_lineup_records_that_first(export, crescent, re
     assert export() == site
 
 
+def test_a_withdrawal_from_before_the_calendar_is_repeated_before_it(
+    export, crescent, restore, refusal
+):
+    export("--order difficulty")
+    restore()
+    gone = crescent("withdraw medium:1 --json").json["id"]
+    site = export(USUAL)
+    restore()
+    advice = refusal(USUAL)
+    assert gone in advice and "Record the lineup" not in advice
+    follow(advice, crescent)
+    assert export(USUAL) == site
+
+
+def test_a_name_that_csv_has_to_escape_is_a_witness_too(export, crescent):
+    crescent("collect 'a;=4' hard:1")
+    export("--collection 'a;=4'", "csv")
+    crescent("collect 'a;=4' hard:2 --replace")
+    crescent("export --format csv --out deals.csv --collection 'a;=4'", status=2)
+
+
 @pytest.mark.parametrize(
     ("options", "tonight_ran_first"), [("", True), ("--daily days", False), ("--week rising", True)]
 )

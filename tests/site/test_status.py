@@ -116,6 +116,17 @@ def test_the_site_of_the_settings_has_its_days_counted_too(settings, status, cre
     status("--min-days-left 2")
 
 
+def test_a_site_that_has_lost_its_deals_is_a_problem(export, crescent):
+    export()
+    shutil.rmtree("site/data")
+    assert "has lost its deals" in crescent("status --out site", status=1).out
+
+
+def test_days_of_a_daily_collection_are_said_to_come_from_that(export, crescent):
+    export("--calendar 2027-01-04 --daily days")
+    assert "`crescent nightly --daily days` adds days" in crescent("status", status=1).out
+
+
 def test_drift_fails_only_on_request(status, monkeypatch):
     monkeypatch.setattr("pipeline._health.status.drift_flags", lambda _: {"2027-01-05": ["won"]})
     assert status()["drift"][0]["drifted"] == ["Won"]

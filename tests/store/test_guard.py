@@ -213,6 +213,14 @@ def test_a_database_with_a_table_of_the_user_is_kept(data, tmp_path):
         assert everything_in(tmp_path) == before
 
 
+@pytest.mark.parametrize("table", ["deals", "collections", "meta"])
+def test_an_export_with_a_column_of_the_sites_own_is_kept(data, tmp_path, table):
+    write("sqlite", data, out := tmp_path / "deals.db")
+    with closing(sqlite3.connect(out)) as database:
+        database.execute(f"ALTER TABLE {table} ADD COLUMN best")
+    assert "a column of your own, best" in write("sqlite", data, out, status=2).err
+
+
 def test_an_output_goes_into_a_pipe(data):
     reading, writing = os.pipe()
     write("schema", data, f"/dev/fd/{writing}")
