@@ -60,9 +60,10 @@ core-tests: .venv/installed-dev
 	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest tests/core
 	NUMBA_DISABLE_JIT=1 $(BIN)/pytest tests/core -m small
 
-# Compiled once, before the tests' workers would each do it.
+# Compiled once, before the tests' workers would each do it. Collecting garbage would only slow it.
 engine: .venv/installed-dev
-	$(BIN)/python -c "from pipeline._grading.measurements import warm_up; warm_up()"
+	$(BIN)/python -c "import gc; gc.disable(); \
+		from pipeline._grading.measurements import warm_up; warm_up()"
 
 browser: .venv/installed-dev
 	$(BIN)/python -m tests.web.programs
