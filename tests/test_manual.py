@@ -14,6 +14,7 @@ import pytest
 
 import pipeline
 from tests.cli.running import crescent
+from tests.support.commands import try_few_deals
 
 ROOT = Path(__file__).parents[1]
 PAGES = {page.stem: page for page in [*ROOT.glob("*.md"), *sorted(ROOT.glob("docs/*.md"))]}
@@ -110,7 +111,8 @@ def test_build_a_frontend(follow):
         ("report", "report/compare.json"),
     ],
 )
-def test_a_reference_page(follow, built, page, result):
+def test_a_reference_page(follow, built, monkeypatch, page, result):
+    try_few_deals(monkeypatch)
     follow(page, built.data)
     assert Path(result).exists()
 
