@@ -11,6 +11,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -82,9 +83,8 @@ class Log:
         self.files_read: list[str] = []
         # A writer fills the spare last, so in this order its work is never taken for a loss.
         self._spared, self._held = _listing(layout.spare), _listing(layout.log)
-        names = self._one_history()
-        for first in range(0, len(names), BUNDLED):
-            self._read(names[first : first + BUNDLED])
+        for _, names in groupby(self._one_history(), lambda name: (_number(name) - 1) // BUNDLED):
+            self._read(list(names))
 
     def append(self, change: Change, tables: Mapping[str, Path], notes: dict[str, Any]) -> Entry:
         """Writing the entry is the commit. Tables without their entry count for nothing."""
@@ -106,6 +106,9 @@ class Log:
     def back_up(self) -> None:
         """Write the bundles and the spare copies that are lacking."""
         held, spared = _listing(self.layout.log), _listing(self.layout.spare)
+        for entry in self.entries:
+            if f"{entry.name}.json" not in held:  # It was read from its bundle.
+                write_json(self.layout.log / f"{entry.name}.json", entry.as_json())
         for last in range(BUNDLED, len(self.entries) + 1, BUNDLED):
             if self.entries[last - 1].table(BUNDLE) not in held:
                 self._bundle(self.entries[last - BUNDLED : last])
@@ -175,7 +178,7 @@ class Log:
         by_number = defaultdict(list)
         for file in sorted(self._held | self._spared):
             if file.endswith(".json"):
-                by_number[int(file.partition("-")[0])].append(file)
+                by_number[_number(file)].append(file)
         forks = [number for number, files in by_number.items() if len(files) > 1]
         if forks:
             later = [files for number, files in by_number.items() if number >= forks[0]]
@@ -223,7 +226,7 @@ class Log:
 def mend(layout: Layout, *, missing_entries: bool) -> None:
     """Put a sound copy in the place of each damaged file, in the log or in the spare."""
     held, spared = _listing(layout.log), _listing(layout.spare)
-    numbers = [name.partition("-")[0] for name in held | spared if name.endswith(".json")]
+    numbers = [_number(name) for name in held | spared if name.endswith(".json")]
     if len(set(numbers)) < len(numbers):
         return  # Only the operator can choose between two histories.
     for name in sorted(held | spared, key=lambda name: (name.endswith(".json"), name)):
@@ -236,6 +239,10 @@ def mend(layout: Layout, *, missing_entries: bool) -> None:
         elif is_sound(spare) and (missing_entries or name in held or not name.endswith(".json")):
             tell(f"{damage_of(ours)}. Restoring it from {layout.spare}.")
             copy_file(spare, ours)
+
+
+def _number(name: str) -> int:
+    return int(name.partition("-")[0])
 
 
 def _listing(folder: Path) -> set[str]:

@@ -72,3 +72,15 @@ def test_verify_still_checks_the_files_that_one_stands_for(crescent, data, live,
     truncate(table := min(data.glob("packs/log/*.deals.parquet")))
     assert seen(data) == deals
     assert table.name in crescent("verify", status=1).err
+
+
+def test_an_entry_that_only_its_bundle_still_has_is_written_again(crescent, data, live, bundling):
+    crescent(NEXT_NIGHT)
+    keep_packs_only(data)
+    first = min(data.glob("packs/log/*.json"))
+    content, deals = first.read_bytes(), seen(data)
+    first.unlink()
+    assert seen(data) == deals
+    crescent(MOVE_HARD)
+    assert first.read_bytes() == content
+    crescent("verify")
