@@ -126,12 +126,13 @@ def audit(
         elif reason:
             claim = f"{title(deal)} is called {deal.level}"
             print(f"{promise}: {printable(deal.place)}: {claim}, but {reason}")
-    say, rate = tell if json else print, (len(hints_won_medium), sum(hints_won_medium.values()))
+    say = tell if json else print
+    mediums, hint_wins = len(hints_won_medium), sum(hints_won_medium.values())
     counts = ", ".join(f"{standings[standing]:,} {standing}" for standing in get_args(Standing))
     say(f"Promises of {counted(len(deals), 'deal')}: {counts}.")
-    if hints_won_medium:
-        say(_describe_mediums_rate(*rate))
-    if standings["broken"] or not PROMISES[MEDIUM].holds(*rate):
+    if mediums:
+        say(_describe_mediums_rate(mediums, hint_wins))
+    if standings["broken"] or not PROMISES[MEDIUM].holds(mediums, hint_wins):
         raise Exit(CHECK_FAILED)
 
 

@@ -8,7 +8,9 @@ RATE_CONFIDENCE = 0.999
 FEWEST_TO_TELL = 250
 """With so many deals, a rate is known to within ten points at that confidence."""
 
-_APART_FROM, _SAME_WITHIN = 0.10, 0.15
+SAME_WITHIN = 0.15
+"""Levels whose win rates are nearer than this feel the same."""
+_APART_FROM = 0.10
 
 Standing = Literal["held", "broken", "unsure"]
 Interval = tuple[float, float]
@@ -81,7 +83,7 @@ def feel_the_same(easier: Interval, harder: Interval) -> bool | None:
     """
     if easier[0] - harder[1] > _APART_FROM:
         return False
-    return True if easier[1] - harder[0] < _SAME_WITHIN else None
+    return True if easier[1] - harder[0] < SAME_WITHIN else None
 
 
 def rate_interval(wins: float, games: float, confidence: float = 0.95) -> Interval:

@@ -2,13 +2,11 @@
 
 from pydantic import BaseModel, ValidationInfo, field_validator
 
-from pipeline._grading.levels import EASY, HARD, MEDIUM
+from pipeline._grading.levels import EASY, HARD, MEDIUM, SAME_WITHIN
 
 CURVE_DIFFICULTIES = (5, *range(10, 100, 5), 97, 98, 99, 99.5, 99.9)
 _ROOM_FOR_MEDIUM = 55, 95
 """The difficulties between the usual bands of Easy and Hard."""
-_APART = 15
-"""In points. Levels that are won at closer rates feel the same."""
 
 
 class Chance(BaseModel, frozen=True):
@@ -79,4 +77,5 @@ def suggested_wins(summary: RatingSummary) -> dict[str, int]:
     # Medium belongs halfway between its neighbours. Hard starts near the end of the scale.
     easy, hard = rates.get(EASY, 80), rates.get(HARD, 0)
     wanted = round(min(max((easy + hard) / 2, min(reach) + 1), max(reach) - 1))
-    return {MEDIUM: wanted} if hard + _APART <= wanted <= easy - _APART else {}
+    gap = 100 * SAME_WITHIN
+    return {MEDIUM: wanted} if hard + gap <= wanted <= easy - gap else {}
