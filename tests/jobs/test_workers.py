@@ -37,7 +37,15 @@ def test_a_task_that_always_kills_its_worker_ends_the_run():
         list(mapped(2, os._exit, [1, 1], 2))
 
 
-def test_ctrl_c_as_the_workers_start_prints_nothing(monkeypatch, capfd):
+@pytest.fixture
+def ctrl_c_interrupts():
+    """A shell starts a job in the background with that signal ignored."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+def test_ctrl_c_as_the_workers_start_prints_nothing(ctrl_c_interrupts, monkeypatch, capfd):
     """It is a race, which joblib 1.6.0 loses about one time in four."""
 
     def interrupted():
