@@ -5,8 +5,9 @@ import io
 import os
 import signal
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -127,7 +128,8 @@ def _root(
     """The options that stand before any command."""
 
 
-def _program(words: Sequence[str]) -> typer.Typer:
+@cache
+def _program(names: frozenset[str]) -> Callable[..., object]:
     app = typer.Typer(
         cls=_Program,
         callback=_root,
@@ -139,17 +141,18 @@ def _program(words: Sequence[str]) -> typer.Typer:
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
-    # Typer prepares every command that it is given, and a line runs only one that it names.
-    for name in COMMANDS.keys() & words or COMMANDS:
+    for name in names:
         app.command(name, cls=_Command)(COMMANDS[name])
-    return app
+    return typer.main.get_command(app)
 
 
 def run(arguments: Sequence[str] | None = None) -> int:
     """Run one command line and give its exit status."""
+    # Typer prepares every command that it is given, and a line runs only one that it names.
+    names = frozenset(COMMANDS.keys() & (arguments or sys.argv) or COMMANDS)
     try:
         with _explained_failures():
-            _program(arguments or sys.argv)(arguments, prog_name="crescent")
+            _program(names)(arguments, prog_name="crescent")
     except SystemExit as ending:
         return int(ending.code or 0)
     return 0

@@ -29,6 +29,7 @@ from .sealed import (
     is_sound,
     read_json,
     seal_and_move,
+    unsound,
     write_json,
 )
 
@@ -43,10 +44,7 @@ def damage(log: Log) -> list[str]:
     # A run may be stopped after its first deals are in the log, and before their packs are written.
     if not layout.manifest.exists() and not log.is_spared:
         paths = [path for path in paths if path.exists()]
-    with ThreadPoolExecutor() as threads:
-        findings = zip(paths, threads.map(is_sound, paths), strict=True)
-        unsound = [path for path, sound in findings if not sound]
-    return [damage_of(path) for path in unsound if not earlier.vouches_for(layout, path)]
+    return [damage_of(path) for path in unsound(paths) if not earlier.vouches_for(layout, path)]
 
 
 def damage_in_editions(layout: Layout, present: int) -> Iterator[str]:

@@ -24,7 +24,7 @@ from .atomic import checksum, copy_file, remove
 from .changes import IN_TURN, Change, Collection, Release, Withdrawal
 from .jobs import Job
 from .layout import Layout
-from .log import STORED
+from .log import NO_DEALS, STORED, ids_of
 from .sealed import FORMAT_VERSION, DamagedFileError, damage_of, is_sound, scan_tables
 
 _Json = dict[str, Any]
@@ -47,15 +47,17 @@ def read(layout: Layout) -> Inheritance | None:
         return None
     releases = [_release(each, manifest) for each in manifest["releases"]]
     tables = [_pack(layout, manifest, pack, releases) for pack in PACKS if releases]
-    deals = pl.concat([pl.LazyFrame(schema=STORED), *tables])
+    deals = pl.concat([NO_DEALS, *tables])
+    known = ids_of(deals)
     parts: _Json = {"collections": []}
     ratings, withdrawals = None, None
     for each in manifest.get("attachments", []):
         table, notes = _attachment(layout, each), each["notes"]
         if each["kind"] == "collection":
-            ids = table.select("id").collect()["id"].to_list()
+            ids = ids_of(table).to_list()
             parts["collections"].append(Collection(name=each["name"], ids=ids, **notes))
-            deals = pl.concat([deals, _others(table, deals, releases)])
+            others = _others(table, known, releases).collect()
+            deals, known = pl.concat([deals, others.lazy()]), pl.concat([known, others["id"]])
         elif each["kind"] == "ratings":
             parts["ratings"] = notes
             ratings = table.with_columns(grader_version=pl.lit(notes["grader_version"], pl.Int64))
@@ -74,14 +76,16 @@ def read(layout: Layout) -> Inheritance | None:
     )
     title = f"the upgrade of a folder with {some([each.source for each in reversed(releases)])}"
     notes = {"title": title, "earlier": _outline(manifest)}
-    return Inheritance(change, deals, unpublished(layout, change, deals), ratings, notes)
+    return Inheritance(change, deals, unpublished(layout, change, known), ratings, notes)
 
 
-def unpublished(layout: Layout, upgrade: Change, deals: pl.LazyFrame) -> pl.LazyFrame | None:
+def unpublished(layout: Layout, upgrade: Change, known: pl.Series) -> pl.LazyFrame | None:
     """The rows that only the shards hold, if there are any. A clone has none."""
     shards = _shards(layout, upgrade)
-    rows = _others(scan_tables(shards), deals, upgrade.releases) if shards else deals.clear()
-    return None if rows.select("id").head(1).collect().is_empty() else rows
+    if not shards:
+        return None
+    rows = _others(scan_tables(shards), known, upgrade.releases)
+    return None if ids_of(rows.head(1)).is_empty() else rows
 
 
 def refuse_later_states(layout: Layout, first_notes: _Json) -> None:
@@ -250,25 +254,28 @@ def _pack(layout: Layout, manifest: _Json, pack: str, releases: list[Release]) -
     return _as_stored(rows, releases, pl.lit(ends).search_sorted(pl.col("position")))
 
 
-def _others(rows: pl.LazyFrame, known: pl.LazyFrame, releases: list[Release]) -> pl.LazyFrame:
+def _others(rows: pl.LazyFrame, known: pl.Series, releases: list[Release]) -> pl.LazyFrame:
     """Those rows of a collection or of shards that are released, and are not among the `known`."""
     last = {each.source: at for at, each in enumerate(releases)}
     source = pl.col("source")
     released = source.replace_strict({each.source: each.deals for each in releases}, default=None)
     rows = rows.filter((pl.col("number") <= released).fill_null(True))
-    rows = rows.join(known.select("id"), on="id", how="anti", maintain_order="left")
+    rows = rows.remove(pl.col("id").is_in(known.implode()))
     return _as_stored(rows, releases, source.replace_strict(last, default=0))
 
 
 def _as_stored(rows: pl.LazyFrame, releases: list[Release], release: pl.Expr) -> pl.LazyFrame:
     held = rows.collect_schema()
     # Grader 1 had no crowd and no trials, and published every won deal.
-    columns = {name: pl.lit(0 if name.startswith(("crowd", "detour")) else None) for name in STORED}
-    columns["clear"] = pl.col("level").is_not_null()
-    columns |= {name: pl.col(name) for name in STORED if name in held}
+    lacking = {
+        name: pl.lit(0 if name.startswith(("crowd", "detour")) else None)
+        for name in STORED.keys() - held.keys()
+    }
+    if "clear" in lacking:
+        lacking["clear"] = pl.col("level").is_not_null()
     version = pl.lit(releases[0].grader_version)
-    columns |= {"serial": pl.col("number"), "grader_version": version, "release": release}
-    return rows.select(**columns).cast(STORED)
+    lacking |= {"serial": pl.col("number"), "grader_version": version, "release": release}
+    return rows.with_columns(**lacking).select(STORED.names()).cast(STORED)
 
 
 def _shards(layout: Layout, upgrade: Change) -> list[Path]:
@@ -311,15 +318,16 @@ def _stand_ins(
     nearest level where a deal's own had run out.
     """
     recorded = {row["id"]: row["stand_in"] for row in withdrawals}
-    won = deals.filter(verdict="won").select("id", "level", "pack", "position", "clear", "release")
+    columns = "id", "level", "pack", "position", "clear", "release"
+    won = deals.filter(verdict="won").select(columns).collect()
     is_out = pl.col("id").is_in(list(recorded))
-    out = won.filter(is_out).sort("position", maintain_order=True).collect()
+    out = won.filter(is_out).sort("position", maintain_order=True)
     levels = dict(out.select("id", "level").iter_rows())
     in_levels = out.filter(pl.col("pack").is_in(LEVELS))["id"]
     collected = (deal for each in collections for deal in each.ids if deal in levels)
     needy = list(dict.fromkeys([*in_levels, *collected]))
 
-    free = won.filter(~is_out, pack=ANY).collect()
+    free = won.filter(~is_out, pack=ANY)
     fit = dict(free.select("id", "level").iter_rows())
     same_edition = notes.get("edition", manifest["edition"]) == manifest["edition"]
     chosen = {

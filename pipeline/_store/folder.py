@@ -21,11 +21,12 @@ from . import earlier
 from .changes import Change, Collection, State, collection_key
 from .guard import require_data_folder
 from .layout import Layout
-from .log import RATINGS, REPAIR, Log
+from .log import NO_DEALS, RATINGS, REPAIR, Log
 from .sealed import DamagedFileError, footer_of, is_sound, read_json, scan_tables
 
 PACK_COLUMNS = (*COLUMNS, "number", "date", "withdrawn")
 RATING_COLUMNS = {"plays": int, "wins": int, "rating": float, "low": float, "high": float}
+_INDEXED = "id", "pack", "position", "release", "level", "difficulty"
 
 
 @dataclass(kw_only=True)
@@ -50,7 +51,7 @@ class Folder(State):
     def deals(self) -> pl.LazyFrame:
         """Every deal once, with `PACK_COLUMNS` and `release`. Each pack is in its order."""
         dates = {deal: str(date) for date, deal in self.calendar.items() if deal}
-        return self._once_each.with_columns(
+        return self._once_each(self.stored).with_columns(
             number=self._number(),
             date=pl.col("id").replace_strict(dates, default=None, return_dtype=pl.String),
             withdrawn=pl.col("id").is_in(list(self.withdrawals)),
@@ -58,9 +59,8 @@ class Folder(State):
 
     @cached_property
     def index(self) -> pl.DataFrame:
-        """The few columns that say where each deal stands."""
-        columns = "id", "pack", "position", "release", "level"
-        return self._once_each.select(columns).collect(engine="streaming")
+        """The few columns that say where each deal stands. They are read only once."""
+        return self._once_each(self._stored_index.lazy()).collect()
 
     @cached_property
     def sizes(self) -> dict[str, int]:
@@ -131,7 +131,8 @@ class Folder(State):
     def with_ids(self, ids: list[str], *columns: str) -> pl.DataFrame:
         """The deals of these ids that are stored, in that order. By default whole, and rated."""
         wanted = pl.DataFrame({"id": ids}, {"id": pl.String})
-        found = self.deals.filter(pl.col("id").is_in(ids)).head(len(ids))
+        deals = self.index.lazy() if columns and set(columns) <= set(_INDEXED) else self.deals
+        found = deals.filter(pl.col("id").is_in(ids)).head(len(ids))
         found = found.select("id", *columns) if columns else self.with_ratings(found)
         return wanted.join(found.collect(engine="streaming"), on="id", maintain_order="left")
 
@@ -144,20 +145,21 @@ class Folder(State):
         return deals.join(ratings, on=keys, how="left", maintain_order="left")
 
     @cached_property
-    def _once_each(self) -> pl.LazyFrame:
+    def _stored_index(self) -> pl.DataFrame:
+        return self.stored.select(_INDEXED).collect(engine="streaming")
+
+    @cached_property
+    def _second_copies(self) -> pl.DataFrame:
         """A deal may be stored twice, as when an import is published later. That row counts."""
-        rows = self.stored.select("id", "pack", "release")
-        unplaced = rows.filter(pl.col("pack").is_null()).select("id").collect()["id"]
-        if unplaced.is_empty():
-            return self.stored
-        copies = rows.filter(pl.col("id").is_in(unplaced.implode())).collect(engine="streaming")
-        ranked = copies.sort(pl.col("pack").is_null(), "release")
-        spare = ranked.filter(~pl.col("id").is_first_distinct(), pl.col("pack").is_null())
-        if spare.is_empty():
-            return self.stored
-        return self.stored.join(
-            spare.lazy(), on=("id", "release"), how="anti", maintain_order="left"
-        )
+        deal, is_unplaced = pl.col("id"), pl.col("pack").is_null()
+        copies = self._stored_index.filter(deal.is_in(deal.filter(is_unplaced).implode()))
+        return copies.sort(is_unplaced, "release").filter(~deal.is_first_distinct(), is_unplaced)
+
+    def _once_each(self, rows: pl.LazyFrame) -> pl.LazyFrame:
+        if self._second_copies.is_empty():
+            return rows
+        copies = self._second_copies.lazy()
+        return rows.join(copies, on=("id", "release"), how="anti", maintain_order="left")
 
     def _number(self) -> pl.Expr:
         """Each release is sorted by itself, so that a later one moves no number.
@@ -173,7 +175,7 @@ class Folder(State):
         numbers, starts = pl.Series(dtype=pl.Int64), {}
         for level in LEVELS:
             starts[level] = len(numbers) - 1
-            deals = self.stored.filter(pack=level).select("position", "release", "difficulty")
+            deals = self.index.lazy().filter(pack=level).select("position", "release", "difficulty")
             in_order = deals.sort(past_limit, "release", "difficulty", "position").collect()
             numbers.extend(in_order["position"].arg_sort().cast(pl.Int64) + 1)
         place = pl.col("pack").replace_strict(starts, default=None) + position
@@ -204,7 +206,7 @@ def folder_of(log: Log) -> Folder:
     if not log.entries:
         return _inherited(log)
     earlier.refuse_later_states(layout, log.entries[0].notes)
-    folder = Folder(data=layout.root, stored=log.scan([]))
+    folder = Folder(data=layout.root, stored=NO_DEALS)
     for entry in log.entries:
         folder.apply(entry.change, entry.notes.get("date"))
     is_first_edition = not any(entry.change.edition for entry in log.entries[1:])
@@ -222,7 +224,7 @@ def folder_of(log: Log) -> Folder:
 
 def _inherited(log: Log) -> Folder:
     """The folder as its upgrade will leave it, or else an empty one."""
-    folder = Folder(data=log.layout.root, stored=log.scan([]))
+    folder = Folder(data=log.layout.root, stored=NO_DEALS)
     if found := earlier.read(log.layout):
         tables = [rows for rows in (found.deals, found.unpublished) if rows is not None]
         folder = folder.after(found.change, pl.concat(tables))

@@ -186,13 +186,6 @@ def _folders_around(path: Path) -> list[Path]:
 
 
 def _is_among(path: Path, folder: Path, names: tuple[str, ...]) -> bool:
-    places = [real_path(folder / name) for name in names]
-    return any(_is_same(part, place) for part in _folders_around(path) for place in places)
-
-
-def _is_same(one: Path, other: Path) -> bool:
-    try:
-        return one.samefile(other)
-    except OSError:
-        # Once they are made, names that differ in letter case are one file on macOS.
-        return one.name.casefold() == other.name.casefold() and _is_same(one.parent, other.parent)
+    """Letter case does not count, since names that differ only in it are one file on macOS."""
+    places = {str(real_path(folder / name)).casefold() for name in names}
+    return any(str(real_path(part)).casefold() in places for part in _folders_around(path))

@@ -10,7 +10,6 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -34,6 +33,7 @@ from .sealed import (
     read_json,
     scan_tables,
     seal_and_move,
+    unsound,
     write_json,
 )
 
@@ -42,6 +42,7 @@ DEALS, RATINGS, UNPUBLISHED, BUNDLE = "deals", "ratings", "unpublished", "bundle
 
 STORED = pl.Schema(COLUMNS | {"release": int})
 """The columns of a table of deals. `release` counts the edition's releases from 0."""
+NO_DEALS = pl.LazyFrame(schema=STORED)
 
 BUNDLED = 100
 """Each run of so many entries is also written as one file, which spares readers the single ones."""
@@ -139,16 +140,14 @@ class Log:
 
     def scan(self, deal_tables: list[str]) -> pl.LazyFrame:
         paths = [self.layout.log / name for name in deal_tables]
-        return scan_tables(paths) if paths else pl.LazyFrame(schema=STORED)
+        return scan_tables(paths) if paths else NO_DEALS
 
     def damage(self, names: Iterable[str], *, spare_only: bool = False) -> list[str]:
         """Of these files, or of such copies of them as the spare has."""
         paths = [self.layout.log / name for name in names]
         if spare_only:
             paths = [self.layout.spare / path.name for path in paths if path.name in self._spared]
-        with ThreadPoolExecutor() as threads:
-            findings = zip(paths, threads.map(is_sound, paths), strict=True)
-            return [damage_of(path) for path, sound in findings if not sound]
+        return list(map(damage_of, unsound(paths)))
 
     def _read(self, names: list[str]) -> None:
         bundle = self.layout.log / f"{names[-1]}.{BUNDLE}.parquet"
@@ -239,6 +238,10 @@ def mend(layout: Layout, *, missing_entries: bool) -> None:
         elif is_sound(spare) and (missing_entries or name in held or not name.endswith(".json")):
             tell(f"{damage_of(ours)}. Restoring it from {layout.spare}.")
             copy_file(spare, ours)
+
+
+def ids_of(deals: pl.LazyFrame) -> pl.Series:
+    return deals.select("id").collect().to_series()
 
 
 def _number(name: str) -> int:

@@ -7,6 +7,7 @@ import hashlib
 import io
 import json
 from collections.abc import Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -118,6 +119,12 @@ def is_sound(path: Path, name: str | None = None) -> bool:
     return False
 
 
+def unsound(paths: list[Path]) -> list[Path]:
+    with ThreadPoolExecutor() as threads:
+        findings = zip(paths, threads.map(is_sound, paths), strict=True)
+        return [path for path, sound in findings if not sound]
+
+
 def damage_of(path: Path) -> str:
     """What to say of a file that is not sound."""
     if not path.exists():
@@ -146,10 +153,9 @@ def footer_of(path: Path) -> dict[str, str]:
 
 
 def _writer(file: object, schema: pl.Schema, **options: object) -> pq.ParquetWriter:
-    columns = _arrow(pl.DataFrame(schema=schema)).schema
     return pq.ParquetWriter(
         file,
-        columns,
+        schema.to_arrow(compat_level=pl.CompatLevel.oldest()),
         compression="zstd",
         write_statistics=["position"],
         store_schema=False,

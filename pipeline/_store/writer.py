@@ -19,7 +19,7 @@ from .jobs import Job, read_jobs, write_jobs
 from .layout import Layout
 from .lineup import next_days
 from .lock import locked
-from .log import DEALS, RATINGS, UNPUBLISHED, Log, mend
+from .log import DEALS, RATINGS, UNPUBLISHED, Log, ids_of, mend
 from .sealed import DamagedFileError, copy_table, scan_tables, seal_and_move
 
 
@@ -114,8 +114,8 @@ class Writer:
             return
         first = self.log.entries[0]
         if first.change.inherited and not self.log.unpublished:
-            deals = self.log.scan([first.table(DEALS)])
-            rows = earlier.unpublished(self.layout, first.change, deals)
+            known = ids_of(self.log.scan([first.table(DEALS)]))
+            rows = earlier.unpublished(self.layout, first.change, known)
             if rows is not None:
                 table = self._scratch(UNPUBLISHED, rows)
                 seal_and_move(table, self.layout.log / first.table(UNPUBLISHED))
