@@ -1,6 +1,7 @@
 PYTHON ?= $(firstword $(foreach name,python3.11 python3.12 python3.13 python3, \
 	$(shell command -v $(name))) python3)
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest --quiet
 UV_VERSION := 0.13.15
 INSTALL = $(BIN)/uv pip install --quiet $(COMPILE) --python $(BIN)/python \
 	--constraints requirements.lock
@@ -11,7 +12,10 @@ COMPILE := --compile-bytecode
 test lint: COMPILE :=
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: packs release-packs calibration test core-tests other-tests engine browser lint lock
+# The three parts of the tests run side by side, and lint beside them.
+MAKEFLAGS += --jobs=4
+
+.PHONY: packs release-packs calibration test core-tests web-tests other-tests engine browser lint lock
 
 packs: .venv/installed
 	$(BIN)/crescent build --data out/data --reports out/reports --seed 1 --deals 3000
@@ -51,14 +55,19 @@ calibration: .venv/installed
 	$(BIN)/crescent calibrate --data out/weights --redeals 3 --refit --deals 120000
 
 # The core's tests run with bounds checks, and the rest on the engine as users get it.
-test: core-tests other-tests
+test: core-tests web-tests other-tests
 
 other-tests: browser engine
-	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder --ignore tests/core
+	$(PYTEST) --numprocesses 2 --dist loadfile --no-loadscope-reorder \
+		--ignore tests/core --ignore tests/web
+
+# In one process, so that they share one browser.
+web-tests: browser engine
+	$(PYTEST) tests/web
 
 core-tests: .venv/installed-dev
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest tests/core
-	NUMBA_DISABLE_JIT=1 $(BIN)/pytest tests/core -m small
+	NUMBA_BOUNDSCHECK=1 $(PYTEST) tests/core
+	NUMBA_DISABLE_JIT=1 $(PYTEST) tests/core -m small
 
 # Compiled once, before the tests' workers would each do it. Collecting garbage would only slow it.
 engine: .venv/installed-dev

@@ -19,7 +19,7 @@ from tests.support.commands import cheaply, command
 gc.set_threshold(50_000)
 
 TODAY = datetime.date(2026, 12, 29)
-SLOW_FOLDERS = {"benchmarks", "factory", "releases", "site", "site_hint", "store", "tests", "web"}
+SLOW_FOLDERS = {"benchmarks", "factory", "releases", "site", "site_hint", "store", "tests"}
 
 
 @pytest.fixture(autouse=True)
