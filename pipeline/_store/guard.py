@@ -39,16 +39,17 @@ _MARKS = {
     "svg": rb'\A<\?xml.{1,1000}id="figure_1".{1,300}#1d5c45',
     "png": rb"\A\x89PNG.{8}IHDR\x00\x00\x06\xc1.{17}pHYs",
 }
-# An added column comes after the last of ours.
+# An added column comes after the last of ours, and `deals` has had several last ones.
 _ADDITIONS = """
 SELECT 'a table of your own, ' || name FROM sqlite_master WHERE type IN ('table', 'view')
 AND name NOT IN ('deals', 'collections', 'meta') AND name NOT LIKE 'sqlite%'
 UNION ALL
-SELECT 'a column of your own, ' || added.name
-FROM sqlite_master t, pragma_table_xinfo(t.name) last, pragma_table_xinfo(t.name) added
-WHERE (t.name, last.name)
-IN (VALUES ('deals', 'row_id'), ('collections', 'count'), ('meta', 'value'))
-AND added.cid > last.cid
+SELECT 'a column of your own, ' || added.name FROM sqlite_master t, pragma_table_xinfo(t.name) added
+WHERE added.cid > (
+    SELECT max(cid) FROM pragma_table_xinfo(t.name) last
+    WHERE (t.name, last.name) IN (VALUES ('collections', 'count'), ('meta', 'value'))
+    OR t.name = 'deals' AND last.name IN ('date', 'redeals_used', 'clear', 'aim', 'high', 'row_id')
+)
 """
 
 

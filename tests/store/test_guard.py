@@ -221,6 +221,16 @@ def test_an_export_with_a_column_of_the_sites_own_is_kept(data, tmp_path, table)
     assert "a column of your own, best" in write("sqlite", data, out, status=2).err
 
 
+@pytest.mark.parametrize("earlier", sorted(EARLIER_OUTPUTS.glob("*/sqlite")))
+def test_so_is_such_an_export_of_an_earlier_release(data, tmp_path, earlier):
+    with closing(sqlite3.connect(out := shutil.copy(earlier, tmp_path))) as database:
+        database.execute("ALTER TABLE deals ADD COLUMN best")
+    refusal = crescent_as_given(
+        "export", "--format", "sqlite", "--data", data, "--out", out, "--renumber", status=2
+    )
+    assert "a column of your own, best" in refusal.err
+
+
 def test_an_output_goes_into_a_pipe(data):
     reading, writing = os.pipe()
     write("schema", data, f"/dev/fd/{writing}")
