@@ -182,7 +182,9 @@ def status(
         DayCount, Option(help="Fail if the calendar has fewer left.", metavar="DAYS")
     ] = None,
     out: Annotated[
-        Path | None, kinds.path, Option(help="The web export to look at too.", file_okay=False)
+        Path | None,
+        kinds.path,
+        Option(help="The web export to look at too.", exists=True, file_okay=False),
     ] = None,
     json: Json = False,
 ) -> None:

@@ -135,4 +135,5 @@ def test_drift_fails_only_on_request(status, monkeypatch):
 
 def test_a_wrong_folder_is_bad_usage(crescent, tmp_path):
     assert "no folder" in crescent("status", data=tmp_path / "typo", status=2).err
+    assert "does not exist" in crescent("status --out typo", status=2).err
     assert "holds no packs" in crescent("status", data=tmp_path, status=2).err
