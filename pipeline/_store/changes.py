@@ -124,13 +124,9 @@ class Change(BaseModel, frozen=True):
         return self.model_dump(mode="json", include=set(self.model_dump(exclude_defaults=True)))
 
     @property
-    def alters_earlier_deals(self) -> bool:
-        withdrawals = self.withdrawn or self.brought_back or self.stand_ins
-        return bool(self.edition or self.lineup or withdrawals)
-
-    @property
     def alters_packs(self) -> bool:
-        return bool(self.alters_earlier_deals or self.releases or self.days)
+        withdrawals = self.withdrawn or self.brought_back or self.stand_ins
+        return bool(self.edition or self.releases or self.lineup or self.days or withdrawals)
 
 
 @dataclass

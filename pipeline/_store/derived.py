@@ -17,6 +17,7 @@ from pipeline._grading.levels import PACKS
 
 from . import earlier
 from .atomic import checksum
+from .changes import Change
 from .folder import PACK_COLUMNS, Folder
 from .layout import Layout
 from .log import Log
@@ -121,12 +122,21 @@ def _can_extend(folder: Folder, log: Log, pack: str, footer: dict[str, str]) -> 
     since = [entry.change for entry in log.entries if entry.name > footer["entry"]]
     if held < LARGE_PACK or int(footer["groups"]) > _MOST_GROUPS:
         return False
-    if any(change.alters_earlier_deals for change in since):
+    if any(change.edition or change.lineup for change in since):
         return False
-    # A new day may go to a deal that has been waiting for one.
-    dated = [folder.on_show(deal) for change in since for deal in change.days]
+    altered = {deal for change in since for deal in _altered_deals(folder, change)}
     old_rows = folder.index.filter(pl.col("position") <= held, pack=pack)
-    return not old_rows["id"].is_in(list(filter(None, dated))).any()
+    return not old_rows["id"].is_in(altered).any()
+
+
+def _altered_deals(folder: Folder, change: Change) -> Iterator[str]:
+    """Those that it withdraws, brings back or gives a day, and all that may stand in for them."""
+    withdrawn = (each.id for each in change.withdrawn)
+    for deal in (*withdrawn, *change.brought_back, *change.days):
+        yield deal
+        while deal in folder.stand_ins:
+            deal = folder.stand_ins[deal]
+            yield deal
 
 
 def _manifest(folder: Folder, checksums: dict[str, str]) -> dict[str, Any]:

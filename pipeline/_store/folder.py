@@ -42,7 +42,7 @@ class Folder(State):
         folder = replace(
             self, **{part.name: copy(getattr(self, part.name)) for part in fields(State)}
         )
-        folder.apply(change, str(datetime.date.today()))
+        folder.apply(change)
         if deals is not None:
             folder.stored = deals if change.edition else pl.concat([self.stored, deals])
         return folder

@@ -7,6 +7,7 @@ import pipeline
 from pipeline._grading.levels import PACKS
 from pipeline._store.sealed import footer_of
 from tests.factory.stores import NEXT_NIGHT, REGENERATE, clone_of, copy_over
+from tests.releases.cases import Case, export_as
 from tests.support.stored_rows import pack_rows
 
 
@@ -24,15 +25,34 @@ def groups_after_checking(data):
     return [int(footer_of(data / "packs" / f"{pack}.parquet")["groups"]) for pack in PACKS]
 
 
-def test_a_night_extends_the_packs_and_other_changes_reach_their_old_rows(crescent, data):
+def test_a_night_extends_the_packs(crescent, data):
     before = groups_after_checking(data)
     crescent(NEXT_NIGHT)
     assert groups_after_checking(data) == [count + 1 for count in before]
     crescent("nightly --date 2027-01-07 --per-level any=1")
     assert groups_after_checking(data)[-1] == before[-1] + 2
-    crescent("withdraw hard:1")
-    groups_after_checking(data)
     crescent("verify")
+
+
+@pytest.mark.parametrize("undo", [[], ["--undo"]])
+def test_a_withdrawal_rewrites_only_the_pack_of_its_deal(crescent, data, undo):
+    crescent(NEXT_NIGHT)
+    before = groups_after_checking(data)
+    crescent("withdraw", *undo, "easy:1" if undo else "easy:2")
+    easy, *others = groups_after_checking(data)
+    assert easy < before[0] and others == [count + 1 for count in before[1:]]
+    crescent("verify")
+
+
+def test_an_earlier_releases_stand_in_gives_its_day_back_in_its_pack(crescent, data, tmp_path):
+    old = Case.named("format-3/site")
+    data = old.copy_to(tmp_path / "old")
+    export_as(old.expected["exports"][old.expected["usual"]], crescent, data)
+    assert any(row["date"] for row in pack_rows(data)["any"])
+    withdrawn = pipeline.scan(data).filter("withdrawn").collect()["id"]
+    crescent("withdraw --undo", *withdrawn, data=data)
+    groups_after_checking(data)
+    assert not any(row["date"] for row in pack_rows(data)["any"])
 
 
 def test_a_deal_that_has_waited_for_its_day_gets_it_in_the_pack(crescent, data, tmp_path):
