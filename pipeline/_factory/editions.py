@@ -16,13 +16,11 @@ from pipeline._store.sealed import scan_tables
 
 from .builds import Size, build_plan, last_build, level_plans
 from .calibrating import Rules, chosen_grader, nearest_grader
-from .packer import Packer, PlacedDeal
+from .packer import PlacedDeal
 from .run import Grading, Run
 
 REGENERATION = "regeneration"
 _REFILL_SEEDS = 8_000_000_000_000_000
-
-_Fill = Callable[[Folder, Grading, Packer], Iterator[PlacedDeal]]
 
 
 def regenerate(run: Run, seed: int | None, size: Size, named: Rules) -> None:
@@ -30,10 +28,9 @@ def regenerate(run: Run, seed: int | None, size: Size, named: Rules) -> None:
     old, grader = run.folder, chosen_grader(run, named)
     ratings: dict[str, object] | None = None if grader.redeals == old.grader.redeals else {}
 
-    def fill(new: Folder, grading: Grading, packer: Packer) -> Iterator[PlacedDeal]:
-        main = build_plan(new, seed, size, last_build(old.releases), None)
-        for plan in [main, *level_plans(new, main, size)]:
-            yield from grading.release(packer, plan)
+    def fill(grading: Grading) -> Iterator[PlacedDeal]:
+        main = build_plan(grading.folder, seed, size, last_build(old.releases), None)
+        return grading.releases([main, *level_plans(grading.folder, main, size)])
 
     start = Change(grader=grader, nodes=named.nodes or old.nodes, ratings=ratings)
     _new_edition(run, REGENERATION, start, fill)
@@ -48,36 +45,32 @@ def regrade(run: Run) -> bool:
     else:  # Easy and Hard hold deal by deal in any bands, and the packer keeps Medium's rate.
         grader = nearest_grader(old, old.grader.redeals, False, hint)
 
-    def fill(_new: Folder, grading: Grading, packer: Packer) -> Iterator[PlacedDeal]:
+    def fill(grading: Grading) -> Iterator[PlacedDeal]:
         stored = old.deals.sort("release", "serial").collect_batches()
         rows = (row for part in stored for row in part.iter_rows(named=True))
         counts = dict(old.index["release"].value_counts().iter_rows())
         tasks = (_to_measure(row, old.grader, grader) for row in rows)
         deals = grading.graded("the stored deals", tasks, len(old.index))
         for index, release in enumerate(old.releases):
-            today = {"grader_version": GRADER_VERSION, "collection": None}
-            packer.begin(release.model_copy(update=today))
-            yield from map(packer.place, islice(deals, counts.get(index, 0)))
-            packer.finish()
+            plan = release.model_copy(update={"grader_version": GRADER_VERSION, "collection": None})
+            yield from grading.packer.release(plan, islice(deals, counts.get(index, 0)))
         next(deals, None)  # Its end lets the workers go.
         for level in LEVELS:
-            if packer.sizes[level] < old.sizes[level]:
-                yield from grading.release(packer, _refill(old, level))
+            if grading.packer.sizes[level] < old.sizes[level]:
+                yield from grading.releases([_refill(old, level)])
 
     start = Change(grader=grader, collections=list(old.collections.values()))
     return _new_edition(run, "regrade", start, fill)
 
 
-def _new_edition(run: Run, name: str, start: Change, fill: _Fill) -> bool:
+def _new_edition(
+    run: Run, name: str, start: Change, fill: Callable[[Grading], Iterator[PlacedDeal]]
+) -> bool:
     old, layout = run.folder, run.writer.layout
     last = max([run.writer.number_to_keep() if old.releases else 0, *layout.kept_editions()])
     start = start.model_copy(update={"edition": last + 1})
-    empty = old.after(start, old.stored.clear())
-    packer = Packer(empty)
-    with Grading(run, empty, name) as grading:
-        table = grading.table(packer, fill(empty, grading, packer))
-        collections = start.collections + packer.collections
-        change = start.model_copy(update={"releases": packer.releases, "collections": collections})
+    with Grading(run, old.after(start, old.stored.clear()), name) as grading:
+        change, table = grading.result(start, fill(grading))
         new = old.after(change, scan_tables([table]))
         if _is_the_same(old, new):
             tell(f"Nothing to change: this gives edition {old.edition} again.")

@@ -3,6 +3,7 @@
 import heapq
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 import polars as pl
 
@@ -28,7 +29,7 @@ def derived_seed(source: str) -> int:
 
 
 class Packer:
-    """Adds releases to a folder's packs, one at a time: `begin`, `place` each deal, `finish`."""
+    """Adds releases to a folder's packs, one at a time."""
 
     def __init__(self, folder: Folder) -> None:
         self.releases: list[Release] = []
@@ -40,75 +41,72 @@ class Packer:
         ours = folder.stored.filter(grader_version=GRADER_VERSION).group_by("pack", "hint_won")
         self._hinted = Counter({(pack, won): n for pack, won, n in ours.len().collect().rows()})
 
-    def begin(self, plan: Release) -> None:
-        self._plan, self._before = plan, (self.sizes.copy(), self._hinted.copy())
-        self._ids: list[str] = []
-        self._last = self._folder.sources.get(plan.source, 0)
-        self._reached: Counter[str | None] = Counter()
-        """By pack, the last serial that was offered to it."""
-        if self._last and plan.sizes:
-            earlier = self._folder.stored.filter(source=plan.source).group_by("pack")
-            self._reached.update(dict(earlier.agg(pl.max("serial")).collect().rows()))
-        self._full_at = Counter(plan.sizes) + (self.sizes if plan.date else Counter())
+    def orders(self, plan: Release) -> Iterator[tuple[int, Iterator[Order]]]:
+        """The deals to make for a plan, in batches, each with its count.
 
-    def lacking(self) -> tuple[int, Iterator[Order]]:
-        """How many deals to make next, and their orders. If some find no place, more follow."""
-        plan = self._plan
+        The deals of one batch must be placed before the next is asked for, since that makes up
+        for those that found no place.
+        """
+        order = partial(_order, plan)
+        last = self._folder.sources.get(plan.source, 0)
         if plan.sizes is None:
-            serials = range(self._last + 1, plan.deals + 1)
-            return len(serials), map(self._order, serials)
-        room = self._full_at - self.sizes
-        streams = [self._next_serials(pack, count) for pack, count in room.items()]
-        return room.total(), map(self._order, heapq.merge(*streams))
+            if plan.deals > last:
+                yield plan.deals - last, map(order, range(last + 1, plan.deals + 1))
+            return
+        reached: dict[str, int] = {}  # By pack, the last serial that was offered to it.
+        if last:
+            earlier = self._folder.stored.filter(source=plan.source).group_by("pack")
+            reached.update(earlier.agg(pl.max("serial")).collect().rows())
+        full_at = self._full_at(plan)
+        while room := full_at - self.sizes:
+            streams = []
+            for pack, count in room.items():
+                serials = _next_serials(plan, pack, reached.get(pack, 0), count)
+                streams.append(serials)
+                reached[pack] = serials[-1]
+            yield room.total(), map(order, heapq.merge(*streams))
 
-    def place(self, deal: GradedDeal) -> PlacedDeal:
-        """At the end of its pack, if it has one with room and is no twin of a published deal."""
-        self._last = max(self._last, deal.serial)
-        if self._plan.aim:
-            self._reached[str(self._order(deal.serial).target)] = deal.serial
-        if self._plan.collection:
-            self._ids.append(deal.id)
-        pack = self._pack_for(deal)
+    def release(self, plan: Release, deals: Iterable[GradedDeal]) -> Iterator[PlacedDeal]:
+        """Place the plan's deals as they come, and then add it to `releases`."""
+        sizes, hinted = self.sizes.copy(), self._hinted.copy()
+        full_at, ids = self._full_at(plan), []
+        last = max(plan.deals, self._folder.sources.get(plan.source, 0))
+        for deal in deals:
+            last = max(last, deal.serial)
+            if plan.collection:
+                ids.append(deal.id)
+            pack = self._pack_for(plan, deal)
+            if pack and plan.sizes and self.sizes[pack] >= full_at[pack]:
+                pack = None
+            yield self.place(deal, pack)
+        if plan.date:  # A large sound pack must not hide a bad night.
+            _require_promises(self._hinted - hinted)
+        done = {"deals": last, "added": dict(self.sizes - sizes)}
+        self.releases.append(plan.model_copy(update=done))
+        if plan.collection:
+            self.collections.append(Collection(name=plan.collection, ids=ids))
+
+    def place(self, deal: GradedDeal, pack: str | None) -> PlacedDeal:
+        """At the end of that pack, unless it is a twin of a published deal."""
         deal.pack = deal.position = None
-        has_room = self._plan.sizes is None or self.sizes[pack or ""] < self._full_at[pack or ""]
-        if pack and has_room and self._puzzles.add(deal):
+        if pack and self._puzzles.add(deal):
             self.sizes[pack] += 1
             self._hinted[pack, deal.hint_won] += 1
             deal.pack, deal.position = pack, self.sizes[pack]
         return deal, len(self._folder.releases) + len(self.releases)
 
-    def finish(self) -> None:
-        plan, (sizes, hinted) = self._plan, self._before
-        if plan.date:  # A large sound pack must not hide a bad night.
-            _require_promises(self._hinted - hinted)
-        done = {"deals": max(plan.deals, self._last), "added": dict(self.sizes - sizes)}
-        self.releases.append(plan.model_copy(update=done))
-        if plan.collection:
-            self.collections.append(Collection(name=plan.collection, ids=self._ids))
-
     def require_promises(self) -> None:
         _require_promises(self._hinted)
 
-    def _next_serials(self, pack: str, count: int) -> Iterable[int]:
-        first, step = self._reached[pack] + 1, 1
-        if self._plan.aim == IN_TURN:
-            step = len(PACKS)
-            first += (PACKS.index(pack) + 1 - first) % step
-        return range(first, first + count * step, step)
+    def _full_at(self, plan: Release) -> Counter[str]:
+        """A build fills the packs to its sizes, and a night adds so many to what they hold."""
+        return Counter(plan.sizes) + (self.sizes if plan.date else Counter())
 
-    def _order(self, serial: int) -> Order:
-        plan = self._plan
-        assert plan.seed is not None and plan.aim is not None
-        if plan.aim != IN_TURN:
-            return Order(plan.source, serial, plan.seed, plan.aim, serial - 1)
-        turn, place = divmod(serial - 1, len(PACKS))
-        return Order(plan.source, serial, plan.seed, PACKS[place], turn)
-
-    def _pack_for(self, deal: GradedDeal) -> str | None:
+    def _pack_for(self, plan: Release, deal: GradedDeal) -> str | None:
         """Only a deal that nobody chose may pass for a random one."""
-        if not self._plan.publish:
+        if not plan.publish:
             return None
-        if self._plan.seed is not None and deal.candidate is None:
+        if plan.seed is not None and deal.candidate is None:
             if deal.serial % len(PACKS) == 0:
                 return ANY
             if not self._folder.grader.plain:
@@ -144,6 +142,22 @@ class _Puzzles:
 
     def _was_published(self, number: int) -> bool:
         return number in self._earlier[self._earlier.searchsorted(number) :][:1]
+
+
+def _next_serials(plan: Release, pack: str, reached: int, count: int) -> range:
+    first, step = reached + 1, 1
+    if plan.aim == IN_TURN:
+        step = len(PACKS)
+        first += (PACKS.index(pack) + 1 - first) % step
+    return range(first, first + count * step, step)
+
+
+def _order(plan: Release, serial: int) -> Order:
+    assert plan.seed is not None and plan.aim is not None
+    if plan.aim != IN_TURN:
+        return Order(plan.source, serial, plan.seed, plan.aim, serial - 1)
+    turn, place = divmod(serial - 1, len(PACKS))
+    return Order(plan.source, serial, plan.seed, PACKS[place], turn)
 
 
 def _require_promises(hinted: Counter[tuple[str, bool | None]]) -> None:

@@ -21,7 +21,7 @@ from pipeline._jobs.workers import Workers
 from pipeline._messages import counted, tell
 from pipeline._store.changes import Change, Release
 from pipeline._store.folder import Folder
-from pipeline._store.jobs import Job
+from pipeline._store.jobs import Boards, Job
 from pipeline._store.log import STORED
 from pipeline._store.sealed import ROWS_AT_ONCE, digest, write_table
 from pipeline._store.writer import Writer, holding, unfinished_jobs
@@ -68,13 +68,10 @@ class Run:
             self.writer.write_jobs(waiting)
 
     def publish(self, job: Job) -> None:
-        packer = Packer(self.folder)
         with Grading(self, self.folder, job.source) as grading:
-            rows = (row for plan in job.plans for row in grading.release(packer, plan, job.boards))
-            table = grading.table(packer, rows)
-            change = Change(releases=packer.releases, collections=packer.collections)
+            change, table = grading.result(Change(), grading.releases(job.plans, job.boards))
             self.writer.commit(job.source, change, table)
-        for release in packer.releases:
+        for release in change.releases:
             place = f"{counted(sum(release.added.values()), 'deal')} added to the packs"
             if release.collection:
                 place = f"its deals are in the collection {release.collection}"
@@ -84,13 +81,14 @@ class Run:
 
 
 class Grading:
-    """One job's grading, under the settings of `folder`.
+    """One job's grading and packing, on top of `folder` and under its settings.
 
     Each graded deal is also written to a file in `work`, from which a stopped job goes on. The
     file goes when the block ends without an error.
     """
 
     def __init__(self, run: Run, folder: Folder, name: str) -> None:
+        self.folder, self.packer = folder, Packer(folder)
         self._run, self._path = run, run.writer.layout.graded(name)
         self._effort = Effort(folder.grader, folder.nodes, run.hint)
         self._workers = replace(run.workers, nodes=folder.nodes)
@@ -107,20 +105,11 @@ class Grading:
         if error in (None, UnpublishableError):
             self._path.unlink()
 
-    def release(
-        self, packer: Packer, plan: Release, boards: Iterable[tuple[str, str | None]] = ()
-    ) -> Iterator[PlacedDeal]:
-        """Deal until the plan is met. An import has its boards instead."""
-        packer.begin(plan)
-        if plan.seed is None:
-            given = (self._imported(plan, *each) for each in enumerate(boards, 1))
-            yield from map(packer.place, self.graded(plan.source, given, plan.deals))
-        else:
-            count, orders = packer.lacking()
-            while count:
-                yield from map(packer.place, self.graded(plan.source, orders, count))
-                count, orders = packer.lacking()
-        packer.finish()
+    def releases(self, plans: list[Release], boards: Boards = ()) -> Iterator[PlacedDeal]:
+        """Carry out each plan in turn. An import has no seed, and takes the `boards`."""
+        for plan in plans:
+            deals = self._imported(plan, boards) if plan.seed is None else self._dealt(plan)
+            yield from self.packer.release(plan, deals)
 
     def graded(self, name: str, tasks: Iterable[Task], count: int) -> Iterator[GradedDeal]:
         work, keyed = partial(_with_key, self._effort), map(self._keyed, tasks)
@@ -131,8 +120,8 @@ class Grading:
                 self._file.write(b"\n%08x %s" % (zlib.crc32(line), line))
             yield deal
 
-    def table(self, packer: Packer, deals: Iterator[PlacedDeal]) -> Path:
-        """The rows of the job, as a table that is ready to be committed."""
+    def result(self, change: Change, deals: Iterator[PlacedDeal]) -> tuple[Change, Path]:
+        """What there is to commit: the change with the job's releases, and their deals' table."""
 
         def parts() -> Iterator[pl.DataFrame]:
             while part := list(islice(deals, ROWS_AT_ONCE)):
@@ -141,8 +130,22 @@ class Grading:
 
         with stop_at(self._run.deadline):
             table = write_table(self._run.writer.layout.work / "graded.tmp", parts(), STORED)
-        packer.require_promises()
-        return table
+        self.packer.require_promises()
+        collections = change.collections + self.packer.collections
+        added = {"releases": self.packer.releases, "collections": collections}
+        return change.model_copy(update=added), table
+
+    def _dealt(self, plan: Release) -> Iterator[GradedDeal]:
+        for count, orders in self.packer.orders(plan):
+            yield from self.graded(plan.source, orders, count)
+
+    def _imported(self, plan: Release, boards: Boards) -> Iterator[GradedDeal]:
+        redeals = self.folder.grader.redeals
+        deals = (
+            replace(GradedDeal.of_board(board, redeals), name=name, source=plan.source, serial=at)
+            for at, (board, name) in enumerate(boards, 1)
+        )
+        return self.graded(plan.source, deals, plan.deals)
 
     def _keyed(self, task: Task) -> tuple[str, Task]:
         """A deal that was graded before takes the task's place, and passes the worker at once."""
@@ -152,11 +155,6 @@ class Grading:
         with self._path.open("rb") as file:
             file.seek(self._kept[key])
             return key, GradedDeal(**json.loads(file.readline().split(b" ", 2)[2]))
-
-    def _imported(self, plan: Release, serial: int, named: tuple[str, str | None]) -> GradedDeal:
-        deal = GradedDeal.of_board(named[0], self._effort.grader.redeals)
-        deal.name, deal.source, deal.serial = named[1], plan.source, serial
-        return deal
 
 
 def _with_key(effort: Effort, keyed: tuple[str, Task]) -> tuple[str, GradedDeal]:

@@ -17,7 +17,7 @@ from pipeline._store.folder import Folder
 from pipeline._store.lineup import deals_for_days
 
 from .calibrating import Rules, settle_rules
-from .packer import Packer, derived_seed
+from .packer import derived_seed
 from .run import Grading, Run
 
 
@@ -53,13 +53,12 @@ def commit_with_stand_ins(run: Run, title: str, change: Change) -> None:
             run.writer.commit(title, change)
         return
     settle_rules(run, Rules())
-    folder, packer = run.folder, Packer(run.folder)
-    plans = [_plan(folder, deal, level) for deal, level in needed.items()]
-    with Grading(run, folder, "stand-ins") as grading:
-        deals = [deal for plan in plans for deal in grading.release(packer, plan)]
+    plans = [_plan(run.folder, deal, level) for deal, level in needed.items()]
+    with Grading(run, run.folder, "stand-ins") as grading:
+        deals = list(grading.releases(plans))
         stand_ins = {old: new.id for old, (new, _) in zip(needed, deals, strict=True)}
-        change = change.model_copy(update={"releases": packer.releases, "stand_ins": stand_ins})
-        run.writer.commit(title, change, grading.table(packer, iter(deals)))
+        change = change.model_copy(update={"stand_ins": stand_ins})
+        run.writer.commit(title, *grading.result(change, iter(deals)))
     tell(f"Dealt {counted(len(deals), 'stand-in')} for the calendar.")
 
 

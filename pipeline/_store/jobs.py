@@ -1,17 +1,22 @@
 """The jobs that runs have begun and not finished. The next run that deals finishes them first."""
 
+from collections.abc import Sequence
+
 from pydantic import BaseModel
 
 from .changes import Release, State
 from .layout import Layout
 from .sealed import read_json, write_json
 
+Boards = Sequence[tuple[str, str | None]]
+"""Each with its name."""
+
 
 class Job(BaseModel, frozen=True):
     """Its plans are published together, as one entry. An import brings its boards and names."""
 
     plans: list[Release]
-    boards: list[tuple[str, str | None]] = []
+    boards: Boards = ()
 
     @property
     def source(self) -> str:

@@ -17,8 +17,8 @@ def forge(crescent):
     def command(line, change):
         place = Packer.place
 
-        def place_and_change(packer, graded):
-            deal, release = place(packer, graded)
+        def place_and_change(packer, graded, pack):
+            deal, release = place(packer, graded, pack)
             return change(deal), release
 
         with patch.object(Packer, "place", place_and_change):
