@@ -45,25 +45,15 @@ class Rules(NamedTuple):
     plain: bool | None = None
 
 
-def known_grader(folder: Folder, redeals: int, plain: bool, hint: str | None) -> Grader | None:
-    """The folder's latest calibration for this limit and this hint, or else the shipped one."""
-    shipped = None if hint else shipped_grader(redeals, plain)
-    for each in [*_calibrations(folder), shipped]:
-        if each and (each.redeals, each.plain, each.hint_fingerprint) == (redeals, plain, hint):
-            return each if each.hint_version == version_of(hint) else shipped
-    return None
-
-
 def nearest_grader(folder: Folder, redeals: int, plain: bool, hint: str | None) -> Grader:
-    """Where none is known, another hint's bands serve, or else the usual ones."""
-    alike = (
-        each for each in _calibrations(folder) if (each.redeals, each.plain) == (redeals, plain)
-    )
-    lender = (
-        next(alike, None) or shipped_grader(redeals, plain) or Grader(plain=plain, provisional=True)
-    )
-    own = {"redeals": redeals, "hint_fingerprint": hint, "hint_version": version_of(hint)}
-    return known_grader(folder, redeals, plain, hint) or lender.model_copy(update=own)
+    """The calibration for this limit and this hint, or else another hint's bands, or the usual."""
+    known = _calibrations(folder, redeals, plain)
+    version = version_of(hint)
+    for each in known:
+        if (each.hint_fingerprint, each.hint_version) == (hint, version):
+            return each
+    lender = known[0] if known else Grader(redeals=redeals, plain=plain, provisional=True)
+    return lender.model_copy(update={"hint_fingerprint": hint, "hint_version": version})
 
 
 def settle_rules(run: Run, named: Rules) -> None:
@@ -85,14 +75,13 @@ def chosen_grader(run: Run, named: Rules) -> Grader:
 
     Plain levels are calibrated on the spot. Fitting a dealer takes minutes, so it is asked for.
     """
-    folder, hint = run.folder, _chosen_hint(run)
-    redeals, plain = _chosen_rules(folder, named)
-    grader = known_grader(folder, redeals, plain, hint)
+    folder, grader = run.folder, _nearest_to(run, named)
+    redeals, plain, hint = _purpose(grader)
     if plain and not folder.releases and folder.calibrations and not folder.grader.plain:
         raise InputError(
             f"{folder.data} was calibrated for aimed deals: first run `crescent calibrate --plain`"
         )
-    if grader and not grader.provisional:
+    if grader in _calibrations(folder, redeals, plain) and not grader.provisional:
         return grader
     if not plain:
         raise InputError(
@@ -101,7 +90,7 @@ def chosen_grader(run: Run, named: Rules) -> Grader:
             f"--data {folder.data}`"
         )
     tell(f"Calibrating plain levels for {redeals} redeals and {name_of(hint)}.")
-    return _calibrated(run, nearest_grader(folder, redeals, plain, hint), sample_for(run))
+    return _calibrated(run, grader, sample_for(run))
 
 
 def calibrate(
@@ -116,13 +105,11 @@ def calibrate(
     folder = run.folder
     for name in bands:
         _require_level_name(folder, name)
-    wanted = *_chosen_rules(folder, named), _chosen_hint(run)
-    grader = nearest_grader(folder, *wanted)
+    grader = _nearest_to(run, named)
     if wins:
         bands = _bands_for_wins(run, grader, sample, bands, wins)
     grader = _calibrated(run, grader, sample, bands, refit)
-    held = folder.grader.redeals, folder.grader.plain, folder.grader.hint_fingerprint
-    if wanted != held and _is_begun(folder):
+    if _purpose(grader) != _purpose(folder.grader) and _is_begun(folder):
         run.writer.commit("a calibration for a later edition", Change(prepared=grader))
     elif grader != folder.grader or not folder.calibrations:
         run.writer.commit("a calibration", Change(grader=grader))
@@ -206,22 +193,26 @@ def _bands_for_wins(
     return bands
 
 
-def _calibrations(folder: Folder) -> list[Grader]:
-    """The one in force first, and then the newest."""
+def _calibrations(folder: Folder, redeals: int, plain: bool) -> list[Grader]:
+    """Those for this limit, under any hint: the one in force, the newest, and last the shipped."""
     recorded = [folder.grader, *reversed(folder.calibrations)] if folder.calibrations else []
-    return recorded + earlier.calibrations(Layout(folder.data))
+    found = [*recorded, *earlier.calibrations(Layout(folder.data)), shipped_grader(redeals, plain)]
+    return [each for each in found if each and (each.redeals, each.plain) == (redeals, plain)]
 
 
-def _chosen_rules(folder: Folder, named: Rules) -> tuple[int, bool]:
-    redeals = folder.grader.redeals if named.redeals is None else named.redeals
-    return redeals, folder.grader.plain if named.plain is None else named.plain
+def _nearest_to(run: Run, named: Rules) -> Grader:
+    """What is left out is the folder's, but that never moves a folder to Crescent's hint."""
+    folder, held = run.folder, run.folder.grader
+    if run.given_hint is None and held.hint_fingerprint:
+        require_same_hint(folder.data, held, None)
+    redeals = held.redeals if named.redeals is None else named.redeals
+    plain = held.plain if named.plain is None else named.plain
+    return nearest_grader(folder, redeals, plain, fingerprint_of(run.hint))
 
 
-def _chosen_hint(run: Run) -> str | None:
-    """Leaving --hint-command out never moves a folder to Crescent's hint."""
-    if run.given_hint is None and run.folder.grader.hint_fingerprint:
-        require_same_hint(run.folder.data, run.folder.grader, None)
-    return fingerprint_of(run.hint)
+def _purpose(grader: Grader) -> tuple[int, bool, str | None]:
+    """What a calibration is for. It stays the same throughout an edition."""
+    return grader.redeals, grader.plain, grader.hint_fingerprint
 
 
 def _is_begun(folder: Folder) -> bool:
