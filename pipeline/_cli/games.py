@@ -158,7 +158,10 @@ def solve(
     source = Source(top_first, dealing_order, skip_bad, redeals, Resolver(data))
     deals = _with_legal_moves(source.games(file, pysol, after, saved=True))
     workers = searchers(jobs, nodes, deep, slow=bool(best))
-    question = partial(_solved, workers.nodes, after is not None, best)
+
+    def question(deal: Deal) -> Row:
+        return solved(_start(deal), deal.moves, workers.nodes, after is not None, best)
+
     if site == LOCAL_SITE:
         with suppress(InputError):  # A player's link leads back to their own site.
             site = web_address("the link", file or "")
@@ -290,10 +293,6 @@ def _with_legal_moves(deals: list[Deal]) -> list[Deal]:
         except IllegalMoveError as error:
             raise IllegalMoveError(f"{deal.place}: {error}") from None
     return deals
-
-
-def _solved(nodes: int, midgame: bool, best: Goal | None, deal: Deal) -> Row:
-    return solved(_start(deal), deal.moves, nodes, midgame, best)
 
 
 def _played_by_hints(deal: Deal, hint: Hint) -> Row:

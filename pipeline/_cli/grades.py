@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from contextlib import closing
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, get_args
+from typing import Annotated, get_args
 
 from typer import Argument, Exit, Option
 
@@ -16,7 +16,6 @@ from pipeline._catalog.resolver import Resolver
 from pipeline._grading.audit import Standing, audited, judge
 from pipeline._grading.deals import GradedDeal, Row
 from pipeline._grading.levels import LEVELS, MEDIUM, PROMISES
-from pipeline._grading.measurements import Hint
 from pipeline._input import Deal
 from pipeline._interface import kinds
 from pipeline._interface.grading import chosen_hint, graded, grader_for, searchers
@@ -55,9 +54,6 @@ from .output import (
     title,
 )
 
-if TYPE_CHECKING:
-    from pipeline._grading.grader import Grader
-
 _COMPARED_DEALS = 300
 _STANDINGS = {"held": "is kept", "broken": "is broken", "unsure": "has too few deals to tell"}
 
@@ -84,6 +80,11 @@ def grade(
     deals = Source(top_first, dealing_order, skip_bad, redeals, Resolver(data)).games(file, pysol)
     hint, limits = chosen_hint(hint_command), {deal.redeal_limit for deal in deals}
     graders = {limit: grader_for(data, limit, hint) for limit in limits}
+    workers = searchers(jobs, nodes, deep)
+
+    def question(deal: Deal) -> Row:
+        row = graded(deal.board, graders[deal.redeal_limit], workers.nodes, hint)
+        return {"pack": None, "position": None, **row}
 
     def describe(row: Row) -> list[str]:
         headline = row["verdict"]
@@ -92,8 +93,6 @@ def grade(
             headline = f"{row['level']}{unclear}, difficulty {row['difficulty']:.1f}"
         return [headline, graders[row["redeals"]].explain(GradedDeal(**row))]
 
-    workers = searchers(jobs, nodes, deep)
-    question = partial(_graded, graders, workers.nodes, hint)
     rows = print_answers(answers("Grading", workers, question, deals), json, describe)
     counts = Counter(row["level"] or row["verdict"] for row in rows)
     tell_counts(counts, (*LEVELS, "unwinnable", "unknown"))
@@ -113,8 +112,11 @@ def audit(
 ) -> None:
     """List the deals that break their claimed level's promise."""
     deals = Source(top_first, dealing_order, skip_bad, redeals).load(file, need_level=True)
-    workers = searchers(jobs, nodes, deep)
-    question = partial(_audited, workers.nodes, chosen_hint(hint_command, fingerprinted=False))
+    workers, hint = searchers(jobs, nodes, deep), chosen_hint(hint_command, fingerprinted=False)
+
+    def question(deal: Deal) -> Row:
+        return audited(deal.board, deal.redeal_limit, workers.nodes, hint)
+
     standings, hints_won_medium = Counter[Standing](), {}
     for deal, row in answers("Auditing", workers, question, deals):
         promise, reason = judge(str(deal.level), row["verdict"], row["hint_won"])
@@ -251,15 +253,6 @@ def train(
     same = trained == training.weights_to_bytes(training.shipped_weights())
     print(f"The last batch won {latest.win_rate:.0%} of its games.")
     print(f"Written to {out}: {'the same as' if same else 'not'} the shipped weights.")
-
-
-def _graded(graders: "dict[int, Grader]", nodes: int, hint: Hint, deal: Deal) -> Row:
-    row = graded(deal.board, graders[deal.redeal_limit], nodes, hint)
-    return {"pack": None, "position": None, **row}
-
-
-def _audited(nodes: int, hint: Hint, deal: Deal) -> Row:
-    return audited(deal.board, deal.redeal_limit, nodes, hint)
 
 
 def _describe_mediums_rate(deals: int, hint_wins: int) -> str:

@@ -41,7 +41,10 @@ class Workers:
     def map(
         self, label: str, function: Callable[[Item], Result], items: Iterable[Item], count: int
     ) -> Generator[Result, None, None]:
-        """`function(item)` for each of the `count` items. Closing the generator stops the work."""
+        """`function(item)` for each of the `count` items. Closing the generator stops the work.
+
+        An inner function will do: it travels to the workers with the values that it uses.
+        """
         results: Iterator[Result]
         with ExitStack() as stack:
             if self.scheduler:
