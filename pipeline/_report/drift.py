@@ -3,7 +3,6 @@
 `status` asks this of years of nights, so it takes one pass over the deals, and no SciPy.
 """
 
-from collections.abc import Iterator
 from math import exp, lgamma
 
 import polars as pl
@@ -28,21 +27,9 @@ Count = tuple[int, int]
 _NO_DEALS = (0, 0)
 
 
-def source_figures(folder: Folder) -> list[Row]:
-    return [
-        {
-            "name": name,
-            "random_deals": counts["won"][1],
-            "rates": {measure: estimate_of(*count) for measure, count in counts.items()},
-            "drifted": drifted,
-        }
-        for name, counts, drifted in _watch(folder)
-    ]
-
-
 def drift_flags(folder: Folder) -> dict[str, list[str]]:
     """The measures that drifted, by the name of each flagged night."""
-    return {name: drifted for name, _, drifted in _watch(folder) if drifted}
+    return flags_in(source_figures(folder))
 
 
 def flags_in(sources: list[Row]) -> dict[str, list[str]]:
@@ -50,12 +37,12 @@ def flags_in(sources: list[Row]) -> dict[str, list[str]]:
     return {source["name"]: source["drifted"] for source in sources if source["drifted"]}
 
 
-def _watch(folder: Folder) -> Iterator[tuple[str, dict[str, Count], list[str]]]:
+def source_figures(folder: Folder) -> list[Row]:
     """Each build and night, compared with those before it that did not drift.
 
     So a lasting change stays flagged, and a later night never changes an earlier night's flag.
     """
-    counted = _counts(folder)
+    counted, sources = _counts(folder), []
     usual: dict[str, Count] = {}
     last_settings: dict[str, object] = {}
     for index, release in enumerate(folder.releases):
@@ -78,7 +65,15 @@ def _watch(folder: Folder) -> Iterator[tuple[str, dict[str, Count], list[str]]]:
             for name, (hits, deals) in counts.items():
                 usual_hits, usual_deals = usual.get(name, _NO_DEALS)
                 usual[name] = usual_hits + hits, usual_deals + deals
-        yield str(release.date or f"Seed {release.seed}"), counts, drifted
+        sources.append(
+            {
+                "name": str(release.date or f"Seed {release.seed}"),
+                "random_deals": counts["won"][1],
+                "rates": {measure: estimate_of(*count) for measure, count in counts.items()},
+                "drifted": drifted,
+            }
+        )
+    return sources
 
 
 def _counts(folder: Folder) -> dict[int, dict[str, Count]]:
