@@ -86,7 +86,7 @@ def test_one_threads_silence_is_not_anothers(data, tmp_path, capfd):
         thread.join()
         return {"sources": [{"name": "loud", "drifted": ["won"]}]}
 
-    with patch("pipeline._report.write_report", quiet_export_meanwhile):
+    with patch("pipeline._report.files.write_report", quiet_export_meanwhile):
         pipeline.build(data, tmp_path, verbose=True)
     told = capfd.readouterr().err
     assert ("loud" in told, "quiet" in told, (tmp_path / "quiet").exists()) == (True, False, True)

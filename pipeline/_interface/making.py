@@ -162,7 +162,7 @@ def report(
     verbose: bool = False,
 ) -> Row:
     """Write the report again, as `crescent report` does, and return its summary."""
-    from pipeline._report import write_report
+    from pipeline._report.files import write_report
     from pipeline._store.folder import open_folder
 
     require_report_folder(reports, data)
@@ -194,9 +194,8 @@ def require_report_folder(reports: AnyPath, data: AnyPath) -> None:
 
 def close_run(run: "Run", earlier: int, reports: AnyPath, site: str, finished: bool = True) -> Row:
     """Write the report, and say what the run added to the `earlier` releases that it built on."""
-    from pipeline._report import write_report
     from pipeline._report.drift import flags_in
-    from pipeline._report.files import PAGE_FILE
+    from pipeline._report.files import PAGE_FILE, write_report
     from pipeline._report.headlines import drift_lines
     from pipeline._store.writer import unfinished_jobs
 

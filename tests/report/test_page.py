@@ -10,8 +10,9 @@ from xml.etree import ElementTree
 import pytest
 
 from pipeline._cli.app import run
-from pipeline._report import listing, write_report
+from pipeline._report import listing
 from pipeline._report import page as page_module
+from pipeline._report.files import write_report
 from pipeline._store.changes import Change, Collection, Lineup, Withdrawal
 from pipeline._store.folder import open_folder
 from tests.report.synthetic import (

@@ -70,7 +70,9 @@ def cheaply(memory: Path) -> Iterator[list[Task]]:
     with ExitStack() as stack:
         stack.enter_context(patch("pipeline._factory.run.carry_out", graded))
         stack.enter_context(patch("pipeline._grading.calibration.find_deal", tried))
-        stack.enter_context(patch("pipeline._report.write_report", return_value={"sources": []}))
+        stack.enter_context(
+            patch("pipeline._report.files.write_report", return_value={"sources": []})
+        )
         stack.enter_context(patch("pipeline._report.headlines.run_lines", return_value=[]))
         stack.enter_context(patch("os.fsync", lambda _descriptor: None))
         yield tasks
