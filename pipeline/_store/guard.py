@@ -106,7 +106,7 @@ def replacing_output(
         require_output(path, data)
         _require_replaceable(path, _MARKS[kind], "file name")
         if kind == "sqlite":
-            _require_no_additions(path)
+            _require_replaceable_database(path)
     return replacing(path)
 
 
@@ -160,14 +160,26 @@ def _require_replaceable(path: Path, mark: bytes | None, option: str) -> None:
         )
 
 
-def _require_no_additions(path: Path) -> None:
-    """A site may have taken an export as the start of its own database."""
-    address = f"{real_path(path).as_uri()}?mode=ro"
-    with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as database:
-        for (addition,) in database.execute(_ADDITIONS):
-            raise InputError(
-                f"{path} would be replaced, and it has {addition}: choose another file name"
-            )
+def _require_replaceable_database(path: Path) -> None:
+    """A site may have taken an export as the start of its own database, or have it open."""
+    for obstacle in _obstacles_in(real_path(path)):
+        raise InputError(f"{path} would be replaced, and it {obstacle}. Or choose another --out.")
+
+
+def _obstacles_in(database: Path) -> Iterator[str]:
+    for journal in (Path(f"{database}-wal"), Path(f"{database}-journal")):
+        if journal.exists() and journal.stat().st_size:  # SQLite would apply it to the new file.
+            yield f"has changes in {journal}: close the program that uses it, or delete that file"
+    if not database.exists():
+        return
+    try:
+        with closing(sqlite3.connect(f"{database.as_uri()}?mode=ro", uri=True)) as connection:
+            for (addition,) in connection.execute(_ADDITIONS):
+                yield f"has {addition}: move it away"
+    except sqlite3.OperationalError as error:
+        yield f"cannot be checked ({error}): close the program that uses it"
+    except sqlite3.DatabaseError:
+        pass  # It is damaged, and the export mends that.
 
 
 def _working_files(data: Path) -> Iterator[Path]:

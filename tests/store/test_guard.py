@@ -5,6 +5,7 @@ import os
 import shutil
 import sqlite3
 from contextlib import closing, redirect_stderr
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -229,6 +230,34 @@ def test_so_is_such_an_export_of_an_earlier_release(data, tmp_path, earlier):
         "export", "--format", "sqlite", "--data", data, "--out", out, "--renumber", status=2
     )
     assert "a column of your own, best" in refusal.err
+
+
+@pytest.mark.parametrize(
+    ("script", "cause"),
+    [
+        ("CREATE TABLE players (name); BEGIN EXCLUSIVE", "database is locked"),
+        ("PRAGMA journal_mode = WAL; ANALYZE", "deals.db-wal"),
+        ("BEGIN; DELETE FROM meta", "deals.db-journal"),
+    ],
+)
+def test_a_database_that_is_in_use_is_kept(data, tmp_path, monkeypatch, script, cause):
+    monkeypatch.setattr(sqlite3, "connect", partial(sqlite3.connect, timeout=0))
+    write("sqlite", data, out := tmp_path / "deals.db")
+    file = out.stat().st_ino
+    with closing(sqlite3.connect(out)) as database:
+        database.executescript(script)
+        assert cause in write("sqlite", data, out, status=2).err
+    assert out.stat().st_ino == file
+
+
+def test_a_database_that_was_in_use_is_replaced_again_and_again(data, tmp_path):
+    write("sqlite", data, out := tmp_path / "deals.db")
+    for _ in range(2):
+        with closing(sqlite3.connect(out)) as database:
+            database.executescript("PRAGMA journal_mode = WAL; ANALYZE")
+        write("sqlite", data, out)
+    with closing(sqlite3.connect(out)) as database:
+        assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
 
 
 def test_an_output_goes_into_a_pipe(data):
