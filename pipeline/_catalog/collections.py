@@ -1,6 +1,7 @@
 """Collections: named lists of deals in a designer's own order."""
 
 import unicodedata
+from collections.abc import Iterable
 
 import polars as pl
 
@@ -44,6 +45,10 @@ def collection_name(text: str) -> str:
     if pack_named(name) or collection_key(name) == STAND_INS.key:
         raise InputError(f"{quoted(name)} is the name of a pack or the stand-ins: choose another")
     return name
+
+
+def is_among_names(name: str, names: Iterable[str | None]) -> bool:
+    return collection_key(name) in map(collection_key, filter(None, names))
 
 
 def keep_collection(
@@ -93,7 +98,7 @@ def require_no_calendar(folder: Folder, name: str, daily_in_settings: str | None
     names, collection = [folder.last_lineup.daily], folder.collection(name)
     if folder.inherited:  # Its lineup is not known yet, so any that nights have filled may be it.
         names = [daily_in_settings, *(release.collection for release in folder.releases)]
-    if collection and collection.key in map(collection_key, filter(None, names)):
+    if collection and is_among_names(name, names):
         raise InputError(
             f"the collection {quoted(collection.name, MAX_LABEL)} holds the deals of the day, so "
             "it can only be added to. `crescent withdraw` takes a deal out, and `crescent export "

@@ -88,9 +88,10 @@ class Selection:
 
 
 def _chosen_collections(folder: Folder, contents: Contents) -> Iterator[Collection]:
-    """A level that the site has added goes out with the four packs."""
+    """A level that the site has added goes out with the four packs, unless it fills the days."""
     if len(contents.packs) == len(PACKS):
-        yield from filter(None, map(folder.collection, folder.grader.further))
+        levels = map(folder.collection, folder.grader.further)
+        yield from (each for each in levels if each and each != folder.daily)
     for name in contents.collection or ():
         if name.strip().lower() == "all" and not folder.collection(name):
             yield from (each for each in folder.collections.values() if each != folder.daily)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from crescent_core.errors import InputError, quoted
+from pipeline._catalog.collections import is_among_names
 from pipeline._grading.grader import Grader
 from pipeline._grading.levels import LEVELS, PACKS
 from pipeline._jobs.stops import OutOfTime
@@ -76,6 +77,8 @@ def nightly(run: Run, date: datetime.date, size: Size, named: Rules, daily: str 
     """False if time ran out."""
     settle_rules(run, named)
     folder, digits = run.folder, int(date.strftime("%Y%m%d"))
+    if daily and is_among_names(daily, folder.grader.further):
+        raise InputError(f"--daily: {quoted(daily)} is a level, with a band: choose another name")
     asked = size.by_level(folder.grader)
     main = Release(
         kind="night",

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from crescent_core.errors import InputError, quoted
 from crescent_core.hints import HINT_VERSION
-from pipeline._catalog.collections import collection_name
+from pipeline._catalog.collections import collection_name, is_among_names
 from pipeline._errors import UnpublishableError
 from pipeline._grading.aiming import Sample
 from pipeline._grading.calibration import (
@@ -222,7 +222,9 @@ def _is_begun(folder: Folder) -> bool:
 def _require_level_name(folder: Folder, name: str) -> None:
     if name in LEVELS or name in folder.grader.further:
         return
-    collection_name(name)
+    daily = [each.collection for each in folder.releases if each.kind == "daily"]
+    if is_among_names(collection_name(name), [folder.last_lineup.daily, *daily]):
+        raise InputError(f"--band: {quoted(name)} holds the deals of the day: choose another name")
     for near in difflib.get_close_matches(name, [*PACKS, *folder.grader.further], 1, 0.75):
         advice = f"Write {near} if you mean that, or choose a name that differs more."
         raise InputError(f"--band: {quoted(name)} cannot be the name of a new level. {advice}")

@@ -123,6 +123,23 @@ def test_a_collection_of_that_name_keeps_its_deals(crescent, data):
     crescent("verify")
 
 
+def test_a_level_takes_no_deals_of_the_day(crescent, tmp_path):
+    crescent(EXPERT)
+    assert "is a level" in crescent(f"{NIGHT} --daily Expert", status=2).err
+    crescent(f"{NIGHT} --deals 1 --daily Days")
+    crescent("export --format csv --calendar 2027-01-04 --daily later --out", tmp_path / "out")
+    for name in ("days", "later"):
+        assert "deals of the day" in crescent(f"calibrate --band {name}=10..20", status=2).err
+
+
+def test_a_level_that_fills_the_calendar_is_not_listed(crescent, tmp_path):
+    crescent(EXPERT)
+    crescent("build --per-level expert=1")
+    crescent("export --format web --calendar 2027-01-04 --daily expert --out", tmp_path / "site")
+    index = read_json(tmp_path / "site/data/index.json")
+    assert (index["collections"], index["calendar"]["last"]) == ([], "2027-01-04")
+
+
 def test_python_sets_a_band_too(crescent, data, tmp_path):
     twin = shutil.copytree(data, tmp_path / "twin")
     pipeline.calibrate(data=twin, band={"expert": (98, 100)}, jobs=1)
