@@ -21,7 +21,11 @@ from .selection import Selection
 _MOST_NAMED = 100
 _KEEP_TO_IT = (
     "Keep to that export's options, data folder and edition. If the folder was restored from a "
-    "backup, first repeat all that added deals since then, in its order."
+    "backup, first repeat all that added deals or moved a band since then, in its order."
+)
+_REPEAT_BANDS = (
+    "Other bands give other deals and stand-ins. So if you ran `crescent calibrate` after the "
+    "backup, start from the backup, and repeat that in its turn too."
 )
 # An earlier Crescent took its stand-ins from Any.
 _IS_STAND_IN = pl.col("key").is_in([STAND_INS.key, ANY])
@@ -50,7 +54,11 @@ class Comparison:
             counts[noun, "given to another deal"] = places["new"].count()
             counts[noun, "dropped"] = places["new"].null_count()
         counts["withdrawn deal", "forgotten"] = self.gaps["id"].null_count()
-        counts["withdrawn deal", "brought back"] = self.gaps.filter("goes_out")["id"].n_unique()
+        # In a new edition, other deals close the gaps, and the withdrawn ones stay out.
+        edition = self._selection.folder.edition
+        is_new_edition = self._earlier.notes.get("edition", edition) < edition
+        fate = "replaced" if is_new_edition else "brought back"
+        counts["withdrawn deal", fate] = self.gaps.filter("goes_out")["id"].n_unique()
         return ", ".join(f"{counted(n, noun)} {fate}" for (noun, fate), n in counts.items() if n)
 
     def refusal(self, out: Path, is_new_lineup: bool) -> InputError:
@@ -66,6 +74,8 @@ class Comparison:
                 steps.append("Record the lineup first, by this export with another --out.")
             command = f"crescent withdraw {shlex.join(lost[:_MOST_NAMED])}"
             steps.append(f"Withdraw again what that export had left out: `{command}`.")
+        if nights or lost:
+            steps.append(_REPEAT_BANDS)
         return InputError(
             f"this export would change what {out} has published: {self}. Nothing was written. "
             f"{' '.join(steps)} To change it on purpose, give --renumber."

@@ -249,3 +249,26 @@ def test_a_night_that_was_withdrawn_whole_is_missed_too(export, crescent, restor
     assert "--date`: 2027-01-06." in crescent("status --out site", status=1).out
     follow(refusal(), crescent)
     assert export() == site
+
+
+def test_the_advice_covers_bands_that_the_backup_lacks(crescent, export, restore, refusal):
+    move_band = "calibrate --band hard=90..96"
+    export(USUAL)
+    restore()
+    crescent(move_band)
+    crescent("withdraw hard:1")
+    shown = export()
+    restore()
+    advice = refusal()
+    assert "`crescent calibrate`" in advice
+    crescent(move_band)
+    follow(advice, crescent)
+    assert export() == shown
+
+
+def test_a_new_edition_is_not_said_to_bring_withdrawn_deals_back(crescent, export):
+    crescent("withdraw", export()["any:1"])
+    export()
+    crescent("build --regenerate --seed 2 --deals 8")
+    told = crescent("export --format web --out site --renumber").err
+    assert "1 withdrawn deal replaced" in told and "brought back" not in told
