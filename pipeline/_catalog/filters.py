@@ -75,7 +75,7 @@ class SortKey(NamedTuple):
 
 
 def read_condition(sql: str, schema: pl.Schema, deals: pl.LazyFrame) -> pl.Expr:
-    """It may read the deals, and leaves Polars' errors from that to the caller."""
+    """A condition that can make long texts or lists is first tried out on the deals."""
     tokens = _allowed_tokens(sql, schema)
     if _layers(map(str.lower, tokens)) > MAX_LAYERS:
         raise InputError(

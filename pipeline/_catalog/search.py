@@ -40,10 +40,8 @@ class Search:
             raise InputError("a ramp is picked from the deals within --limit: raise or drop that")
         self._folder, self._query = folder, query
         deals, schema = folder.with_ratings(folder.deals), searched_deals(folder).collect_schema()
-        condition = pl.lit(True)
-        if query.where is not None:
-            with explained_sql():
-                condition = read_condition(query.where, schema, deals)
+        where = query.where
+        condition = pl.lit(True) if where is None else read_condition(where, schema, deals)
         order = [] if query.order is None else read_order(query.order, schema)
         sorted_by = [key.column for key in order]
         self.named = list(dict.fromkeys([*condition.meta.root_names(), *sorted_by]))
