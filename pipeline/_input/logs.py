@@ -66,12 +66,15 @@ _ANSWERS = dict.fromkeys(_WINS.split(), True) | dict.fromkeys(_LOSSES.split(), F
 _PADDING = " \t\n\r\0\xa0\u200b\ufeff"
 # A data frame writes 42.0 once a value is missing, and a spreadsheet may write 1.00E+00.
 _WHOLE_NUMBER = r"^([0-9]+)([.,]0*([eE]\+0+)?|[eE]\+0+)$"
+_THOUSANDS = r"^([1-9]\d?)[,\s](\d{3})$"
 _NOBODY = rf"""(?ix) ^(
     [-–—]* | {re.escape(SEVERAL)}
     | \#(error!|div/0!|ref!|value!|name\?)  # A spreadsheet's failed formula.
     | \d([.,]\d{{0,5}})?e\+\d+ | [\d.,]+e\+(1[6-9]|[2-9]\d)  # The first digits of a long number.
 )$"""
 _GUEST = r"(?i)^(-1|guest|anon(ymous)?|unknown|not.?set|гость|аноним)$"
+# A column called `game` may say which of a site's games it is.
+_NO_ATTEMPT = r"(?i)^(\D*(crescent|solitaire|полумесяц|пасьянс)\D*)?$"
 _CAUSES = {
     "player": "the player is missing: {} names nobody, or is an id that a "
     "spreadsheet has rounded. --skip-bad leaves such games out",
@@ -163,7 +166,9 @@ class _Log(Table):
     def _frames(self) -> Iterable[Frame]:
         if self.format == "frame":
             picked = self.source.select(self.pick(0, self.source.collect_schema())).collect()
-            picked = picked.cast({pl.selectors.integer(): pl.String})  # Arrow lacks the widest.
+            # Arrow lacks the widest integers, and would pass on an object's address for its value.
+            objects = pl.selectors.object().map_elements(str, pl.String)
+            picked = picked.with_columns(objects, pl.selectors.integer().cast(pl.String))
             return arrow_frames(picked.to_arrow().to_batches(ROWS_AT_ONCE))
         if self.format in DATABASES:
             return DATABASES[self.format](self)
@@ -233,8 +238,7 @@ class _Log(Table):
             self._used.setdefault(field, names if field == "time" else names[:1])
             if field == "redeals_used":  # It only matters that there is such a column.
                 continue
-            # Of several columns for one field, each row takes the first that it has.
-            texts = _tidy(_joined(*own) if field == "time" else reduce(pl.Series.fill_null, own))
+            texts = _tidy(_one_column(field, own))
             games[field] = _READERS.get(field, _counts)(texts)
             if field == "player" and texts.head(_SAMPLE_ROWS).str.contains(_GUEST).any():
                 self.remark(0, "all games under a name such as guest count as one player's")
@@ -283,6 +287,16 @@ def _tidy(texts: pl.Series) -> pl.Series:
     return trimmed.set(trimmed.is_in(NOTHING), "")
 
 
+def _one_column(field: str, columns: list[pl.Series]) -> pl.Series:
+    """Of several columns for one field, each row takes the first that it has."""
+    if field == "time":
+        return _joined(*columns)
+    first, filled = columns[0], reduce(pl.Series.fill_null, columns)
+    # Where a row has `won` and `status` side by side, the second is about something else.
+    are_two = field == "won" and sum(each.count() for each in columns) > filled.count()
+    return first if are_two else filled
+
+
 def _joined(day: pl.Series, clock: pl.Series | None = None) -> pl.Series:
     """A day with its time of day, where each has a column. A workbook's days have a midnight."""
     if clock is None:
@@ -307,11 +321,11 @@ def _deals(texts: pl.Series) -> pl.Series:
 
 
 def _attempts(texts: pl.Series) -> pl.Series:
-    return texts.hash().set(texts == "", None)
+    return texts.hash().set(texts.str.contains(_NO_ATTEMPT), None)
 
 
 def _counts(texts: pl.Series) -> pl.Series:
-    numbers = times.numbers_in(texts)
+    numbers = times.numbers_in(texts.str.replace(_THOUSANDS, "$1$2"))
     return numbers.cast(pl.Int32, strict=False).set(numbers % 1 != 0, None)
 
 

@@ -13,7 +13,8 @@ from crescent_core.rules import MAX_REDEALS
 from pipeline._grading.levels import PROMISES
 
 _ID = re.compile(r"(?i)d[0-9a-f]{16,}")
-_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
+# A workbook gives a date with its midnight.
+_DATE = re.compile(r"([0-9]{4}-[0-9]{2}-[0-9]{2})([ T]00:00:00[.0]*)?")
 _PACKS = {
     spelling.lower(): pack
     for pack, promise in PROMISES.items()
@@ -63,9 +64,9 @@ def read_reference(text: str) -> Reference:
             return _read_link(text)
         except InputError as error:
             raise type(error)(f"the link: {error}") from None
-    if _DATE.fullmatch(text):
+    if date := _DATE.fullmatch(text):
         try:
-            return Reference(date=datetime.date.fromisoformat(text))
+            return Reference(date=datetime.date.fromisoformat(date[1]))
         except ValueError:
             raise InputError(f"there is no date {text}: write it as YYYY-MM-DD") from None
     if place := _PLACE.fullmatch(text):

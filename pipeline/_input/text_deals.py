@@ -71,15 +71,18 @@ def split_limit(text: str) -> tuple[int | None, str]:
 def text_rows(table: Table) -> Iterator[Row]:
     """A file that starts with a limit has each above its deals. Any other has them below."""
     deal_number, deal = 0, dict[str, str]()  # It waits for the moves and limit that may follow it.
-    limit_above = ""
+    limit_above, idle_limit = "", 0
     for number, kind, text, label in _with_names(table, _with_grids(_classified(table))):
         if kind in ("board", "grid"):
             if deal:
                 yield deal_number, deal
             deal_number, deal = number, {"board": text, "name": label, "redeals": limit_above}
+            idle_limit = 0
             if kind == "board":
                 deal |= _cells(table, number, text)
         elif kind == "redeals" and (limit_above or not deal or FOR_THOSE_BELOW in text):
+            if deal and text != limit_above and FOR_THOSE_BELOW not in text:
+                idle_limit = number  # It may be meant for the deal above it.
             limit_above = text.removesuffix(FOR_THOSE_BELOW)
         elif not deal:
             table.fault(number, "moves must stand below their board")
@@ -87,6 +90,8 @@ def text_rows(table: Table) -> Iterator[Row]:
             deal[kind] = f"{deal.get(kind, '')} {text}"
             if len(deal[kind]) > MAX_LINE:
                 raise table.error(deal_number, f"a game may have at most {MAX_MOVES:,} moves")
+    if idle_limit:
+        raise table.error(idle_limit, "this file has its limits above its deals, and none follows")
     if deal:
         yield deal_number, deal
 

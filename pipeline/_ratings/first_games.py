@@ -13,6 +13,7 @@ _USUAL_MOVES = 120
 _READINGS = ("day_first", "month_first")
 # Players are hashed, so this one number stands for a player and a deal together.
 _PAIR = (pl.col("player") + pl.col("deal")).alias("pair")
+_ATTEMPT = _PAIR + pl.col("attempt")
 # Players are sorted out in so many parts, so that a long log needs little memory beyond its own.
 _PARTS = 16
 _LEFT_EARLY, _LED_BY_HINTS, _LOST, _SOLUTION_SEEN, _WON = range(5)
@@ -43,7 +44,10 @@ class FirstGames:
             return
         log = pl.concat(parts)
         if by_rows:
-            log = log.with_columns(day_first=pl.row_index(), month_first=None)
+            # The rows of one attempt are one game, which began at the first of them.
+            log, row = log.with_row_index(), pl.col("index")
+            first_row = pl.when(pl.col("attempt").is_not_null()).then(row.min().over(_ATTEMPT))
+            log = log.with_columns(day_first=first_row.otherwise(row), month_first=None)
         readings = _readings(log)
         self.games = pl.concat(
             self._first_tries(log.filter(pl.col("player") % _PARTS == part), readings)

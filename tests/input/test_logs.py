@@ -4,6 +4,7 @@ import datetime
 import io
 import json
 import sqlite3
+import uuid
 from contextlib import closing
 
 import polars as pl
@@ -448,3 +449,22 @@ def test_what_a_game_took_is_passed_on_with_any_reference(tmp_path):
         ("Hard:3", None, None, None, True),
         ("2027-01-05", 1, 0, False, True),
     ]
+
+
+@pytest.mark.parametrize("as_json", [False, True])
+def test_an_empty_result_is_not_taken_from_another_column(games_in, as_json):
+    log = pl.DataFrame({"player": "a", "deal": [A, B], "won": [None, 1], "status": "success"})
+    with pytest.raises(InputError, match="won must say yes or no"):
+        games_in(log.write_ndjson() if as_json else log.write_csv())
+
+
+def test_players_of_a_frame_may_be_objects(games_in):
+    players = pl.Series([uuid.UUID(int=number) for number in (1, 2, 1)], dtype=pl.Object)
+    games, _ = games_in(pl.DataFrame({"player": players, "deal": A, "won": True}))
+    assert games["player"].n_unique() == 2
+
+
+def test_a_count_may_have_its_thousands_set_apart(games_in):
+    rows = [f'a,{A},1,"{moves}"' for moves in ("1,000", "1 000", "12,0")]
+    games, _ = games_in("\n".join(["player,deal,won,moves", *rows]))
+    assert games["moves"].to_list() == [1000, 1000, 12]

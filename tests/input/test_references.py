@@ -1,3 +1,5 @@
+import datetime
+
 import pytest
 
 from crescent_core import InputError
@@ -15,6 +17,7 @@ PAGE = "https://example.org/game/index.html"
     ("text", "meant"),
     [
         (f" {ID.upper()}\n", Reference(ID)),
+        ("2027-01-05 00:00:00", Reference(date=datetime.date(2027, 1, 5))),
         ("hard:283", Reference(place=Place("hard", 283))),
         ("Hard #283", Reference(place=Place("Hard", 283))),
         ("Лёгкий 7", Reference(place=Place("Лёгкий", 7))),

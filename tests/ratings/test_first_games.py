@@ -113,3 +113,13 @@ def test_a_deal_is_the_same_deal_under_any_name():
 def test_a_log_without_a_game_that_counts_is_refused(rows):
     with pytest.raises(InputError, match="nothing to rate"):
         rate(f"player,deal,won,moves\n{rows}", DEALS)
+
+
+def test_the_name_of_the_game_is_no_attempt():
+    with pytest.raises(InputError, match="which came first"):
+        annas_result("won,game,date", ["0,crescent,2027-01-05", "1,crescent,2027-01-05"])
+
+
+@pytest.mark.parametrize(("second", "result"), [("1,g1", "won"), ("1,g2", "lost"), ("1,", "lost")])
+def test_by_the_rows_one_attempt_is_still_one_game(second, result):
+    assert annas_result("won,attempt", ["0,g1", second], "time=")[0] == result

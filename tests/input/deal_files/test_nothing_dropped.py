@@ -66,8 +66,14 @@ def test_a_limit_is_used(read, form):
 
 
 def test_joined_outputs_keep_their_own_limits(read):
-    deals = read(f"Redeals: 3\n{A}\n{B}\nRedeals: 2\n{C}\nRedeals: 1\n").deals
+    deals = read(f"Redeals: 3\n{A}\n{B}\nRedeals: 2\n{C}\nRedeals: 2\n").deals
     assert [deal.redeals for deal in deals] == [3, 3, 2]
+    assert read(f"Redeals: 3\n{A}\nRedeals: 1 for the deals below").deals[0].redeals == 3
+
+
+def test_a_last_limit_that_no_deal_would_get_is_refused(read):
+    with pytest.raises(InputError, match="line 4: this file has its limits above its deals"):
+        read(f"Redeals: 3\n{A}\n{B}\nRedeals: 2")
 
 
 def test_a_limit_belongs_to_the_deal_above_unless_it_says_otherwise(read):
