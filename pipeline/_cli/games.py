@@ -43,6 +43,7 @@ from .options import (
     HintCommand,
     Jobs,
     Json,
+    LendingData,
     Nodes,
     Pysol,
     Redeals,
@@ -78,11 +79,7 @@ def deal(
         Option(help="Aim at this % of simulated players losing, from 10 to 99.5."),
     ] = None,
     redeals: Redeals = None,
-    data: Annotated[
-        Path | None,
-        kinds.path,
-        Option(help="Go by this folder's limit and calibration.", file_okay=False),
-    ] = None,
+    data: LendingData = None,
     keep: Annotated[
         kinds.Flag, Option("--keep", help="Grade the aimed deals into --data, in no pack.")
     ] = False,

@@ -3,6 +3,7 @@
 from collections import Counter, deque
 from collections.abc import Iterable
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated, get_args
@@ -35,6 +36,7 @@ from .options import (
     HintCommand,
     Jobs,
     Json,
+    LendingData,
     Nodes,
     Plain,
     Pysol,
@@ -69,15 +71,18 @@ def grade(
     pysol: Pysol = None,
     top_first: TopFirst = False,
     dealing_order: DealingOrder = False,
-    data: Data = DATA,
+    data: LendingData = None,
     json: Json = False,
 ) -> None:
     """Solve, play and grade deals, and store nothing.
 
     A grade is of the whole deal, whatever moves a link or a saved game holds. Levels go by the
-    bands of --data if that is a data folder, and else by the usual ones.
+    bands of --data, or of a folder `data` here, or else by the usual ones. With --data, a deal that
+    states no limit of redeals gets that folder's.
     """
+    usual, data = grader_for(data, None).redeals, data or DATA
     deals = Source(top_first, dealing_order, skip_bad, redeals, Resolver(data)).games(file, pysol)
+    deals = [replace(deal, redeals=usual) if deal.redeals is None else deal for deal in deals]
     hint, limits = chosen_hint(hint_command), {deal.redeal_limit for deal in deals}
     graders = {limit: grader_for(data, limit, hint) for limit in limits}
     workers = searchers(jobs, nodes, deep)

@@ -27,6 +27,11 @@ def _pysol_number(text: str) -> int:
 
 # Folders and output
 Data = Annotated[Path, kinds.path, Option(help="Folder of the packs.", file_okay=False)]
+LendingData = Annotated[
+    Path | None,
+    kinds.path,
+    Option(help="Go by this folder's limit and calibration.", file_okay=False),
+]
 Reports = Annotated[Path, kinds.path, Option(help="Folder of the report.", file_okay=False)]
 Site = Annotated[
     kinds.Site,

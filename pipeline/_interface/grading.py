@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from crescent_core.errors import InputError, require_whole_number, shown
 from crescent_core.hints import play_hints
-from crescent_core.rules import DEFAULT_REDEALS, MAX_REDEALS, Position
+from crescent_core.rules import MAX_REDEALS, Position
 from crescent_core.solver import DEEP_NODES, DEFAULT_NODES, MAX_NODES
 from pipeline._errors import reading_errors
 from pipeline._grading.deals import COLUMNS, PLACE_COLUMNS, Row
@@ -18,7 +18,7 @@ from pipeline._site_hint.identity import fingerprint_of
 from pipeline._store.guard import is_data_folder
 
 from .catalog import existing_folder
-from .kinds import AnyPath, Flag, Jobs, Nodes, Text
+from .kinds import AnyPath, Flag, Jobs, Nodes, Redeals, Text
 from .settings import command
 
 if TYPE_CHECKING:
@@ -30,16 +30,16 @@ if TYPE_CHECKING:
 def grade(
     board: str,
     *,
-    redeals: int = DEFAULT_REDEALS,
+    redeals: Redeals = None,
     nodes: int = DEFAULT_NODES,
     data: AnyPath | None = None,
 ) -> Row:
-    """Solve, play and grade a board. The bands of the folder `data` replace the usual ones."""
-    start = Position.start(board, redeals)
+    """Solve, play and grade a board. The folder `data` lends its bands and its limit."""
+    limit = None if redeals is None else require_whole_number("redeals", redeals, 0, MAX_REDEALS)
     require_whole_number("nodes", nodes, 1, MAX_NODES)
     with reading_errors():
-        grader = grader_for(None if data is None else existing_folder(data), start.redeals_left)
-    return graded(start.board, grader, nodes)
+        grader = grader_for(None if data is None else existing_folder(data), limit)
+    return graded(Position.start(board).board, grader, nodes)
 
 
 @command
@@ -47,7 +47,7 @@ def grade_many(
     boards: Iterable[str],
     *,
     jobs: Jobs = None,
-    redeals: int = DEFAULT_REDEALS,
+    redeals: Redeals = None,
     nodes: Nodes = None,
     deep: Flag = False,
     data: AnyPath | None = None,
@@ -62,12 +62,11 @@ def grade_many(
     boards = list(boards)
     for index, board in enumerate(boards):
         try:
-            Position.start(board, redeals)
+            Position.start(board)
         except InputError as error:
             raise type(error)(f"boards[{index}]: {error}") from None
     hint, workers = chosen_hint(hint_command), searchers(jobs, nodes, deep)
-    limit = require_whole_number("redeals", redeals, 0, MAX_REDEALS)
-    grader = grader_for(None if data is None else existing_folder(data), limit, hint)
+    grader = grader_for(None if data is None else existing_folder(data), redeals, hint)
     question = partial(graded, grader=grader, nodes=workers.nodes, hint=hint)
     rows = list(workers.map("Grading", question, boards, len(boards)))
     return pl.DataFrame(rows, _without_place(COLUMNS))

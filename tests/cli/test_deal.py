@@ -51,3 +51,8 @@ def test_a_folder_lends_its_limit(tmp_path):
         lent = crescent("deal", "--data", tmp_path / "data", *options).out
         assert lent == crescent("deal", "--redeals", 3, *options).out
         assert lent.startswith("Redeals: 3 ")
+    for text, limit in ((deal(1), 3), (f"Redeals: 4\n{deal(1)}", 4)):
+        (row,) = crescent("grade", "-", "--data", tmp_path / "data", "--json", stdin=text).rows
+        assert row["redeals"] == limit
+    assert pipeline.grade(deal(1), data=tmp_path / "data")["redeals"] == 3
+    assert pipeline.grade_many([deal(1)], data=tmp_path / "data")["redeals"].to_list() == [3]
