@@ -29,8 +29,12 @@ def regenerate(run: Run, seed: int | None, size: Size, named: Rules) -> None:
     ratings: dict[str, object] | None = None if grader.redeals == old.grader.redeals else {}
 
     def fill(grading: Grading) -> Iterator[PlacedDeal]:
-        main = build_plan(grading.folder, seed, size, last_build(old.releases), None)
-        return grading.releases([main, *level_plans(grading.folder, main, size)])
+        built = last_build(old.releases)
+        main, further = build_plan(grading.folder, seed, size, built, None), size
+        if built and size == Size():  # The levels that the site has added keep their sizes too.
+            dealt = {each: old.sources.get(f"{built.source}-{each}", 0) for each in grader.further}
+            further = Size(per_level=dealt)
+        return grading.releases([main, *level_plans(grading.folder, main, further)])
 
     start = Change(grader=grader, nodes=named.nodes or old.nodes, ratings=ratings)
     _new_edition(run, REGENERATION, start, fill)

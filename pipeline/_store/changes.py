@@ -163,6 +163,8 @@ class State:
             self.releases, self.graded_under, self.days = [], [], []
             self.collections, self.stand_ins = {}, {}
             self.opening_releases = len(change.releases)
+            if self.rating_notes:  # How often its levels were won says nothing of the new ones.
+                self.rating_notes = self.rating_notes | {"levels": {}}
         self.calibrations += filter(None, (change.grader, change.prepared))
         self.grader, self.nodes = change.grader or self.grader, change.nodes or self.nodes
         self.releases += change.releases

@@ -96,6 +96,13 @@ def test_games_on_a_further_level_and_on_daily_deals_count_for_their_levels(cres
     assert "tried Expert" in rated.err and "tried Easy" in rated.err
 
 
+def test_a_further_level_keeps_its_size_in_a_new_edition(crescent, data):
+    crescent(EXPERT)
+    crescent("build --per-level expert=2")
+    crescent("build --regenerate --seed 2")
+    assert [row["source"] for row in pipeline.read_pack("expert", data)] == ["seed-2-expert"] * 2
+
+
 def test_a_further_level_ends_with_its_collection(crescent):
     crescent(EXPERT)
     crescent("build --per-level expert=1")

@@ -5,6 +5,7 @@ import pytest
 from pipeline._grading.levels import LEVELS
 from pipeline._ratings.summary import CURVE_DIFFICULTIES
 from pipeline._store.changes import Change, Withdrawal
+from pipeline._store.folder import open_folder
 from tests.report.synthetic import (
     bands,
     build,
@@ -67,6 +68,15 @@ def test_levels_in_the_wrong_order_are_not_said_to_feel_the_same(rated):
     assert "No: your players find a level easier than the one before." in page
     assert "Medium is won more often than Easy." in page
     assert "Expert 5.0%" in page and "Easy and Medium feel the same" not in page
+
+
+def test_the_levels_of_an_earlier_edition_are_no_evidence(rated, crescent, data):
+    played = {"easy": wins(0.8), "medium": wins(0.76, True), "hard": wins(0.1, False)}
+    rated(levels=played, curves=curve(0.9, 0.1))
+    crescent("build --regenerate --deals 4")
+    summary, page = report_on(open_folder(data))
+    assert (summary["answer"]["witness"], summary["people"]["levels"]) == ("simulated", {})
+    assert "--win" not in page
 
 
 def test_a_small_log_claims_nothing(rated):
