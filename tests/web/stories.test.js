@@ -58,6 +58,14 @@ test("a past day that was won in its level is dealt afresh", async () => {
   assert.deepEqual(Array.from(tab.offers), ["restart"]);
 });
 
+test("a next deal that was won in another list is dealt afresh", async () => {
+  const { tab } = await open("#collection=campaign");
+  const { board } = tab.game.toJSON();
+  await win(tab);
+  await tab.follow("#level=any");
+  assert.deepEqual([tab.game.toJSON().board, tab.game.moves.length], [board, 0]);
+});
+
 test("the picker takes a date as people type it", async () => {
   const { tab } = await open();
   const forms = "2031-01-31|2031/1/31|31.01.2031|31.1.31| 31.01. |31/1/2031|1/31/2031|31 Jan";

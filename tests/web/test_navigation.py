@@ -150,10 +150,17 @@ def test_a_link_to_a_position_leaves_the_game_in_another_tab_alone(desktop):
     other.close()
 
 
-def test_a_solution_that_is_seen_during_a_visit_is_in_the_log_of_the_players_game(desktop):
+@pytest.mark.parametrize(
+    "buttons", [["#open-menu", "#show-solution", "#replay-close"], ["#can-win", "[name=showHow]"]]
+)
+def test_a_win_that_is_seen_during_a_visit_is_in_the_log_of_the_players_game(desktop, buttons):
     deal = desktop.site.deals("hard")[0]
-    desktop.open(f"#deal={deal['id']}&moves=R")
-    desktop.menu("#show-solution", "#replay-close", "[name=backToGame]", "#redeal")
+    desktop.open(f"#deal={deal['id']}&moves={deal['solution'].split()[0]}")
+    for button in buttons:
+        desktop.press(button)
+    desktop.type_in_picker("hard 1")
+    desktop.assert_shows_deal(deal)
+    desktop.press("#redeal")
     assert [row["solution_seen"] for row in desktop.results()] == ["true"]
 
 

@@ -164,7 +164,7 @@ export class Advice {
       words: (texts) => texts.undoMoves(count),
       act: () => {
         if (!this.#session.playing()) return;
-        saved.save.solutionSeen = true;
+        saved.seeSolution();
         this.#session.takeBack(count, message("winnableAgain"), showHow);
       },
     };

@@ -238,7 +238,7 @@ export class Session {
   }
 
   #markWin() {
-    this.saved.save.solutionSeen = true;
+    this.saved.seeSolution();
     this.#mark(this.#advice.winningMove() ?? null);
   }
 

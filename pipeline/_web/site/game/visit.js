@@ -15,13 +15,13 @@ export function openGame(choice) {
 
 /**
  * No earlier win takes a day's game from the player: not today's until it is won today, nor that of
- * a past day which the player asks for.
+ * a past day which the player asks for. Nor does a win in one list take the next deal of another.
  * @param {Choice} choice
  */
 function ownGame(choice) {
   const saved = new SavedGame(choice);
   const isToPlay = saved.save.date === today() ? !saved.isDayWon : choice.date;
-  return saved.game.won && isToPlay ? saved.anew() : saved;
+  return saved.game.won && (isToPlay || choice.isNext) ? saved.anew() : saved;
 }
 
 class Visit extends SavedGame {
