@@ -44,6 +44,10 @@ def lineup_change(
     is_sorted_afresh = folder.lineup is None or (renumber and "order" in named)
     shape: dict[str, Any] = {"limit": limit} if is_sorted_afresh else {}
     if is_afresh or not folder.days:
+        # A new edition's first export may be a quick one of a few rows. The calendar stays whole.
+        is_kept = folder.lineup is None and held.calendar and wanted.calendar == held.calendar
+        if is_kept and not is_widened:
+            day_packs, limit = held.day_packs, held.day_limit
         shape |= {"day_packs": day_packs, "day_limit": limit}
         shape["earlier_releases"] = len(folder.releases) if limit else 0
     wanted = wanted.model_copy(update=shape)

@@ -160,3 +160,11 @@ def test_settings_that_would_move_a_number_stop_the_night(settings, crescent, da
     before = lineup(data)
     assert "--renumber" in crescent("nightly --date 2027-01-06 --deals 4", status=2).err
     assert lineup(data) == before
+
+
+@pytest.mark.parametrize("few", ["--pack easy", "--limit 1", "--pack hard --calendar 2027-01-04"])
+def test_a_few_rows_of_a_new_edition_do_not_cut_its_calendar(export, crescent, few):
+    export(USUAL)
+    crescent("build --regenerate --seed 2 --deals 8")
+    export(few, "csv")
+    assert len(days_of(export("--renumber"))) == 6
