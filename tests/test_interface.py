@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from unittest.mock import patch
@@ -223,3 +225,9 @@ def test_a_wrong_option_is_an_input_error_and_writes_nothing(tmp_path, monkeypat
     with pytest.raises(InputError):
         pipeline.nightly(**options)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_program_may_end_without_reading_its_rows(data, tmp_path):
+    pipeline.export(data, tmp_path / "out", format="json", order="difficulty")
+    script = f"import pipeline; rows = pipeline.read_pack('hard', {str(data)!r})"
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True).stderr == b""

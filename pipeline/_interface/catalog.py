@@ -32,7 +32,8 @@ def read_pack(pack: str, data: AnyPath = "data") -> Iterator[Row]:
     with reading_errors():
         folder = open_folder(existing_folder(data))
         if kinds.label("pack", pack) in PACKS:
-            parts = folder.pack(pack).select(PACK_COLUMNS).collect_batches()
+            # Lazily, or Polars would still be at work when a program ends without reading a row.
+            parts = folder.pack(pack).select(PACK_COLUMNS).collect_batches(lazy=True)
             return (row for part in parts for row in part.iter_rows(named=True))
         if collection := folder.collection(pack):
             return collection_deals(folder, collection).iter_rows(named=True)
