@@ -15,6 +15,9 @@ from pipeline._input.deals import APOSTROPHE
 from pipeline._store.changes import collection_key
 from pipeline._store.sealed import scan_tables
 
+from .selection import COLUMNS
+
+_EVER_EXPORTED = {*COLUMNS, "format_version", "hint_version", "hint_owner", "hint_fingerprint"}
 _PLACES = {"key": str, "number": int, "id": str, "date": str}
 # A damaged file shows players nothing, and must not stop the export that would mend it.
 _DAMAGED = (
@@ -37,6 +40,18 @@ def read_export(out: Path, form: str) -> EarlierExport:
             notes |= json.loads((out / f"data/{name}.json").read_bytes())
     files = out.glob("data/packs/*/*.json") if form == "web" else [out]
     return EarlierExport(pl.DataFrame(_places(files, form), _PLACES, orient="row"), notes)
+
+
+def added_columns(out: Path, form: str) -> list[str]:
+    """Those that somebody has added to a table. A database has a guard of its own."""
+    names: Iterable[str] = ()
+    if out.is_file() and form != "sqlite":
+        with suppress(*_DAMAGED):
+            if form == "parquet":
+                names = scan_tables([out]).collect_schema()
+            else:
+                names = next(_rows(out, form), {})
+    return [name for name in names if name and name not in _EVER_EXPORTED]
 
 
 def _places(files: Iterable[Path], form: str) -> Iterator[tuple[object, ...]]:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from crescent_core.errors import InputError
+from crescent_core.errors import InputError, quoted
 from pipeline._catalog.collections import collection_name
 from pipeline._errors import CheckError
 from pipeline._messages import counted, tell
@@ -21,7 +21,7 @@ from pipeline._store.lock import BusyError
 from pipeline._store.log import Log
 from pipeline._store.writer import Writer, holding
 
-from .earlier_export import read_export
+from .earlier_export import added_columns, read_export
 from .files import WRITERS
 from .selection import SCHEMA, Contents, Selection
 from .web_folder import write_web
@@ -117,6 +117,11 @@ def write_export(folder: Folder, change: Change | None, out: Path, request: Requ
             write_web(selection, out, request.results_url, earlier.notes)
         else:
             with replacing_output(out, form) as temporary:
+                if added := added_columns(out, form):
+                    raise InputError(
+                        f"{out} would be replaced, and it has a column of your own, "
+                        f"{quoted(added[0])}: move it away, or choose another --out"
+                    )
                 WRITERS[form](selection, temporary)
     except sqlite3.Error as error:
         raise CheckError(f"{out} could not be written: {error}") from None

@@ -23,7 +23,7 @@ FORMAT_VERSION = 1
 SCHEMA = Path(__file__).with_name("deals.schema.json").read_bytes()
 """Of the JSON export. It names the columns of every format, in their order."""
 
-_COLUMNS = json.loads(SCHEMA)["$defs"]["deal"]["properties"]
+COLUMNS = json.loads(SCHEMA)["$defs"]["deal"]["properties"]
 _ROWS_AT_ONCE = 50_000
 
 
@@ -77,7 +77,7 @@ class Selection:
             deals = self.folder.with_ids(part["id"].to_list()).with_columns(*part)
             if self.contents.no_solutions:
                 deals = deals.with_columns(solution=pl.lit(None, pl.String))
-            yield deals.select(name for name in _COLUMNS if name in deals)  # It may lack ratings.
+            yield deals.select(name for name in COLUMNS if name in deals)  # It may lack ratings.
 
     def rows(self) -> Iterator[Row]:
         for part in self.parts():

@@ -8,12 +8,14 @@ from contextlib import closing, redirect_stderr
 from functools import partial
 from pathlib import Path
 
+import polars as pl
 import pytest
 
 import crescent_core
 from crescent_core.deals import deal
 from crescent_core.errors import InputError
 from pipeline._cli.app import run
+from pipeline._export.earlier_export import added_columns
 from pipeline._store.guard import replacing_output
 from tests.export.exported import EARLIER_OUTPUTS
 from tests.releases.cases import Case
@@ -258,6 +260,24 @@ def test_a_database_that_was_in_use_is_replaced_again_and_again(data, tmp_path):
         write("sqlite", data, out)
     with closing(sqlite3.connect(out)) as database:
         assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+
+
+@pytest.mark.parametrize("kind", ["csv", "parquet"])
+def test_so_is_a_table_in_another_format_with_such_a_column(data, tmp_path, kind):
+    write(kind, data, out := tmp_path / "deals")
+    read, save = {
+        "csv": (pl.read_csv, partial(pl.DataFrame.write_csv, include_bom=True)),
+        "parquet": (pl.read_parquet, pl.DataFrame.write_parquet),
+    }[kind]
+    save(read(out).with_columns(notes=pl.lit("mine")), out)
+    assert "a column of your own, 'notes'" in write(kind, data, out, status=2).err
+    assert set(read(out)["notes"]) == {"mine"}
+
+
+@pytest.mark.parametrize("kind", ["json", "jsonl", "csv", "parquet"])
+def test_no_column_of_an_earlier_release_is_taken_for_one(kind):
+    earlier = sorted(EARLIER_OUTPUTS.glob(f"*/{kind}"))
+    assert earlier and not any(added_columns(path, kind) for path in earlier)
 
 
 def test_an_output_goes_into_a_pipe(data):
