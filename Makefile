@@ -15,7 +15,8 @@ unexport PYTHONDONTWRITEBYTECODE
 # The three parts of the tests run side by side, and lint beside them.
 MAKEFLAGS += --jobs=4
 
-.PHONY: packs release-packs calibration test core-tests web-tests other-tests engine browser lint lock
+.PHONY: packs release-packs calibration lint lock
+.PHONY: test core-tests web-tests other-tests engine browser
 
 packs: .venv/installed
 	$(BIN)/crescent build --data out/data --reports out/reports --seed 1 --deals 3000

@@ -325,8 +325,13 @@ def _attempts(texts: pl.Series) -> pl.Series:
 
 
 def _counts(texts: pl.Series) -> pl.Series:
-    numbers = times.numbers_in(texts.str.replace(_THOUSANDS, "$1$2"))
+    numbers = times.numbers_in(texts)
     return numbers.cast(pl.Int32, strict=False).set(numbers % 1 != 0, None)
+
+
+def _moves(texts: pl.Series) -> pl.Series:
+    """No other count gets into the thousands, so in those a comma is a decimal one."""
+    return _counts(texts.str.replace(_THOUSANDS, "$1$2"))
 
 
 def _limits(texts: pl.Series) -> pl.Series:
@@ -357,5 +362,6 @@ _READERS = {
     "time": times.read_moments,
     "attempt": _attempts,
     "redeals": _limits,
+    "moves": _moves,
     "solution_seen": _answers,
 }

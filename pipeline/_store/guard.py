@@ -169,7 +169,7 @@ def _require_replaceable_database(path: Path) -> None:
 def _obstacles_in(database: Path) -> Iterator[str]:
     for journal in (Path(f"{database}-wal"), Path(f"{database}-journal")):
         if journal.exists() and journal.stat().st_size:  # SQLite would apply it to the new file.
-            yield f"has changes in {journal}: close the program that uses it, or delete that file"
+            yield f"has changes in {journal}: close the program that uses it, or move both away"
     if not database.exists():
         return
     try:
