@@ -8,6 +8,7 @@ from pipeline._grading.levels import PACKS
 from pipeline._input.references import Place, Reference, is_reference, pack_named
 from pipeline._messages import counted, printable, tell
 from pipeline._store.folder import Folder
+from pipeline._store.log import ids_of
 
 
 class NoLineupError(InputError):
@@ -69,8 +70,7 @@ class Names:
 
     def _ids_of(self, name: str) -> list[str]:
         if pack := pack_named(name):
-            in_order = self._folder.pack(pack).sort("number", "position")
-            return in_order.select("id").collect()["id"].to_list()
+            return ids_of(self._folder.pack(pack).sort("number", "position")).to_list()
         if collection := self._folder.collection(name):
             return collection.ids
         names = ", ".join([*PACKS, *(each.name for each in self._folder.collections.values())])

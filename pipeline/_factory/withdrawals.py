@@ -15,6 +15,7 @@ from pipeline._messages import counted, some, tell
 from pipeline._store.changes import Change, Release, Withdrawal
 from pipeline._store.folder import Folder
 from pipeline._store.lineup import deals_for_days
+from pipeline._store.log import ids_of
 
 from .calibrating import Rules, settle_rules
 from .packer import derived_seed
@@ -68,7 +69,7 @@ def deals_of_nights(folder: Folder, dates: Iterable[datetime.date]) -> dict[str,
     found = {}
     for date in dates:
         own = pl.col("source").str.contains(f"^(night|daily)-{date}")
-        found[str(date)] = folder.deals.filter(own).select("id").collect()["id"].to_list()
+        found[str(date)] = ids_of(folder.deals.filter(own)).to_list()
         if not found[str(date)]:
             nearest = min(nights, key=lambda night: abs(night - date), default=None)
             other = f"The nearest is {nearest}." if nearest else "It has no nights."
@@ -91,12 +92,8 @@ def _without_stand_in(folder: Folder, newly_withdrawn: list[str]) -> dict[str, s
     empty = [deal for deal in planned if folder.on_show(deal) is None]
     if not empty:  # As on most nights. Even looking up no deal takes time in a large folder.
         return {}
-    needed = {}
-    for deal, level in folder.with_ids(empty, "level").drop_nulls("level").iter_rows():
-        while deal in folder.stand_ins:
-            deal = folder.stand_ins[deal]
-        needed[deal] = level
-    return needed
+    levels = folder.with_ids(empty, "level").drop_nulls("level").iter_rows()
+    return {folder.with_stand_ins(deal)[-1]: level for deal, level in levels}
 
 
 def _plan(folder: Folder, deal: str, level: str) -> Release:

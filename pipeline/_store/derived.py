@@ -133,10 +133,7 @@ def _altered_deals(folder: Folder, change: Change) -> Iterator[str]:
     """Those that it withdraws, brings back or gives a day, and all that may stand in for them."""
     withdrawn = (each.id for each in change.withdrawn)
     for deal in (*withdrawn, *change.brought_back, *change.days):
-        yield deal
-        while deal in folder.stand_ins:
-            deal = folder.stand_ins[deal]
-            yield deal
+        yield from folder.with_stand_ins(deal)
 
 
 def _manifest(folder: Folder, checksums: dict[str, str]) -> dict[str, Any]:

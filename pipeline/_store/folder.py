@@ -125,6 +125,13 @@ class Folder(State):
             return deal
         return self.on_show(self.stand_ins[deal]) if deal in self.stand_ins else None
 
+    def with_stand_ins(self, deal: str) -> list[str]:
+        """The deal, its stand-in, that one's stand-in and so on, whether withdrawn or not."""
+        line = [deal]
+        while line[-1] in self.stand_ins:
+            line.append(self.stand_ins[line[-1]])
+        return line
+
     def pack(self, pack: str) -> pl.LazyFrame:
         return self.deals.filter(pack=pack)
 
