@@ -17,6 +17,7 @@ LONG_PILE = arranged("7C", "8C 7C 6C 5C 6C 5C", "4C 3C 4C 3C")
 READ_INDEXES = """(place) => [...document.querySelectorAll(`.card[data-place="${place}"]`)]
     .sort((a, b) => a.dataset.depth - b.dataset.depth)
     .map((card) => card.querySelector('use').getBoundingClientRect().toJSON())"""
+ALL_AT_REST = "() => document.getAnimations().length === 0"
 
 
 SERIOUS_VIOLATIONS = """async () => {
@@ -126,6 +127,7 @@ def test_cards_glide_to_their_places(visit):
     game.page.evaluate("addEventListener('transitionend', ({target}) => target.id = 'glided')")
     game.click(2)
     expect(game.page.locator('#glided[data-place="1"]')).to_have_attribute("data-card", "8C")
+    game.page.wait_for_function(ALL_AT_REST)
     assert_tidy(game)
 
 
